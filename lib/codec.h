@@ -1,0 +1,26 @@
+/* Bytes as text. A decoder appends to `out`, and is false when the text is malformed. */
+#ifndef CU_CODEC_H
+#define CU_CODEC_H
+
+#include "buffer.h"
+
+/* Base58 takes quadratic time. The runtime's largest instruction data is 10,240 bytes. */
+enum { CU_MAX_BASE58_BYTES = 10240 };
+
+/* -1 for what is no hex digit. */
+int cu_hex_digit(char c);
+
+void cu_put_hex(CuBuffer *out, CuText bytes);
+bool cu_decode_hex(CuBuffer *out, CuText text);
+
+/* Takes at most CU_MAX_BASE58_BYTES. */
+void cu_put_base58(CuBuffer *out, CuText bytes);
+bool cu_decode_base58(CuBuffer *out, CuText text);
+
+void cu_put_base64(CuBuffer *out, CuText bytes);
+bool cu_decode_base64(CuBuffer *out, CuText text);
+
+/* The unsigned little-endian number in `size` bytes, at most 8. */
+uint64_t cu_little_endian(const void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,208 @@
+#include "records.h"
+
+const char *const cu_grouping_names[] = {"instruction", "program", "file", "test", NULL};
+static const char *const origin_names[] = {"automatic", "match",  "file", "named",
+                                           "test",      "unseen", NULL};
+static const char *const baseline_state_names[] = {"absent", "new", "found", "vanished", NULL};
+
+static const CuField bucket_fields[] = {
+    CU_FIELD(CuBucket, cu, CU_ALWAYS, "A cost."),
+    CU_FIELD(CuBucket, count, CU_ALWAYS, "How many samples have it."),
+};
+static const CuShape bucket_shape = CU_SHAPE_AS(CU_AS_TUPLE, CuBucket, bucket_fields);
+
+static const CuField spread_fields[] = {
+    CU_FIELD(CuSpread, count, CU_ALWAYS, "How many samples have a figure."),
+    CU_FIELD(CuSpread, min, CU_ALWAYS, "The cheapest. Exact, as are max and sum."),
+    CU_FIELD(CuSpread, max, CU_ALWAYS, "The dearest."),
+    CU_FIELD(CuSpread, sum, CU_ALWAYS, "All of them; it saturates."),
+    CU_FIELD(CuSpread, dropped_bits, CU_OPTIONAL, "Low bits cleared to fit 1,024 buckets."),
+    CU_NESTED(CuSpread, histogram, CU_ALWAYS, LIST, bucket_shape, "[cu, count], sorted."),
+};
+const CuShape cu_spread_shape = CU_SHAPE("spread", CuSpread, spread_fields);
+
+static const CuField sample_fields[] = {
+    CU_NESTED(CuSample, run, CU_ALWAYS, EMBED, cu_transaction_shape, NULL),
+    CU_FIELD(CuSample, transaction_cu, CU_OPTIONAL,
+             "The exact cost of the transaction that it is part of."),
+};
+const CuShape cu_sample_shape = CU_SHAPE("sample", CuSample, sample_fields);
+
+static const CuField trouble_fields[] = {
+    CU_NESTED(CuTrouble, source, CU_ALWAYS, OBJECT, cu_source_shape, "Where."),
+    CU_FIELD(CuTrouble, code, CU_ALWAYS, "The warning's code."),
+    CU_FIELD(CuTrouble, message, CU_ALWAYS, "The cause and the fix."),
+};
+const CuShape cu_trouble_shape = CU_SHAPE("trouble", CuTrouble, trouble_fields);
+
+static const CuField state_fields[] = {
+    CU_NESTED(CuState, costs, CU_ALWAYS, EMBED, cu_spread_shape, NULL),
+    CU_NESTED(CuState, own, CU_OPTIONAL, OBJECT, cu_spread_shape,
+              "The same for the program's own share."),
+    CU_FIELD(CuState, seen, CU_ALWAYS, "All samples, with a figure or not."),
+    CU_FIELD(CuState, failed, CU_ALWAYS, "Those that failed."),
+    CU_FIELD(CuState, succeeded, CU_ALWAYS, "Those that succeeded."),
+    CU_FIELD(CuState, damaged, CU_ALWAYS, "Those from a damaged transaction."),
+    CU_FIELD(CuState, unsound, CU_OPTIONAL,
+             "Those that no gate can hold: interleaved, cut, or a lower bound."),
+    CU_FIELD(CuState, nameless, CU_OPTIONAL, "Those whose name the damage may have taken."),
+    CU_FIELD(CuState, unbalanced, CU_OPTIONAL,
+             "Those with unbalanced markers in a frame that succeeded."),
+    CU_FIELD(CuState, inferred, CU_OPTIONAL, "Whole transactions whose boundary was inferred."),
+    CU_FIELD(CuState, live, CU_OPTIONAL, "Repeats of a scenario that was run for us."),
+    CU_FIELD(CuState, logged_sum, CU_ALWAYS, "The sum of their logged_cu."),
+    CU_FIELD(CuState, max_cpi_count, CU_ALWAYS, "The most CPIs in one."),
+    CU_FIELD(CuState, max_cpi_depth, CU_ALWAYS, "The deepest CPI in one."),
+    CU_FIELD(CuState, shapes, CU_OPTIONAL,
+             "The 8 lowest 32-bit hashes of the call trees of unnamed samples."),
+    CU_NESTED(CuState, trouble, CU_OPTIONAL, POINTER, cu_trouble_shape,
+              "The first damage in the input."),
+    CU_NESTED(CuState, samples, CU_ALWAYS, LIST, cu_sample_shape,
+              "One for each of the 8 cheapest and 8 dearest costs."),
+};
+static const CuShape state_shape = CU_SHAPE("state", CuState, state_fields);
+
+static const CuField stats_fields[] = {
+    CU_FIELD(CuSampleStats, count, CU_ALWAYS, "How many samples have a figure."),
+    CU_FIELD(CuSampleStats, min, CU_ALWAYS, "The cheapest."),
+    CU_FIELD(CuSampleStats, median, CU_ALWAYS, "By nearest rank, so it is a sample's cost."),
+    CU_FIELD(CuSampleStats, max, CU_ALWAYS, "The dearest."),
+    CU_FIELD(CuSampleStats, mean, CU_ALWAYS, "The sum over the count."),
+    CU_FIELD(CuSampleStats, p95, CU_ALWAYS, "By nearest rank."),
+    CU_FIELD(CuSampleStats, sum, CU_ALWAYS, "All of them; it saturates."),
+    CU_FIELD(CuSampleStats, variance, CU_ALWAYS, "Of the population."),
+    CU_FIELD(CuSampleStats, std_dev, CU_ALWAYS, "Its square root."),
+    CU_FIELD(CuSampleStats, cv, CU_ALWAYS, "std_dev over mean."),
+    CU_FIELD(CuSampleStats, resolution, CU_OPTIONAL,
+             "The histogram was coarsened: median, p95 and variance are good to this many CU."),
+};
+static const CuShape stats_shape = CU_SHAPE("sample_stats", CuSampleStats, stats_fields);
+
+static const CuField instruction_fields[] = {
+    CU_FIELD(CuInstructionCost, index, CU_ALWAYS, "Among the logged instructions, from 0."),
+    CU_FIELD(CuInstructionCost, program_id, CU_ALWAYS, "The address."),
+    CU_FIELD(CuInstructionCost, label, CU_OPTIONAL, "The program's name."),
+    CU_FIELD(CuInstructionCost, instruction, CU_OPTIONAL, "The instruction's name."),
+    CU_FIELD(CuInstructionCost, consumed, CU_OPTIONAL, "Its cost, with its CPIs."),
+};
+static const CuShape instruction_shape =
+    CU_SHAPE("instruction_cost", CuInstructionCost, instruction_fields);
+
+#define MEASURED(member, doc) CU_FIELD(CuMeasurement, member, CU_OPTIONAL, doc)
+
+static const CuField measurement_fields[] = {
+    MEASURED(total_cu, "The dearest sample, or the policy's statistic."),
+    CU_ENUM(CuMeasurement, total_basis, CU_OPTIONAL, cu_basis_names, "How total_cu is known."),
+    MEASURED(consumed, "The same as total_cu."),
+    MEASURED(logged_cu, "The top-level `consumed` lines of the dearest sample."),
+    MEASURED(own_cu, "The dearest sample less the other programs that it calls."),
+    MEASURED(transaction_cu, "The cost of the dearest sample's whole transaction."),
+    MEASURED(requested_limit, "That transaction's compute limit."),
+    MEASURED(over_requested, "What that transaction left of it."),
+    MEASURED(unit_price, "Its price, in micro-lamports for each CU requested."),
+    MEASURED(writable_accounts, "How many accounts it locks for writing."),
+    MEASURED(cpi_count, "The most in any sample."),
+    MEASURED(cpi_depth, "The deepest in any sample."),
+    MEASURED(unattributed_pct,
+             "The dearest sample's share in neither a direct CPI nor a measured scope."),
+    MEASURED(instrumentation_overhead_pct,
+             "The share that its markers and readings cost: an estimate."),
+    CU_NESTED(CuMeasurement, per_instruction, CU_OPTIONAL, LIST, instruction_shape,
+              "Its top-level frames."),
+    CU_NESTED(CuMeasurement, sample_stats, CU_OPTIONAL, POINTER, stats_shape, "Over all samples."),
+    MEASURED(failed_samples, "How many samples failed."),
+    MEASURED(damaged_samples, "How many came from a damaged transaction."),
+    MEASURED(simulation_success, "No sample failed."),
+    CU_NESTED(CuMeasurement, source, CU_OPTIONAL, POINTER, cu_source_shape,
+              "Where the dearest sample begins."),
+    MEASURED(signature, "Its transaction's signature."),
+    MEASURED(error, "Why it failed."),
+};
+static const CuShape measurement_shape = CU_SHAPE("measurement", CuMeasurement, measurement_fields);
+
+static const CuField confidence_fields[] = {
+    CU_ENUM(CuConfidence, level, CU_REQUIRED, cu_level_names, "The lowest that any reason allows."),
+    CU_FIELD(CuConfidence, reasons, CU_ALWAYS, "In words."),
+};
+static const CuShape confidence_shape = CU_SHAPE("confidence", CuConfidence, confidence_fields);
+
+static const CuField description_fields[] = {
+    CU_FIELD(CuDescription, description, CU_OPTIONAL, "Free text."),
+    CU_FIELD(CuDescription, tags, CU_OPTIONAL, "What --tag selects by."),
+    CU_FIELD(CuDescription, critical, CU_OPTIONAL, "Gives it the auditor's diagnostics."),
+    CU_FIELD(CuDescription, owner, CU_OPTIONAL, "Who answers for it."),
+    CU_FIELD(CuDescription, metadata, CU_OPTIONAL, "Any value; it is passed on to the report."),
+    CU_ENUM(CuDescription, expected, CU_OPTIONAL, cu_expected_names,
+            "The outcome that every sample must have."),
+};
+const CuShape cu_description_shape = CU_SHAPE("description", CuDescription, description_fields);
+
+static const CuField scenario_fields[] = {
+    CU_FIELD(CuScenario, name, CU_REQUIRED, "Its identity."),
+    CU_ENUM(CuScenario, status, CU_REQUIRED, cu_status_names, "The worst of its results."),
+    CU_ENUM(CuScenario, origin, CU_OPTIONAL, origin_names,
+            "How it came by its samples; `unseen` stands for what a damaged log hides."),
+    CU_FIELD(CuScenario, declared, CU_OPTIONAL, "The config names it."),
+    CU_FIELD(CuScenario, gated, CU_ALWAYS, "A limit that can fail the run covers it."),
+    CU_FIELD(CuScenario, program_id, CU_OPTIONAL,
+             "The program, when its samples are instructions of one."),
+    CU_FIELD(CuScenario, instruction, CU_OPTIONAL,
+             "The instruction that an automatic scenario is named after."),
+    CU_NESTED(CuScenario, about, CU_ALWAYS, EMBED, cu_description_shape, NULL),
+    CU_FIELD(CuScenario, unknown_reason, CU_OPTIONAL, "What could not be measured, and the fix."),
+    CU_NESTED(CuScenario, measurement, CU_ALWAYS, OBJECT, measurement_shape, "The figures."),
+    CU_NESTED(CuScenario, call_tree, CU_OPTIONAL, POINTER, cu_frame_shape,
+              "The dearest sample, under a root of depth 0."),
+    CU_NESTED(CuScenario, scopes, CU_ALWAYS, LIST, cu_scope_shape,
+              "Its scopes; their frame paths start at the root's children."),
+    CU_NESTED(CuScenario, points, CU_OPTIONAL, LIST, cu_point_shape, "Its points."),
+    CU_NESTED(CuScenario, policy_results, CU_ALWAYS, LIST, cu_policy_result_shape,
+              "One for each limit that applies."),
+    CU_ENUM(CuScenario, baseline, CU_OPTIONAL, baseline_state_names,
+            "What cu-baseline found: no file, no entry, an entry, or only the entry."),
+    CU_NESTED(CuScenario, baseline_comparison, CU_OPTIONAL, POINTER, cu_comparison_shape,
+              "The change."),
+    CU_NESTED(CuScenario, confidence, CU_OPTIONAL, POINTER, confidence_shape, "From cu-diagnose."),
+    CU_NESTED(CuScenario, diagnostics, CU_ALWAYS, LIST, cu_diagnostic_shape,
+              "Findings and advice."),
+    CU_FIELD(CuScenario, parser_warnings, CU_OPTIONAL,
+             "What is wrong with its logs, with file and line."),
+    CU_FIELD(CuScenario, raw_logs, CU_OPTIONAL,
+             "The dearest sample's log lines, under --raw-logs."),
+    CU_NESTED(CuScenario, policy, CU_ALWAYS, OBJECT, cu_policy_shape, "Its limits, resolved."),
+    CU_NESTED(CuScenario, fingerprint, CU_OPTIONAL, OBJECT, cu_fingerprint_shape,
+              "What its figures depend on."),
+    CU_NESTED(CuScenario, verdicts, CU_OPTIONAL, LIST, cu_verdict_shape, "Why it fails the run."),
+    CU_NESTED(CuScenario, baseline_entry, CU_OPTIONAL, POINTER, cu_baseline_entry_shape,
+              "What a save would write."),
+    CU_NESTED(CuScenario, state, CU_OPTIONAL, POINTER, state_shape,
+              "What merging needs. Not in a report."),
+};
+const CuShape cu_scenario_shape = CU_OPEN_SHAPE("scenario", CuScenario, scenario_fields);
+
+static const CuField run_fields[] = {
+    CU_FIELD(CuRun, project, CU_OPTIONAL, "The project's name."),
+    CU_FIELD(CuRun, config, CU_OPTIONAL, "The path given to --config."),
+    CU_ENUM(CuRun, by, CU_ALWAYS, cu_grouping_names, "How samples are grouped."),
+    CU_FIELD(CuRun, focus, CU_OPTIONAL, "The program given to --focus."),
+    CU_FIELD(CuRun, scenarios, CU_OPTIONAL, "The names given to --scenario."),
+    CU_FIELD(CuRun, tags, CU_OPTIONAL, "The tags given to --tag."),
+    CU_NESTED(CuRun, defaults, CU_ALWAYS, OBJECT, cu_policy_shape,
+              "The limits of a scenario with none of its own."),
+    CU_NESTED(CuRun, rules, CU_OPTIONAL, LIST, cu_rule_shape, "For cu-diagnose."),
+    CU_FIELD(CuRun, default_format, CU_OPTIONAL, "For cu-render."),
+    CU_FIELD(CuRun, baseline, CU_OPTIONAL, "The baseline file that cu-baseline read."),
+    CU_FIELD(CuRun, commit, CU_OPTIONAL, "The value of --commit."),
+    CU_FIELD(CuRun, timestamp, CU_OPTIONAL, "The value of --timestamp."),
+};
+const CuShape cu_run_shape = CU_OPEN_SHAPE("run", CuRun, run_fields);
+
+static const CuField totals_fields[] = {
+    CU_FIELD(CuTotals, transactions, CU_ALWAYS, "How many the input held."),
+    CU_FIELD(CuTotals, transactions_cu, CU_OPTIONAL, "The sum of their total_cu."),
+    CU_FIELD(CuTotals, inexact_transactions, CU_OPTIONAL,
+             "How many of them have only a lower bound."),
+    CU_FIELD(CuTotals, file_count, CU_ALWAYS, "How many files they came from."),
+    CU_FIELD(CuTotals, files, CU_ALWAYS, "The first 8 of those."),
+};
+const CuShape cu_totals_shape = CU_SHAPE("totals", CuTotals, totals_fields);

@@ -1,0 +1,85 @@
+"""Runs the built programs as a user would."""
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import jsonschema
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CU_BUILD", ROOT / "build"))
+SANITIZED = ROOT / "build/sanitized"
+FIXTURES = ROOT / "fixtures"
+STAGES = "cu-tree | cu-scope | cu-budget | cu-baseline | cu-diagnose"
+
+
+def environment(build=BUILD, **more):
+    kept = {key: value for key, value in os.environ.items()
+            if not key.startswith(("GITHUB_", "MAKE", "MFLAGS")) and not key.lower().endswith("_proxy")}
+    return {**kept, "PATH": f"{build}/bin:{os.environ['PATH']}", "FIXTURES": str(FIXTURES),
+            "ROOT": str(ROOT), "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99", **more}
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    def records(self, kind=None):
+        found = (json.loads(line) for line in self.out.split("\n") if line)
+        return [record for record in found if kind in (None, record["type"])]
+
+    def json(self):
+        return json.loads(self.out)
+
+    def scenarios(self):
+        return {scenario["name"]: scenario for scenario in self.json()["scenarios"]}
+
+    def only(self):
+        (scenario,) = self.json()["scenarios"]
+        return scenario
+
+
+def sh(command, code=0, stdin=b"", seconds=120, build=BUILD, **env):
+    """Runs a bash line without pipefail, and requires its exit code unless that is None."""
+    done = subprocess.run(["bash", "-c", command], input=stdin, capture_output=True,
+                          env=environment(build, **env), timeout=seconds, check=False)
+    result = Result(done.returncode, done.stdout.decode(), done.stderr.decode(errors="replace"))
+    assert code in (None, result.code), f"`{command}` exited {result.code}:\n{result.err}{result.out[:2000]}"
+    return result
+
+
+def report(arguments, code=0):
+    return sh(f"cu-ci {arguments} --format json", code)
+
+
+def transactions(files):
+    return sh(f"set -o pipefail; cu-parse {files} | cu-tree | cu-scope").records("transaction")
+
+
+def write(path, content):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def read(path):
+    return Path(path).read_text()
+
+
+def same_as_file(path, text):
+    """For tests marked `generated`."""
+    if os.environ.get("CU_REGENERATE"):
+        write(path, text)
+    assert text == read(path), f"{path} is out of date: run `make regenerate` and read the diff"
+
+
+@cache
+def validator(name):
+    return jsonschema.Draft7Validator(json.loads(read(ROOT / f"schemas/{name}.schema.json")))
+
+
+def validate(name, value):
+    validator(name).validate(value)

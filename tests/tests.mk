@@ -1,0 +1,49 @@
+# Debian's Python, which is the one that has the packages of .ci/install-packages.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+SANITIZED := $(BUILD)/sanitized
+SANITIZE := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+FUZZ_SECONDS ?= 600
+
+UNITS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
+FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzz/%,$(wildcard tests/fuzz/*.c))
+HELPERS := $(patsubst tests/helpers/%.c,$(BUILD)/helpers/%,$(wildcard tests/helpers/*.c))
+
+.PHONY: test test-deps test-programs sanitized fuzzers lint format regenerate
+
+test: all test-programs sanitized
+	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests
+
+test-deps:: | $(filter deps,$(MAKECMDGOALS))
+	.ci/install-packages test
+
+test-programs: $(UNITS) $(HELPERS)
+fuzzers: $(FUZZERS)
+
+# The same programs and units, and the fuzz targets, under ASan and UBSan.
+sanitized: | test-deps
+	$(MAKE) BUILD=$(SANITIZED) CC=clang CFLAGS='$(SANITIZE)' all test-programs fuzzers
+
+$(UNITS) $(HELPERS): | $(if $(filter test,$(MAKECMDGOALS)),test-deps)
+
+$(BUILD)/unit/%: LIBS += -lcmocka $(TOOL_LIBS)
+$(BUILD)/unit/%: tests/unit/%.c $(wildcard tests/unit/*.h) $(ARCHIVE)
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(BUILD)/helpers/%: LIBS += $(TOOL_LIBS)
+$(BUILD)/helpers/%: tests/helpers/%.c $(ARCHIVE)
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(BUILD)/fuzz/%: LIBS += -fsanitize=fuzzer $(TOOL_LIBS)
+$(BUILD)/fuzz/%: tests/fuzz/%.c $(wildcard tests/fuzz/*.h) $(ARCHIVE)
+	@mkdir -p $(@D)
+	$(LINK)
+
+# Rewrites the schemas, the flags in the man pages, and the golden files. Read the diff.
+regenerate: all test-programs
+	CU_REGENERATE=1 $(PYTHON) -m pytest -q -p no:cacheprovider tests -m generated
+
+.PHONY: fuzz
+fuzz: sanitized
+	CU_FUZZ_SECONDS=$(FUZZ_SECONDS) $(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests -k test_fuzz_target
