@@ -1,0 +1,2 @@
+$(BUILD)/bin/cu-fetch: LIBS += -lcurl
+TOOL_LIBS += -lcurl
