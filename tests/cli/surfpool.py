@@ -1,0 +1,102 @@
+"""A real JSON-RPC node for tests: Surfpool, offline, on 127.0.0.1.
+
+    with surfpool() as node:
+        node.load_program(address, elf)
+        signature = node.send([Instruction(address, b"\\x05\\x64")])
+        sh(f"cu-fetch --rpc {node.url} --signature {signature}")
+"""
+import base64
+import json
+import subprocess
+import urllib.request
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from harness import ROOT, environment
+
+ALPHABET = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
+SYSTEM = "11111111111111111111111111111111"
+LOADER_2 = "BPFLoader2111111111111111111111111111111111"
+MEMO = "MemoSq4gqABAXKb96qnH8TysNcWxMyWCqXgDLGmfcHr"
+
+
+def base58(data):
+    number, text = int.from_bytes(data, "big"), ""
+    while number:
+        number, digit = divmod(number, 58)
+        text = ALPHABET[digit] + text
+    return "1" * (len(data) - len(data.lstrip(b"\0"))) + text
+
+
+def address_bytes(address):
+    number = 0
+    for letter in address:
+        number = number * 58 + ALPHABET.index(letter)
+    return number.to_bytes(32, "big")
+
+
+def counted(items):
+    """Solana's short vector: a count in 7-bit groups, then the items, which are bytes or byte strings."""
+    count = len(items)
+    head = bytes([count]) if count < 128 else bytes([count & 127 | 128, count >> 7])
+    return head + (items if isinstance(items, bytes) else b"".join(items))
+
+
+class Instruction(NamedTuple):
+    program: str
+    data: bytes
+    accounts: tuple = ()
+
+
+class Node:
+    def __init__(self, process):
+        self.process = process
+        line = process.stdout.readline()
+        assert line, "Surfpool did not start; has `make test-deps` been run?"
+        about = json.loads(line)
+        self.url, self.websocket, self.payer = about["url"], about["websocket"], about["payer"]
+        assert self.url.startswith("http://127.0.0.1:")
+
+    def call(self, method, *params):
+        body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode()
+        request = urllib.request.Request(self.url, body, {"Content-Type": "application/json"})
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60) as reply:
+            answer = json.load(reply)
+        assert "result" in answer, answer
+        return answer["result"]
+
+    def set_account(self, address, data=b"", owner=SYSTEM, lamports=10**9, executable=False):
+        self.call("surfnet_setAccount", address,
+                  {"lamports": lamports, "data": data.hex(), "owner": owner, "executable": executable})
+
+    def load_program(self, address, elf):
+        self.set_account(address, elf, LOADER_2, 10**10, executable=True)
+
+    def transaction(self, instructions):
+        """Signed by the payer, in base64. Every account that is not a program is writable."""
+        programs = list(dict.fromkeys(each.program for each in instructions))
+        named = [self.payer] + [key for each in instructions for key in each.accounts if key not in programs]
+        keys = list(dict.fromkeys(named)) + programs
+        message = (bytes([1, 0, len(programs)]) + counted([address_bytes(key) for key in keys])
+                   + address_bytes(self.call("getLatestBlockhash")["value"]["blockhash"])
+                   + counted([bytes([keys.index(each.program)])
+                              + counted(bytes(map(keys.index, each.accounts))) + counted(each.data)
+                              for each in instructions]))
+        print(message.hex(), file=self.process.stdin, flush=True)
+        signature = bytes.fromhex(self.process.stdout.readline())
+        return base64.b64encode(counted([signature]) + message).decode()
+
+    def send(self, instructions):
+        """Lands the transaction, even one that fails, and returns its signature."""
+        return self.call("sendTransaction", self.transaction(instructions),
+                         {"encoding": "base64", "skipPreflight": True})
+
+
+@contextmanager
+def surfpool():
+    with subprocess.Popen(["node", ROOT / "tests/helpers/surfpool.js"], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, text=True, env=environment()) as process:
+        try:
+            yield Node(process)
+        finally:
+            process.kill()
