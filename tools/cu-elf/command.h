@@ -1,0 +1,8 @@
+#ifndef CU_ELF_COMMAND_H
+#define CU_ELF_COMMAND_H
+
+#include "options.h"
+
+extern const CuCommand cu_elf_program;
+
+#endif
