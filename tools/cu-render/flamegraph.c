@@ -1,0 +1,155 @@
+#include "flamegraph.h"
+
+#include "escape.h"
+#include "figures.h"
+#include "formats.h"
+#include "map.h"
+#include "number.h"
+#include "utf8.h"
+
+enum { WIDTH = 1200, MARGIN = 16, HEADING_HEIGHT = 56, ROW_HEIGHT = 22, TEXT_INSET = 5 };
+
+/* Of a 12px monospace character, and of the narrowest frame that is worth drawing. */
+static const double character_width = 7.3;
+static const double thinnest_frame = 0.2;
+
+static const char *colour_of_change(const CuFlameGraph *graph, const CuFlame *frame) {
+    static const char *const dearer[] = {"#f9cfc9", "#f6a59c", CU_DEARER_COLOUR};
+    static const char *const cheaper[] = {"#c5ead8", "#93d8b7", CU_CHEAPER_COLOUR};
+    double size = (double)cu_magnitude(frame->change);
+    uint64_t now = graph->in_bytes ? frame->total : frame->own;
+    size_t strength = cu_exceeds_percent(size, now, 10) ? 2 : cu_exceeds_percent(size, now, 2);
+    return frame->change > 0 ? dearer[strength] : cheaper[strength];
+}
+
+const char *cu_flame_colour(const CuFlameGraph *graph, const CuFlame *frame) {
+    /* No red and no green, which mean a change. */
+    static const char *const by_name[] = {"#a9c7f5", "#f5d08c", "#c9b8f2", "#9fd8e8",
+                                          "#f3c3a0", "#b4bdf5", "#e6dc9a", "#e3bbe8"};
+    if (frame->change)
+        return colour_of_change(graph, frame);
+    if (frame->compared || cu_starts(frame->name, "(") || (graph->nameless && frame == graph->root))
+        return CU_UNCHANGED_COLOUR;
+    /* The instructions of one program, and the functions of one crate, share a colour. */
+    CuText name = frame->name;
+    return by_name[cu_hash(cu_take_until(&name, ':'), 0) % CU_LENGTH(by_name)];
+}
+
+static const char *bound_of(const CuFlameGraph *graph, const CuFlame *frame) {
+    return graph->lower_bound && frame == graph->root ? "≥ " : "";
+}
+
+CuText cu_flame_label(CuArena *arena, const CuFlameGraph *graph, const CuFlame *frame) {
+    CuText name = cu_shorten_addresses(arena, frame->name);
+    CuText figures =
+        cu_format(arena, " %s%s", bound_of(graph, frame), cu_grouped(frame->total).text);
+    if (frame->change)
+        figures = cu_format(arena, "%s (%s)", figures.data, cu_signed(frame->change).text);
+    return cu_join(arena, name, figures);
+}
+
+CuText cu_flame_description(CuArena *arena, const CuFlameGraph *graph, const CuFlame *frame) {
+    CuText text = cu_format(arena, ": %s%s %s, %.1f%%", bound_of(graph, frame),
+                            cu_grouped(frame->total).text, graph->in_bytes ? "bytes" : "CU",
+                            cu_percent((double)frame->total, graph->root->total).value);
+    if (!graph->in_bytes && frame->children.count && frame->own)
+        text = cu_format(arena, "%s; own %s", text.data, cu_grouped(frame->own).text);
+    if (frame->is_new)
+        text = cu_format(arena, "%s; new since the baseline", text.data);
+    else if (frame->change)
+        text = cu_format(arena, "%s; %s%s against the baseline", text.data,
+                         cu_signed(frame->change).text,
+                         graph->in_bytes      ? ""
+                         : frame->is_function ? " own CU in all its calls"
+                                              : " own CU");
+    return cu_join(arena, frame->name, text);
+}
+
+typedef struct Canvas {
+    const CuPage *page;
+    const CuFlameGraph *graph;
+    double scale; /* pixels for each unit */
+} Canvas;
+
+static double width_of(const Canvas *canvas, const CuFlame *frame) {
+    return (double)frame->total * canvas->scale;
+}
+
+static size_t count_rows(const Canvas *canvas, const CuFlame *frame) {
+    size_t below = 0;
+    for (size_t i = 0; i < frame->children.count; i++)
+        below = cu_max(below, count_rows(canvas, frame->children.items[i]));
+    return width_of(canvas, frame) < thinnest_frame ? 0 : below + 1;
+}
+
+/* SVG has no ellipsis of its own. Writes nothing where less than a word would fit. */
+static void put_fitted(CuBuffer *out, CuText text, size_t columns) {
+    if (cu_display_width(text) <= columns) {
+        cu_put_xml(out, text);
+        return;
+    }
+    CuText rest = text;
+    CuText shown = {text.data, 0};
+    while (cu_take_character(&rest), cu_display_width(cu_span(text.data, rest.data)) < columns)
+        shown = cu_span(text.data, rest.data);
+    cu_put_xml(out, shown);
+    cu_puts(out, "…");
+}
+
+static void put_frame(const Canvas *canvas, const CuFlame *frame, double x, size_t row) {
+    enum { FEWEST_COLUMNS = 3 };
+    CuBuffer *out = canvas->page->out;
+    CuArena *arena = canvas->page->arena;
+    double width = width_of(canvas, frame);
+    size_t y = HEADING_HEIGHT + row * ROW_HEIGHT;
+    if (width < thinnest_frame)
+        return;
+    cu_puts(out, "<g><title>");
+    cu_put_xml(out, cu_flame_description(arena, canvas->graph, frame));
+    cu_printf(out,
+              "</title><rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" rx=\"2\" "
+              "fill=\"%s\"/>",
+              x, y, width > 3 ? width - 1 : width, ROW_HEIGHT - 1,
+              cu_flame_colour(canvas->graph, frame));
+    size_t columns = cu_round((width - 2 * TEXT_INSET) / character_width - 0.5);
+    if (columns >= FEWEST_COLUMNS) {
+        cu_printf(out, "<text x=\"%.2f\" y=\"%zu\">", x + TEXT_INSET, y + 15);
+        put_fitted(out, cu_flame_label(arena, canvas->graph, frame), columns);
+        cu_puts(out, "</text>");
+    }
+    cu_puts(out, "</g>\n");
+    for (size_t i = 0; i < frame->children.count; i++) {
+        put_frame(canvas, frame->children.items[i], x, row + 1);
+        x += width_of(canvas, frame->children.items[i]);
+    }
+}
+
+static const char *caption_of(const CuFlameGraph *graph) {
+    if (!graph->root->total)
+        return "Nothing was measured.";
+    if (graph->compared)
+        return "Red grew against the baseline, and green shrank. Point at a frame for its figures.";
+    return "A frame is as wide as its share, above its parts. Point at one for its figures.";
+}
+
+/* It has no script, so that GitHub and image viewers show it. */
+void cu_render_flamegraph(const CuPage *page) {
+    CuFlameGraph graph = cu_report_flames(page->arena, page->report, CU_COMPARED_SAMPLE);
+    Canvas canvas = {page, &graph, (WIDTH - 2 * MARGIN) / (double)cu_max(graph.root->total, 1)};
+    size_t height = HEADING_HEIGHT + count_rows(&canvas, graph.root) * ROW_HEIGHT + MARGIN;
+    cu_printf(page->out,
+              "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+              "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" "
+              "viewBox=\"0 0 %d %zu\" font-family=\"ui-monospace, Menlo, Consolas, monospace\" "
+              "font-size=\"12\" fill=\"#1b2330\">\n"
+              "<style>@media (prefers-color-scheme: dark) "
+              "{ .paper { fill: #11151c } .heading { fill: #e4e9f0 } }</style>\n"
+              "<rect class=\"paper\" width=\"100%%\" height=\"100%%\" fill=\"#ffffff\"/>\n"
+              "<text class=\"heading\" x=\"%d\" y=\"26\" font-size=\"16\" font-weight=\"bold\">"
+              "%s</text>\n<text class=\"heading\" x=\"%d\" y=\"44\">%s</text>\n",
+              WIDTH, height, WIDTH, height, MARGIN,
+              graph.in_bytes ? "Program size in bytes" : "Compute units", MARGIN,
+              caption_of(&graph));
+    put_frame(&canvas, graph.root, MARGIN, 0);
+    cu_puts(page->out, "</svg>\n");
+}

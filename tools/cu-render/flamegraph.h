@@ -1,0 +1,20 @@
+/* How a frame looks and reads, in the SVG and on the HTML page alike. */
+#ifndef CU_FLAMEGRAPH_H
+#define CU_FLAMEGRAPH_H
+
+#include "stacks.h"
+
+#define CU_DEARER_COLOUR "#f2756b"
+#define CU_CHEAPER_COLOUR "#5fc496"
+#define CU_UNCHANGED_COLOUR "#c9d3e0"
+
+/* A CSS colour that dark text is legible on: by change when there is a baseline, else by name. */
+const char *cu_flame_colour(const CuFlameGraph *graph, const CuFlame *frame);
+
+/* The name with addresses shortened, and the total and change. Not escaped, nor is the next. */
+CuText cu_flame_label(CuArena *arena, const CuFlameGraph *graph, const CuFlame *frame);
+
+/* All that is known of the frame, in one line. */
+CuText cu_flame_description(CuArena *arena, const CuFlameGraph *graph, const CuFlame *frame);
+
+#endif

@@ -1,0 +1,327 @@
+#include "stacks.h"
+
+#include "costs.h"
+#include "escape.h"
+#include "formats.h"
+#include "map.h"
+#include "number.h"
+
+#include <inttypes.h>
+
+typedef struct Builder {
+    CuArena *arena;
+    const CuReport *report;
+    CuMap frames;  /* by the caller's address and the name */
+    bool compared; /* for the frames that are added next */
+    CuFlameGraph graph;
+} Builder;
+
+static Builder start(CuArena *arena, const CuReport *report, CuText name) {
+    Builder builder = {.arena = arena, .report = report, .graph.root = CU_NEW(arena, CuFlame)};
+    builder.graph.root->name = name;
+    return builder;
+}
+
+static uint64_t add_up(CuFlame *frame) {
+    frame->total = frame->own;
+    for (size_t i = 0; i < frame->children.count; i++)
+        frame->total = cu_add(frame->total, add_up(frame->children.items[i]));
+    return frame->total;
+}
+
+static CuFlameGraph finish(Builder *builder) {
+    cu_map_free(&builder->frames);
+    add_up(builder->graph.root);
+    return builder->graph;
+}
+
+/* Finds or adds a frame under `caller`. */
+static CuFlame *enter(Builder *builder, CuFlame *caller, CuText name) {
+    if (caller->depth == CU_MAX_FLAME_DEPTH)
+        return caller;
+    CuText key = cu_join(builder->arena, (CuText){(const char *)&caller, sizeof caller}, name);
+    CuFlame *frame = cu_map_get(&builder->frames, key);
+    if (!frame) {
+        frame = CU_NEW(builder->arena, CuFlame);
+        *frame = (CuFlame){.name = name, .depth = caller->depth + 1, .compared = builder->compared};
+        cu_map_put(&builder->frames, key, frame);
+        *CU_APPEND(builder->arena, caller->children) = frame;
+    }
+    return frame;
+}
+
+static void spend(CuFlame *frame, uint64_t units) {
+    frame->own = cu_add(frame->own, units);
+}
+
+static void set_change(Builder *builder, CuFlame *frame, int64_t change, CuCount before) {
+    frame->change = change;
+    frame->is_new = !before.known;
+    builder->graph.compared = true;
+}
+
+/* A function's change holds for a profile only if that is the profile that was compared. */
+static void mark_function(Builder *builder, CuFlame *frame, const CuProfile *profile,
+                          const CuBlames *changes) {
+    CU_EACH (const CuBlame, blame, *changes) {
+        if (!cu_equal(blame->path, frame->name))
+            continue;
+        CU_EACH (const CuFunctionCost, function, profile->functions)
+            if (cu_equal(function->name, frame->name) &&
+                function->self_units == blame->current_units.value)
+                set_change(builder, frame, blame->delta_units, blame->baseline_units);
+    }
+}
+
+static void add_profile(Builder *builder, CuFlame *top, const CuProfile *profile,
+                        const CuComparison *comparison) {
+    builder->compared = false;
+    CU_EACH (const CuStackCost, cost, profile->stacks) {
+        CuFlame *frame = top;
+        for (CuText rest = cost->stack; rest.length;)
+            frame = enter(builder, frame, cu_take_until(&rest, ';'));
+        spend(frame, cost->units);
+        frame->is_function = true;
+        if (comparison)
+            mark_function(builder, frame, profile, &comparison->functions);
+    }
+    builder->graph.lower_bound |= profile->total_basis == CU_BASIS_LOWER_BOUND;
+}
+
+/* `top` is the scenario's frame, and stands for a top-level call of the same name too. */
+static CuFlame *enter_steps(Builder *builder, CuFlame *top, const CuTexts *steps) {
+    CuFlame *frame = top;
+    CU_EACH (const CuText, step, *steps)
+        if (step != steps->items || !cu_equal(*step, top->name))
+            frame = enter(builder, frame, *step);
+    return frame;
+}
+
+/* The name of a [scope] may hold the separator. */
+static CuTexts steps_of(CuArena *arena, CuText path) {
+    CuTexts steps = {0};
+    while (path.length) {
+        const char *bracket =
+            cu_starts(path, "[") ? cu_find(path, CU_TEXT("]" CU_PATH_SEPARATOR)) : NULL;
+        const char *end = bracket                ? bracket + 1
+                          : cu_starts(path, "[") ? NULL
+                                                 : cu_find(path, CU_TEXT(CU_PATH_SEPARATOR));
+        CuText step = end ? cu_span(path.data, end) : path;
+        *CU_APPEND(arena, steps) = step;
+        path = cu_after(path, step.length);
+        cu_take(&path, CU_PATH_SEPARATOR);
+    }
+    return steps;
+}
+
+static CuPathCosts dearest_paths(CuArena *arena, const CuScenario *scenario) {
+    if (!scenario->call_tree)
+        return (CuPathCosts){0};
+    CuPathCosts rows =
+        cu_split_costs(arena, &scenario->call_tree->children, &scenario->scopes, NULL);
+    uint64_t rest = scenario->call_tree->units_consumed.value;
+    CU_EACH (const CuPathCost, row, rows)
+        rest = cu_subtract(rest, row->units);
+    /* An envelope gives the total even when the log is cut short. */
+    if (rest) {
+        CuText path = CU_TEXT(CU_UNATTRIBUTED);
+        *CU_APPEND(arena, rows) =
+            (CuPathCost){.steps = steps_of(arena, path), .path = path, .units = rest};
+    }
+    return rows;
+}
+
+/* Empty when no sample of that cost was kept. */
+static CuPathCosts kept_paths(CuArena *arena, const CuBaselineEntry *entry, uint64_t units) {
+    CuPathCosts rows = {0};
+    CU_EACH (const CuBaselineSample, sample, entry->samples)
+        if (sample->cu == units && !rows.count)
+            CU_EACH (const CuCost, cost, sample->paths)
+                *CU_APPEND(arena, rows) = (CuPathCost){
+                    .steps = steps_of(arena, cost->path), .path = cost->path, .units = cost->units};
+    return rows;
+}
+
+static uint64_t sum_of(const CuPathCosts *rows) {
+    uint64_t sum = 0;
+    CU_EACH (const CuPathCost, row, *rows)
+        sum = cu_add(sum, row->units);
+    return sum;
+}
+
+static bool is_all_attributed(const CuComparison *comparison) {
+    CU_EACH (const CuBlame, blame, comparison->blame)
+        if (cu_is(blame->path, CU_UNATTRIBUTED))
+            return false;
+    return comparison->blame.count || !comparison->delta_units;
+}
+
+static const CuProfile *profile_of(const CuReport *report, const CuScenario *scenario,
+                                   uint64_t units) {
+    CU_EACH (const CuProfile, profile, report->profiles)
+        if (profile->total_units == units && cu_equal(profile->scenario, scenario->name))
+            return profile;
+    return NULL;
+}
+
+static void add_scenario(Builder *builder, CuFlame *top, const CuScenario *scenario,
+                         CuSampleChoice choice) {
+    const CuComparison *comparison = scenario->baseline_comparison;
+    CuPathCosts rows = dearest_paths(builder->arena, scenario);
+    if (comparison && (comparison->legacy || choice == CU_DEAREST_SAMPLE))
+        comparison = NULL;
+    if (comparison && comparison->current_units != sum_of(&rows)) {
+        CuPathCosts kept = {0};
+        if (scenario->baseline_entry)
+            kept = kept_paths(builder->arena, scenario->baseline_entry, comparison->current_units);
+        builder->graph.cheaper_sample |= kept.count > 0;
+        comparison = kept.count ? comparison : NULL;
+        rows = kept.count ? kept : rows;
+    }
+    top->compared = comparison && is_all_attributed(comparison);
+    builder->graph.compared |= top->compared;
+    builder->graph.lower_bound |= scenario->measurement.total_basis == CU_BASIS_LOWER_BOUND;
+    CU_EACH (const CuPathCost, row, rows) {
+        builder->compared = top->compared;
+        CuFlame *frame = enter_steps(builder, top, &row->steps);
+        const CuProfile *profile = profile_of(builder->report, scenario, row->units);
+        if (profile)
+            add_profile(builder, frame, profile, comparison);
+        else
+            spend(frame, row->units);
+    }
+    if (!comparison)
+        return;
+    CU_EACH (const CuBlame, blame, comparison->blame) {
+        CuTexts steps = steps_of(builder->arena, blame->path);
+        if (blame->current_units.known)
+            set_change(builder, enter_steps(builder, top, &steps), blame->delta_units,
+                       blame->baseline_units);
+    }
+}
+
+CuFlameGraph cu_scenario_flames(CuArena *arena, const CuReport *report,
+                                const CuScenario *scenario) {
+    Builder builder = start(arena, report, scenario->name);
+    add_scenario(&builder, builder.graph.root, scenario, CU_COMPARED_SAMPLE);
+    return finish(&builder);
+}
+
+CuFlameGraph cu_profile_flames(CuArena *arena, const CuReport *report, const CuProfile *profile) {
+    const CuComparison *comparison = NULL;
+    CU_EACH (const CuScenario, scenario, report->scenarios)
+        if (cu_equal(scenario->name, profile->scenario))
+            comparison = scenario->baseline_comparison;
+    Builder builder = start(arena, report, cu_or(profile->program, CU_TEXT("all")));
+    builder.graph.nameless = true;
+    add_profile(&builder, builder.graph.root, profile, comparison);
+    return finish(&builder);
+}
+
+static CuMap growths_by_name(const CuGrowths *growths) {
+    CuMap by_name = {0};
+    CU_EACH (CuGrowth, growth, *growths)
+        cu_map_put(&by_name, growth->name, growth);
+    return by_name;
+}
+
+static CuFlame *enter_part(Builder *builder, CuFlame *whole, CuText name, const CuMap *growths) {
+    CuFlame *part = enter(builder, whole, name);
+    const CuGrowth *growth = cu_map_get(growths, name);
+    if (growth)
+        set_change(builder, part, growth->delta_bytes, growth->baseline_bytes);
+    return part;
+}
+
+static void add_functions(Builder *builder, CuFlame *code, const CuProgram *program,
+                          const CuSizeChange *change) {
+    CuMap crates = growths_by_name(&change->crates);
+    CuMap functions = growths_by_name(&change->functions);
+    bool by_crate = program->crates.count > 1;
+    for (size_t i = 0; by_crate && i < program->crates.count; i++)
+        enter_part(builder, code, program->crates.items[i].name, &crates);
+    CU_EACH (const CuFunction, function, program->functions) {
+        CuText crate = cu_or(function->crate, CU_TEXT("(other)"));
+        CuFlame *group = by_crate ? enter(builder, code, crate) : code;
+        uint64_t bytes = cu_min(function->size, code->own);
+        spend(enter_part(builder, group, function->name, &functions), bytes);
+        code->own -= bytes;
+    }
+    cu_map_free(&crates);
+    cu_map_free(&functions);
+}
+
+static void add_program(Builder *builder, CuFlame *top, const CuProgram *program) {
+    static const CuSizeChange none = {0};
+    const CuSizeChange *change =
+        program->baseline_comparison ? program->baseline_comparison : &none;
+    builder->graph.in_bytes = true;
+    builder->compared = top->compared = change != &none;
+    builder->graph.compared |= top->compared;
+    top->change = change->delta_bytes;
+    top->own = program->size;
+    CuMap sections = growths_by_name(&change->sections);
+    CU_EACH (const CuSize, section, program->sections) {
+        CuFlame *part = enter_part(builder, top, section->name, &sections);
+        uint64_t bytes = cu_min(section->size, top->own);
+        spend(part, bytes);
+        top->own -= bytes;
+        if (cu_is(section->name, ".text"))
+            add_functions(builder, part, program, change);
+    }
+    cu_map_free(&sections);
+}
+
+CuFlameGraph cu_program_flames(CuArena *arena, const CuProgram *program) {
+    Builder builder = start(arena, NULL, program->name);
+    add_program(&builder, builder.graph.root, program);
+    return finish(&builder);
+}
+
+static void add_profiles(Builder *builder, const CuProfiles *profiles) {
+    bool one_program = true;
+    CU_EACH (const CuProfile, profile, *profiles)
+        one_program &= cu_equal(profile->program, profiles->items->program);
+    CuFlame *root = builder->graph.root;
+    CU_EACH (const CuProfile, profile, *profiles)
+        add_profile(builder, one_program ? root : enter(builder, root, profile->program), profile,
+                    NULL);
+}
+
+CuFlameGraph cu_report_flames(CuArena *arena, const CuReport *report, CuSampleChoice choice) {
+    Builder builder = start(arena, report, CU_TEXT("all"));
+    CuFlame *root = builder.graph.root;
+    builder.graph.nameless = true;
+    if (report->scenarios.count)
+        CU_EACH (const CuScenario, scenario, report->scenarios)
+            add_scenario(&builder, enter(&builder, root, scenario->name), scenario, choice);
+    else if (report->profiles.count)
+        add_profiles(&builder, &report->profiles);
+    else
+        CU_EACH (const CuProgram, program, report->programs)
+            add_program(&builder, enter(&builder, root, program->name), program);
+    return finish(&builder);
+}
+
+/* `stack` holds the callers' names, each with its `;`. */
+static void put_folded(CuBuffer *out, CuBuffer *stack, const CuFlame *frame) {
+    size_t callers = stack->length;
+    cu_put_terminal(stack, frame->name);
+    for (size_t i = callers; i < stack->length; i++)
+        if (stack->data[i] == ';')
+            stack->data[i] = ',';
+    if (frame->own)
+        cu_printf(out, "%.*s %" PRIu64 "\n", CU_SHOW(*stack), frame->own);
+    cu_putc(stack, ';');
+    for (size_t i = 0; i < frame->children.count; i++)
+        put_folded(out, stack, frame->children.items[i]);
+    stack->length = callers;
+}
+
+void cu_render_folded(const CuPage *page) {
+    CuFlameGraph graph = cu_report_flames(page->arena, page->report, CU_DEAREST_SAMPLE);
+    CuBuffer stack = {0};
+    for (size_t i = 0; i < graph.root->children.count; i++)
+        put_folded(page->out, &stack, graph.root->children.items[i]);
+    cu_buffer_free(&stack);
+}
