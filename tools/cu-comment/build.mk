@@ -1,0 +1,1 @@
+$(BUILD)/bin/cu-comment: LIBS += -lcurl
