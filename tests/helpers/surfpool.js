@@ -18,6 +18,6 @@ const key = createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, seed]), format:
 
 console.log(JSON.stringify({ url: node.rpcUrl, websocket: node.wsUrl, payer: node.payer }));
 for await (const line of createInterface({ input: process.stdin })) {
-  console.log(sign(null, Buffer.from(line, "hex"), key).toString("hex"));
+    console.log(sign(null, Buffer.from(line, "hex"), key).toString("hex"));
 }
 process.exit(0);
