@@ -1,0 +1,228 @@
+#include "events.h"
+
+#include "map.h"
+#include "utf8.h"
+
+/* web3.js prints this many last lines, and does not say whether there were more. */
+enum { WEB3_TAIL_LINES = 10, MAX_TAIL_LINES = 64 };
+
+void cu_events_free(CuEvents *events) {
+    cu_buffer_free(&events->test);
+    cu_buffer_free(&events->scenario);
+    cu_buffer_free(&events->repaired);
+    cu_arena_free(&events->arena);
+    cu_arena_free(&events->tail.arena);
+}
+
+static bool emit(CuEvents *events, CuRecordType type, void *body) {
+    return events->sink->push(events->sink, &(CuRecord){.type = type, .body = body});
+}
+
+/* Valid until the next call. */
+static CuText repair(CuEvents *events, CuText text) {
+    if (cu_utf8_valid_length(text) == text.length)
+        return text;
+    events->repaired.length = 0;
+    cu_put_repaired(&events->repaired, text);
+    return cu_buffer_text(&events->repaired);
+}
+
+CuText cu_keep_fact(CuEvents *events, CuText text) {
+    return cu_copy(&events->arena, repair(events, text));
+}
+
+static CuText unless_empty(const CuBuffer *buffer) {
+    return buffer->length ? cu_buffer_text(buffer) : (CuText){0};
+}
+
+static bool emit_source(CuEvents *events, bool empty) {
+    events->source_changed = false;
+    CuSourceEvent source = {repair(events, events->file),
+                            unless_empty(&events->test),
+                            unless_empty(&events->scenario),
+                            events->expected,
+                            events->live,
+                            empty};
+    return emit(events, CU_RECORD_SOURCE, &source);
+}
+
+static bool is_remembered(const CuEvents *events, uint64_t ending) {
+    for (size_t i = 0; i < CU_REMEMBERED_ENDINGS && i < events->ending_count; i++)
+        if (events->endings[i] == ending)
+            return true;
+    return false;
+}
+
+static bool replay_tail(CuEvents *events) {
+    CuTail *tail = &events->tail;
+    bool ok = emit(events, CU_RECORD_OPEN, &(CuLineEvent){.line = tail->lines.items->event.line});
+    CU_EACH (CuLogLine, line, tail->lines)
+        ok = ok && emit(events, line->type, &line->event);
+    return ok;
+}
+
+static void forget_tail(CuTail *tail) {
+    cu_arena_reset(&tail->arena);
+    *tail = (CuTail){.arena = tail->arena};
+}
+
+static bool release_tail(CuEvents *events) {
+    CuTail *tail = &events->tail;
+    CuCloseEvent close = {.tail_only = tail->known_cut || tail->lines.count == WEB3_TAIL_LINES};
+    bool ok = !tail->lines.count || is_remembered(events, tail->ending) ||
+              (replay_tail(events) && emit(events, CU_RECORD_CLOSE, &close));
+    forget_tail(tail);
+    return ok;
+}
+
+/* The held tail belongs to the source before, so it goes first. */
+static bool announce_source(CuEvents *events) {
+    return !events->source_changed || (release_tail(events) && emit_source(events, false));
+}
+
+bool cu_begin_file(CuEvents *events, CuText file) {
+    events->file = file;
+    events->line = events->evidence = events->ending_count = 0;
+    events->test.length = events->scenario.length = 0;
+    events->expected = CU_EXPECT_NONE;
+    events->live = false;
+    return emit_source(events, false);
+}
+
+bool cu_end_file(CuEvents *events) {
+    return cu_close_envelope(events) && release_tail(events);
+}
+
+bool cu_emit_empty_file(CuEvents *events) {
+    return emit_source(events, true);
+}
+
+static void rename_to(CuEvents *events, CuBuffer *name, CuText to) {
+    if (cu_equal(cu_buffer_text(name), to))
+        return;
+    events->source_changed = true;
+    name->length = 0;
+    cu_put_repaired(name, to);
+}
+
+void cu_set_test(CuEvents *events, CuText name) {
+    rename_to(events, &events->test, name);
+}
+
+void cu_set_scenario(CuEvents *events, CuText name, CuExpected expected, bool live) {
+    rename_to(events, &events->scenario, name);
+    events->source_changed = true;
+    events->expected = expected;
+    events->live = live;
+}
+
+static void note_ending(CuEvents *events, const CuLogLine *line) {
+    const CuLineEvent *event = &line->event;
+    events->last_hashes[0] = events->last_hashes[1];
+    events->last_hashes[1] = events->last_hashes[2];
+    events->last_hashes[2] =
+        cu_hash(event->text,
+                cu_hash(event->program_id, event->units ^ event->remaining << 24 ^ line->type));
+}
+
+static bool hold(CuEvents *events, CuLogLine line) {
+    CuTail *tail = &events->tail;
+    line.event.program_id = cu_copy(&tail->arena, line.event.program_id);
+    line.event.text = cu_copy(&tail->arena, line.event.text);
+    *CU_APPEND(&tail->arena, tail->lines) = line;
+    if (tail->lines.count <= (tail->known_cut ? MAX_TAIL_LINES : WEB3_TAIL_LINES))
+        return true;
+    /* Too long for a tail: it carries on as any other envelope. */
+    events->facts.tail_only = tail->known_cut;
+    bool ok = replay_tail(events);
+    forget_tail(tail);
+    return ok;
+}
+
+bool cu_emit_plain_line(CuEvents *events, CuLogLine *line) {
+    line->event.line = events->line;
+    events->evidence += line->type == CU_RECORD_INVOKE || line->type == CU_RECORD_CONSUMED ||
+                        line->type == CU_RECORD_SUCCESS || line->type == CU_RECORD_FAILED ||
+                        line->type == CU_RECORD_TRUNCATED;
+    if (events->noting_ending)
+        note_ending(events, line);
+    if (events->tail.collecting)
+        return hold(events, *line);
+    return (events->in_envelope || announce_source(events)) &&
+           emit(events, line->type, &line->event);
+}
+
+bool cu_emit_line(CuEvents *events, CuLogLine line) {
+    if (!events->in_envelope && !announce_source(events))
+        return false;
+    line.event.text = repair(events, line.event.text);
+    return cu_emit_plain_line(events, &line);
+}
+
+bool cu_emit_mark(CuEvents *events, CuRecordType type) {
+    return cu_emit_plain_line(events, &(CuLogLine){.type = type});
+}
+
+bool cu_emit_provenance(CuEvents *events, CuText key, CuText value) {
+    CuPair pair = {cu_keep_fact(events, key), {0}};
+    pair.value = repair(events, value);
+    return emit(events, CU_RECORD_PROVENANCE, &pair);
+}
+
+static bool begin_envelope(CuEvents *events, bool printed) {
+    if (!cu_close_envelope(events) || !announce_source(events))
+        return false;
+    cu_arena_reset(&events->arena);
+    memset(events->last_hashes, 0, sizeof events->last_hashes);
+    events->facts = (CuCloseEvent){0};
+    events->in_envelope = true;
+    events->noting_ending = printed;
+    return true;
+}
+
+bool cu_open_envelope(CuEvents *events, bool printed) {
+    events->evidence++;
+    return begin_envelope(events, printed) &&
+           emit(events, CU_RECORD_OPEN, &(CuLineEvent){.line = events->line});
+}
+
+bool cu_open_tail(CuEvents *events, bool known_cut) {
+    if (!begin_envelope(events, true) || !release_tail(events))
+        return false;
+    events->tail.collecting = true;
+    events->tail.known_cut = known_cut;
+    return true;
+}
+
+bool cu_close_envelope(CuEvents *events) {
+    if (!events->in_envelope)
+        return true;
+    bool noted = events->noting_ending;
+    uint64_t ending =
+        noted ? cu_hash((CuText){(const char *)events->last_hashes, sizeof events->last_hashes}, 0)
+              : 0;
+    events->in_envelope = events->noting_ending = false;
+    if (events->tail.collecting) {
+        events->tail.collecting = false;
+        events->tail.ending = ending;
+        return true;
+    }
+    if (noted)
+        events->endings[events->ending_count++ % CU_REMEMBERED_ENDINGS] = ending;
+    return emit(events, CU_RECORD_CLOSE, &events->facts);
+}
+
+bool cu_emit_boundary(CuEvents *events) {
+    return (events->in_envelope ? cu_close_envelope(events)
+                                : emit(events, CU_RECORD_CLOSE, &(CuCloseEvent){0})) &&
+           release_tail(events);
+}
+
+bool cu_fail_envelope(CuEvents *events, CuText error) {
+    if (!events->in_envelope)
+        return emit(events, CU_RECORD_CLOSE,
+                    &(CuCloseEvent){.status = CU_OUTCOME_FAILED, .error = repair(events, error)});
+    events->facts.status = CU_OUTCOME_FAILED;
+    events->facts.error = cu_keep_fact(events, error);
+    return cu_close_envelope(events);
+}

@@ -1,0 +1,81 @@
+/* Where every reader of a capture writes: it repairs text, and keeps envelopes and sources in
+ * order. */
+#ifndef CU_EVENTS_H
+#define CU_EVENTS_H
+
+#include "arena.h"
+#include "buffer.h"
+#include "context.h"
+#include "grammar.h"
+
+enum { CU_REMEMBERED_ENDINGS = 64 };
+
+/*
+ * An error that prints only its last lines is held back, since the whole log is often printed
+ * beside it, and the same lines must not count twice.
+ */
+typedef struct CuTail {
+    bool collecting;
+    bool known_cut;
+    CU_LIST(CuLogLine) lines;
+    uint64_t ending;
+    CuArena arena;
+} CuTail;
+
+typedef struct CuEvents {
+    CuContext *context;
+    CuStage *sink;
+    uint64_t line;
+    uint64_t evidence; /* how many events have shown that the file holds a transaction */
+    CuText file;
+    CuBuffer test;
+    CuBuffer scenario;
+    CuExpected expected;
+    bool live;
+    bool source_changed;
+    bool in_envelope;
+    CuCloseEvent facts; /* of the open envelope, for its reader to fill */
+    CuArena arena;      /* for the texts of `facts` */
+    CuBuffer repaired;
+    CuTail tail;
+    bool noting_ending;
+    uint64_t last_hashes[3];
+    uint64_t endings[CU_REMEMBERED_ENDINGS]; /* of the last whole logs that were printed */
+    uint64_t ending_count;
+} CuEvents;
+
+void cu_events_free(CuEvents *events);
+
+bool cu_begin_file(CuEvents *events, CuText file);
+/* Closes what is open, and writes what was held back. */
+bool cu_end_file(CuEvents *events);
+/* Tells later stages that the file held no transaction. */
+bool cu_emit_empty_file(CuEvents *events);
+
+/* Each applies to the transactions that begin after it. An empty name is none. */
+void cu_set_test(CuEvents *events, CuText name);
+void cu_set_scenario(CuEvents *events, CuText name, CuExpected expected, bool live);
+
+/* For a line that is known to be plain ASCII. */
+bool cu_emit_plain_line(CuEvents *events, CuLogLine *line);
+bool cu_emit_line(CuEvents *events, CuLogLine line);
+bool cu_emit_mark(CuEvents *events, CuRecordType type);
+bool cu_emit_provenance(CuEvents *events, CuText key, CuText value);
+
+/* Closes the one before. `printed` says that a tail of the same log may be printed too. */
+bool cu_open_envelope(CuEvents *events, bool printed);
+/* Writes `facts`. Does nothing when no envelope is open. */
+bool cu_close_envelope(CuEvents *events);
+/* Ends the transaction in progress, with or without an envelope. */
+bool cu_emit_boundary(CuEvents *events);
+
+/* Ends the transaction in progress as failed, for a cause that its log does not show. */
+bool cu_fail_envelope(CuEvents *events, CuText error);
+
+/* Opens an envelope whose lines may be only the last of a log. */
+bool cu_open_tail(CuEvents *events, bool known_cut);
+
+/* A repaired copy that lasts until the envelope closes. */
+CuText cu_keep_fact(CuEvents *events, CuText text);
+
+#endif

@@ -1,0 +1,10 @@
+#include "parse.h"
+
+static const CuOption options[] = {
+    CU_OPTION("follow", NULL, CuParseSettings, follow,
+              "End a transaction after 200 ms of silence, for a live source."),
+    CU_OPTION("jobs", "N", CuParseSettings, jobs,
+              "Read, inflate and tokenise large files on up to N threads; the output is the same."),
+};
+const CuOptionGroup cu_parse_options =
+    CU_OPTION_GROUP("Reading (cu-parse)", CuParseSettings, options);

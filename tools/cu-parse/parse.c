@@ -1,0 +1,164 @@
+#include "parse.h"
+
+#include "figures.h"
+#include "program.h"
+#include "text_reader.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { SILENCE_MS = 200, PROGRESS_STEP_BYTES = 64 << 20, MAX_FOLDER_DEPTH = 32 };
+
+typedef struct Parser {
+    CuContext *context;
+    const CuParseSettings *settings;
+    CuParseHooks hooks;
+    CuEvents events;
+    CuTextReader *reader;
+    CuInput *input;
+    CuArena arena;
+    CuTexts files;
+    uint64_t shown_bytes;
+    bool found_any;
+    bool saw_validator;
+    bool saw_text;
+} Parser;
+
+static bool on_lines(void *self, CuToken *tokens, size_t count) {
+    return cu_read_tokens(((Parser *)self)->reader, tokens, count);
+}
+
+static bool on_fragment(void *self, CuText text, bool ends_line) {
+    return cu_read_fragment(((Parser *)self)->reader, text, ends_line);
+}
+
+static bool on_unterminated(void *self, CuText text) {
+    return cu_read_unterminated(((Parser *)self)->reader, text);
+}
+
+static bool flush(const Parser *parser) {
+    return !parser->hooks.flush || parser->hooks.flush(parser->hooks.self);
+}
+
+static bool on_pause(void *self, uint64_t bytes) {
+    Parser *parser = self;
+    if (bytes - parser->shown_bytes >= PROGRESS_STEP_BYTES) {
+        char status[sizeof(CuFigure) + 16];
+        parser->shown_bytes = bytes;
+        snprintf(status, sizeof status, "read %s MiB", cu_grouped(bytes >> 20).text);
+        cu_show_progress(parser->context, status);
+    }
+    if (cu_input_is_file(parser->input) || cu_input_wait(parser->input, 0))
+        return true;
+    return flush(parser) &&
+           (!parser->settings->follow || cu_input_wait(parser->input, SILENCE_MS) ||
+            (cu_read_silence(parser->reader) && flush(parser)));
+}
+
+static bool parse_file(Parser *parser, CuText path) {
+    CuEvents *events = &parser->events;
+    if (!(parser->input = cu_input_open(parser->context, path.data)))
+        return false;
+    parser->reader = cu_text_reader_new(events);
+    parser->shown_bytes = 0;
+    CuLineHandler handler = {on_lines, on_fragment, on_unterminated, on_pause, parser};
+    size_t jobs = parser->settings->jobs.value;
+    bool ok = cu_begin_file(events, path) &&
+              cu_read_lines(parser->context, parser->input, jobs, &handler) &&
+              cu_read_end(parser->reader) && cu_end_file(events);
+    cu_show_progress(parser->context, NULL);
+    cu_note(parser->context, CU_VERBOSE, "%s: read %" PRIu64 " lines", path.data, events->line);
+    parser->found_any |= events->evidence > 0;
+    parser->saw_validator |= parser->reader->saw_validator;
+    parser->saw_text |= events->line > 0;
+    cu_text_reader_free(parser->reader);
+    cu_input_close(parser->input);
+    if (!ok || events->evidence || parser->files.count == 1)
+        return ok;
+    cu_note(parser->context, CU_NOTE, "%s holds no transaction", path.data);
+    return cu_emit_empty_file(events);
+}
+
+static bool add_path(Parser *parser, CuText path, size_t depth);
+
+/* Sorted, so that the order does not depend on the file system. */
+static bool add_folder(Parser *parser, CuText path, size_t depth) {
+    DIR *folder = depth < MAX_FOLDER_DEPTH ? opendir(path.data) : NULL;
+    if (!folder)
+        return cu_fail(parser->context, CU_EXIT_USAGE, "cannot read the folder %s: %s", path.data,
+                       strerror(depth < MAX_FOLDER_DEPTH ? errno : ELOOP));
+    CuTexts entries = {0};
+    while (path.length > 1 && cu_take_suffix(&path, "/"))
+        continue;
+    for (const struct dirent *entry = NULL; (entry = readdir(folder));)
+        if (entry->d_name[0] != '.')
+            *CU_APPEND(&parser->arena, entries) =
+                cu_format(&parser->arena, "%.*s/%s", CU_SHOW(path), entry->d_name);
+    closedir(folder);
+    CU_SORT(entries, cu_order_by_name);
+    CU_EACH (const CuText, entry, entries) {
+        /* validator.log is a link to a file beside it, which must not be read twice. */
+        struct stat facts;
+        char *real = lstat(entry->data, &facts) == 0 && S_ISLNK(facts.st_mode)
+                         ? realpath(entry->data, NULL)
+                         : NULL;
+        char *here = real ? realpath(cu_copy(&parser->arena, path).data, NULL) : NULL;
+        bool repeat = here && cu_starts(cu_text(real), here) && real[strlen(here)] == '/';
+        free(real);
+        free(here);
+        if (!repeat && !add_path(parser, *entry, depth + 1))
+            return false;
+    }
+    return true;
+}
+
+static bool add_path(Parser *parser, CuText path, size_t depth) {
+    struct stat facts = {0};
+    if (!cu_is(path, "-") && stat(path.data, &facts) != 0)
+        return cu_fail(parser->context, CU_EXIT_USAGE, "cannot read %s: %s", path.data,
+                       strerror(errno));
+    if (S_ISDIR(facts.st_mode))
+        return add_folder(parser, path, depth);
+    if (depth == 0 || S_ISREG(facts.st_mode))
+        *CU_APPEND(&parser->arena, parser->files) = path;
+    return true;
+}
+
+static bool explain_nothing_found(const Parser *parser, const CuTexts *paths) {
+    const char *where = paths->count != 1             ? "the input"
+                        : cu_is(paths->items[0], "-") ? "standard input"
+                                                      : paths->items[0].data;
+    const char *advice =
+        parser->saw_validator
+            ? "it has the runtime's other lines, but program lines are logged only at debug level; "
+              "run with RUST_LOG=solana_runtime::message_processor=debug, or capture `solana logs`"
+        : parser->saw_text
+            ? "no line has the form `Program ADDRESS invoke [1]`, and no RPC reply in it has logs; "
+              "check that the tests ran and that stderr was captured too (2>&1), and see \"Getting "
+              "logs\" in the manual"
+            : "it is empty; check that the tests ran and that stderr was captured too (2>&1)";
+    return cu_fail(parser->context, CU_EXIT_DATA, "no transaction in %s: %s", where, advice);
+}
+
+bool cu_parse_files(CuContext *context, const CuParseSettings *settings, const CuTexts *paths,
+                    CuStage *sink, CuParseHooks hooks) {
+    if (settings->jobs.known && settings->jobs.value == 0)
+        return cu_fail(context, CU_EXIT_USAGE, "--jobs must be 1 or more");
+    Parser parser = {.context = context,
+                     .settings = settings,
+                     .hooks = hooks,
+                     .events = {.context = context, .sink = sink}};
+    bool ok = true;
+    CU_EACH (const CuText, path, *paths)
+        ok = ok && add_path(&parser, *path, 0);
+    CU_EACH (const CuText, file, parser.files)
+        ok = ok && (cu_interrupted() || parse_file(&parser, *file));
+    ok = ok && (parser.found_any || cu_interrupted() || explain_nothing_found(&parser, paths));
+    cu_events_free(&parser.events);
+    cu_arena_free(&parser.arena);
+    return ok;
+}

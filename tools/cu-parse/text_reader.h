@@ -1,0 +1,49 @@
+/* Decides what each line of a capture is, and hands it to the reader for that. */
+#ifndef CU_TEXT_READER_H
+#define CU_TEXT_READER_H
+
+#include "blocks.h"
+#include "dump.h"
+#include "explorer.h"
+#include "headers.h"
+#include "prefix.h"
+
+/* A line with no JSON in it; JSON may be of any length. */
+enum { CU_MAX_LINE_BYTES = 16 << 20 };
+
+typedef struct CuTextReader CuTextReader;
+
+struct CuTextReader {
+    CuEvents *events;
+    CuPrefix prefix;
+    bool has_prefix;
+    uint64_t depth; /* of the open frames */
+    bool after_message;
+    bool saw_message;
+    bool saw_logger;    /* the runtime's own lines, which make Surfpool's copies repeats */
+    bool saw_validator; /* a line of a validator that says nothing about programs */
+    bool coloured;
+    bool in_builtin;
+    bool named_by_nextest;
+    bool unsettled; /* lines have come since the last silence */
+    CuHeader header;
+    uint64_t long_line_bytes;
+    bool skipping_long_line;
+    CuBuffer uncoloured;
+    CuExplorer explorer;
+    CuDump dump;
+    size_t nesting;
+    CuTextReader *inner; /* for text inside strings */
+};
+
+CuTextReader *cu_text_reader_new(CuEvents *events);
+void cu_text_reader_free(CuTextReader *reader);
+
+bool cu_read_tokens(CuTextReader *reader, CuToken *tokens, size_t count);
+bool cu_read_fragment(CuTextReader *reader, CuText text, bool ends_line);
+bool cu_read_unterminated(CuTextReader *reader, CuText text);
+/* Ends the last transaction if no frame is open, for when a live source has gone quiet. */
+bool cu_read_silence(CuTextReader *reader);
+bool cu_read_end(CuTextReader *reader);
+
+#endif

@@ -1,0 +1,135 @@
+#include "frames.h"
+
+#include "number.h"
+
+#include <inttypes.h>
+
+#define OUT_OF_UNITS "Computational budget exceeded"
+#define DID_NOT_COMPLETE "Program failed to complete"
+
+const CuKnownProgram *cu_identify_frame(CuArena *arena, CuFrame *frame, CuText program_id) {
+    const CuKnownProgram *known = cu_known_program(program_id);
+    frame->program_id = known ? known->id : cu_copy(arena, program_id);
+    frame->label = known ? known->label : (CuText){0};
+    return known;
+}
+
+static CuText whole_line(CuArena *arena, CuRecordType type, const CuLineEvent *event) {
+    switch (type) {
+    case CU_RECORD_LOG:
+        return cu_join(arena, CU_TEXT(CU_MESSAGE_PREFIX), event->text);
+    case CU_RECORD_DATA:
+        return cu_join(arena, CU_TEXT(CU_DATA_PREFIX), event->text);
+    case CU_RECORD_RETURN:
+        return cu_join(arena, cu_join(arena, CU_TEXT(CU_RETURN_PREFIX), event->program_id),
+                       cu_join(arena, CU_TEXT(" "), event->text));
+    case CU_RECORD_READING:
+        return cu_format(arena, CU_READING_PREFIX "%" PRIu64 " units remaining", event->remaining);
+    default:
+        return cu_copy(arena, event->text);
+    }
+}
+
+void cu_add_log(CuArena *arena, CuTexts *logs, CuRecordType type, const CuLineEvent *event) {
+    enum { LONGEST_JOINED = 4096 };
+    CuText *last = logs->count ? &logs->items[logs->count - 1] : NULL;
+    if (event->continues && last && last->length < LONGEST_JOINED) {
+        *last = cu_join(arena, *last, cu_join(arena, CU_TEXT("\n"), event->text));
+        return;
+    }
+    CuText line = whole_line(arena, type, event);
+    *CU_APPEND(arena, *logs) = line;
+}
+
+void cu_set_consumed(CuFrame *frame, const CuLineEvent *event) {
+    if (cu_has_consumed_line(frame) && !frame->damage)
+        frame->damage = CU_DAMAGE_INCONSISTENT;
+    frame->units_consumed = cu_count(event->units);
+    frame->remaining = cu_count(event->remaining);
+    frame->basis = CU_BASIS_REPORTED;
+}
+
+static uint64_t units_of_children(const CuFrame *frame) {
+    uint64_t units = 0;
+    CU_EACH (const CuFrame, child, frame->children)
+        units = cu_add(units, child->units_consumed.value);
+    return units;
+}
+
+static void set_lower_bound(CuFrame *frame, uint64_t units) {
+    frame->units_consumed = (CuCount){units, units > 0};
+    frame->basis = CU_BASIS_LOWER_BOUND;
+}
+
+/* The VM's own errors (solana-sbpf, src/error.rs) drain the meter after the `consumed` line. */
+static bool drains_the_meter(CuText error) {
+    static const char *const faults[] = {
+        "Access violation",
+        "division by zero",
+        "divide by zero",
+        "division overflow",
+        "exceeded max BPF to BPF call depth",
+        "attempted to exit root call frame",
+        "attempted to execute past the end",
+        "callx attempted to call outside",
+        "Invalid memory region",
+        "Invalid virtual address",
+        "invalid BPF instruction",
+        "unsupported BPF instruction",
+    };
+    for (size_t i = 0; i < CU_LENGTH(faults); i++)
+        if (cu_starts(error, faults[i]))
+            return true;
+    return false;
+}
+
+static void read_failure(CuArena *arena, CuFrame *frame, CuText error) {
+    frame->status = CU_OUTCOME_FAILED;
+    /* From 2021 to 2023 the cause stood on a line of its own. */
+    CuText cause = frame->logs.count && cu_is(error, DID_NOT_COMPLETE)
+                       ? frame->logs.items[frame->logs.count - 1]
+                       : (CuText){0};
+    frame->error = cu_take(&cause, DID_NOT_COMPLETE ": ")
+                       ? cause
+                       : cu_copy(arena, cu_or(error, CU_TEXT("failed")));
+    if (drains_the_meter(frame->error) && frame->units_consumed.value < frame->remaining.value)
+        frame->basis = CU_BASIS_LOWER_BOUND;
+}
+
+void cu_end_frame(CuArena *arena, CuFrame *frame, const CuKnownProgram *known, CuRecordType type,
+                  const CuLineEvent *event) {
+    frame->status = CU_OUTCOME_SUCCESS;
+    if (type == CU_RECORD_FAILED)
+        read_failure(arena, frame, event->text);
+    if (cu_has_consumed_line(frame))
+        return;
+    if (cu_is_metered(known)) {
+        set_lower_bound(frame, units_of_children(frame));
+        if (type == CU_RECORD_SUCCESS && !frame->damage)
+            frame->damage = CU_DAMAGE_NOT_MEASURED;
+    } else if (cu_is(frame->error, OUT_OF_UNITS)) {
+        set_lower_bound(frame, units_of_children(frame));
+    } else {
+        frame->units_consumed = cu_count(cu_add(known->cost, units_of_children(frame)));
+        frame->basis = known->metering == CU_FIXED_COST ? CU_BASIS_DERIVED : CU_BASIS_LOWER_BOUND;
+    }
+}
+
+void cu_abandon_frame(CuFrame *frame, CuDamage damage) {
+    frame->status = CU_OUTCOME_UNKNOWN;
+    frame->damage = damage;
+    if (cu_has_consumed_line(frame))
+        return;
+    uint64_t by_lines = units_of_children(frame);
+    CuCount first = {0};
+    uint64_t last = 0;
+    CU_EACH (const CuText, log, frame->logs) {
+        CuText line = *log;
+        bool reading = cu_take(&line, CU_READING_PREFIX) && cu_take_count(&line, &last);
+        if (reading && !first.known)
+            first = cu_count(last);
+        if (reading || cu_starts(line, CU_MESSAGE_PREFIX) || cu_starts(line, CU_DATA_PREFIX))
+            by_lines = cu_add(by_lines, CU_LOG_COST);
+    }
+    set_lower_bound(frame, cu_max(by_lines, cu_subtract(first.value, last)));
+}

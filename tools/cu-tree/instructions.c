@@ -1,0 +1,124 @@
+#include "instructions.h"
+
+#include "codec.h"
+#include "solana.h"
+
+/* Each is indexed by the first byte of the data. */
+static const char *const system_names[] = {
+    "CreateAccount",
+    "Assign",
+    "Transfer",
+    "CreateAccountWithSeed",
+    "AdvanceNonceAccount",
+    "WithdrawNonceAccount",
+    "InitializeNonceAccount",
+    "AuthorizeNonceAccount",
+    "Allocate",
+    "AllocateWithSeed",
+    "AssignWithSeed",
+    "TransferWithSeed",
+    "UpgradeNonceAccount",
+    "CreateAccountAllowPrefund",
+};
+static const char *const token_names[] = {
+    "InitializeMint",
+    "InitializeAccount",
+    "InitializeMultisig",
+    "Transfer",
+    "Approve",
+    "Revoke",
+    "SetAuthority",
+    "MintTo",
+    "Burn",
+    "CloseAccount",
+    "FreezeAccount",
+    "ThawAccount",
+    "TransferChecked",
+    "ApproveChecked",
+    "MintToChecked",
+    "BurnChecked",
+    "InitializeAccount2",
+    "SyncNative",
+    "InitializeAccount3",
+    "InitializeMultisig2",
+    "InitializeMint2",
+    "GetAccountDataSize",
+    "InitializeImmutableOwner",
+    "AmountToUiAmount",
+    "UiAmountToAmount",
+    "InitializeMintCloseAuthority",
+    "TransferFeeExtension",
+    "ConfidentialTransferExtension",
+    "DefaultAccountStateExtension",
+    "Reallocate",
+    "MemoTransferExtension",
+    "CreateNativeMint",
+    "InitializeNonTransferableMint",
+    "InterestBearingMintExtension",
+    "CpiGuardExtension",
+    "InitializePermanentDelegate",
+    "TransferHookExtension",
+    "ConfidentialTransferFeeExtension",
+    "WithdrawExcessLamports",
+    "MetadataPointerExtension",
+    "GroupPointerExtension",
+    "GroupMemberPointerExtension",
+    "ConfidentialMintBurnExtension",
+    "ScaledUiAmountExtension",
+    "PausableExtension",
+    "UnwrapLamports",
+};
+static const char *const associated_token_names[] = {"Create", "CreateIdempotent", "RecoverNested"};
+static const char *const compute_budget_names[] = {
+    "RequestUnits",
+    "RequestHeapFrame",
+    "SetComputeUnitLimit",
+    "SetComputeUnitPrice",
+    "SetLoadedAccountsDataSizeLimit",
+};
+
+static const struct Program {
+    CuText id;
+    const char *const *names;
+    size_t count;
+} programs[] = {
+    {CU_LITERAL(CU_COMPUTE_BUDGET_PROGRAM), compute_budget_names, CU_LENGTH(compute_budget_names)},
+    {CU_LITERAL(CU_SYSTEM_PROGRAM), system_names, CU_LENGTH(system_names)},
+    {CU_LITERAL(CU_TOKEN_PROGRAM), token_names, CU_LENGTH(token_names)},
+    {CU_LITERAL(CU_TOKEN_2022_PROGRAM), token_names, CU_LENGTH(token_names)},
+    {CU_LITERAL(CU_ASSOCIATED_TOKEN_PROGRAM), associated_token_names,
+     CU_LENGTH(associated_token_names)},
+};
+
+/* jsonParsed's types are the names in camelCase, but for these. */
+static const CuPair parsed_names[] = {
+    {CU_LITERAL("advanceNonce"), CU_LITERAL("AdvanceNonceAccount")},
+    {CU_LITERAL("withdrawFromNonce"), CU_LITERAL("WithdrawNonceAccount")},
+    {CU_LITERAL("initializeNonce"), CU_LITERAL("InitializeNonceAccount")},
+    {CU_LITERAL("authorizeNonce"), CU_LITERAL("AuthorizeNonceAccount")},
+    {CU_LITERAL("upgradeNonce"), CU_LITERAL("UpgradeNonceAccount")},
+};
+
+static CuText name_of_type(CuArena *arena, CuText type) {
+    for (size_t i = 0; i < CU_LENGTH(parsed_names); i++)
+        if (cu_equal(type, parsed_names[i].key))
+            return parsed_names[i].value;
+    char first = (char)(cu_is_lower(type.data[0]) ? type.data[0] - ('a' - 'A') : type.data[0]);
+    return cu_join(arena, (CuText){&first, 1}, cu_after(type, 1));
+}
+
+CuText cu_name_of_call(CuArena *arena, const CuCall *call) {
+    for (const struct Program *program = programs; program < programs + CU_LENGTH(programs);
+         program++) {
+        if (!cu_equal(call->program_id, program->id))
+            continue;
+        if (call->parsed_type.length)
+            return name_of_type(arena, call->parsed_type);
+        if (call->data.length < 2)
+            return cu_text(program->names == associated_token_names ? "Create" : NULL);
+        size_t tag =
+            (size_t)(cu_hex_digit(call->data.data[0]) * 16 + cu_hex_digit(call->data.data[1]));
+        return cu_text(tag < program->count ? program->names[tag] : NULL);
+    }
+    return (CuText){0};
+}

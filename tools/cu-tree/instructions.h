@@ -1,0 +1,13 @@
+/* The instructions of the System, Token, Token-2022, Associated Token and Compute Budget programs.
+ */
+#ifndef CU_INSTRUCTIONS_H
+#define CU_INSTRUCTIONS_H
+
+#include "arena.h"
+
+#include <cu/event.h>
+
+/* From its data, or from jsonParsed's `type`; both give the same name. Absent when unknown. */
+CuText cu_name_of_call(CuArena *arena, const CuCall *call);
+
+#endif

@@ -1,0 +1,43 @@
+#include "signatures.h"
+
+#include "map.h"
+
+#include <stdlib.h>
+
+/* 128 bits of hash, so that no two are ever confused. */
+struct CuSignature {
+    uint64_t hashes[2];
+    uint64_t older;
+};
+
+static bool is_blank(CuText signature) {
+    while (cu_take(&signature, "1"))
+        continue;
+    return !signature.length;
+}
+
+bool cu_is_repeat(CuSignatures *seen, CuText signature) {
+    if (is_blank(signature))
+        return false;
+    if (!seen->entries) {
+        seen->newest = cu_allocate(CU_REMEMBERED_SIGNATURES, sizeof *seen->newest);
+        seen->entries = cu_allocate(CU_REMEMBERED_SIGNATURES, sizeof *seen->entries);
+    }
+    uint64_t hashes[2] = {cu_hash(signature, 0), cu_hash(signature, 1)};
+    uint64_t *newest = &seen->newest[hashes[0] % CU_REMEMBERED_SIGNATURES];
+    for (uint64_t number = *newest; number && seen->count - number < CU_REMEMBERED_SIGNATURES;) {
+        const struct CuSignature *entry = &seen->entries[number % CU_REMEMBERED_SIGNATURES];
+        if (entry->hashes[0] == hashes[0] && entry->hashes[1] == hashes[1])
+            return true;
+        number = entry->older;
+    }
+    seen->entries[++seen->count % CU_REMEMBERED_SIGNATURES] =
+        (struct CuSignature){{hashes[0], hashes[1]}, *newest};
+    *newest = seen->count;
+    return false;
+}
+
+void cu_signatures_free(CuSignatures *seen) {
+    free(seen->newest);
+    free(seen->entries);
+}

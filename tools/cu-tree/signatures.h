@@ -1,0 +1,21 @@
+/* The last 65,536 signatures, so that a transaction printed twice counts once. */
+#ifndef CU_SIGNATURES_H
+#define CU_SIGNATURES_H
+
+#include <cu/base.h>
+
+enum { CU_REMEMBERED_SIGNATURES = 65536 };
+
+/* A zeroed one is ready for use. Entries are numbered from 1, and chained by bucket, newest first.
+ */
+typedef struct CuSignatures {
+    uint64_t count;
+    uint64_t *newest;
+    struct CuSignature *entries;
+} CuSignatures;
+
+/* Remembers it too. The all-zero signature of a simulation is never a repeat. */
+bool cu_is_repeat(CuSignatures *seen, CuText signature);
+void cu_signatures_free(CuSignatures *seen);
+
+#endif

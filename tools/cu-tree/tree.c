@@ -1,0 +1,314 @@
+#include "tree.h"
+
+#include "accounting.h"
+#include "naming.h"
+#include "records.h"
+#include "signatures.h"
+#include "tangle.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MAX_LINES_IN_DOUBT = 4096, MAX_LINES_AFTER_TRUNCATION = 256 };
+
+typedef enum Mode { NESTING, IN_DOUBT, TANGLED, TRUNCATED } Mode;
+
+typedef struct Tree {
+    CuStage stage;
+    CuNamer namer;
+    CuSignatures signatures;
+    CuArena source_arena;
+    CuSourceEvent source;
+    CuBuilder builder;
+    CuDoubt doubt;
+    CuTangle tangle;
+    Mode mode;
+    bool follows_split; /* an earlier transaction of this file had no envelope either */
+    /* Of the transaction in progress. */
+    bool in_envelope;
+    uint64_t first_line;
+    size_t earlier_frames; /* in the instructions before the last */
+    size_t earlier_log_bytes;
+    CuDamage unseen;
+    bool mixed; /* parallel tests hide where it begins and ends */
+    CuTexts loose_lines;
+} Tree;
+
+static const CuCloseEvent no_facts;
+
+static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEvent *facts,
+                             bool split) {
+    CuArena *arena = &tree->builder.arena;
+    CuTransaction transaction = {
+        .source = {tree->source.file, tree->in_envelope || !instructions.count
+                                          ? tree->first_line
+                                          : instructions.items->line},
+        .signature = facts->signature,
+        .test = tree->source.test,
+        .scenario = tree->source.scenario,
+        .expected = tree->source.expected,
+        .live = tree->source.live,
+        .boundary_inferred = !tree->in_envelope && (split || tree->follows_split),
+        .unseen = tree->unseen,
+        .instructions = instructions,
+        .logs = tree->loose_lines,
+    };
+    tree->follows_split = !tree->in_envelope;
+    bool mixed = tree->mixed;
+    tree->mixed = false;
+    tree->unseen = CU_DAMAGE_NONE;
+    tree->loose_lines = (CuTexts){0};
+    tree->earlier_frames = tree->earlier_log_bytes = 0;
+    if (facts->signature.length && cu_is_repeat(&tree->signatures, facts->signature)) {
+        cu_note(tree->stage.context, CU_DEBUG, "%.*s:%" PRIu64 ": %.*s has been counted already",
+                CU_SHOW(tree->source.file), tree->first_line, CU_SHOW(facts->signature));
+        return true;
+    }
+    cu_account(arena, &transaction, facts, mixed);
+    cu_name_frames(&tree->namer, arena, &transaction.instructions, &facts->calls);
+    return cu_emit(&tree->stage, CU_RECORD_TRANSACTION, &transaction);
+}
+
+/* Writes the first `count` instructions as a transaction that no envelope bounds. */
+static bool split(Tree *tree, size_t count, bool more_follow) {
+    if (!count || tree->in_envelope)
+        return true;
+    bool ok = emit_transaction(tree, (CuFrames){tree->builder.instructions.items, count, count},
+                               &no_facts, more_follow);
+    cu_drop_instructions(&tree->builder, count);
+    return ok;
+}
+
+static bool refuse(Tree *tree, uint64_t line, const char *what, int limit, const char *unit) {
+    return cu_fail(tree->stage.context, CU_EXIT_DATA,
+                   "%.*s:%" PRIu64 ": a transaction %s the limit of %d %s, which no runtime "
+                                   "reaches; check that the log is whole and from one source",
+                   CU_SHOW(tree->source.file), line, what, limit, unit);
+}
+
+static bool is_vote(CuText program_id) {
+    return cu_is(program_id, CU_VOTE_PROGRAM);
+}
+
+/* A vote is a transaction by itself, and none has more than 64 frames. */
+static bool begin_instruction(Tree *tree, const CuLineEvent *event) {
+    CuBuilder *builder = &tree->builder;
+    size_t count = builder->instructions.count;
+    if (!count)
+        return true;
+    cu_abandon_frames(builder, 0, CU_DAMAGE_INCOMPLETE);
+    const CuFrame *last = &builder->instructions.items[count - 1];
+    tree->earlier_frames += builder->frames;
+    tree->earlier_log_bytes += builder->log_bytes;
+    builder->frames = builder->log_bytes = 0;
+    bool ended = last->status != CU_OUTCOME_SUCCESS ||
+                 tree->earlier_frames >= CU_MAX_INSTRUCTIONS || is_vote(last->program_id) ||
+                 is_vote(event->program_id);
+    return !ended || split(tree, count, true);
+}
+
+static bool nest_line(Tree *tree, CuRecordType type, const CuLineEvent *event) {
+    CuBuilder *builder = &tree->builder;
+    if (type == CU_RECORD_INVOKE) {
+        uint64_t depth = cu_depth_of_invoke(builder->depth, event);
+        if (depth > CU_MAX_CALL_DEPTH)
+            return refuse(tree, event->line, "nests deeper than", CU_MAX_CALL_DEPTH, "calls");
+        if (depth == 1 && !begin_instruction(tree, event))
+            return false;
+        cu_build_invoke(builder, event);
+    } else if (type == CU_RECORD_SUCCESS || type == CU_RECORD_FAILED ||
+               type == CU_RECORD_CONSUMED) {
+        if (!builder->depth && builder->instructions.count >= CU_MAX_INSTRUCTIONS &&
+            !begin_instruction(tree, event))
+            return false;
+        if (type == CU_RECORD_CONSUMED)
+            cu_build_consumed(builder, event);
+        else
+            cu_build_outcome(builder, type, event);
+    } else {
+        cu_build_log(builder, type, event);
+        return tree->earlier_log_bytes + builder->log_bytes <= CU_MAX_LOG_BYTES ||
+               refuse(tree, event->line, "logs more than", CU_MAX_LOG_BYTES >> 20, "MiB");
+    }
+    if (tree->earlier_frames + builder->frames > CU_MAX_FRAMES ||
+        builder->instructions.count > CU_MAX_FRAMES)
+        return refuse(tree, event->line, "has more than", CU_MAX_FRAMES, "frames");
+    if (type == CU_RECORD_CONSUMED && builder->depth == 1 && !tree->in_envelope)
+        return split(tree, cu_find_boundary(&builder->instructions), true);
+    bool failed = type == CU_RECORD_FAILED && !builder->depth && !builder->last_is_headless;
+    return !failed || split(tree, builder->instructions.count, false);
+}
+
+static bool end_tangle(Tree *tree) {
+    CuBuilder *builder = &tree->builder;
+    CuFrames frames = cu_tangle_end(&tree->tangle);
+    tree->mode = NESTING;
+    CU_EACH (CuFrame, frame, frames) {
+        cu_own(&builder->arena, &cu_frame_shape, frame);
+        *CU_APPEND(&builder->arena, builder->instructions) = *frame;
+        tree->mixed = frame->damage != CU_DAMAGE_NOT_MEASURED;
+        if (!split(tree, 1, true))
+            return false;
+    }
+    return builder->instructions.count <= CU_MAX_FRAMES ||
+           refuse(tree, tree->first_line, "has more than", CU_MAX_FRAMES, "frames");
+}
+
+static bool take_line(Tree *tree, CuRecordType type, const CuLineEvent *event);
+
+/* Reads the held lines again, now that it is known what they are. */
+static bool resolve_doubt(Tree *tree, bool tangled) {
+    CuDoubt held = tree->doubt;
+    tree->doubt = (CuDoubt){0};
+    tree->mode = tangled ? TANGLED : NESTING;
+    bool ok = true;
+    if (tangled) {
+        cu_tangle_begin(&tree->tangle, &tree->builder);
+        tree->mixed = tree->builder.instructions.count && !tree->in_envelope;
+        ok = split(tree, tree->builder.instructions.count, true);
+    }
+    CU_EACH (const CuHeldLine, line, held.lines)
+        ok = ok && (tree->mode == TANGLED ? take_line : nest_line)(tree, line->type, &line->event);
+    cu_arena_free(&held.arena);
+    return ok;
+}
+
+static bool take_line(Tree *tree, CuRecordType type, const CuLineEvent *event) {
+    bool top_level = type == CU_RECORD_INVOKE && event->depth == 1;
+    if (tree->mode == NESTING && !(top_level && tree->builder.depth))
+        return nest_line(tree, type, event);
+    if (tree->mode == TANGLED) {
+        cu_tangle_line(&tree->tangle, type, event);
+        return !cu_tangle_is_over(&tree->tangle) || end_tangle(tree);
+    }
+    if (tree->mode == TRUNCATED) {
+        if (type != CU_RECORD_INVOKE && type != CU_RECORD_CONSUMED && type != CU_RECORD_SUCCESS &&
+            type != CU_RECORD_FAILED && tree->loose_lines.count < MAX_LINES_AFTER_TRUNCATION)
+            cu_add_log(&tree->builder.arena, &tree->loose_lines, type, event);
+        return true;
+    }
+    tree->mode = IN_DOUBT;
+    if (!cu_doubt_line(&tree->doubt, type, event))
+        return resolve_doubt(tree, true);
+    return (tree->doubt.lines.count < MAX_LINES_IN_DOUBT &&
+            tree->doubt.arena.size < CU_MAX_LOG_BYTES) ||
+           resolve_doubt(tree, false);
+}
+
+/* Brings every line so far into the builder, and abandons the frames that are open. */
+static bool settle(Tree *tree, CuDamage damage) {
+    if ((tree->mode == IN_DOUBT && !resolve_doubt(tree, false)) ||
+        (tree->mode == TANGLED && !end_tangle(tree)))
+        return false;
+    if (tree->builder.depth && !tree->unseen)
+        tree->unseen = damage;
+    cu_abandon_frames(&tree->builder, 0, damage);
+    return true;
+}
+
+static bool end_transaction(Tree *tree, const CuCloseEvent *facts) {
+    if (!settle(tree, CU_DAMAGE_INCOMPLETE))
+        return false;
+    CuFrames instructions = tree->builder.instructions;
+    bool ran_nothing = facts->units_consumed.known && facts->units_consumed.value == 0;
+    if (!tree->unseen && facts->tail_only)
+        tree->unseen = CU_DAMAGE_INCOMPLETE;
+    else if (!tree->unseen && tree->in_envelope && !instructions.count && !ran_nothing)
+        tree->unseen = CU_DAMAGE_NO_LOGS;
+    bool ok = (!instructions.count && !tree->in_envelope && !tree->unseen) ||
+              emit_transaction(tree, instructions, facts, false);
+    cu_drop_instructions(&tree->builder, instructions.count);
+    tree->in_envelope = false;
+    tree->mode = NESTING;
+    return ok;
+}
+
+/* The lines after the mark have gaps between them, so none of them is paired. */
+static bool mark_damage(Tree *tree, CuDamage damage, uint64_t line) {
+    if (!settle(tree, damage))
+        return false;
+    tree->unseen = damage;
+    tree->first_line = tree->in_envelope ? tree->first_line : line;
+    if (damage == CU_DAMAGE_TRUNCATED && tree->mode != TRUNCATED) {
+        *CU_APPEND(&tree->builder.arena, tree->loose_lines) = CU_TEXT("Log truncated");
+        tree->mode = TRUNCATED;
+    }
+    return true;
+}
+
+static bool change_source(Tree *tree, CuRecord *record) {
+    if (!end_transaction(tree, &no_facts))
+        return false;
+    tree->follows_split = false;
+    cu_arena_reset(&tree->source_arena);
+    tree->source = *record->source;
+    cu_own(&tree->source_arena, cu_record_shape(CU_RECORD_SOURCE), &tree->source);
+    return !tree->source.empty || cu_forward(&tree->stage, record);
+}
+
+static bool push(CuStage *stage, CuRecord *record) {
+    Tree *tree = (Tree *)stage;
+    switch (record->type) {
+    case CU_RECORD_SOURCE:
+        return change_source(tree, record);
+    case CU_RECORD_OPEN:
+        if (!end_transaction(tree, &no_facts))
+            return false;
+        tree->in_envelope = true;
+        tree->first_line = record->line->line;
+        return true;
+    case CU_RECORD_CLOSE:
+        return end_transaction(tree, record->close);
+    case CU_RECORD_TRUNCATED:
+        return mark_damage(tree, CU_DAMAGE_TRUNCATED, record->line->line);
+    case CU_RECORD_CUT:
+        return mark_damage(tree, CU_DAMAGE_INCOMPLETE, record->line->line);
+    default:
+        if (!cu_is_log_event(record->type))
+            return cu_forward(stage, record);
+        /* With no envelope, the next top-level `invoke` is the only sign of a new transaction. */
+        if (tree->mode == TRUNCATED && !tree->in_envelope && record->type == CU_RECORD_INVOKE &&
+            record->line->depth == 1 && !end_transaction(tree, &no_facts))
+            return false;
+        return take_line(tree, record->type, record->line);
+    }
+}
+
+static bool finish(CuStage *stage) {
+    Tree *tree = (Tree *)stage;
+    if (!end_transaction(tree, &no_facts))
+        return false;
+    CU_EACH (const CuIdl, idl, tree->namer.idls) {
+        CuCoverage coverage = cu_idl_coverage(&tree->builder.arena, idl);
+        if (!cu_emit(stage, CU_RECORD_COVERAGE, &coverage))
+            return false;
+    }
+    return true;
+}
+
+static bool needs(CuRecordType type, CuText bytes) {
+    (void)bytes;
+    return cu_is_log_event(type) || type == CU_RECORD_SOURCE;
+}
+
+static void destroy(CuStage *stage) {
+    Tree *tree = (Tree *)stage;
+    cu_namer_close(&tree->namer);
+    cu_signatures_free(&tree->signatures);
+    cu_arena_free(&tree->source_arena);
+    cu_arena_free(&tree->builder.arena);
+    cu_arena_free(&tree->builder.spare);
+    cu_arena_free(&tree->doubt.arena);
+    cu_arena_free(&tree->tangle.arena);
+    free(tree);
+}
+
+CuStage *cu_tree_create(CuInvocation *invocation, CuStage *sink) {
+    Tree *tree = cu_allocate(1, sizeof *tree);
+    tree->stage = (CuStage){push, finish, destroy, needs, invocation->context, sink};
+    tree->source.file = CU_TEXT("-");
+    if (cu_namer_open(&tree->namer, invocation))
+        return &tree->stage;
+    destroy(&tree->stage);
+    return NULL;
+}
