@@ -16,15 +16,28 @@ static bool load_idls(CuNamer *namer, CuInvocation *invocation, const CuTexts *p
     return true;
 }
 
+static void note_if_unplaced(CuContext *context, const CuConfig *config, const CuIdl *idl) {
+    bool placed = idl->program_id.length > 0;
+    CU_EACH (const CuPair, pair, config->program_labels)
+        placed |= cu_same_idl_name(idl->label, pair->value);
+    if (!placed)
+        cu_note(context, CU_NOTE,
+                "the IDL of %.*s has no address: give its program the label %.*s under "
+                "program_labels in the config",
+                CU_SHOW(idl->label), CU_SHOW(idl->label));
+}
+
 bool cu_namer_open(CuNamer *namer, CuInvocation *invocation) {
     const CuTreeSettings *settings = cu_settings(invocation, &cu_tree_options);
     const CuConfig *config = namer->config = cu_config(invocation);
     if (!config ||
         !load_idls(namer, invocation, settings->idls.count ? &settings->idls : &config->anchor.idl))
         return false;
-    CU_EACH (CuIdl, idl, namer->idls)
+    CU_EACH (CuIdl, idl, namer->idls) {
         if (idl->program_id.length)
             cu_map_put(&namer->labels, idl->program_id, &idl->label);
+        note_if_unplaced(invocation->context, config, idl);
+    }
     CU_EACH (CuPair, pair, config->program_labels)
         cu_map_put(&namer->labels, pair->key, &pair->value);
     namer->any_label = cu_pairs_get(&config->program_labels, CU_TEXT("*"));
@@ -144,13 +157,15 @@ static const CuCall *next_call(Walk *walk, const CuFrame *frame) {
     return NULL;
 }
 
-static void apply_idls(const Walk *walk, CuFrame *frame) {
-    CU_EACH (CuIdl, idl, walk->namer->idls)
-        if (cu_equal(idl->program_id, frame->program_id) ||
-            (frame->label.length && cu_same_idl_name(idl->label, frame->label))) {
-            cu_apply_idl(walk->arena, idl, frame);
-            return;
-        }
+/* By address, else by label: an old IDL has no address, and a test may load a program anywhere. */
+static CuIdl *idl_of(const CuNamer *namer, const CuFrame *frame) {
+    CU_EACH (CuIdl, idl, namer->idls)
+        if (cu_equal(idl->program_id, frame->program_id))
+            return idl;
+    CU_EACH (CuIdl, idl, namer->idls)
+        if (frame->label.length && cu_same_idl_name(idl->label, frame->label))
+            return idl;
+    return NULL;
 }
 
 static void name_frame(Walk *walk, CuFrame *frame) {
@@ -169,7 +184,9 @@ static void name_frame(Walk *walk, CuFrame *frame) {
         frame->instruction = cu_name_of_call(walk->arena, call);
     if (frame->status == CU_OUTCOME_FAILED)
         cu_read_anchor_error(walk->arena, frame);
-    apply_idls(walk, frame);
+    CuIdl *idl = idl_of(namer, frame);
+    if (idl)
+        cu_apply_idl(walk->arena, idl, frame);
     CU_EACH (CuFrame, child, frame->children)
         name_frame(walk, child);
 }
