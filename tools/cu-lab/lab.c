@@ -12,6 +12,9 @@ typedef struct Lab {
 
 static bool push(CuStage *stage, CuRecord *record) {
     Lab *lab = (Lab *)stage;
+    /* cu-tree passes on the source of a file with no transaction, which confirms nothing. */
+    if (record->type == CU_RECORD_SOURCE && record->source->empty)
+        return cu_lab_add_run(stage->context, &lab->readings, record->source->file, &(size_t){0});
     if (cu_is_log_event(record->type))
         return cu_fail(stage->context, CU_EXIT_USAGE,
                        "the input holds log events: put `cu-tree | cu-scope` before this stage");

@@ -54,13 +54,16 @@ typedef struct CuLabReadings {
     CU_LIST(CuLabPrimitive *) primitives;
     CuMap by_name;
     CuPairs provenance; /* a key comes once for each value that it had */
-    uint64_t damaged;   /* transactions in which a primitive may have run unseen */
+    uint64_t transactions;
+    uint64_t damaged; /* transactions in which a primitive may have run unseen */
     uint64_t nameless_failures;
 } CuLabReadings;
 
 /* readings.c. A primitive with two costs in one run is exit 3. */
 bool cu_lab_read(CuContext *context, CuLabReadings *readings, const CuTransaction *transaction);
 bool cu_lab_read_provenance(CuContext *context, CuLabReadings *readings, const CuPair *item);
+/* Gives the index of the run in `file`, which may be new. */
+bool cu_lab_add_run(CuContext *context, CuLabReadings *readings, CuText file, size_t *run);
 /* Exit 3 unless every run has the same figures for the same primitives. */
 bool cu_lab_require_agreement(CuContext *context, const CuLabReadings *readings);
 

@@ -186,18 +186,18 @@ static bool has_uncounted_reading(const CuFrames *frames) {
     return false;
 }
 
-static bool find_run(Visit *visit) {
-    CuTexts *runs = &visit->readings->runs;
-    CuText file = cu_or(visit->transaction->source.file, CU_TEXT("-"));
-    for (visit->run = 0; visit->run < runs->count; visit->run++)
-        if (cu_equal(runs->items[visit->run], file))
+bool cu_lab_add_run(CuContext *context, CuLabReadings *readings, CuText file, size_t *run) {
+    CuTexts *runs = &readings->runs;
+    file = cu_or(file, CU_TEXT("-"));
+    for (*run = 0; *run < runs->count; ++*run)
+        if (cu_equal(runs->items[*run], file))
             return true;
     if (runs->count == CU_LAB_MAX_RUNS)
-        return cu_fail(visit->context, CU_EXIT_USAGE,
+        return cu_fail(context, CU_EXIT_USAGE,
                        "%.*s: each file is a run, and the limit is %d runs; put all the "
                        "transactions of a run in one file",
                        CU_SHOW(file), CU_LAB_MAX_RUNS);
-    *CU_APPEND(visit->readings->arena, *runs) = cu_copy(visit->readings->arena, file);
+    *CU_APPEND(readings->arena, *runs) = cu_copy(readings->arena, file);
     return true;
 }
 
@@ -208,11 +208,12 @@ bool cu_lab_read(CuContext *context, CuLabReadings *readings, const CuTransactio
     Visit visit = {.context = context, .readings = readings, .transaction = transaction};
     const CuFrames *frames = &transaction->instructions;
     bool *bracketed = cu_arena_array(&visit.scratch, frames->count, sizeof *bracketed);
-    bool ok = find_run(&visit);
+    bool ok = cu_lab_add_run(context, readings, transaction->source.file, &visit.run);
     CU_EACH (const CuScope, scope, transaction->scopes)
         ok = ok && (scope->segment || read_scope(&visit, scope, bracketed));
     for (size_t i = 0; ok && i < frames->count; i++)
         ok = bracketed[i] || read_unbracketed(&visit, &frames->items[i]);
+    readings->transactions++;
     readings->damaged += transaction->unseen != CU_DAMAGE_NONE;
     cu_arena_free(&visit.scratch);
     return ok;

@@ -130,7 +130,7 @@ bool cu_lab_tabulate(CuContext *context, CuLabReadings *readings, const CuLabSet
                           .runs = readings->runs,
                           .confirmed = readings->runs.count > 1,
                           .resolution_cu = CU_LAB_RESOLUTION};
-    if (!readings->runs.count)
+    if (!readings->transactions)
         return cu_fail(context, CU_EXIT_DATA,
                        "the input holds no transaction; give cu-parse the logs of a lab run");
     if (!readings->primitives.count)
