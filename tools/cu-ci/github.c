@@ -1,0 +1,204 @@
+#include "github.h"
+
+#include "cu-comment/fit.h"
+#include "escape.h"
+#include "figures.h"
+#include "number.h"
+#include "output.h"
+#include "records.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    /* GitHub's limits for one step. It drops a summary that is over, and annotations that are. */
+    MAX_SUMMARY_BYTES = 1 << 20,
+    MAX_ANNOTATIONS = 10,
+    LEAST_SUMMARY_BYTES = 1024,
+    BLAMED_PATHS = 3,
+};
+
+#define CUT_NOTICE "_This report was cut short at GitHub's limit of 1 MiB for a summary._\n"
+
+typedef struct Annotations {
+    const char *level;
+    CuPairs list; /* titles, and messages whose lines are already fit for a terminal */
+} Annotations;
+
+typedef struct Annotator {
+    CuArena arena;
+    CuBuffer message;
+    Annotations errors;
+    Annotations warnings;
+} Annotator;
+
+bool cu_in_github_actions(void) {
+    return cu_is(cu_text(getenv("GITHUB_ACTIONS")), "true");
+}
+
+void cu_put_without_commands(CuBuffer *out, CuText text) {
+    /* The runner trims Unicode's spaces too, so only visible ASCII ends the start of a line. */
+    for (bool line_start = true; text.length; text = cu_after(text, 1)) {
+        char c = text.data[0];
+        cu_putc(out, c);
+        if ((line_start && cu_starts(text, "::")) || cu_starts(text, "##["))
+            cu_putc(out, ' ');
+        line_start = c == '\n' || c == '\r' || (line_start && !(c > ' ' && c <= '~'));
+    }
+}
+
+static void add_line(Annotator *annotator, CuText line) {
+    if (annotator->message.length)
+        cu_putc(&annotator->message, '\n');
+    cu_put_terminal(&annotator->message, line);
+}
+
+static void finish_annotation(Annotator *annotator, Annotations *annotations, CuText title) {
+    CuText message = cu_copy(&annotator->arena, cu_buffer_text(&annotator->message));
+    annotator->message.length = 0;
+    cu_put_terminal(&annotator->message, title);
+    title = cu_copy(&annotator->arena, cu_buffer_text(&annotator->message));
+    annotator->message.length = 0;
+    *CU_APPEND(&annotator->arena, annotations->list) = (CuPair){title, message};
+}
+
+static void add_blame(Annotator *annotator, const CuComparison *comparison) {
+    if (!comparison || comparison->delta_units <= 0)
+        return;
+    for (size_t i = 0; i < cu_min(comparison->blame.count, BLAMED_PATHS); i++) {
+        const CuBlame *blame = &comparison->blame.items[i];
+        CuText path = cu_shorten_addresses(&annotator->arena, blame->path);
+        add_line(annotator, cu_format(&annotator->arena, "%s CU in %.*s",
+                                      cu_signed(blame->delta_units).text, CU_SHOW(path)));
+    }
+}
+
+/* What fails the run is an error. A warning, or a failure whose gate is off, is a warning. */
+static void add_findings(Annotator *annotator, const CuVerdicts *verdicts,
+                         const CuPolicyResults *results) {
+    CU_EACH (const CuVerdict, verdict, *verdicts)
+        add_line(annotator, verdict->reason);
+    CU_EACH (const CuPolicyResult, result, *results)
+        if (!verdicts->count && result->status != CU_STATUS_PASS)
+            add_line(annotator, result->message);
+}
+
+static void annotate_scenario(Annotator *annotator, const CuScenario *scenario) {
+    if (scenario->status == CU_STATUS_PASS && !scenario->verdicts.count)
+        return;
+    add_findings(annotator, &scenario->verdicts, &scenario->policy_results);
+    if (!annotator->message.length && scenario->unknown_reason.length)
+        add_line(annotator, scenario->unknown_reason);
+    if (!annotator->message.length)
+        CU_EACH (const CuDiagnostic, diagnostic, scenario->diagnostics)
+            if (diagnostic->severity >= CU_SEVERITY_WARNING)
+                add_line(annotator, cu_or(diagnostic->evidence, diagnostic->title));
+    if (!annotator->message.length)
+        add_line(annotator, CU_TEXT("See the job summary."));
+    add_blame(annotator, scenario->baseline_comparison);
+    finish_annotation(annotator,
+                      scenario->verdicts.count ? &annotator->errors : &annotator->warnings,
+                      cu_shorten_addresses(&annotator->arena, scenario->name));
+}
+
+static void annotate_report(Annotator *annotator, const CuReport *report) {
+    CU_EACH (const CuVerdict, verdict, report->summary.verdicts) {
+        add_line(annotator, verdict->reason);
+        finish_annotation(annotator, &annotator->errors, CU_TEXT("Compute units"));
+    }
+    CU_EACH (const CuProgram, program, report->programs) {
+        add_findings(annotator, &program->verdicts, &program->policy_results);
+        if (annotator->message.length)
+            finish_annotation(annotator,
+                              program->verdicts.count ? &annotator->errors : &annotator->warnings,
+                              program->name);
+    }
+    CU_EACH (const CuScenario, scenario, report->scenarios)
+        annotate_scenario(annotator, scenario);
+}
+
+/* The runner's own escapes. `[` needs none, but is parted from `##` as it is everywhere else. */
+static void put_escaped(CuBuffer *out, CuText text, const char *reserved) {
+    for (; text.length; text = cu_after(text, 1)) {
+        if (strchr(reserved, text.data[0]))
+            cu_printf(out, "%%%02X", (unsigned)text.data[0]);
+        else
+            cu_putc(out, text.data[0]);
+        if (cu_starts(text, "##["))
+            cu_putc(out, ' ');
+    }
+}
+
+static void put_annotations(CuBuffer *out, const Annotations *annotations) {
+    size_t count = annotations->list.count;
+    size_t shown = count > MAX_ANNOTATIONS ? MAX_ANNOTATIONS - 1 : count;
+    for (size_t i = 0; i < shown; i++) {
+        cu_printf(out, "::%s title=", annotations->level);
+        put_escaped(out, annotations->list.items[i].key, "%:,");
+        cu_puts(out, "::");
+        put_escaped(out, annotations->list.items[i].value, "%\n");
+        cu_putc(out, '\n');
+    }
+    if (shown < count)
+        cu_printf(out, "::%s title=Compute units::%s more: see the job summary.\n",
+                  annotations->level, cu_grouped(count - shown).text);
+}
+
+static bool annotate(CuContext *context, const CuReport *report) {
+    Annotator annotator = {.errors.level = "error", .warnings.level = "warning"};
+    annotate_report(&annotator, report);
+    CuBuffer out = {0};
+    put_annotations(&out, &annotator.errors);
+    put_annotations(&out, &annotator.warnings);
+    bool ok = cu_write(context, STDERR_FILENO, "standard error", cu_buffer_text(&out));
+    cu_buffer_free(&out);
+    cu_buffer_free(&annotator.message);
+    cu_arena_free(&annotator.arena);
+    return ok;
+}
+
+static bool add_to_summary(CuContext *context, CuText markdown) {
+    CuText path = cu_text(getenv("GITHUB_STEP_SUMMARY"));
+    if (!path.length)
+        return true;
+    struct stat file;
+    uint64_t used = stat(path.data, &file) == 0 ? (uint64_t)file.st_size : 0;
+    /* What is there already gets its line ended, and then a blank one. */
+    uint64_t room = cu_subtract(MAX_SUMMARY_BYTES, used + strlen("\n\n"));
+    if (room < LEAST_SUMMARY_BYTES) {
+        cu_note(context, CU_NOTE, "this step's summary is full, so the report is not in it");
+        return true;
+    }
+    CuBuffer out = {0};
+    cu_puts(&out, used ? "\n" : "");
+    cu_put_fitted_markdown(&out, markdown, room, CU_IN_BYTES, CU_TEXT(CUT_NOTICE));
+    bool ok = cu_append_file(context, path.data, cu_buffer_text(&out));
+    cu_buffer_free(&out);
+    return ok;
+}
+
+/* No value holds text from a log, so none can add a line. */
+static bool set_outputs(CuContext *context, const CuSummary *summary) {
+    CuText path = cu_text(getenv("GITHUB_OUTPUT"));
+    if (!path.length)
+        return true;
+    CuBuffer out = {0};
+    cu_printf(&out,
+              "status=%s\nexit-code=%" PRIu64 "\nscenarios=%" PRIu64 "\nfailed=%" PRIu64
+              "\nwarned=%" PRIu64 "\ntotal-cu=",
+              cu_enum_name(cu_status_names, summary->status ? summary->status : CU_STATUS_UNKNOWN),
+              summary->exit, summary->total_scenarios, summary->failed, summary->warned);
+    if (summary->total_cu.known)
+        cu_put_count(&out, summary->total_cu.value);
+    cu_putc(&out, '\n');
+    bool ok = cu_append_file(context, path.data, cu_buffer_text(&out));
+    cu_buffer_free(&out);
+    return ok;
+}
+
+bool cu_report_to_github(CuContext *context, const CuReport *report, CuText markdown) {
+    return add_to_summary(context, markdown) && set_outputs(context, &report->summary) &&
+           annotate(context, report);
+}

@@ -1,0 +1,162 @@
+#include "import.h"
+
+#include "child.h"
+#include "cu-fetch/options.h"
+#include "cu-parse/parse.h"
+#include "input.h"
+#include "output.h"
+
+#include <unistd.h>
+
+enum { BLOCK_BYTES = 64 << 10, SIGNATURE_LETTERS_IN_NAME = 8 };
+
+typedef struct Settings {
+    CuText signature;
+    CuText name;
+    CuText logs_dir;
+} Settings;
+
+static const CuOption options[] = {
+    CU_OPTION("signature", "SIG", Settings, signature, "Fetch this transaction, in place of FILE."),
+    CU_OPTION("name", "NAME", Settings, name,
+              "The scenario; by default FILE's stem, or tx_ and the start of the signature."),
+    CU_OPTION("logs-dir", "DIR", Settings, logs_dir, "Where NAME.log goes; .cu/logs by default."),
+};
+static const CuOptionGroup import_options = CU_OPTION_GROUP("Import", Settings, options);
+
+/* The name becomes a path, which must stay inside the folder. */
+static bool is_safe_name(CuText name) {
+    if (!name.length || cu_contains(name, "\\") || cu_ends(name, "/"))
+        return false;
+    while (name.length) {
+        CuText part = cu_take_until(&name, '/');
+        if (!part.length || cu_is(part, ".") || cu_is(part, ".."))
+            return false;
+    }
+    return true;
+}
+
+static bool choose_name(CuInvocation *invocation, const Settings *settings, CuText *name) {
+    if (settings->name.data)
+        *name = settings->name;
+    else if (settings->signature.data)
+        *name = cu_format(invocation->arena, "tx_%.*s", SIGNATURE_LETTERS_IN_NAME,
+                          settings->signature.data);
+    else if (cu_is(invocation->operands.items[0], "-"))
+        return cu_fail(invocation->context, CU_EXIT_USAGE, "standard input needs --name NAME");
+    else
+        *name = cu_path_stem(invocation->operands.items[0]);
+    return is_safe_name(*name) ||
+           cu_fail(invocation->context, CU_EXIT_USAGE,
+                   "`%.*s` cannot name a scenario: give --name a relative path with no `.`, `..` "
+                   "or backslash",
+                   CU_SHOW(*name));
+}
+
+/* The envelope is kept, since it holds the runtime's total and the status, which the lines lack. */
+static bool copy_capture(CuInvocation *invocation, const CuNewFile *file) {
+    CuContext *context = invocation->context;
+    CuInput *input = cu_input_open(context, invocation->operands.items[0].data);
+    if (!input)
+        return false;
+    char *block = cu_arena_bytes(invocation->arena, BLOCK_BYTES);
+    bool ok = true;
+    for (size_t length = 1; ok && length;)
+        ok = cu_input_read(context, input, block, BLOCK_BYTES, &length) &&
+             cu_write(context, file->descriptor, file->path.data, (CuText){block, length});
+    cu_input_close(input);
+    return ok;
+}
+
+static bool fetch_capture(CuInvocation *invocation, CuText signature, const CuNewFile *file) {
+    CuArena *arena = invocation->arena;
+    CuText program = cu_sibling(invocation, "cu-fetch");
+    CuText flag = cu_join(arena, CU_TEXT("--signature="), signature);
+    CuTexts arguments = {0};
+    *CU_APPEND(arena, arguments) = program;
+    *CU_APPEND(arena, arguments) = flag;
+    cu_restate_options(arena, &cu_rpc_options, cu_settings(invocation, &cu_rpc_options),
+                       &arguments);
+    cu_restate_verbosity(invocation, &arguments);
+    CuChild child;
+    int error = cu_spawn(&child, &arguments,
+                         (CuChildStreams){STDIN_FILENO, file->descriptor, STDERR_FILENO});
+    if (error)
+        return cu_fail(invocation->context, CU_EXIT_UNMEASURED,
+                       "cannot start cu-fetch: %s; install it beside cu-ci", strerror(error));
+    int code = cu_reap(&child);
+    if (code > CU_EXIT_CONFIDENCE && !cu_interrupted())
+        return cu_fail(invocation->context, CU_EXIT_UNMEASURED, "cu-fetch ended with code %d",
+                       code);
+    /* It has printed its own error. */
+    return !code || cu_fail(invocation->context, (CuExit)code, "%s", "");
+}
+
+static bool discard(__attribute__((unused)) CuStage *self,
+                    __attribute__((unused)) CuRecord *record) {
+    return true;
+}
+
+/* Reads the new file as a run would, so that what is kept can be measured. */
+static bool check_capture(CuContext *context, const CuNewFile *file, const char *origin) {
+    CuContext reading = {0};
+    CuStage sink = {.push = discard, .context = &reading};
+    CuText path = {file->temporary.data, file->temporary.length};
+    if (cu_parse_files(&reading, &(CuParseSettings){0}, &(CuTexts){&path, 1, 1}, &sink,
+                       (CuParseHooks){0}))
+        return true;
+    CuText message = cu_text(reading.message);
+    const char *mention = cu_find(message, path);
+    if (!mention)
+        return cu_fail(context, reading.exit, "%s: %s", origin, reading.message);
+    return cu_fail(context, reading.exit, "%.*s%s%s", CU_SHOW(cu_span(message.data, mention)),
+                   origin, mention + path.length);
+}
+
+static bool fill(CuInvocation *invocation, const Settings *settings, const CuNewFile *file) {
+    CuContext *context = invocation->context;
+    if (!file->temporary.length)
+        return cu_fail(context, CU_EXIT_USAGE, "%s is in the way, and is not a file",
+                       file->path.data);
+    bool fetching = settings->signature.data != NULL;
+    bool ok = fetching ? fetch_capture(invocation, settings->signature, file)
+                       : copy_capture(invocation, file);
+    ok = ok && !cu_interrupted() &&
+         check_capture(context, file,
+                       fetching ? "the node's reply" : invocation->operands.items[0].data);
+    return cu_interrupted() ? cu_fail(context, CU_EXIT_INTERRUPTED, "interrupted") : ok;
+}
+
+static bool run_import(CuInvocation *invocation) {
+    CuContext *context = invocation->context;
+    const Settings *settings = cu_settings(invocation, &import_options);
+    if (invocation->operands.count + (settings->signature.data != NULL) != 1)
+        return cu_fail(context, CU_EXIT_USAGE, "import needs one FILE or --signature, not both");
+    CuText name = {0};
+    if (!choose_name(invocation, settings, &name))
+        return false;
+    CuText folder = cu_or(settings->logs_dir, CU_TEXT(".cu/logs"));
+    cu_take_suffix(&folder, "/");
+    CuText path = cu_format(invocation->arena, "%.*s/%.*s.log", CU_SHOW(folder), CU_SHOW(name));
+    CuNewFile file;
+    cu_catch_interrupt(); /* so that the unfinished file is removed */
+    if (!cu_new_file(context, &file, path.data))
+        return false;
+    if (!fill(invocation, settings, &file)) {
+        cu_abandon_file(&file);
+        return false;
+    }
+    if (!cu_commit_file(context, &file))
+        return false;
+    cu_note(context, CU_NOTE, "wrote %s, which is read as the config's scenario `%.*s`", path.data,
+            CU_SHOW(name));
+    return true;
+}
+
+const CuCommand cu_import_command = {
+    .name = "import",
+    .operands = "[FILE]",
+    .summary = "Keep a capture, or a transaction of a cluster, as the log of a scenario.",
+    .groups = {&import_options, &cu_rpc_options},
+    .run = run_import,
+};
