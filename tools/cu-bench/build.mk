@@ -1,10 +1,24 @@
+$(BUILD)/bin/cu-bench: LIBS += -lcurl -lsodium
+TOOL_LIBS += -lsodium
+
 EXECUTOR := tools/cu-bench/executor
 EXECUTOR_PACKAGES := $(EXECUTOR)/node_modules/.package-lock.json
 NPM_CI := npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
+# cu-bench looks for ../share/cu-tools/executor, in the build folder as in an installation.
+all: $(BUILD)/share/cu-tools/executor
+
+$(BUILD)/share/cu-tools/executor:
+	@mkdir -p $(@D)
+	ln -sfn "$(CURDIR)/$(EXECUTOR)" $@
+
 deps:: $(EXECUTOR_PACKAGES)
 
-# The first step, because npm itself may be among what is missing.
+# npm may itself be among the packages that are missing.
 $(EXECUTOR_PACKAGES): $(EXECUTOR)/package-lock.json
 	.ci/install-packages build
 	cd $(EXECUTOR) && $(NPM_CI)
+
+install::
+	install -d "$(SHARE)/cu-tools/executor"
+	install -m 644 $(EXECUTOR)/*.js $(EXECUTOR)/*.json "$(SHARE)/cu-tools/executor"

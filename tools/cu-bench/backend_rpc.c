@@ -1,0 +1,144 @@
+/* The rpc backend: simulateTransaction, against the accounts and programs that a cluster has. */
+#include "backend.h"
+#include "codec.h"
+#include "cu-fetch/rpc.h"
+
+enum { PROGRAM_TAG_BYTES = 4, PROGRAM_DATA_HEADER_BYTES = 45, LOADER_4_HEADER_BYTES = 48 };
+
+typedef struct Cluster {
+    CuBackend backend;
+    CuContext *context;
+    CuRpc *rpc;
+    const char *commitment;
+    bool noted_state;
+} Cluster;
+
+static void note_state(Cluster *cluster, const CuAccounts *accounts) {
+    if (!accounts->count || cluster->noted_state)
+        return;
+    cluster->noted_state = true;
+    cu_note(cluster->context, CU_NOTE,
+            "accounts are as %s has them; the plan's balances, data and snapshots are not applied",
+            cu_rpc_origin(cluster->rpc));
+}
+
+static bool reset(CuBackend *self, CuArena *arena, const CuTrial *trial) {
+    (void)arena;
+    note_state((Cluster *)self, &trial->accounts);
+    return true;
+}
+
+static bool run(CuBackend *self, CuArena *arena, CuText transaction, const CuPlanScenario *measured,
+                const CuValue **result) {
+    (void)measured;
+    Cluster *cluster = (Cluster *)self;
+    CuBuffer params = {0};
+    cu_puts(&params, "[\"");
+    cu_put_base64(&params, transaction);
+    cu_printf(&params,
+              "\",{\"encoding\":\"base64\",\"sigVerify\":false,\"replaceRecentBlockhash\":true,"
+              "\"commitment\":\"%s\"}]",
+              cluster->commitment);
+    bool called =
+        cu_rpc_call(cluster->rpc, arena, "simulateTransaction", cu_buffer_text(&params), result);
+    cu_buffer_free(&params);
+    *result = called ? cu_value_get(*result, "value") : NULL;
+    return called;
+}
+
+static void close_cluster(CuBackend *self) {
+    cu_rpc_close(((Cluster *)self)->rpc);
+}
+
+static bool ask_version(Cluster *cluster, CuArena *arena) {
+    const CuValue *result = NULL;
+    if (!cu_rpc_call(cluster->rpc, arena, "getVersion", CU_TEXT("[]"), &result))
+        return false;
+    CuText version = cu_value_text(cu_value_get(result, "solana-core"));
+    cluster->backend.runtime = cu_format(arena, "solana-core %.*s", CU_SHOW(version));
+    return version.length ||
+           cu_fail(cluster->context, CU_EXIT_UNMEASURED,
+                   "%s did not say its version; is it a Solana node?", cu_rpc_origin(cluster->rpc));
+}
+
+static bool fetch_account(Cluster *cluster, CuArena *arena, const CuAddress *address, CuText *owner,
+                          CuText *data) {
+    const char *name = cu_address_text(arena, address).data;
+    CuText params = cu_format(arena, "[\"%s\",{\"encoding\":\"base64\",\"commitment\":\"%s\"}]",
+                              name, cluster->commitment);
+    const CuValue *result = NULL;
+    if (!cu_rpc_call(cluster->rpc, arena, "getAccountInfo", params, &result))
+        return false;
+    const CuValue *account = cu_value_get(result, "value");
+    CuBuffer bytes = {0};
+    bool found =
+        cu_decode_base64(&bytes, cu_value_text(cu_value_at(cu_value_get(account, "data"), 0))) &&
+        bytes.length;
+    *owner = cu_value_text(cu_value_get(account, "owner"));
+    *data = cu_copy(arena, cu_buffer_text(&bytes));
+    cu_buffer_free(&bytes);
+    return found || cu_fail(cluster->context, CU_EXIT_UNMEASURED,
+                            "%s has no program at %s; deploy it, or choose a cluster with --rpc",
+                            cu_rpc_origin(cluster->rpc), name);
+}
+
+static bool fetch_elf(Cluster *cluster, CuArena *arena, const CuAddress *id, CuText *elf) {
+    CuText owner = {0};
+    if (!fetch_account(cluster, arena, id, &owner, elf))
+        return false;
+    size_t header = cu_is(owner, CU_LOADER_4) ? LOADER_4_HEADER_BYTES : 0;
+    if (cu_is(owner, CU_UPGRADEABLE_LOADER) &&
+        elf->length == PROGRAM_TAG_BYTES + CU_ADDRESS_BYTES) {
+        CuAddress holder;
+        memcpy(holder.bytes, elf->data + PROGRAM_TAG_BYTES, sizeof holder.bytes);
+        if (!fetch_account(cluster, arena, &holder, &owner, elf))
+            return false;
+        header = PROGRAM_DATA_HEADER_BYTES;
+    }
+    *elf = cu_after(*elf, header < elf->length ? header : elf->length);
+    return true;
+}
+
+/* A deployed program is padded with zeros to the size of its account. */
+static CuText without_padding(CuText elf) {
+    while (elf.length && !elf.data[elf.length - 1])
+        elf.length--;
+    return elf;
+}
+
+/* A file cannot be loaded into a cluster. Measuring another build in its name would mislead. */
+static bool check_deployed(Cluster *cluster, CuArena *arena, CuBenchProgram *program) {
+    CuText deployed = {0};
+    if (!fetch_elf(cluster, arena, &program->id, &deployed))
+        return false;
+    if (!program->elf.data)
+        program->elf = deployed;
+    return cu_equal(without_padding(deployed), without_padding(program->elf)) ||
+           cu_fail(cluster->context, CU_EXIT_UNMEASURED,
+                   "%s is not what %s runs as `%.*s`; deploy it, or use --backend litesvm",
+                   program->path.data, cu_rpc_origin(cluster->rpc), CU_SHOW(program->name));
+}
+
+CuBackend *cu_open_rpc_backend(CuBench *bench) {
+    CuContext *context = bench->invocation->context;
+    CuArena *arena = bench->invocation->arena;
+    const CuRpcSettings *settings = cu_settings(bench->invocation, &cu_rpc_options);
+    Cluster *cluster = CU_NEW(arena, Cluster);
+    *cluster = (Cluster){
+        .backend = {.reset = reset, .run = run, .close = close_cluster},
+        .context = context,
+        .rpc = cu_rpc_open(context, settings),
+        .commitment = cu_enum_name(cu_commitment_names,
+                                   settings->commitment ? settings->commitment : CU_CONFIRMED),
+    };
+    bool open = cluster->rpc && ask_version(cluster, arena);
+    CU_EACH (CuBenchProgram, program, bench->programs)
+        if (open && (program->path.data || program == bench->programs.items))
+            open = check_deployed(cluster, arena, program);
+    if (!open) {
+        close_cluster(&cluster->backend);
+        return NULL;
+    }
+    note_state(cluster, &bench->snapshots);
+    return &cluster->backend;
+}

@@ -1,0 +1,8 @@
+#ifndef CU_BENCH_COMMAND_H
+#define CU_BENCH_COMMAND_H
+
+#include "program.h"
+
+extern const CuCommand cu_bench_program;
+
+#endif

@@ -1,0 +1,5 @@
+#include "command.h"
+
+int main(int argc, char **argv) {
+    return cu_main(&cu_bench_program, argc, argv);
+}
