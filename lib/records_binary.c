@@ -115,6 +115,8 @@ static const CuField profile_fields[] = {
     CU_FIELD(CuProfile, scenario, CU_OPTIONAL, "The scenario that was traced."),
     CU_FIELD(CuProfile, trace, CU_OPTIONAL, "The stem of the trace's files."),
     CU_FIELD(CuProfile, steps, CU_OPTIONAL, "The instructions that ran."),
+    CU_FIELD(CuProfile, stopped, CU_OPTIONAL,
+             "It faulted or ran out of CU, so its last steps may not have been charged in full."),
     CU_FIELD(CuProfile, total_units, CU_REQUIRED, "The frame's own CU."),
     CU_ENUM(CuProfile, total_basis, CU_OPTIONAL, cu_basis_names,
             "`reported` when a log gave the total, `lower_bound` when a price is unknown."),

@@ -122,6 +122,7 @@ typedef struct CuProfile {
     CuText scenario;
     CuText trace;
     uint64_t steps;
+    bool stopped;
     uint64_t total_units;
     CuBasis total_basis;
     CuTexts unpriced_syscalls;

@@ -1,0 +1,91 @@
+#include "command.h"
+
+#include "cu-elf/settings.h"
+#include "cu-render/binary.h"
+#include "output.h"
+#include "profiler.h"
+#include "settings.h"
+#include "stream.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct Inputs {
+    CuTexts programs;
+    CuTexts logs;
+} Inputs;
+
+static const CuOption input_options[] = {
+    CU_OPTION("elf", "FILE", Inputs, programs, "The program that was traced. May repeat."),
+    CU_OPTION("log", "FILE", Inputs, logs,
+              "A capture of the same run, to settle totals. May repeat. The default is each *.log "
+              "among the traces."),
+};
+static const CuOptionGroup input_group = CU_OPTION_GROUP("Inputs", Inputs, input_options);
+
+static bool profile(CuInvocation *invocation, CuStage *sink) {
+    CuContext *context = invocation->context;
+    const Inputs *inputs = cu_settings(invocation, &input_group);
+    const CuSymbolSettings *symbols = cu_settings(invocation, &cu_symbol_options);
+    const CuPriceSettings *prices = cu_settings(invocation, &cu_price_options);
+    CuText usual_folder = cu_text(getenv("SBF_TRACE_DIR"));
+    if (!invocation->operands.count && usual_folder.length)
+        *CU_APPEND(invocation->arena, invocation->operands) = usual_folder;
+    if (!inputs->programs.count || !invocation->operands.count)
+        return cu_fail(context, CU_EXIT_USAGE,
+                       "give a program and a folder of traces: cu-trace --elf FILE.so DIR");
+    CuBuilds builds;
+    CuProfilingJob job = {&builds.programs, &invocation->operands, &inputs->logs,
+                          prices->legacy_cpi_price};
+    bool ok = cu_open_builds(context, invocation->arena, &inputs->programs, &symbols->files, &builds) &&
+              cu_profile_traces(context, &job, sink);
+    cu_close_builds(&builds);
+    return ok;
+}
+
+typedef struct Collector {
+    CuStage stage;
+    CuArena *arena;
+    CuReport report;
+} Collector;
+
+static bool collect(CuStage *stage, CuRecord *record) {
+    Collector *collector = (Collector *)stage;
+    CuProfile kept = *record->profile;
+    cu_own(collector->arena, &cu_profile_shape, &kept);
+    *CU_APPEND(collector->arena, collector->report.profiles) = kept;
+    return true;
+}
+
+/* A terminal has a person at it, who has no use for a record. */
+static bool draw(CuInvocation *invocation) {
+    Collector collector = {.stage = {.push = collect}, .arena = invocation->arena};
+    if (!profile(invocation, &collector.stage))
+        return false;
+    CuBuffer out = {0};
+    cu_render_binaries_text(&(CuPage){.report = &collector.report,
+                                      .colour = cu_wants_colour(STDOUT_FILENO),
+                                      .arena = invocation->arena,
+                                      .out = &out});
+    bool ok = cu_write_stdout(invocation->context, cu_buffer_text(&out));
+    cu_buffer_free(&out);
+    return ok;
+}
+
+static bool run(CuInvocation *invocation) {
+    if (isatty(STDOUT_FILENO))
+        return draw(invocation);
+    CuWriter writer;
+    if (cu_writer_open(&writer, invocation->context))
+        profile(invocation, &writer.stage);
+    return cu_writer_close(&writer);
+}
+
+const CuCommand cu_trace_program = {
+    .name = "cu-trace",
+    .operands = "--elf FILE.so [DIR...]",
+    .summary = "Give the CU of each function, from register traces.",
+    .groups = {&input_group, &cu_symbol_options, &cu_price_options},
+    .run = run,
+    .writes_records = true,
+};

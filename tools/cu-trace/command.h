@@ -1,0 +1,8 @@
+#ifndef CU_TRACE_COMMAND_H
+#define CU_TRACE_COMMAND_H
+
+#include "options.h"
+
+extern const CuCommand cu_trace_program;
+
+#endif

@@ -1,0 +1,110 @@
+#include "files.h"
+
+#include "cu-elf/builds.h"
+#include "input.h"
+#include "output.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { STEPS_AT_ONCE = 1024, MAX_LABEL_BYTES = 4096 };
+
+static bool fail_to_read(CuContext *context, CuText path) {
+    return cu_fail(context, CU_EXIT_USAGE, "cannot read %s: %s", path.data, strerror(errno));
+}
+
+/* Folders 2 and 10 come in the order that they were run. */
+static int shorter_first(const void *a, const void *b) {
+    size_t left = ((const CuText *)a)->length;
+    size_t right = ((const CuText *)b)->length;
+    return left != right ? (left > right) - (left < right) : cu_order_by_name(a, b);
+}
+
+static void add_entry(CuArena *arena, CuText path, CuTraceFolder *folder) {
+    struct stat status;
+    /* A link to a folder is not followed, so that the walk ends. */
+    if (lstat(path.data, &status) == 0 && S_ISDIR(status.st_mode))
+        *CU_APPEND(arena, folder->folders) = path;
+    else if (cu_take_suffix(&path, ".regs"))
+        *CU_APPEND(arena, folder->stems) = cu_copy(arena, path);
+    else if (cu_ends(path, ".log"))
+        *CU_APPEND(arena, folder->logs) = path;
+}
+
+bool cu_list_traces(CuContext *context, CuArena *arena, CuText path, CuTraceFolder *folder) {
+    *folder = (CuTraceFolder){0};
+    DIR *listing = opendir(path.data);
+    if (!listing && errno == ENOTDIR && cu_ends(path, ".regs")) {
+        add_entry(arena, path, folder);
+        return true;
+    }
+    if (!listing)
+        return fail_to_read(context, path);
+    cu_take_suffix(&path, "/");
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (entry->d_name[0] != '.')
+            add_entry(arena, cu_format(arena, "%.*s/%s", CU_SHOW(path), entry->d_name), folder);
+    closedir(listing);
+    CU_SORT(folder->stems, cu_order_by_name);
+    CU_SORT(folder->logs, cu_order_by_name);
+    CU_SORT(folder->folders, shorter_first);
+    return true;
+}
+
+bool cu_read_label(CuContext *context, CuArena *arena, CuText path, CuText *label) {
+    CuText text = {0};
+    if (!cu_file_exists(path.data))
+        return true;
+    if (!cu_read_text_file(context, arena, path.data, MAX_LABEL_BYTES, &text))
+        return false;
+    *label = cu_repaired_path(arena, cu_take_until(&text, '\n'));
+    return true;
+}
+
+typedef struct Chunk {
+    char registers[STEPS_AT_ONCE * CU_STEP_BYTES];
+    char instructions[STEPS_AT_ONCE * CU_SLOT_BYTES];
+} Chunk;
+
+static bool stream(CuContext *context, CuText stem, FILE *registers, FILE *instructions,
+                   CuReplay *replay, CuReplayFault *fault) {
+    Chunk *chunk = cu_allocate(1, sizeof *chunk);
+    bool whole = true;
+    bool empty = true;
+    for (size_t steps = STEPS_AT_ONCE; whole && !*fault && steps == STEPS_AT_ONCE;) {
+        size_t bytes = fread(chunk->registers, 1, sizeof chunk->registers, registers);
+        steps = bytes / CU_STEP_BYTES;
+        whole = bytes % CU_STEP_BYTES == 0 && fread(chunk->instructions, 1, sizeof chunk->instructions,
+                                                    instructions) == steps * CU_SLOT_BYTES;
+        empty &= steps == 0;
+        if (whole)
+            *fault = cu_replay_steps(replay, chunk->registers, chunk->instructions, steps);
+    }
+    free(chunk);
+    if (ferror(registers) || ferror(instructions))
+        return fail_to_read(context, stem);
+    return (whole && !empty) ||
+           cu_fail(context, CU_EXIT_DATA,
+                   "%s.regs and .insns %s: the trace is cut short; record it again", stem.data,
+                   whole ? "are empty" : "do not hold the same whole number of steps");
+}
+
+bool cu_replay_files(CuContext *context, CuText stem, CuReplay *replay, CuReplayFault *fault) {
+    CuArena arena = {0};
+    CuText paths[] = {cu_join(&arena, stem, CU_TEXT(".regs")),
+                      cu_join(&arena, stem, CU_TEXT(".insns"))};
+    *fault = CU_REPLAY_OK;
+    FILE *registers = fopen(paths[0].data, "rb");
+    FILE *instructions = registers ? fopen(paths[1].data, "rb") : NULL;
+    bool ok = instructions ? stream(context, stem, registers, instructions, replay, fault)
+                           : fail_to_read(context, paths[registers != NULL]);
+    if (registers)
+        fclose(registers);
+    if (instructions)
+        fclose(instructions);
+    cu_arena_free(&arena);
+    return ok;
+}

@@ -1,0 +1,212 @@
+#include "replay.h"
+
+#include "number.h"
+#include "prices.h"
+#include "solana.h"
+
+#include <stdlib.h>
+
+enum { SLOT_REGISTER = 11, MAX_SEARCHES = 32, FIRST_BUMP = 255 };
+
+/* A search for an address costs by the try, which shows only when the program loads the bump. */
+typedef struct Search {
+    uint64_t bump_address;
+    CuCallNode *node;
+    size_t slot;
+} Search;
+
+/* What the last step began, and the registers of the next one complete. */
+typedef enum Waiting { FOR_NOTHING, FOR_CALLEE, FOR_LOAD, FOR_RESULT } Waiting;
+
+struct CuReplay {
+    const CuImage *image;
+    CuTraced *traced;
+    CuShadow shadow;
+    CuCallNode *function;
+    Waiting waiting;
+    struct {
+        uint64_t address;
+        unsigned bytes;
+        unsigned target;
+    } load;
+    CuSyscallUse use;
+    CuCallNode *use_node;
+    size_t use_slot;
+    Search searches[MAX_SEARCHES];
+    size_t search_count;
+};
+
+static uint64_t in_register(const char *registers, unsigned number) {
+    return cu_word64(registers + (size_t)8 * number);
+}
+
+static void charge(CuTraced *traced, CuCallNode *node, size_t slot, uint64_t units) {
+    node->units += units;
+    traced->calls.units += units;
+    traced->last_units = units + (traced->last == node ? traced->last_units : 0);
+    traced->last = node;
+    if (traced->slot_units)
+        traced->slot_units[slot] += units;
+}
+
+/* Ends the searches whose bump is in a range that was loaded, or else overwritten. */
+static void settle_searches(CuReplay *replay, uint64_t address, uint64_t bytes, CuCount loaded) {
+    for (size_t i = replay->search_count; i-- > 0;) {
+        Search search = replay->searches[i];
+        uint64_t offset = search.bump_address - address;
+        if (offset >= bytes)
+            continue;
+        replay->searches[i] = replay->searches[--replay->search_count];
+        if (loaded.known) {
+            uint64_t bump = (uint8_t)(loaded.value >> 8 * offset);
+            charge(replay->traced, search.node, search.slot, (FIRST_BUMP - bump) * CU_PDA_TRY_COST);
+        } else {
+            cu_doubt_call(search.node);
+            replay->traced->unknown_tries = true;
+        }
+    }
+}
+
+static void begin_search(CuReplay *replay) {
+    const CuSyscallUse *use = &replay->use;
+    settle_searches(replay, use->r[5], 1, (CuCount){0});
+    if (replay->search_count == MAX_SEARCHES)
+        settle_searches(replay, replay->searches[0].bump_address, 1, (CuCount){0});
+    replay->searches[replay->search_count++] = (Search){use->r[5], replay->use_node, replay->use_slot};
+    /* A search that failed wrote no bump. */
+    if (!use->result.known || use->result.value)
+        settle_searches(replay, use->r[5], 1, (CuCount){0});
+}
+
+static void finish_syscall(CuReplay *replay, CuCount result) {
+    CuTraced *traced = replay->traced;
+    const CuSyscallUse *use = &replay->use;
+    CuTariff tariff = use->syscall->tariff;
+    replay->use.result = result;
+    CuPrice price = cu_replay_syscall(&replay->shadow, use);
+    /* No budget could have paid it, so the call failed, and we cannot tell what it took. */
+    if (price.units > CU_MAX_COMPUTE_LIMIT && !result.known)
+        price = (CuPrice){0, true};
+    charge(traced, replay->use_node, replay->use_slot, cu_min(price.units, CU_MAX_TRACED_UNITS));
+    if (price.inexact)
+        cu_doubt_call(replay->use_node);
+    traced->unknown_price |= price.inexact;
+    traced->made_cpi |= tariff == CU_TARIFF_INVOKE_C || tariff == CU_TARIFF_INVOKE_RUST;
+    settle_searches(replay, use->r[use->syscall->result_register], use->syscall->result_bytes,
+                    (CuCount){0});
+    if (tariff == CU_TARIFF_COPY || tariff == CU_TARIFF_FILL)
+        settle_searches(replay, use->r[1], use->r[3], (CuCount){0});
+    if (tariff == CU_TARIFF_FIND_ADDRESS)
+        begin_search(replay);
+}
+
+static bool finish_last_step(CuReplay *replay, const char *registers, size_t slot) {
+    Waiting waiting = replay->waiting;
+    replay->waiting = FOR_NOTHING;
+    if (waiting == FOR_LOAD) {
+        uint64_t value = in_register(registers, replay->load.target);
+        cu_shadow_write(&replay->shadow, replay->load.address, replay->load.bytes, value);
+        settle_searches(replay, replay->load.address, replay->load.bytes, cu_count(value));
+    } else if (waiting == FOR_RESULT) {
+        finish_syscall(replay, cu_count(in_register(registers, 0)));
+    } else {
+        replay->function = cu_enter_call(&replay->traced->calls, replay->function,
+                                         cu_routine_at(replay->image, slot)->name, false);
+    }
+    return replay->function && replay->traced->calls.units < CU_MAX_TRACED_UNITS;
+}
+
+static bool begin_call(CuReplay *replay, const char *registers, size_t slot) {
+    static const CuSyscall unknown = {.tariff = CU_TARIFF_UNKNOWN};
+    CuCallee callee = cu_callee_of(replay->image, slot);
+    if (callee.slot.known) {
+        replay->waiting = FOR_CALLEE;
+        return true;
+    }
+    CuArena scratch = {0};
+    replay->use_node = cu_enter_call(&replay->traced->calls, replay->function,
+                                     cu_syscall_name(&scratch, replay->image, slot), true);
+    cu_arena_free(&scratch);
+    replay->use.syscall = callee.syscall ? callee.syscall : &unknown;
+    for (unsigned i = 1; i < CU_LENGTH(replay->use.r); i++)
+        replay->use.r[i] = in_register(registers, i);
+    replay->use_slot = slot;
+    replay->waiting = replay->use_node ? FOR_RESULT : FOR_NOTHING;
+    return replay->use_node;
+}
+
+static void access_memory(CuReplay *replay, const char *registers, CuInstruction instruction,
+                          CuAccess access) {
+    if (instruction.source > CU_FRAME_POINTER || instruction.target > CU_FRAME_POINTER)
+        return;
+    uint64_t offset = (uint64_t)(int64_t)instruction.offset;
+    if (access.kind == CU_LOAD) {
+        replay->load.address = in_register(registers, instruction.source) + offset;
+        replay->load.bytes = access.bytes;
+        replay->load.target = instruction.target;
+        replay->waiting = FOR_LOAD;
+        return;
+    }
+    uint64_t address = in_register(registers, instruction.target) + offset;
+    cu_shadow_write(&replay->shadow, address, access.bytes,
+                    access.kind == CU_STORE_REGISTER ? in_register(registers, instruction.source)
+                                                     : (uint64_t)(int64_t)instruction.immediate);
+    settle_searches(replay, address, access.bytes, (CuCount){0});
+}
+
+static CuReplayFault take_step(CuReplay *replay, const char *registers, const char *traced_slot) {
+    const CuImage *image = replay->image;
+    uint64_t slot = in_register(registers, SLOT_REGISTER);
+    if (slot >= image->slot_count)
+        return CU_REPLAY_OTHER_CODE;
+    /* Loaders differ in what they write into immediates, but leave these two alone. */
+    CuInstruction instruction = cu_instruction_at(image, slot);
+    CuInstruction traced = cu_instruction(traced_slot);
+    if (traced.opcode != instruction.opcode || traced.offset != instruction.offset)
+        return CU_REPLAY_OTHER_CODE;
+    if (replay->waiting && !finish_last_step(replay, registers, slot))
+        return CU_REPLAY_TOO_LARGE;
+    if (!replay->function)
+        return CU_REPLAY_PAST_END;
+    charge(replay->traced, replay->function, slot, 1);
+    CuAccess access = cu_access_of(instruction.opcode, image->version);
+    if (access.kind)
+        access_memory(replay, registers, instruction, access);
+    else if (instruction.opcode == CU_OP_EXIT)
+        replay->function = replay->function->parent;
+    else if (instruction.opcode == CU_OP_CALL_REGISTER)
+        replay->waiting = FOR_CALLEE;
+    else if (instruction.opcode == CU_OP_CALL && !begin_call(replay, registers, slot))
+        return CU_REPLAY_TOO_LARGE;
+    return CU_REPLAY_OK;
+}
+
+CuReplay *cu_start_replay(const CuImage *image, bool legacy_cpi_price, CuTraced *traced) {
+    CuReplay *replay = cu_allocate(1, sizeof *replay);
+    replay->image = replay->shadow.image = image;
+    replay->traced = traced;
+    replay->waiting = FOR_CALLEE;
+    replay->use.legacy_cpi_price = legacy_cpi_price;
+    return replay;
+}
+
+CuReplayFault cu_replay_steps(CuReplay *replay, const char *registers, const char *instructions,
+                              size_t count) {
+    for (size_t i = 0; i < count; i++, replay->traced->steps++) {
+        CuReplayFault fault =
+            take_step(replay, registers + i * CU_STEP_BYTES, instructions + i * CU_SLOT_BYTES);
+        if (fault)
+            return fault;
+    }
+    return CU_REPLAY_OK;
+}
+
+void cu_end_replay(CuReplay *replay) {
+    if (replay->waiting == FOR_RESULT)
+        finish_syscall(replay, (CuCount){0});
+    while (replay->search_count)
+        settle_searches(replay, replay->searches[0].bump_address, 1, (CuCount){0});
+    replay->traced->stopped = replay->function != NULL;
+    cu_shadow_free(&replay->shadow);
+    free(replay);
+}
