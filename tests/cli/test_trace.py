@@ -272,7 +272,7 @@ def test_recursion_pointers_and_a_stripped_program(tmp_path):
         extern void sol_log_64_(u64, u64, u64, u64, u64);
         __attribute__((noinline)) u64 leaf(u64 n) { sol_log_64_(n, 0, 0, 0, 0); return n; }
         __attribute__((noinline)) u64 descend(u64 n, u64 (*volatile last)(u64)) {
-            return n ? descend(n - 1, last) ^ descend(n - 1, last) : last(n);
+            volatile u64 sum = n ? descend(n - 1, last) + descend(n - 1, last) : last(n); return sum;
         }
         u64 entrypoint(void) { return descend(2, leaf); }""")
     sbf.build_c("deep.c", "full.so")

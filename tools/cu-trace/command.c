@@ -37,8 +37,9 @@ static bool profile(CuInvocation *invocation, CuStage *sink) {
     CuBuilds builds;
     CuProfilingJob job = {&builds.programs, &invocation->operands, &inputs->logs,
                           prices->legacy_cpi_price};
-    bool ok = cu_open_builds(context, invocation->arena, &inputs->programs, &symbols->files, &builds) &&
-              cu_profile_traces(context, &job, sink);
+    bool ok =
+        cu_open_builds(context, invocation->arena, &inputs->programs, &symbols->files, &builds) &&
+        cu_profile_traces(context, &job, sink);
     cu_close_builds(&builds);
     return ok;
 }

@@ -20,7 +20,8 @@ typedef struct Layout {
 static const Layout c_layout = {true, 0, 8, 16, 24, 32, 16, 8, 56};
 static const Layout rust_layout = {false, 48, 0, 16, 24, 40, 34, 33, 48};
 
-/* In both languages this is the length's offset; in Rust, of a pointer to Rc<RefCell<&mut [u8]>>. */
+/* In both languages this is the length's offset; in Rust, of a pointer to Rc<RefCell<&mut [u8]>>.
+ */
 enum { INFO_DATA = 16, RC_TO_LENGTH = 32 };
 
 typedef struct Account {
@@ -145,11 +146,16 @@ static void set_length(const Cpi *cpi, const Account *resized, CuCount length) {
     }
 }
 
+static CuCount instruction_tag(const Cpi *cpi, unsigned bytes) {
+    CuCount data = field(cpi, cpi->layout->data);
+    return data.known ? cu_shadow_read(cpi->shadow, data.value, bytes) : data;
+}
+
 /* True when the instruction says what became of every length. */
 static bool follow_system_program(const Cpi *cpi) {
     enum { CREATE = 0, ASSIGN = 1, TRANSFER = 2, ALLOCATE = 8 };
     CuCount data = field(cpi, cpi->layout->data);
-    CuCount tag = data.known ? cu_shadow_read(cpi->shadow, data.value, 4) : data;
+    CuCount tag = instruction_tag(cpi, 4);
     if (!tag.known)
         return false;
     const Account *resized = tag.value == CREATE     ? cpi->second
@@ -160,13 +166,25 @@ static bool follow_system_program(const Cpi *cpi) {
     return resized || tag.value == ASSIGN || tag.value == TRANSFER;
 }
 
+/* Of its first instructions, one closes an account, and one may run a hook on further accounts. */
+static bool token_2022_keeps_lengths(const Cpi *cpi) {
+    enum { CLOSE = 9, TRANSFER_CHECKED = 12, TRANSFER_ACCOUNTS = 4, FIRST_EXTENSION = 26 };
+    static const uint64_t program[4] = {0xde8f75eee1f6dd06, 0xdacd6ce4bc5d4218, 0x270db9834dfc1ab6,
+                                        0xfc8ba1d828f9bdfe};
+    CuCount tag = instruction_tag(cpi, 1);
+    return calls(cpi, program) && tag.known && tag.value < FIRST_EXTENSION && tag.value != CLOSE &&
+           (tag.value != TRANSFER_CHECKED ||
+            field(cpi, cpi->layout->meta_count).value == TRANSFER_ACCOUNTS);
+}
+
 /* A callee may resize what it can write, and a length is then unknown until it is loaded again. */
 static void follow_resizing(const Cpi *cpi) {
     static const uint64_t system_program[4] = {0};
     /* It only ever resizes a token account to nothing, and both sizes cost nothing. */
     static const uint64_t token_program[4] = {0x93a165d7e1f6dd06, 0xac79ebce46e1cbd9,
                                               0x91375b5fed85b41c, 0xa900ff7e85f58c3a};
-    if (calls(cpi, token_program) || (calls(cpi, system_program) && follow_system_program(cpi)))
+    if (calls(cpi, token_program) || token_2022_keeps_lengths(cpi) ||
+        (calls(cpi, system_program) && follow_system_program(cpi)))
         return;
     for (size_t i = 0; i < cpi->count; i++)
         if (cpi->accounts[i].writable)

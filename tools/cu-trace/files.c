@@ -77,8 +77,9 @@ static bool stream(CuContext *context, CuText stem, FILE *registers, FILE *instr
     for (size_t steps = STEPS_AT_ONCE; whole && !*fault && steps == STEPS_AT_ONCE;) {
         size_t bytes = fread(chunk->registers, 1, sizeof chunk->registers, registers);
         steps = bytes / CU_STEP_BYTES;
-        whole = bytes % CU_STEP_BYTES == 0 && fread(chunk->instructions, 1, sizeof chunk->instructions,
-                                                    instructions) == steps * CU_SLOT_BYTES;
+        whole = bytes % CU_STEP_BYTES == 0 &&
+                fread(chunk->instructions, 1, sizeof chunk->instructions, instructions) ==
+                    steps * CU_SLOT_BYTES;
         empty &= steps == 0;
         if (whole)
             *fault = cu_replay_steps(replay, chunk->registers, chunk->instructions, steps);

@@ -31,7 +31,7 @@ typedef struct Profiler {
 static bool write_profile(Profiler *profiler, Trace *trace, CuCount logged) {
     CuTraced *traced = &trace->traced;
     CuProfile *profile = &trace->profile;
-    profile->total_basis = logged.known                                      ? CU_BASIS_REPORTED
+    profile->total_basis = logged.known                                     ? CU_BASIS_REPORTED
                            : traced->unknown_price || traced->unknown_tries ? CU_BASIS_LOWER_BOUND
                                                                             : CU_BASIS_DERIVED;
     if (logged.known && logged.value < traced->calls.units)
@@ -55,10 +55,10 @@ static bool report_fault(CuContext *context, CuText stem, uint64_t step, CuRepla
                        "names, or 2^32 CU); trace a shorter run",
                        stem.data, cu_grouped(step).text, CU_MAX_CALL_DEPTH, CU_MAX_STACKS,
                        CU_MAX_STACK_TEXT_BYTES >> 20);
-    return cu_fail(context, CU_EXIT_DATA, "%s.regs: step %s %s: the trace is damaged; record it again",
-                   stem.data, cu_grouped(step).text,
-                   fault == CU_REPLAY_PAST_END ? "follows the program's end"
-                                               : "is not in the program's code");
+    return cu_fail(
+        context, CU_EXIT_DATA, "%s.regs: step %s %s: the trace is damaged; record it again",
+        stem.data, cu_grouped(step).text,
+        fault == CU_REPLAY_PAST_END ? "follows the program's end" : "is not in the program's code");
 }
 
 static bool replay_as(Profiler *profiler, CuText stem, size_t program, Trace *trace,
@@ -67,8 +67,8 @@ static bool replay_as(Profiler *profiler, CuText stem, size_t program, Trace *tr
     CuLineTable *lines = profiler->lines[program];
     CuTraced *traced = &trace->traced;
     cu_free_call_tree(&traced->calls);
-    *traced = (CuTraced){
-        .slot_units = lines ? cu_allocate(build->image.slot_count, sizeof(uint64_t)) : NULL};
+    *traced = (CuTraced){.slot_units =
+                             lines ? cu_allocate(build->image.slot_count, sizeof(uint64_t)) : NULL};
     CuReplay *replay = cu_start_replay(&build->image, profiler->job->legacy_cpi_price, traced);
     bool ok = cu_replay_files(profiler->context, stem, replay, fault);
     cu_end_replay(replay);
@@ -85,7 +85,8 @@ static bool replay_as(Profiler *profiler, CuText stem, size_t program, Trace *tr
 static bool replay(Profiler *profiler, CuText stem, Trace *trace, bool *matched) {
     CuArena *arena = &profiler->arena;
     CuText hash = {0};
-    if (!cu_read_label(profiler->context, arena, cu_join(arena, stem, CU_TEXT(".exec.sha256")), &hash))
+    if (!cu_read_label(profiler->context, arena, cu_join(arena, stem, CU_TEXT(".exec.sha256")),
+                       &hash))
         return false;
     for (size_t i = 0; i < profiler->job->programs->count && !*matched; i++) {
         CuReplayFault fault = CU_REPLAY_OK;
@@ -148,7 +149,8 @@ static bool are_alike(const Trace *a, const Trace *b) {
            cu_equal(a->profile.scenario, b->profile.scenario);
 }
 
-/* A frame costs at least what its trace shows, so the dearest trace has the fewest to choose from. */
+/* A frame costs at least what its trace shows, so the dearest trace has the fewest to choose from.
+ */
 static bool settle_open_traces(Profiler *profiler) {
     CU_SORT(profiler->open, dearest_first);
     const Trace *previous = NULL;
@@ -164,10 +166,10 @@ static bool settle_open_traces(Profiler *profiler) {
     return true;
 }
 
-static CuLedger *read_ledger(Profiler *profiler, const CuTexts *logs) {
+static CuLedger *read_ledger(Profiler *profiler, CuContext *context, const CuTexts *logs) {
     CuLedger *ledger = CU_NEW(&profiler->arena, CuLedger);
     *CU_APPEND(&profiler->arena, profiler->ledgers) = ledger;
-    return cu_read_ledger(profiler->context, ledger, logs) ? ledger : NULL;
+    return cu_read_ledger(context, ledger, logs) ? ledger : NULL;
 }
 
 /* A folder's scenario and logs stand for those of the folders in it, until one has its own. */
@@ -179,9 +181,11 @@ static bool walk(Profiler *profiler, CuText path, CuText scenario, CuLedger *led
                        &scenario))
         return false;
     if (folder.logs.count && !profiler->job->logs->count) {
-        ledger = read_ledger(profiler, &folder.logs);
+        /* Nobody asked for these, and they may be logs of anything. */
+        CuContext attempt = {0};
+        ledger = read_ledger(profiler, &attempt, &folder.logs);
         if (!ledger)
-            return false;
+            cu_note(profiler->context, CU_NOTE, "no log settles the totals: %s", attempt.message);
     }
     CU_EACH (const CuText, stem, folder.stems)
         if (!profile_trace(profiler, *stem, scenario, ledger))
@@ -210,12 +214,14 @@ static bool report_skipped(const Profiler *profiler) {
                    "found %s trace%s in %s, and none of %s; give the very file that ran, and its "
                    "unstripped build as --symbols",
                    cu_grouped(count).text, cu_plural(count), job->folders->items[0].data,
-                   job->programs->count > 1 ? "these programs" : job->programs->items[0]->image.path);
+                   job->programs->count > 1 ? "these programs"
+                                            : job->programs->items[0]->image.path);
 }
 
 static bool profile_all(Profiler *profiler) {
     const CuProfilingJob *job = profiler->job;
-    CuLedger *ledger = job->logs->count ? read_ledger(profiler, job->logs) : NULL;
+    CuLedger *ledger =
+        job->logs->count ? read_ledger(profiler, profiler->context, job->logs) : NULL;
     if (job->logs->count && !ledger)
         return false;
     CU_EACH (const CuText, folder, *job->folders)

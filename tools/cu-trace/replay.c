@@ -72,7 +72,8 @@ static void begin_search(CuReplay *replay) {
     settle_searches(replay, use->r[5], 1, (CuCount){0});
     if (replay->search_count == MAX_SEARCHES)
         settle_searches(replay, replay->searches[0].bump_address, 1, (CuCount){0});
-    replay->searches[replay->search_count++] = (Search){use->r[5], replay->use_node, replay->use_slot};
+    replay->searches[replay->search_count++] =
+        (Search){use->r[5], replay->use_node, replay->use_slot};
     /* A search that failed wrote no bump. */
     if (!use->result.known || use->result.value)
         settle_searches(replay, use->r[5], 1, (CuCount){0});

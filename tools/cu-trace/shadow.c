@@ -95,8 +95,9 @@ void cu_shadow_copy(CuShadow *shadow, uint64_t to, uint64_t from, uint64_t lengt
     bool backward = to > from && to - from < length;
     for (uint64_t done = 0; done < length;) {
         uint64_t left = length - done;
-        size_t size = backward ? cu_min((to + left - 1) % PAGE_BYTES, (from + left - 1) % PAGE_BYTES) + 1
-                               : cu_min(left_in_page(to + done), left_in_page(from + done));
+        size_t size = backward
+                          ? cu_min((to + left - 1) % PAGE_BYTES, (from + left - 1) % PAGE_BYTES) + 1
+                          : cu_min(left_in_page(to + done), left_in_page(from + done));
         size = cu_min(size, left);
         uint64_t offset = backward ? left - size : done;
         CuShadowPage piece;

@@ -1,0 +1,56 @@
+"""`make bench-binary`: the speed and memory of cu-elf and cu-trace against their yardsticks."""
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import sbf
+from harness import read, sh, write
+from traces import HEAP, PROGRAM, SCRIPT, limit, own_units, run, script, wire
+
+
+def measure(command):
+    """The least seconds of five runs, and the peak memory in MB."""
+    seconds = []
+    for _ in range(5):
+        start = time.perf_counter()
+        subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "peak", *command], stdout=subprocess.DEVNULL, check=True)
+        seconds.append(time.perf_counter() - start)
+    return min(seconds), int(read("peak")) / 1000
+
+
+def compare(what, ours, yardstick, most_ratio, most_memory=float("inf")):
+    (seconds, memory), (allowed, _) = measure(ours), measure(yardstick)
+    holds = seconds <= most_ratio * allowed and memory < most_memory
+    print(f"{'ok  ' if holds else 'FAIL'} {ours[0]} on {what}: {seconds:.3f} s and {memory:.1f} MB; "
+          f"{seconds / allowed:.2f} of {yardstick[0]}'s {allowed:.3f} s, where the limit is {most_ratio}")
+    return holds
+
+
+def large_program():
+    body = " ".join(f"sol_log_(text + {i}, n + {i});" for i in range(25))
+    functions = "".join(f"__attribute__((noinline)) void f{i}(long n) {{ {body} {f'f{i - 1}(n + 1);' * (i > 0)} }}\n"
+                        for i in range(1260))
+    write("large.c", f"void sol_log_(const char *, long); static const char text[32] = {{1}};\n{functions}"
+                     "long entrypoint(long n) { f1259(n); return 0; }")
+    sbf.build_c("large.c", "large.so", flags="-g0")
+    size = Path("large.so").stat().st_size
+    return compare(f"{size:,} bytes", ["cu-elf", "large.so"], ["llvm-objdump", "-d", "large.so"], 1)
+
+
+def long_trace():
+    """A loop that loads and stores all over the heap until the transaction's CU are nearly gone."""
+    spins = script(*[("spin", 4000, HEAP, 8)] * 49)
+    run(".", {PROGRAM: sbf.build_c(SCRIPT, "script.so")}, {"long": wire([limit(1400000), (PROGRAM, [], spins)])})
+    (profile,) = sh("cu-trace --elf script.so long").records("profile")
+    assert [(PROGRAM, profile["total_units"])] == own_units("long/run.txt") and not profile.get("stopped")
+    return compare(f"{profile['steps']:,} steps", ["cu-trace", "--elf", "script.so", "long"],
+                   ["sha256sum", *Path("long").iterdir()], 3, 32)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        sys.exit(not all([large_program(), long_trace()]))
