@@ -41,11 +41,11 @@ def large_program():
 
 
 def long_trace():
-    """A loop that loads and stores all over the heap until the transaction's CU are nearly gone."""
-    spins = script(*[("spin", 4000, HEAP, 8)] * 49)
+    """A loop that loads and stores all over the heap until the transaction's CU are gone."""
+    spins = script(*[("spin", 4000, HEAP, 8)] * 60)
     run(".", {PROGRAM: sbf.build_c(SCRIPT, "script.so")}, {"long": wire([limit(1400000), (PROGRAM, [], spins)])})
-    (profile,) = sh("cu-trace --elf script.so long").records("profile")
-    assert [(PROGRAM, profile["total_units"])] == own_units("long/run.txt") and not profile.get("stopped")
+    (profile,) = sh("cu-trace --elf script.so --log long/run.txt long").records("profile")
+    assert [(PROGRAM, profile["total_units"])] == own_units("long/run.txt")
     return compare(f"{profile['steps']:,} steps", ["cu-trace", "--elf", "script.so", "long"],
                    ["sha256sum", *Path("long").iterdir()], 3, 32)
 

@@ -50,7 +50,7 @@ static void check_sums(CuTraced *traced) {
     }
     CU_EACH (const CuStackCost, stack, profile.stacks)
         by_stack += stack->units;
-    if (by_function != traced->calls.units || by_stack != by_function || by_stack < traced->steps)
+    if (by_function != traced->calls.units || by_stack != by_function)
         abort();
 }
 

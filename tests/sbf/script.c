@@ -16,8 +16,7 @@ typedef unsigned int u32;
     X(sol_get_epoch_stake) X(sol_invoke_signed_c) X(sol_invoke_signed_rust) \
     X(sol_curve_validate_point) X(sol_curve_group_op) X(sol_curve_multiscalar_mul) \
     X(sol_curve_decompress) X(sol_curve_pairing_map) X(sol_alt_bn128_group_op) \
-    X(sol_alt_bn128_compression) X(sol_blake3) X(sol_sha512) X(sol_big_mod_exp) \
-    X(sol_remaining_compute_units) X(sol_get_fees_sysvar) X(sol_alloc_free_)
+    X(sol_alt_bn128_compression) X(sol_blake3) X(sol_alloc_free_)
 /* clang-format on */
 
 #define DECLARE(name) extern u64 name(u64, u64, u64, u64, u64);
@@ -33,9 +32,7 @@ static u64 next(const u32 **at) {
 }
 
 __attribute__((noinline)) void perform(u64 action, const u64 *r) {
-#define CASE(name)                                                                                 \
-    if (action == CALL_##name)                                                                     \
-        name(r[0], r[1], r[2], r[3], r[4]);
+#define CASE(name)                                                                                 if (action == CALL_##name)                                                                         name(r[0], r[1], r[2], r[3], r[4]);
     SYSCALLS(CASE)
     if (action == STORE)
         *(volatile u64 *)r[0] = r[1];

@@ -89,6 +89,9 @@ static void draw_doubts(const CuSheet *sheet, const CuProfile *profile) {
             sheet,
             cu_format(sheet->arena, "The trace does not show the whole price of %s.%s", names.data,
                       *bound_of(profile) ? " Give cu-trace the --log for the total." : ""));
+    if (profile->stopped && profile->total_basis == CU_BASIS_DERIVED)
+        cu_sheet_paragraph(sheet, CU_TEXT("It stopped early. If it ran out of CU, its last steps "
+                                          "were not all charged: give cu-trace the --log."));
     if (profile->unattributed_units)
         cu_sheet_paragraph(sheet,
                            cu_format(sheet->arena, "The log shows %s CU more than the trace.",

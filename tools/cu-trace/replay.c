@@ -85,14 +85,15 @@ static void finish_syscall(CuReplay *replay, CuCount result) {
     CuTariff tariff = use->syscall->tariff;
     replay->use.result = result;
     CuPrice price = cu_replay_syscall(&replay->shadow, use);
-    /* No budget could have paid it, so the call failed, and we cannot tell what it took. */
-    if (price.units > CU_MAX_COMPUTE_LIMIT && !result.known)
+    bool is_cpi = tariff == CU_TARIFF_INVOKE_C || tariff == CU_TARIFF_INVOKE_RUST;
+    /* A failing callee and a panic are paid for first. Any other call may have failed sooner. */
+    if (!result.known && price.units && !is_cpi && tariff != CU_TARIFF_PANIC)
         price = (CuPrice){0, true};
     charge(traced, replay->use_node, replay->use_slot, cu_min(price.units, CU_MAX_TRACED_UNITS));
     if (price.inexact)
         cu_doubt_call(replay->use_node);
     traced->unknown_price |= price.inexact;
-    traced->made_cpi |= tariff == CU_TARIFF_INVOKE_C || tariff == CU_TARIFF_INVOKE_RUST;
+    traced->made_cpi |= is_cpi;
     settle_searches(replay, use->r[use->syscall->result_register], use->syscall->result_bytes,
                     (CuCount){0});
     if (tariff == CU_TARIFF_COPY || tariff == CU_TARIFF_FILL)
@@ -165,6 +166,11 @@ static CuReplayFault take_step(CuReplay *replay, const char *registers, const ch
     CuInstruction traced = cu_instruction(traced_slot);
     if (traced.opcode != instruction.opcode || traced.offset != instruction.offset)
         return CU_REPLAY_OTHER_CODE;
+    /* The runtime writes the step twice when it does not offer the syscall, and then stops. */
+    if (replay->waiting == FOR_RESULT && slot == replay->use_slot) {
+        replay->waiting = FOR_NOTHING;
+        return CU_REPLAY_OK;
+    }
     if (replay->waiting && !finish_last_step(replay, registers, slot))
         return CU_REPLAY_TOO_LARGE;
     if (!replay->function)
