@@ -16,7 +16,8 @@ def measure(command):
     seconds = []
     for _ in range(5):
         start = time.perf_counter()
-        subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "peak", *command], stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "peak", *command], stdout=subprocess.DEVNULL,
+                       check=True)
         seconds.append(time.perf_counter() - start)
     return min(seconds), int(read("peak")) / 1000
 
@@ -31,7 +32,8 @@ def compare(what, ours, yardstick, most_ratio, most_memory=float("inf")):
 
 def large_program():
     body = " ".join(f"sol_log_(text + {i}, n + {i});" for i in range(25))
-    functions = "".join(f"__attribute__((noinline)) void f{i}(long n) {{ {body} {f'f{i - 1}(n + 1);' * (i > 0)} }}\n"
+    functions = "".join(f"__attribute__((noinline)) void f{i}(long n)"
+                        f"{{ {body} {f'f{i - 1}(n + 1);' * (i > 0)} }}\n"
                         for i in range(1260))
     write("large.c", f"void sol_log_(const char *, long); static const char text[32] = {{1}};\n{functions}"
                      "long entrypoint(long n) { f1259(n); return 0; }")
@@ -43,7 +45,8 @@ def large_program():
 def long_trace():
     """A loop that loads and stores all over the heap until the transaction's CU are gone."""
     spins = script(*[("spin", 4000, HEAP, 8)] * 60)
-    run(".", {PROGRAM: sbf.build_c(SCRIPT, "script.so")}, {"long": wire([limit(1400000), (PROGRAM, [], spins)])})
+    run(".", {PROGRAM: sbf.build_c(SCRIPT, "script.so")},
+        {"long": wire([limit(1400000), (PROGRAM, [], spins)])})
     (profile,) = sh("cu-trace --elf script.so --log long/run.txt long").records("profile")
     assert [(PROGRAM, profile["total_units"])] == own_units("long/run.txt")
     return compare(f"{profile['steps']:,} steps", ["cu-trace", "--elf", "script.so", "long"],

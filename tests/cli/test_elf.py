@@ -37,7 +37,8 @@ def build(source, output="a.so", version=0):
 
 def build_named(*symbols):
     """Each function differs, and the n-th is larger than the one before."""
-    functions = "".join(f'FN void f{i}(void) __asm__("{symbol}"); void f{i}(void) {{ {"sol_log_(0, 0);" * (i + 1)} }}\n'
+    functions = "".join(f'FN void f{i}(void) __asm__("{symbol}");'
+                        f'void f{i}(void) {{ {"sol_log_(0, 0);" * (i + 1)} }}\n'
                         for i, symbol in enumerate(symbols))
     return program(build(functions + "u64 entrypoint(void) { return 0; }"))
 
@@ -68,10 +69,13 @@ def test_a_real_program_agrees_with_llvm(bundled, name):
     assert found["machine"] == struct.unpack_from("<H", content, 18)[0]
 
     listing = sh(f"llvm-readelf -SW --dyn-syms {path}").out
-    sections = {name: int(size, 16) for name, size in re.findall(r"\] (\.\S+) +\w+ +\w{16} \w+ (\w+)", listing)}
-    assert sizes(found["sections"]) == {**sections, "(headers and padding)": len(content) - sum(sections.values())}
+    sections = {name: int(size, 16)
+                for name, size in re.findall(r"\] (\.\S+) +\w+ +\w{16} \w+ (\w+)", listing)}
+    assert sizes(found["sections"]) == {**sections,
+                                        "(headers and padding)": len(content) - sum(sections.values())}
     assert sum(function["size"] for function in found["functions"]) == sections[".text"]
-    exported = {name: int(size) for size, name in re.findall(r"(\d+) FUNC +GLOBAL +DEFAULT +1 (\w+)", listing)}
+    exported = {name: int(size)
+                for size, name in re.findall(r"(\d+) FUNC +GLOBAL +DEFAULT +1 (\w+)", listing)}
     assert "entrypoint" in exported and exported.items() <= sizes(found["functions"]).items()
     assert {syscall for function in found["functions"] for syscall in function.get("syscalls", [])} == set(
         re.findall(r"UND (\w+)", listing))
@@ -85,7 +89,8 @@ def test_a_real_program_agrees_with_llvm(bundled, name):
             assert span_of[slot + 1 + int(call[1])].start == slot + 1 + int(call[1])
         elif jump := re.search(r"goto ([+-]\d+)", text):
             assert slot + 1 + int(jump[1]) in span_of[slot]
-    deepest_load = max((int(depth) for _, text in code for depth in re.findall(r"= \*.*\(r10 - (\d+)", text)), default=0)
+    deepest_load = max((int(depth) for _, text in code
+                        for depth in re.findall(r"= \*.*\(r10 - (\d+)", text)), default=0)
     assert deepest_load <= found["max_frame_bytes"] < 3840
 
 
@@ -93,12 +98,14 @@ def test_a_real_program_agrees_with_llvm(bundled, name):
 def test_frames_and_functions_are_the_compilers(version):
     sbf.build_c(output="demo.so", version=version)
     found = program("demo.so")
-    symbols = {name: int(size, 16) for size, name in re.findall(r"\w+ (\w+) T (\w+)", sh("llvm-nm -S demo.so").out)}
+    symbols = {name: int(size, 16)
+               for size, name in re.findall(r"\w+ (\w+) T (\w+)", sh("llvm-nm -S demo.so").out)}
     assert (found["sbpf_version"], sizes(found["functions"])) == (version, symbols)
     functions = {function["name"]: function for function in found["functions"]}
     # `hash` has 32 bytes of output and a slice, `cpi` six metas and an instruction.
     assert (functions["hash"]["frame_bytes"], functions["cpi"]["frame_bytes"]) == (32 + 16, 6 * 16 + 40)
-    assert (functions["hash"]["syscalls"], functions["hash"]["estimated_cu"]) == (["sol_sha256"], 80 // 8 + 85)
+    assert (functions["hash"]["syscalls"], functions["hash"]["estimated_cu"]) == (["sol_sha256"],
+                                                                                  80 // 8 + 85)
     sh("llvm-objcopy --strip-all demo.so stripped.so")
     assert sorted(f["size"] for f in program("stripped.so")["functions"]) == sorted(symbols.values())
     assert program("stripped.so --symbols demo.so")["functions"] == found["functions"]
@@ -130,21 +137,23 @@ def test_rust_names_in_both_manglings_and_crates():
     found = build_named(
         "_ZN5vault9processor7deposit17h0123456789abcdefE",
         "_RNvNtCs1234_5vault5state4load",
-        "_ZN4core3fmt3num3imp52_$LT$impl$u20$core..fmt..Display$u20$for$u20$u64$GT$3fmt17h0123456789abcdefE.llvm.42",
-        "_ZN49_$LT$u64$u20$as$u20$borsh..de..BorshDeserialize$GT$4read17h0123456789abcdefE".replace("49", "51"))
+        "_ZN4core3fmt3num3imp52_$LT$impl$u20$core..fmt..Display$u20$for$u20$u64$GT$"
+        "3fmt17h0123456789abcdefE.llvm.42",
+        "_ZN51_$LT$u64$u20$as$u20$borsh..de..BorshDeserialize$GT$4read17h0123456789abcdefE")
     by_name = sizes(found["functions"])
     assert {f["name"]: f.get("crate") for f in found["functions"]} == {
         "vault::processor::deposit": "vault", "vault::state::load": "vault", "entrypoint": None,
         "core::fmt::num::imp::<impl core::fmt::Display for u64>::fmt": "core",
         "<u64 as borsh::de::BorshDeserialize>::read": "borsh"}
-    assert sizes(found["crates"])["vault"] == by_name["vault::processor::deposit"] + by_name["vault::state::load"]
+    assert sizes(found["crates"])["vault"] == sum(by_name[name] for name in by_name if "vault" in name)
     assert sum(sizes(found["crates"]).values()) == sizes(found["sections"])[".text"]
 
 
 @pytest.mark.parametrize("finding, names", [
     ("formatting_code", ["core::fmt::write"]),
     ("panic_code", ["core::panicking::panic_bounds_check"]),
-    ("inclusive_ranges", ["<core::ops::range::RangeInclusive<usize> as core::slice::index::SliceIndex<[T]>>::index"]),
+    ("inclusive_ranges",
+     ["<core::ops::range::RangeInclusive<usize> as core::slice::index::SliceIndex<[T]>>::index"]),
     ("error_conversion", ["pinocchio::entrypoint::program_error_to_u64"]),
     ("account_reader", ["pinocchio::entrypoint::deserialize"]),
     ("framework", ["anchor_lang::error::Error::log"]),
@@ -175,10 +184,10 @@ def test_advice_on_the_file_and_its_data():
     assert found["trailing_bytes"] == "2,000 bytes (0.0139 SOL)"
 
 
-@pytest.mark.parametrize("depth, finding", [(3600, None), (3800, "frame_near_limit"), (4096, "frame_near_limit"),
-                                            (5184, "frame_overflow")])
+@pytest.mark.parametrize("depth, finding",
+                         [(3600, None), (3800, "frame_near_limit"), (4096, "frame_near_limit"), (5184, "frame_overflow")])
 def test_a_deep_frame(depth, finding):
-    """Stock clang stops at 512 bytes, so the address is taken in assembly. The store is of a sixth argument."""
+    """Stock clang stops at 512 bytes, so this is assembly. The store is of an outgoing argument."""
     found = program(build(f"""
         u64 entrypoint(void) {{
             __asm__ volatile("*(u64 *)(r10 - 4088) = r1; r1 = r10; r2 = 0; r1 += -{depth}" ::: "r1", "r2");
@@ -191,17 +200,20 @@ def test_a_deep_frame(depth, finding):
 def test_the_manifest_and_its_workspace():
     def reviewed():
         found = findings(program("$FIXTURES/sbf/demo.v0.so --manifest programs/vault/Cargo.toml"))
-        return {key: found[key] for key in found.keys() - findings(program("$FIXTURES/sbf/demo.v0.so")).keys()}
+        return {key: found[key]
+                for key in found.keys() - findings(program("$FIXTURES/sbf/demo.v0.so")).keys()}
 
     tuned = '[profile.release]\nlto = "fat"\ncodegen-units = 1\n'
     write("programs/vault/Cargo.toml", '[package]\nname = "vault"\n[lib]\ncrate-type = ["cdylib"]\n' + tuned)
     assert reviewed() == {}
-    write("Cargo.toml", '[workspace]\n[profile.release]\nlto = "thin"\nopt-level = 1\noverflow-checks = true\n')
+    write("Cargo.toml",
+          '[workspace]\n[profile.release]\nlto = "thin"\nopt-level = 1\noverflow-checks = true\n')
     assert reviewed().keys() == {"lto", "codegen_units", "opt_level", "overflow_checks"}
     write("Cargo.toml", "[workspace]\n" + tuned.replace('"fat"', "true"))
     write("programs/vault/Cargo.toml", '[package]\nname = "vault"\n[lib]\ncrate-type = ["cdylib", "lib"]\n'
                                        '[dependencies]\nlog = "1"\npina = {features = ["verbose-logs"]}\n')
-    assert reviewed() == {"crate_type": "programs/vault/Cargo.toml:4", "verbose_logs": "programs/vault/Cargo.toml:7"}
+    assert reviewed() == {"crate_type": "programs/vault/Cargo.toml:4",
+                          "verbose_logs": "programs/vault/Cargo.toml:7"}
     write("bad.toml", "[package\n")
     assert "bad.toml:1" in sh("cu-elf $FIXTURES/sbf/demo.v0.so --manifest bad.toml", 2).err
 

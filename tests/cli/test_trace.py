@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 import sbf
 from harness import FIXTURES, read, sh, write
-from traces import (ACTIONS, BUDGET, BUNDLED, HEAP, INPUT, PAYER, PROGRAM, RENT, SCRIPT, SYSTEM, account, derive,
+from traces import (ACTIONS, BUDGET, BUNDLED, HEAP, INPUT, PAYER, PROGRAM, RENT, SCRIPT, SYSTEM, account,
+                    derive,
                     limit, named, own_units, raw, run, script, stores, wire)
 
 ZEROS, OUT, LIST = HEAP, HEAP + 0x4000, HEAP + 0x6000
@@ -33,7 +34,8 @@ def c_invoke(accounts, program, metas, data, length):
     """`metas` are indexes into `accounts`. The payer and the fresh account sign."""
     steps = stores(OUT, program, OUT + 64, len(metas), data, length)
     for i, index in enumerate(metas):
-        steps += stores(OUT + 64 + 16 * i, key_at(accounts, index), 1 + 256 * (accounts[index] in (PAYER, FRESH)))
+        steps += stores(OUT + 64 + 16 * i, key_at(accounts, index),
+                        1 + 256 * (accounts[index] in (PAYER, FRESH)))
     return [*steps, ("sol_invoke_signed_c", OUT, LIST, len(accounts), 0, 0)]
 
 
@@ -56,7 +58,8 @@ EXACT = {
     "poseidon": [*slices(32, 32, 32), ("sol_poseidon", 0, 0, LIST, 3, OUT)],
     "recover": [("sol_secp256k1_recover", ZEROS, 0, ZEROS, OUT)],
     "memory": [step for size in (0, 2749, 2750, 9000) for step in (
-        ("sol_memcpy_", OUT, ZEROS, size), ("sol_memmove_", OUT + 1, OUT, size), ("sol_memset_", OUT, 7, size),
+        ("sol_memcpy_", OUT, ZEROS, size), ("sol_memmove_", OUT + 1, OUT, size),
+        ("sol_memset_", OUT, 7, size),
         ("sol_memcmp_", OUT, ZEROS, size, OUT + 12000))],
     "return_data": [("sol_get_return_data", OUT, 1024, LIST), ("sol_set_return_data", ZEROS, 1000),
                     *(("sol_get_return_data", OUT, room, LIST) for room in (0, 217, 218, 1024))],
@@ -70,7 +73,8 @@ EXACT = {
             *slices(size), ("sol_try_find_program_address", LIST, 1, ZEROS, OUT, OUT + 32),
             ("load_byte", OUT + 32)))],
     "curves": [step for curve in (0, 1) for step in (
-        ("sol_curve_validate_point", curve, ZEROS), ("sol_curve_multiscalar_mul", curve, ZEROS, ZEROS, 3, OUT),
+        ("sol_curve_validate_point", curve, ZEROS),
+        ("sol_curve_multiscalar_mul", curve, ZEROS, ZEROS, 3, OUT),
         *(("sol_curve_group_op", curve, operation, ZEROS, ZEROS, OUT) for operation in range(3)))],
     "bls": [("sol_curve_pairing_map", 4, 2, ZEROS, ZEROS, OUT), *(step for curve in (5, 6, 0x85) for step in (
         ("sol_curve_validate_point", curve, ZEROS), ("sol_curve_decompress", curve, ZEROS, OUT),
@@ -126,8 +130,10 @@ def real_transactions():
         found[f"real/{name}_create"] = wire([(ata, [PAYER, holder, PAYER, mint, SYSTEM, token], b"")])
         found[f"real/{name}_mint_to"] = wire([(token, [mint, holder, PAYER], struct.pack("<BQ", 7, 5))])
         found[f"real/{name}_overdrawn"] = wire([(token, [holder, holder, PAYER], struct.pack("<BQ", 3, 9))])
-    found["real/stake"] = wire([(BUNDLED["stake"], [named("stake"), RENT], bytes(4) + raw(PAYER) * 2 + bytes(48))])
-    found["real/lookup"] = wire([(BUNDLED["lookup"], [FRESH, PAYER, PAYER, SYSTEM], struct.pack("<IQB", 0, 0, 255))])
+    found["real/stake"] = wire([(BUNDLED["stake"], [named("stake"), RENT],
+                                 bytes(4) + raw(PAYER) * 2 + bytes(48))])
+    found["real/lookup"] = wire([(BUNDLED["lookup"], [FRESH, PAYER, PAYER, SYSTEM],
+                                  struct.pack("<IQB", 0, 0, 255))])
     return found
 
 
@@ -171,7 +177,8 @@ def test_the_total_is_the_runtimes(world, name):
     found = profiles(world, name)
     assert totals(found) == logged(world, name)
     assert {profile["total_basis"] for profile in found} == {"derived"}
-    assert caller(found).get("stopped", False) == (name in ("abort", "panic", "fault", "not_offered", "failed_cpi"))
+    assert caller(found).get("stopped",
+                             False) == (name in ("abort", "panic", "fault", "not_offered", "failed_cpi"))
     made = {f["name"]: f["calls"] for f in caller(found)["functions"] if f.get("syscall")}
     actions = [step[0] for step in EXACT[name]]
     assert made == {action: actions.count(action) for action in actions if action in ACTIONS[3:]}
@@ -204,7 +211,8 @@ def test_a_log_among_the_traces_shows_the_callees_heap_as_unattributed(world):
     shutil.copy(world / "script.so", ".")
     Path("heap/run.txt").rename("heap/run.log")
     profile = caller(profiles(Path("."), "heap"))
-    assert (profile["total_units"], profile["unattributed_units"]) == (dict(logged(world, "heap"))[PROGRAM], 56)
+    assert (profile["total_units"], profile["unattributed_units"]) == (dict(logged(world, "heap"))[PROGRAM],
+                                                                       56)
 
 
 def test_a_log_with_two_frames_that_fit_settles_nothing(world):
@@ -227,10 +235,12 @@ def test_a_syscall_that_did_not_return_has_no_known_price(world):
 
 def test_the_legacy_price_of_a_cpi(world):
     def price(flags):
-        return next(f["self_units"] for f in caller(profiles(world, "cpi", flags))["functions"] if f.get("syscall"))
+        return next(f["self_units"]
+                    for f in caller(profiles(world, "cpi", flags))["functions"] if f.get("syscall"))
 
     data = 5000 // 250 + 760 // 250
-    assert (price(""), price("--legacy-cpi-price")) == (946 + 8 * 34 // 250 + 4 * 80 // 250 + data, 1000 + data)
+    assert (price(""), price("--legacy-cpi-price")) == (946 + 8 * 34 // 250 + 4 * 80 // 250 + data,
+                                                        1000 + data)
 
 
 def test_lengths_survive_any_shuffle_of_memory(tmp_path):
@@ -247,7 +257,8 @@ def test_lengths_survive_any_shuffle_of_memory(tmp_path):
         runs[str(number)] = wire([(PROGRAM, [], script(*steps, ("sol_sha256", start, 10, OUT)))])
     run(tmp_path, {PROGRAM: sbf.build_c(SCRIPT, "script.so")}, runs)
     found = sh("cu-trace --elf script.so .").records("profile")
-    assert [(p["program_id"], p["total_units"]) for p in found] == [logged(tmp_path, name)[0] for name in runs]
+    assert [(p["program_id"], p["total_units"]) for p in found] == [logged(tmp_path, name)[0]
+                                                                    for name in runs]
 
 
 DEMO = "--elf $FIXTURES/sbf/demo.v0.so"
@@ -255,13 +266,15 @@ DEMO = "--elf $FIXTURES/sbf/demo.v0.so"
 
 def test_stacks_calls_and_lines_of_a_recorded_trace():
     (profile,) = sh(f"cu-trace {DEMO} $FIXTURES/traces/48_marker_nested").records("profile")
-    assert [(profile["program_id"], profile["total_units"])] == own_units(FIXTURES / "runtime/48_marker_nested.log")
+    assert [(profile["program_id"],
+             profile["total_units"])] == own_units(FIXTURES / "runtime/48_marker_nested.log")
     stacks = {stack["stack"]: stack["units"] for stack in profile["stacks"]}
     functions = {function["name"]: function for function in profile["functions"]}
     assert stacks["entrypoint;both;hash;sol_sha256"] == 85 + 32 // 2
     assert {name: functions[name]["calls"] for name in ("spin", "both", "sol_log_")} == {
         "spin": 4, "both": 1, "sol_log_": 4}
-    assert functions["both"]["inclusive_units"] == sum(units for stack, units in stacks.items() if "both" in stack)
+    assert functions["both"]["inclusive_units"] == sum(units
+                                                       for stack, units in stacks.items() if "both" in stack)
     source = read(FIXTURES / "sbf/demo.c").splitlines()
     (line,) = (line for line in profile["lines"] if line["function"] == "spin")
     assert line["file"] == "demo.c" and "u64 spin(" in source[line["line"] - 1]
@@ -283,7 +296,8 @@ def test_recursion_pointers_and_a_stripped_program(tmp_path):
     functions = {function["name"]: function for function in profile["functions"]}
     assert totals([profile]) == logged(tmp_path, "run")
     assert (functions["descend"]["calls"], functions["leaf"]["calls"]) == (7, 4)
-    assert functions["descend"]["inclusive_units"] == profile["total_units"] - functions["entrypoint"]["self_units"]
+    outside = functions["entrypoint"]["self_units"]
+    assert functions["descend"]["inclusive_units"] == profile["total_units"] - outside
     assert {"stack": "entrypoint;descend;descend;descend;leaf;sol_log_64_", "units": 400} in profile["stacks"]
     assert profile["lines"][0] == {"file": "deep.c", "line": 4, "function": "leaf",
                                    "units": functions["leaf"]["inclusive_units"]}
@@ -313,7 +327,8 @@ def test_nothing_to_profile_is_never_a_pass():
     ("truncate -s -96 *.regs", 5, "cut short"),
     ("truncate -s -8 *.insns", 5, "cut short"),
     ("truncate -s 0 *.regs *.insns", 5, "empty"),
-    ("printf '\\377' | dd of=$(ls *.regs) bs=1 seek=190 conv=notrunc", 5, "step 2 is not in the program's code"),
+    ("printf '\\377' | dd of=$(ls *.regs) bs=1 seek=190 conv=notrunc", 5,
+     "step 2 is not in the program's code"),
     ("for f in *.regs *.insns; do cat $f $f > both; mv both $f; done", 5, "follows the program's end"),
     ("rm *.insns", 2, ".insns"),
 ])

@@ -49,7 +49,8 @@ def derive(program, *seeds):
     prime = 2 ** 255 - 19
     d = -121665 * pow(121666, -1, prime)
     for bump in range(255, 0, -1):
-        key = hashlib.sha256(b"".join([*seeds, bytes([bump]), raw(program), b"ProgramDerivedAddress"])).digest()
+        key = hashlib.sha256(b"".join([*seeds, bytes([bump]), raw(program),
+                                       b"ProgramDerivedAddress"])).digest()
         y = int.from_bytes(key, "little") % 2 ** 255
         if pow((y * y - 1) * pow(d * y * y + 1, -1, prime), prime // 2, prime) > 1:
             return base58(key), bump
@@ -63,7 +64,8 @@ def wire(instructions, signers=()):
         return (bytes([count]) if count < 128 else bytes([count & 127 | 128, count >> 7])) + bytes(items)
 
     signers = [PAYER, *signers]
-    keys = list(dict.fromkeys([*signers, *(key for program, keys, _ in instructions for key in [*keys, program])]))
+    keys = list(dict.fromkeys([*signers,
+                               *(key for program, keys, _ in instructions for key in [*keys, program])]))
     message = bytes([len(signers), 0, 0, len(keys)]) + b"".join(map(raw, keys)) + bytes(32)
     message += bytes([len(instructions)]) + b"".join(
         bytes([keys.index(program)]) + sized([keys.index(key) for key in accounts]) + sized(data)

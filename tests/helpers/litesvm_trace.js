@@ -2,10 +2,14 @@
 //
 //     node litesvm_trace.js < JOB.json
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 
-import * as kit from "../../tools/cu-bench/executor/node_modules/@solana/kit/dist/index.node.mjs";
-import { FailedTransactionMetadata, LiteSVM } from "../../tools/cu-bench/executor/node_modules/litesvm/dist/index.js";
+const requireOfExecutor = createRequire(new URL("../../tools/cu-bench/executor/", import.meta.url));
+/** @type {typeof import("../../tools/cu-bench/executor/node_modules/@solana/kit/dist/types/index.js")} */
+const kit = requireOfExecutor("@solana/kit");
+/** @type {typeof import("../../tools/cu-bench/executor/node_modules/litesvm/dist/index.js")} */
+const { FailedTransactionMetadata, LiteSVM } = requireOfExecutor("litesvm");
 
 /**
  * @typedef {object} Job

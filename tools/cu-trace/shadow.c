@@ -7,11 +7,12 @@
 
 enum { FIRST_WRITABLE_REGION = 2, PAGE_BYTES = 512 };
 
-/*
- * The stack is 512 KiB with its gaps, the heap 256 KiB, and the input holds at most 64 MiB of
- * accounts. Past the limit on pages, bytes stay unknown: a price may be lost, but is never wrong.
- */
-enum { PAGES_IN_REGION = (128 << 20) / PAGE_BYTES, MAX_PAGES = (4 << 20) / PAGE_BYTES };
+/* Past this many in a region, bytes stay unknown: a price may be lost, but is never wrong. */
+enum { MAX_PAGES = (4 << 20) / PAGE_BYTES };
+
+/* The stack is 512 KiB with its gaps, the heap 256 KiB, and the input 64 MiB with some padding. */
+static const size_t pages_in_region[CU_WRITABLE_REGIONS] = {MAX_PAGES, MAX_PAGES,
+                                                            (128 << 20) / PAGE_BYTES};
 
 struct CuShadowPage {
     char bytes[PAGE_BYTES];
@@ -27,7 +28,8 @@ static uint64_t page_of(uint64_t address) {
 }
 
 static bool is_tracked(uint64_t address) {
-    return region_of(address) < CU_WRITABLE_REGIONS && page_of(address) < PAGES_IN_REGION;
+    return region_of(address) < CU_WRITABLE_REGIONS &&
+           page_of(address) < pages_in_region[region_of(address)];
 }
 
 static CuShadowPage *find_page(const CuShadow *shadow, uint64_t address) {
@@ -41,7 +43,7 @@ static CuShadowPage *make_page(CuShadow *shadow, uint64_t address) {
     if (page || !is_tracked(address) || shadow->page_counts[region] == MAX_PAGES)
         return page;
     if (!shadow->pages[region])
-        shadow->pages[region] = cu_allocate(PAGES_IN_REGION, sizeof(CuShadowPage *));
+        shadow->pages[region] = cu_allocate(pages_in_region[region], sizeof(CuShadowPage *));
     shadow->page_counts[region]++;
     return shadow->pages[region][page_of(address)] = CU_NEW(&shadow->arena, CuShadowPage);
 }
