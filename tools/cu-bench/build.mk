@@ -19,6 +19,9 @@ $(EXECUTOR_PACKAGES): $(EXECUTOR)/package-lock.json
 	.ci/install-packages build
 	cd $(EXECUTOR) && $(NPM_CI)
 
-install::
+.PHONY: install-executor
+install:: install-executor
+
+install-executor:
 	install -d "$(SHARE)/cu-tools/executor"
 	install -m 644 $(EXECUTOR)/*.js $(EXECUTOR)/*.json "$(SHARE)/cu-tools/executor"

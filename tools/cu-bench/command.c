@@ -108,7 +108,10 @@ static bool run(CuInvocation *invocation) {
         return cu_fail(context, CU_EXIT_USAGE, "%s", conflict);
     if (sodium_init() < 0)
         return cu_fail(context, CU_EXIT_DATA, "libsodium did not start");
-    return cu_load_plan(context, invocation->arena, plan_path(flags), &bench.plan) &&
+    const char *path = plan_path(flags);
+    CuValue root;
+    return cu_load_document(context, invocation->arena, path, &root) &&
+           cu_bind_plan(context, invocation->arena, &root, path, &bench.plan) &&
            cu_check_plan(context, &bench.plan, !runs, bench.payer_rule) &&
            cu_load_snapshots(context, invocation->arena, &bench.plan, &bench.snapshots) &&
            (!flags->build || cu_build_programs(invocation, flags)) &&

@@ -101,10 +101,9 @@ static bool check_scenarios(CuContext *context, const CuPlan *plan) {
     return total || cu_plan_fail(context, plan, 0, "nothing to run; add an `instruction`");
 }
 
-bool cu_load_plan(CuContext *context, CuArena *arena, const char *path, CuPlan *plan) {
-    CuValue root;
+bool cu_bind_plan(CuContext *context, CuArena *arena, const CuValue *root, const char *path,
+                  CuPlan *plan) {
     *plan = (CuPlan){.path = path};
-    return cu_load_document(context, arena, path, &root) &&
-           cu_bind(context, arena, &cu_plan_shape, plan, &root, path) &&
+    return cu_bind(context, arena, &cu_plan_shape, plan, root, path) &&
            check_names(context, plan) && check_scenarios(context, plan);
 }

@@ -128,8 +128,9 @@ typedef struct CuPlan {
 
 extern const CuShape cu_plan_shape;
 
-/* Reads a plan and checks its outline. Names and data are checked when a trial is built. */
-bool cu_load_plan(CuContext *context, CuArena *arena, const char *path, CuPlan *plan);
+/* Fills a plan and checks its outline. Names and data are checked when a trial is built. */
+bool cu_bind_plan(CuContext *context, CuArena *arena, const CuValue *root, const char *path,
+                  CuPlan *plan);
 
 /* Writes a plan in the language of the file that it came from. */
 void cu_put_plan(CuBuffer *out, CuArena *arena, const CuPlan *plan);

@@ -1,6 +1,7 @@
-/* Writes a plan back out. JSON's scalars are also valid in TOML and YAML. */
+/* Writes a plan back out. */
 #include "json_writer.h"
 #include "plan.h"
+#include "utf8.h"
 
 typedef struct Printer {
     CuBuffer *out;
@@ -11,21 +12,39 @@ static void drop_line_numbers(CuValue *value) {
     size_t kept = 0;
     CU_EACH (CuValue, item, value->items) {
         drop_line_numbers(item);
-        if (!cu_is(item->key, "@line"))
+        if (!cu_is(item->key, "@line") || item->kind != CU_VALUE_NUMBER)
             value->items.items[kept++] = *item;
     }
     value->items.count = kept;
+}
+
+/* TOML and YAML read JSON's escapes, but refuse or fold some characters that JSON leaves bare. */
+static void put_string(CuBuffer *out, CuText text) {
+    CuBuffer json = {0};
+    cu_put_json_string(&json, text);
+    for (CuText rest = cu_buffer_text(&json); rest.length;) {
+        uint32_t c = cu_take_character(&rest);
+        if ((c >= 0x7f && c < 0xa0) || c == 0x2028 || c == 0x2029 || c == 0xfffe || c == 0xffff)
+            cu_printf(out, "\\u%04x", (unsigned)c);
+        else
+            cu_put_character(out, c);
+    }
+    cu_buffer_free(&json);
 }
 
 static void put_key(const Printer *printer, CuText key) {
     bool bare = key.length && cu_is_lower(key.data[0]);
     for (size_t i = 0; i < key.length; i++)
         bare = bare && (cu_is_alnum(key.data[i]) || key.data[i] == '_');
-    (bare ? cu_put : cu_put_json_string)(printer->out, key);
+    (bare ? cu_put : put_string)(printer->out, key);
 }
 
 static void put_inline(const Printer *printer, const CuValue *value) {
     bool map = value->kind == CU_VALUE_MAP;
+    if (value->kind == CU_VALUE_STRING) {
+        put_string(printer->out, value->text);
+        return;
+    }
     if (!map && value->kind != CU_VALUE_LIST) {
         cu_put_json_value(printer->out, value);
         return;
