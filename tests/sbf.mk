@@ -5,3 +5,7 @@ test-deps:: $(RUST)/bpf/libcompiler_builtins.rlib
 
 $(RUST)/bpf/libcompiler_builtins.rlib:
 	tests/sbf/install-rust $(RUST)
+
+.PHONY: bench-executor
+bench-executor: all | test-deps
+	$(PYTHON) tests/speed/executor.py $(BUILD)

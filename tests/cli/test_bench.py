@@ -101,9 +101,10 @@ def test_the_token_plan(backend):
     opened = units(runs, "open_account")
     assert len(opened) == 8 and len(set(opened)) > 1
     assert {(cost - min(opened)) % 1500 for cost in opened} == {0}  # each rejected bump
-    (transfer,) = set(units(runs, "transfer"))
-    assert units(runs, "open_and_transfer") == [150 + opened[0] + transfer]
-    assert any(" of 89850 compute units" in line for line in runs[-1]["logs"])
+    assert len(set(units(runs, "transfer"))) == 1
+    *_, first, second = [line.split()[3:6:2] for line in runs[-1]["logs"] if " consumed " in line]
+    assert first == [str(opened[0]), str(90_000 - 150)]
+    assert units(runs, "open_and_transfer") == [150 + opened[0] + int(second[0])]
     assert runs == runs_of(f"--fixtures {TOKEN_PLAN} --backend {backend}")
 
 
@@ -128,7 +129,8 @@ def test_fields_are_encoded_as_borsh_does():
     fields += [{"bool": True}, {"hex": "aB"}, {"text": "é"}, {"string": "hi"}, {"zeros": 2}, {"key": OTHER},
                {"anchor": "initialize"}, {"anchor_account": "Vault"}]
     expected += (b"\1\xab\xc3\xa9\2\0\0\0hi\0\0" + address_bytes(OTHER)
-                 + bytes([175, 175, 109, 31, 13, 152, 155, 237]) + hashlib.sha256(b"account:Vault").digest()[:8])
+                 + bytes([175, 175, 109, 31, 13, 152, 155, 237])
+                 + hashlib.sha256(b"account:Vault").digest()[:8])
     plan(echo(*fields))
     assert echoed(runs_of()[0]) == expected
 
@@ -176,8 +178,8 @@ def test_token_accounts_are_what_the_token_programs_expect(program):
 def test_every_sample_starts_from_the_same_state(backend):
     """Each scenario would run dry, or be spared from it, if it saw what another had spent."""
     sol = 10**9
-    write("saved/accounts.json", json.dumps(
-        {"pubkey": VAULT, "account": {"lamports": 3 * sol, "data": ["", "base64"], "owner": SYSTEM}}, indent=2))
+    saved = {"lamports": 3 * sol, "data": ["", "base64"], "owner": SYSTEM}
+    write("saved/accounts.json", json.dumps({"pubkey": VAULT, "account": saved}, indent=2))
     poorer = pay("alice", 3 * sol, scenario="poorer")
     poorer["account"][0]["lamports"] = 2 * sol
     spend = [pay(name, sol, scenario=name, setup=[pay(name, sol)] * 2) for name in ("alice", VAULT)]
@@ -196,7 +198,7 @@ def test_more_programs_limits_and_the_clock(backend):
          {"scenario": "clock", "program_id": "maze"}, unix_timestamp=0x1234,
          programs={"callee": {"id": OTHER, "file": "demo.so"}, "maze": {}, "vault": {"id": VAULT}})
     provenance, runs = capture(f"--program vault=demo.so --program maze.so --backend {backend}")
-    assert provenance["program_id"] in (VAULT, runs[3]["logs"][0].split()[1])
+    assert provenance["program_id"] == runs[3]["logs"][0].split()[1]  # the first in the plan that a flag gave
     assert f"Program {OTHER} invoke [2]" in runs[0]["logs"] and not runs[0]["err"]
     assert runs[1]["err"] and units(runs)[1:3] == [1000, 150 + 8 + WORK_UNITS]
     assert "Program log: 0x1234, 0x0, 0x0, 0x0, 0x0" in runs[3]["logs"]
@@ -250,6 +252,13 @@ def test_an_address_of_the_wrong_size_validates_but_does_not_run():
     plan({**WORK, "program_id": "Swap" + "1" * 30})
     sh("cu-bench")
     assert "not of 32 bytes" in sh("cu-bench --program demo.so", 2).err
+
+
+def test_the_examples_in_the_manual_are_valid():
+    write("guide.yaml", read(ROOT / "docs/bench.md").split("```yaml\n")[1].split("```")[0])
+    write("page.toml", read(ROOT / "man/cu-bench-plan.5").split(".nf\n")[1].split(".fi\n")[0])
+    assert "initialize/twice: calls vault" in sh("cu-bench --fixtures guide.yaml").out
+    assert "initialize: calls vault, 3 accounts, 16 seeds" in sh("cu-bench --fixtures page.toml").out
 
 
 def named(**accounts):
@@ -330,8 +339,8 @@ def test_traces_are_of_measured_transactions_alone():
     assert sorted(os.listdir("traces")) == ["1", "2"] and read("traces/1/notes.txt") == "kept"
     assert [read(f"traces/{number}/scenario") for number in (1, 2)] == ["work", "other/one"]
     (work,), (other,) = Path("traces/1").glob("*.regs"), Path("traces/2").glob("*.regs")
-    step = 12 * 8
-    assert (work.stat().st_size // step, other.stat().st_size // step) == (WORK_UNITS - 4 * 100, units(runs)[2])
+    steps = [path.stat().st_size // (12 * 8) for path in (work, other)]
+    assert steps == [WORK_UNITS - 4 * 100, units(runs)[2]]  # a step costs 1, and four syscalls 100 each
 
 
 def test_the_search_finds_a_planted_branch_that_samples_miss():
@@ -373,7 +382,7 @@ def test_the_rpc_backend():
     with surfpool() as node:
         flags = f"--backend rpc --rpc {node.url}"
         plan(WORK, payer=node.payer)
-        assert f"has no program at {VAULT}" in sh(f"cu-bench {flags}", 3).err
+        assert f"has no account {VAULT}" in sh(f"cu-bench {flags}", 3).err
         node.load_program(VAULT, Path("demo.so").read_bytes())
         plan({**WORK, "samples": 2}, {**WORK, "data": "0a", "expected": "failure"}, payer=node.payer)
         provenance, runs = capture(flags)

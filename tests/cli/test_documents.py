@@ -90,6 +90,8 @@ def test_json_agrees_with_python():
     for _ in range(1000):
         text = json.dumps(json_value(rng), ensure_ascii=rng.random() < 0.5, indent=rng.choice([None, 1]))
         documents += [text.encode(), damaged(rng, text, pieces), damaged(rng, text, pieces)]
+    # The reader passes bytes through: repairing UTF-8 is left to whoever shows them.
+    documents = [document.decode(errors="replace").encode() for document in documents]
     cross_check(documents, "json", strict_json)
 
 

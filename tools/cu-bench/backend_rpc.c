@@ -1,9 +1,10 @@
 /* The rpc backend: simulateTransaction, against the accounts and programs that a cluster has. */
 #include "backend.h"
 #include "codec.h"
-#include "cu-fetch/rpc.h"
+#include "cu-fetch/fetch.h"
+#include "cu-fetch/padding.h"
 
-enum { PROGRAM_TAG_BYTES = 4, PROGRAM_DATA_HEADER_BYTES = 45, LOADER_4_HEADER_BYTES = 48 };
+#include <errno.h>
 
 typedef struct Cluster {
     CuBackend backend;
@@ -61,49 +62,25 @@ static bool ask_version(Cluster *cluster, CuArena *arena) {
                    "%s did not say its version; is it a Solana node?", cu_rpc_origin(cluster->rpc));
 }
 
-static bool fetch_account(Cluster *cluster, CuArena *arena, const CuAddress *address, CuText *owner,
-                          CuText *data) {
-    const char *name = cu_address_text(arena, address).data;
-    CuText params = cu_format(arena, "[\"%s\",{\"encoding\":\"base64\",\"commitment\":\"%s\"}]",
-                              name, cluster->commitment);
-    const CuValue *result = NULL;
-    if (!cu_rpc_call(cluster->rpc, arena, "getAccountInfo", params, &result))
-        return false;
-    const CuValue *account = cu_value_get(result, "value");
-    CuBuffer bytes = {0};
-    bool found =
-        cu_decode_base64(&bytes, cu_value_text(cu_value_at(cu_value_get(account, "data"), 0))) &&
-        bytes.length;
-    *owner = cu_value_text(cu_value_get(account, "owner"));
-    *data = cu_copy(arena, cu_buffer_text(&bytes));
-    cu_buffer_free(&bytes);
-    return found || cu_fail(cluster->context, CU_EXIT_UNMEASURED,
-                            "%s has no program at %s; deploy it, or choose a cluster with --rpc",
-                            cu_rpc_origin(cluster->rpc), name);
-}
-
+/* As `cu-fetch --program` would save it. */
 static bool fetch_elf(Cluster *cluster, CuArena *arena, const CuAddress *id, CuText *elf) {
-    CuText owner = {0};
-    if (!fetch_account(cluster, arena, id, &owner, elf))
-        return false;
-    size_t header = cu_is(owner, CU_LOADER_4) ? LOADER_4_HEADER_BYTES : 0;
-    if (cu_is(owner, CU_UPGRADEABLE_LOADER) &&
-        elf->length == PROGRAM_TAG_BYTES + CU_ADDRESS_BYTES) {
-        CuAddress holder;
-        memcpy(holder.bytes, elf->data + PROGRAM_TAG_BYTES, sizeof holder.bytes);
-        if (!fetch_account(cluster, arena, &holder, &owner, elf))
-            return false;
-        header = PROGRAM_DATA_HEADER_BYTES;
-    }
-    *elf = cu_after(*elf, header < elf->length ? header : elf->length);
-    return true;
-}
-
-/* A deployed program is padded with zeros to the size of its account. */
-static CuText without_padding(CuText elf) {
-    while (elf.length && !elf.data[elf.length - 1])
-        elf.length--;
-    return elf;
+    FILE *file = tmpfile();
+    if (!file)
+        return cu_fail(cluster->context, CU_EXIT_DATA, "cannot make a temporary file: %s",
+                       strerror(errno));
+    CuFetch fetch = {.context = cluster->context,
+                     .arena = arena,
+                     .settings = &(CuFetchSettings){.program = cu_address_text(arena, id)},
+                     .commitment = cluster->commitment,
+                     .rpc = cluster->rpc,
+                     .output = {fileno(file), "a temporary file"}};
+    bool fetched = cu_fetch_deployed_program(&fetch);
+    if (fetched && (fseek(file, 0, SEEK_SET) != 0 || !cu_read_program_file(arena, file, elf)))
+        fetched = cu_fail(cluster->context, CU_EXIT_DATA, "cannot read a temporary file: %s",
+                          strerror(errno));
+    cu_arena_free(&fetch.scratch);
+    fclose(file);
+    return fetched;
 }
 
 /* A file cannot be loaded into a cluster. Measuring another build in its name would mislead. */
@@ -113,7 +90,7 @@ static bool check_deployed(Cluster *cluster, CuArena *arena, CuBenchProgram *pro
         return false;
     if (!program->elf.data)
         program->elf = deployed;
-    return cu_equal(without_padding(deployed), without_padding(program->elf)) ||
+    return cu_equal(deployed, cu_without_padding(program->elf)) ||
            cu_fail(cluster->context, CU_EXIT_UNMEASURED,
                    "%s is not what %s runs as `%.*s`; deploy it, or use --backend litesvm",
                    program->path.data, cu_rpc_origin(cluster->rpc), CU_SHOW(program->name));

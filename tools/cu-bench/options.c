@@ -6,7 +6,7 @@ static const CuOption bench_options[] = {
     CU_OPTION("fixtures", "FILE", CuBenchSettings, fixtures,
               "The plan, in TOML or YAML; bench.toml by default, else bench.yaml."),
     CU_OPTION("program", "FILE", CuBenchSettings, programs,
-              "Load this .so file; NAME=FILE or ADDRESS=FILE says where. May repeat."),
+              "Load this .so file; NAME=FILE or ADDRESS=FILE says where."),
     CU_OPTION("program-name", "STEM", CuBenchSettings, program_name,
               "Load STEM.so from $SBF_OUT_DIR or target/deploy."),
     CU_OPTION("build", NULL, CuBenchSettings, build, "Run cargo build-sbf first."),

@@ -83,7 +83,8 @@ static void put_entry(const Printer *printer, const CuValue *entry, const char *
 static void put_table(const Printer *printer, CuText name, const CuValue *table, bool in_list) {
     const char *indent = printer->toml ? "" : in_list ? "    " : "  ";
     if (printer->toml)
-        cu_printf(printer->out, in_list ? "\n[[%.*s]]\n" : "\n[%.*s]\n", CU_SHOW(name));
+        cu_printf(printer->out, in_list ? "%s[[%.*s]]\n" : "%s[%.*s]\n",
+                  printer->out->length ? "\n" : "", CU_SHOW(name));
     CU_EACH (const CuValue, entry, table->items) {
         bool opens_item = !printer->toml && in_list && entry == table->items.items;
         cu_puts(printer->out, opens_item ? "  - " : indent);

@@ -2,12 +2,12 @@
 
 #include "child.h"
 #include "codec.h"
+#include "cu-fetch/padding.h"
 #include "output.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -47,9 +47,9 @@ bool cu_build_programs(CuInvocation *invocation, const CuBenchSettings *settings
 }
 
 static CuBenchProgram *find_by_id(const CuBenchPrograms *programs, const CuAddress *id) {
-    CU_EACH (CuBenchProgram, program, *programs)
-        if (cu_same_address(&program->id, id))
-            return program;
+    for (size_t i = 0; i < programs->count; i++)
+        if (cu_same_address(&programs->items[i].id, id))
+            return &programs->items[i];
     return NULL;
 }
 
@@ -179,22 +179,26 @@ static bool place_flags(CuWorld *world, CuBenchPrograms *programs,
     return !settings->program_name.data || place_by_stem(world, programs, settings);
 }
 
-static bool read_elf(CuWorld *world, CuBenchProgram *program) {
-    const char *path = program->path.data ? program->path.data : "";
-    FILE *file = fopen(path, "rb");
+bool cu_read_program_file(CuArena *arena, FILE *file, CuText *elf) {
     CuBuffer bytes = {0};
-    for (size_t got = 1; file && got && bytes.length <= CU_MAX_ACCOUNT_BYTES; bytes.length += got)
+    for (size_t got = 1; got && bytes.length <= CU_MAX_ACCOUNT_BYTES; bytes.length += got)
         got = fread(cu_buffer_room(&bytes, BUFSIZ), 1, BUFSIZ, file);
-    int error = !file || ferror(file) ? errno : 0;
+    *elf = cu_copy(arena, cu_buffer_text(&bytes));
+    cu_buffer_free(&bytes);
+    return !ferror(file);
+}
+
+static bool read_elf(CuWorld *world, CuBenchProgram *program) {
+    const char *path = program->path.data;
+    FILE *file = fopen(path, "rb");
+    int error = file && cu_read_program_file(world->arena, file, &program->elf) ? 0 : errno;
     if (file)
         fclose(file);
-    program->elf = cu_copy(world->arena, cu_buffer_text(&bytes));
-    cu_buffer_free(&bytes);
     if (error)
         return cu_fail(world->context, CU_EXIT_USAGE,
                        "cannot read %s: %s; build the program, or correct the path", path,
                        strerror(error));
-    if (program->elf.length < ELF_HEADER_BYTES || !cu_starts(program->elf, "\177ELF"))
+    if (program->elf.length < ELF_HEADER_BYTES || !cu_starts(program->elf, CU_ELF_MAGIC))
         return cu_fail(world->context, CU_EXIT_USAGE,
                        "%s is no ELF file; give the .so that is in target/deploy", path);
     return program->elf.length <= CU_MAX_ACCOUNT_BYTES ||
