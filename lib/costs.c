@@ -41,8 +41,13 @@ static CuCount units_of_program(const CuFrame *frame, CuText program_id) {
     return units;
 }
 
-CuCount cu_own_units(const CuFrame *frame) {
-    return frame->children.count ? units_of_program(frame, frame->program_id) : frame->self_units;
+CuCount cu_own_units(const CuFrames *instructions) {
+    CuCount units = cu_count(0);
+    CU_EACH (const CuFrame, frame, *instructions) {
+        CuCount own = units_of_program(frame, frame->program_id);
+        units = (CuCount){cu_add(units.value, own.value), units.known && own.known};
+    }
+    return units;
 }
 
 static CuPathCost extend(CuArena *arena, const CuPathCost *parent, CuText step) {

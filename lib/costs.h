@@ -36,8 +36,8 @@ CuPathCosts cu_split_costs(CuArena *arena, const CuFrames *instructions, const C
 /* The same rows with equal paths added up, sorted by path. */
 CuCosts cu_merge_costs(CuArena *arena, const CuPathCosts *rows);
 
-/* What a frame cost, less the other programs that it calls. Absent when that is not known. */
-CuCount cu_own_units(const CuFrame *frame);
+/* What they cost, less the other programs that each calls. Absent when that is not known. */
+CuCount cu_own_units(const CuFrames *instructions);
 
 /* What the markers and readings cost in `count` frames and all beneath them. */
 uint64_t cu_marker_units(const CuFrame *frames, size_t count);

@@ -17,6 +17,8 @@ const CuShape cu_cost_shape = CU_SHAPE_AS(CU_AS_VALUE, CuCost, cost_fields);
 
 static const CuField sample_fields[] = {
     CU_FIELD(CuBaselineSample, cu, CU_REQUIRED, "The sample's cost."),
+    CU_FIELD(CuBaselineSample, own_cu, CU_OPTIONAL,
+             "That cost less the other programs that it calls."),
     CU_NESTED(CuBaselineSample, paths, CU_ALWAYS, MAP, cu_cost_shape,
               "The own CU of each call path and [scope]."),
     CU_NESTED(CuBaselineSample, functions, CU_OPTIONAL, MAP, cu_cost_shape,

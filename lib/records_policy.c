@@ -56,6 +56,7 @@ static const CuField diagnostic_fields[] = {
     CU_FIELD(CuDiagnostic, scenario, CU_OPTIONAL, "The scenario's name."),
     CU_FIELD(CuDiagnostic, evidence, CU_ALWAYS, "The figures behind it."),
     CU_FIELD(CuDiagnostic, recommendation, CU_ALWAYS, "What to do about it."),
+    CU_FIELD(CuDiagnostic, rule, CU_OPTIONAL, "It is a hit of one of the config's rules."),
 };
 const CuShape cu_diagnostic_shape = CU_SHAPE("diagnostic", CuDiagnostic, diagnostic_fields);
 

@@ -78,6 +78,7 @@ typedef struct CuDiagnostic {
     CuText scenario;
     CuText evidence;
     CuText recommendation;
+    bool rule;
 } CuDiagnostic;
 
 typedef CU_LIST(CuDiagnostic) CuDiagnostics;

@@ -149,6 +149,7 @@ typedef CU_LIST(CuCost) CuCosts;
 
 typedef struct CuBaselineSample {
     uint64_t cu;
+    CuCount own_cu;
     CuCosts paths;
     CuCosts functions;
 } CuBaselineSample;

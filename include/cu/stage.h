@@ -45,6 +45,12 @@ struct CuStage {
     CuStage *sink;
 };
 
+/* The `finish` of a stage that holds nothing back. */
+static inline bool cu_hold_nothing(CuStage *stage) {
+    (void)stage;
+    return true;
+}
+
 /* Passes on a record that the stage did not change. */
 static inline bool cu_forward(CuStage *stage, CuRecord *record) {
     return stage->sink->push(stage->sink, record);

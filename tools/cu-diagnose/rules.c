@@ -94,6 +94,7 @@ static void record_hit(CuArena *arena, CuScenario *scenario, const CuRule *rule)
         .title = cu_copy(arena, cu_or(rule->message, rule->id)),
         .severity = rule->severity ? rule->severity : CU_SEVERITY_WARNING,
         .scenario = scenario->name,
+        .rule = true,
         .evidence = cu_format(arena, "`%.*s` is true.", CU_SHOW(cu_trim(rule->when))),
         .recommendation = cu_format(arena, "Change the program, or the rule `%.*s` in the config.",
                                     CU_SHOW(rule->id)),

@@ -158,6 +158,9 @@ bool cu_parse_files(CuContext *context, const CuParseSettings *settings, const C
     CU_EACH (const CuText, file, parser.files)
         ok = ok && (cu_interrupted() || parse_file(&parser, *file));
     ok = ok && (parser.found_any || cu_interrupted() || explain_nothing_found(&parser, paths));
+    /* Last, so that they win over what a capture says of itself. */
+    CU_EACH (const CuPair, pair, settings->provenance)
+        ok = ok && cu_emit_provenance(&parser.events, pair->key, pair->value);
     cu_events_free(&parser.events);
     cu_arena_free(&parser.arena);
     return ok;

@@ -8,6 +8,7 @@
 typedef struct CuParseSettings {
     bool follow;
     CuCount jobs;
+    CuPairs provenance;
 } CuParseSettings;
 
 extern const CuOptionGroup cu_parse_options;

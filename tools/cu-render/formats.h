@@ -8,14 +8,17 @@
 #include <cu/report.h>
 
 /* What a renderer draws, and where. It may use the arena freely. */
-typedef struct CuPage {
+typedef struct CuPage CuPage;
+struct CuPage {
     const CuReport *report;
     CuHistory history; /* oldest first, ending with this run; empty without --history */
     CuReal margin_pct;
     bool colour;
     CuArena *arena;
     CuBuffer *out;
-} CuPage;
+    /* May be NULL. Writes and empties `out`, so that a large report need not be held whole. */
+    void (*drain)(const CuPage *page);
+};
 
 typedef void CuRenderer(const CuPage *page);
 

@@ -243,11 +243,6 @@ static bool needs(CuRecordType type, CuText bytes) {
            (cu_contains(bytes, "CU_PROFILER_") || cu_contains(bytes, CU_READING_PREFIX));
 }
 
-static bool finish(CuStage *stage) {
-    (void)stage;
-    return true;
-}
-
 static void destroy(CuStage *stage) {
     cu_arena_free(&((Scoper *)stage)->arena);
     free(stage);
@@ -255,6 +250,6 @@ static void destroy(CuStage *stage) {
 
 CuStage *cu_scope_create(CuInvocation *invocation, CuStage *sink) {
     Scoper *scoper = cu_allocate(1, sizeof *scoper);
-    scoper->stage = (CuStage){push, finish, destroy, needs, invocation->context, sink};
+    scoper->stage = (CuStage){push, cu_hold_nothing, destroy, needs, invocation->context, sink};
     return &scoper->stage;
 }

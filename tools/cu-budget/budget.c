@@ -1,0 +1,331 @@
+#include "budget.h"
+
+#include "absolute.h"
+#include "figures.h"
+#include "fingerprint.h"
+#include "measurement.h"
+#include "number.h"
+#include "program_limits.h"
+#include "records.h"
+#include "sampler.h"
+#include "solana.h"
+#include "verdict.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Looking for the nearest name takes a pass over all of them. */
+enum { MAX_HINTS = 32 };
+
+typedef struct Budget {
+    CuStage stage;
+    const CuBudgetSettings *settings;
+    const CuConfig *config;
+    CuRun run;
+    CuSampler sampler;
+    CuArena scratch;
+    CU_LIST(const CuTally *) nameless; /* automatic scenarios with samples that lost their names */
+    bool any_gate;
+    size_t hints;
+    bool any_program;
+} Budget;
+
+bool cu_is_selected(const CuRun *run, CuText name, const CuTexts *tags) {
+    bool tagged = !run->tags.count;
+    CU_EACH (const CuText, tag, *tags)
+        tagged |= cu_texts_contain(&run->tags, *tag);
+    return tagged && (!run->scenarios.count || cu_texts_contain(&run->scenarios, name));
+}
+
+static bool selects(const Budget *budget, const CuTally *tally) {
+    return cu_is_selected(&budget->run, tally->name,
+                          tally->config ? &tally->config->about.tags : &(CuTexts){0});
+}
+
+/* A flag wins over the scenario's key, which wins over `defaults`. */
+static CuPolicy resolve_policy(const Budget *budget, const CuScenarioConfig *declared) {
+    CuPolicy policy = budget->config->defaults;
+    if (declared)
+        cu_overlay(&cu_policy_shape, &policy, &declared->policy);
+    cu_overlay(&cu_policy_shape, &policy, &budget->settings->policy);
+    return policy;
+}
+
+static CuText why_no_sample(Budget *budget, const CuTally *tally) {
+    if (!tally->config)
+        return CU_TEXT("its file holds no transaction");
+    if (tally->config->match)
+        return CU_TEXT("no instruction fits its `match` rule and its expected outcome; check that "
+                       "its test ran");
+    const CuTally *nearest = NULL;
+    for (size_t i = 0; budget->hints < MAX_HINTS && i < budget->sampler.tallies.count; i++) {
+        const CuTally *other = budget->sampler.tallies.items[i];
+        if (other->origin && (!nearest || cu_distance(other->name, tally->name) <
+                                              cu_distance(nearest->name, tally->name)))
+            nearest = other;
+    }
+    budget->hints++;
+    CuText reason =
+        cu_format(&budget->scratch,
+                  "no instruction has this name, and no transaction was read from %.*s/%.*s.log",
+                  CU_SHOW(budget->sampler.logs_dir), CU_SHOW(tally->name));
+    if (nearest && cu_distance(nearest->name, tally->name) <= strlen(CU_FAILED_SUFFIX))
+        return cu_format(&budget->scratch, "%s; the nearest name is `%.*s`", reason.data,
+                         CU_SHOW(nearest->name));
+    return cu_join(&budget->scratch, reason, CU_TEXT("; check that its test ran"));
+}
+
+/* A damaged sample that lost its name may be one of this scenario's. */
+static const CuTally *possible_twin(const Budget *budget, const CuTally *tally) {
+    for (size_t i = 0; i < budget->nameless.count && tally->origin <= CU_ORIGIN_MATCH; i++) {
+        const CuTally *other = budget->nameless.items[i];
+        CuText label = other->name;
+        cu_take_suffix(&label, CU_FAILED_SUFFIX);
+        const CuMatch *match = tally->config ? tally->config->match : NULL;
+        CuText wanted = match ? match->program : tally->program_id;
+        bool same_label = cu_has_prefix(tally->name, label) &&
+                          cu_starts(cu_after(tally->name, label.length), "::");
+        if (!wanted.length || same_label || cu_equal(wanted, label) ||
+            cu_equal(wanted, other->program_id) || cu_is(other->program_id, CU_UNKNOWN_PROGRAM))
+            return other;
+    }
+    return NULL;
+}
+
+static CuText describe_trouble(CuArena *arena, const char *lead, const CuTrouble *trouble) {
+    if (!trouble)
+        return cu_format(arena, "%s: the log does not show what it cost", lead);
+    return cu_format(arena, "%s: %.*s:%" PRIu64 ": %.*s", lead, CU_SHOW(trouble->source.file),
+                     trouble->source.line, CU_SHOW(trouble->message));
+}
+
+static void judge_soundness(Budget *budget, const CuTally *tally, CuScenario *scenario) {
+    CuArena *arena = &budget->scratch;
+    const CuState *state = scenario->state;
+    const CuTally *twin = possible_twin(budget, tally);
+    if (!state->seen) {
+        scenario->unknown_reason =
+            cu_join(arena, CU_TEXT("no sample: "), why_no_sample(budget, tally));
+        if (scenario->declared || scenario->gated)
+            cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_UNMEASURED,
+                           scenario->unknown_reason);
+    } else if (scenario->origin == CU_ORIGIN_UNSEEN) {
+        scenario->unknown_reason = describe_trouble(
+            arena,
+            cu_format(arena, "%s transaction%s may have run more than the log shows",
+                      cu_grouped(state->seen).text, cu_plural(state->seen))
+                .data,
+            state->trouble);
+    } else if (state->unsound) {
+        scenario->unknown_reason =
+            describe_trouble(arena,
+                             cu_format(arena, "no exact figure for %s of %s sample%s",
+                                       cu_grouped(state->unsound).text,
+                                       cu_grouped(state->seen).text, cu_plural(state->seen))
+                                 .data,
+                             state->trouble);
+    } else if (twin) {
+        scenario->unknown_reason = describe_trouble(
+            arena, "a sample that lost its name may be one of these", twin->state.trouble);
+    }
+    if (scenario->unknown_reason.length)
+        scenario->status = CU_STATUS_UNKNOWN;
+}
+
+static void judge_outcome(CuArena *arena, CuScenario *scenario) {
+    const CuState *state = scenario->state;
+    bool must_fail = scenario->about.expected == CU_EXPECT_FAILURE;
+    uint64_t wrong = !scenario->about.expected ? 0 : must_fail ? state->succeeded : state->failed;
+    if (!wrong)
+        return;
+    CuText cause = {0};
+    CU_EACH (const CuSample, sample, state->samples)
+        cause = cu_or(sample->run.error, cause);
+    CuText reason = cu_format(
+        arena, "%s of %s sample%s %s", cu_grouped(wrong).text, cu_grouped(state->seen).text,
+        cu_plural(state->seen),
+        must_fail ? "succeeded, and the scenario expects failure"
+                  : cu_format(arena, "failed%s%.*s; fix the test, or set `expected: failure`",
+                              cause.length ? " with " : "", CU_SHOW(cause))
+                        .data);
+    scenario->status = CU_STATUS_FAIL;
+    cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_UNMEASURED, reason);
+}
+
+static bool emit_scenario(Budget *budget, CuTally *tally) {
+    CuArena *arena = &budget->scratch;
+    CuContext *context = budget->stage.context;
+    cu_arena_reset(arena);
+    CuState state = cu_tally_state(arena, tally);
+    CuScenario scenario = {.name = tally->name,
+                           .status = CU_STATUS_PASS,
+                           .origin = tally->origin,
+                           .declared = tally->config != NULL,
+                           .program_id = tally->program_id,
+                           .instruction = tally->instruction,
+                           .policy = resolve_policy(budget, tally->config),
+                           .state = &state};
+    if (tally->config)
+        scenario.about = tally->config->about;
+    if (!scenario.about.expected)
+        scenario.about.expected = tally->expected ? tally->expected
+                                  : tally->config ? CU_EXPECT_SUCCESS
+                                                  : CU_EXPECT_NONE;
+    scenario.gated = tally->origin == CU_ORIGIN_UNSEEN ? budget->any_gate
+                                                       : cu_has_absolute_gate(&scenario.policy);
+    const CuSample *dearest = cu_dearest_sample(&state);
+    if (dearest &&
+        (scenario.policy.max_unattributed_pct.known ||
+         scenario.policy.instrumentation_overhead_warn_pct.known) &&
+        cu_has_unread_markers(&dearest->run.instructions))
+        return cu_fail(
+            context, CU_EXIT_USAGE,
+            "the scenario `%.*s` has markers and a limit on scopes: put cu-scope before cu-budget",
+            CU_SHOW(tally->name));
+    cu_measure(arena, &scenario, budget->settings->raw_logs || budget->config->output.raw_logs);
+    judge_soundness(budget, tally, &scenario);
+    cu_hold_to_limits(arena, &scenario);
+    judge_outcome(arena, &scenario);
+    cu_require_measurement(arena, &scenario);
+    return cu_fingerprint(context, arena, &budget->run, tally->config, &scenario) &&
+           cu_emit(&budget->stage, CU_RECORD_SCENARIO, &scenario);
+}
+
+static bool check_selection(Budget *budget) {
+    CuSampler *sampler = &budget->sampler;
+    CuContext *context = budget->stage.context;
+    CU_EACH (const CuText, name, budget->run.scenarios) {
+        if (cu_map_get(&sampler->by_name, *name))
+            continue;
+        CuText nearest = {0};
+        for (size_t i = 0; i < sampler->tallies.count; i++)
+            if (!nearest.data ||
+                cu_distance(sampler->tallies.items[i]->name, *name) < cu_distance(nearest, *name))
+                nearest = sampler->tallies.items[i]->name;
+        return cu_fail(context, CU_EXIT_USAGE, "there is no scenario `%.*s`%s%.*s%s",
+                       CU_SHOW(*name), nearest.data ? "; the nearest name is `" : "",
+                       CU_SHOW(nearest), nearest.data ? "`" : "");
+    }
+    for (size_t i = 0; i < sampler->tallies.count; i++)
+        if (selects(budget, sampler->tallies.items[i]))
+            return true;
+    return !budget->run.tags.count ||
+           cu_fail(context, CU_EXIT_USAGE,
+                   "--tag %s selects no scenario; tags are set under `scenario` in the config",
+                   budget->run.tags.items[0].data);
+}
+
+static int by_name(const void *a, const void *b) {
+    return cu_compare((*(CuTally *const *)a)->name, (*(CuTally *const *)b)->name);
+}
+
+static bool emit_verdict(Budget *budget, const char *reason) {
+    return cu_emit(&budget->stage, CU_RECORD_VERDICT,
+                   &(CuVerdict){CU_EXIT_UNMEASURED, cu_text(reason)});
+}
+
+static bool finish(CuStage *stage) {
+    Budget *budget = (Budget *)stage;
+    CuSampler *sampler = &budget->sampler;
+    if (!check_selection(budget))
+        return false;
+    CU_SORT(sampler->tallies, by_name);
+    budget->any_gate = cu_has_absolute_gate(&budget->run.defaults);
+    for (size_t i = 0; i < sampler->tallies.count; i++) {
+        const CuTally *tally = sampler->tallies.items[i];
+        CuPolicy policy = resolve_policy(budget, tally->config);
+        budget->any_gate |= selects(budget, tally) && cu_has_absolute_gate(&policy);
+        if (tally->state.nameless && tally->origin == CU_ORIGIN_AUTOMATIC &&
+            budget->run.by != CU_BY_PROGRAM)
+            *CU_APPEND(&sampler->arena, budget->nameless) = tally;
+    }
+    for (size_t i = 0; i < sampler->tallies.count; i++) {
+        CuTally *tally = sampler->tallies.items[i];
+        if (selects(budget, tally) && !emit_scenario(budget, tally))
+            return false;
+        if (!tally->state.nameless)
+            cu_tally_free(tally);
+    }
+    if (!sampler->tallies.count && budget->any_gate &&
+        !emit_verdict(
+            budget,
+            budget->run.focus.length
+                ? "the limits have no sample to hold: no frame is of the program that --focus names"
+                : "the limits have no sample to hold: the input has only Compute Budget and Vote "
+                  "instructions"))
+        return false;
+    CuText unheld = cu_unheld_program_limit(&budget->scratch, &budget->run.defaults);
+    if (!budget->any_program && unheld.length && !emit_verdict(budget, unheld.data))
+        return false;
+    return cu_emit(stage, CU_RECORD_TOTALS, &sampler->totals);
+}
+
+static bool push(CuStage *stage, CuRecord *record) {
+    Budget *budget = (Budget *)stage;
+    switch (record->type) {
+    case CU_RECORD_TRANSACTION:
+        return cu_sample_transaction(&budget->sampler, record->transaction);
+    case CU_RECORD_SOURCE:
+        return !record->source->empty ||
+               cu_sample_empty_file(&budget->sampler, record->source->file);
+    case CU_RECORD_SCENARIO:
+        return cu_merge_scenario(&budget->sampler, record->scenario);
+    case CU_RECORD_TOTALS:
+        cu_merge_totals(&budget->sampler, record->totals);
+        return true;
+    case CU_RECORD_RUN:
+    case CU_RECORD_VERDICT:
+        return true; /* Those of a shard: this stage works out its own. */
+    case CU_RECORD_PROGRAM:
+        budget->any_program = true;
+        cu_hold_program(&budget->scratch, &budget->run.defaults, record->program);
+        return cu_emit(stage, CU_RECORD_PROGRAM, record->program);
+    default:
+        return cu_is_log_event(record->type) ? cu_fail_missing_stage(stage->context, record->type)
+                                             : cu_forward(stage, record);
+    }
+}
+
+static void destroy(CuStage *stage) {
+    Budget *budget = (Budget *)stage;
+    cu_sampler_free(&budget->sampler);
+    cu_arena_free(&budget->scratch);
+    free(budget);
+}
+
+CuStage *cu_budget_create(CuInvocation *invocation, CuStage *sink) {
+    const CuBudgetSettings *settings = cu_settings(invocation, &cu_budget_options);
+    const CuConfig *config = cu_config(invocation);
+    if (!config)
+        return NULL;
+    Budget *budget = cu_allocate(1, sizeof *budget);
+    *budget = (Budget){.stage = {push, finish, destroy, NULL, invocation->context, sink},
+                       .settings = settings,
+                       .config = config};
+    budget->run = (CuRun){
+        .project = config->project.name,
+        .config = ((const CuConfigSettings *)cu_settings(invocation, &cu_config_options))->path,
+        .by = settings->by ? settings->by
+              : config->by ? config->by
+                           : CU_BY_INSTRUCTION,
+        .focus = cu_or(settings->focus, config->focus),
+        .scenarios = settings->scenarios,
+        .tags = settings->tags,
+        .defaults = resolve_policy(budget, NULL),
+        .rules = config->rules,
+        .default_format =
+            config->output.default_format
+                ? cu_text(cu_enum_name(cu_format_names, config->output.default_format))
+                : (CuText){0},
+    };
+    budget->sampler =
+        (CuSampler){.context = invocation->context,
+                    .run = &budget->run,
+                    .logs_dir = cu_or(settings->logs_dir, CU_TEXT(CU_DEFAULT_LOGS_DIR))};
+    CuRun lent = budget->run;
+    if (cu_declare_scenarios(&budget->sampler, config) &&
+        cu_emit(&budget->stage, CU_RECORD_RUN, &lent))
+        return &budget->stage;
+    destroy(&budget->stage);
+    return NULL;
+}

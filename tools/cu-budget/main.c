@@ -1,0 +1,22 @@
+#include "budget.h"
+#include "config.h"
+#include "cu-ci/owners.h"
+
+static bool run(CuInvocation *invocation) {
+    return cu_run_filter(invocation, cu_budget_create);
+}
+
+static const CuCommand program = {
+    .name = "cu-budget",
+    .operands = "[FILE...]",
+    .summary = "Group transactions into scenarios, or merge scenarios, and hold them to the "
+               "absolute limits.",
+    .groups = {&cu_config_options, &cu_budget_options},
+    .run = run,
+    .writes_records = true,
+    .owner_of = cu_owner_of_flag,
+};
+
+int main(int argc, char **argv) {
+    return cu_main(&program, argc, argv);
+}

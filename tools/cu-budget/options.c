@@ -1,0 +1,38 @@
+#include "budget.h"
+#include "records.h"
+
+#define LIMIT(name, value_name, member, help)                                                      \
+    CU_OPTION(name, value_name, CuBudgetSettings, policy.member, help)
+
+static const CuOption options[] = {
+    CU_CHOICE("by", "GROUPING", CuBudgetSettings, by, cu_grouping_names, "What makes a scenario."),
+    CU_OPTION("focus", "PROGRAM", CuBudgetSettings, focus,
+              "Sample the outermost frames of this address or label, at any depth."),
+    CU_OPTION("scenario", "NAME", CuBudgetSettings, scenarios, "Keep only this scenario."),
+    CU_OPTION("tag", "TAG", CuBudgetSettings, tags, "Keep only scenarios with this tag."),
+    CU_OPTION("logs-dir", "DIR", CuBudgetSettings, logs_dir,
+              "Where NAME.log is the scenario NAME; " CU_DEFAULT_LOGS_DIR " unless set."),
+    LIMIT("budget", "CU", budget, "Fail when the dearest sample costs more."),
+    LIMIT("warn-at-budget-pct", "PCT", warn_at_budget_pct,
+          "Warn when this share of the budget is used."),
+    LIMIT("min-margin-pct", "PCT", min_margin_pct, "Warn when less of the budget is left."),
+    LIMIT("max-cpi-count", "N", max_cpi_count, "Fail when a sample makes more CPIs."),
+    LIMIT("max-cpi-depth", "N", max_cpi_depth, "Fail when a sample's CPIs nest deeper."),
+    LIMIT("max-unattributed-pct", "PCT", max_unattributed_pct,
+          "Warn when more lies in neither a direct CPI nor a scope."),
+    LIMIT("instrumentation-overhead-warn-pct", "PCT", instrumentation_overhead_warn_pct,
+          "Warn when markers and readings cost a larger share."),
+    LIMIT("max-size-bytes", "BYTES", max_size_bytes, "Fail when a program's file is larger."),
+    LIMIT("max-frame-bytes", "BYTES", max_frame_bytes,
+          "Fail when a function's stack frame is larger; 4096 unless set."),
+    CU_CHOICE("statistic", "NAME", CuBudgetSettings, policy.statistic, cu_statistic_names,
+              "Hold one figure of the samples to the limits, for live traffic."),
+    LIMIT("fail-on-budget", NULL, fail_on_budget,
+          "Let the absolute limits fail the run, as they do unless this is =false."),
+    CU_OPTION("raw-logs", NULL, CuBudgetSettings, raw_logs,
+              "Put the dearest sample's log lines in each scenario."),
+    CU_OPTION("samples", "N", CuBudgetSettings, samples,
+              "Taken for cu-profiler's sake. A capture is read whole."),
+};
+const CuOptionGroup cu_budget_options =
+    CU_OPTION_GROUP("Scenarios and absolute limits (cu-budget)", CuBudgetSettings, options);

@@ -1,0 +1,280 @@
+#include "sampler.h"
+
+#include "number.h"
+#include "solana.h"
+#include "spread.h"
+
+enum { LISTED_FILES = 8 };
+
+void cu_sampler_free(CuSampler *sampler) {
+    for (size_t i = 0; i < sampler->tallies.count; i++)
+        cu_tally_free(sampler->tallies.items[i]);
+    cu_map_free(&sampler->by_name);
+    cu_buffer_free(&sampler->name);
+    cu_buffer_free(&sampler->file);
+    cu_arena_free(&sampler->arena);
+}
+
+/* NULL past the limit. The lowest origin wins, so that the order of the input does not matter. */
+static CuTally *tally_named(CuSampler *sampler, CuText name, CuOrigin origin) {
+    CuTally *tally = cu_map_get(&sampler->by_name, name);
+    if (!tally && sampler->tallies.count == CU_MAX_SCENARIOS) {
+        cu_set_error(sampler->context, CU_EXIT_DATA,
+                     "the input has more than the limit of %d scenarios; group them with --by "
+                     "program or --focus, or give new program ids one label with the key \"*\"",
+                     CU_MAX_SCENARIOS);
+        return NULL;
+    }
+    if (!tally) {
+        tally = CU_NEW(&sampler->arena, CuTally);
+        tally->name = cu_copy(&sampler->arena, name);
+        cu_map_put(&sampler->by_name, tally->name, tally);
+        *CU_APPEND(&sampler->arena, sampler->tallies) = tally;
+    }
+    if (origin && (!tally->origin || origin < tally->origin))
+        tally->origin = origin;
+    return tally;
+}
+
+bool cu_declare_scenarios(CuSampler *sampler, const CuConfig *config) {
+    CU_EACH (const CuScenarioConfig, declared, config->scenario) {
+        CuTally *tally = tally_named(sampler, declared->name,
+                                     declared->match ? CU_ORIGIN_MATCH : CU_ORIGIN_NONE);
+        if (!tally)
+            return false;
+        tally->config = declared;
+        if (declared->match)
+            *CU_APPEND(&sampler->arena, sampler->rules) = tally;
+    }
+    return true;
+}
+
+/* The declared scenario whose LOGS_DIR/NAME.log this is, however the path is spelled. */
+static CuTally *declared_for_file(const CuSampler *sampler, CuText file) {
+    CuText folder = sampler->logs_dir;
+    while (cu_take(&folder, "./") || (folder.length > 1 && cu_take_suffix(&folder, "/")))
+        continue;
+    cu_take_suffix(&file, ".gz");
+    if (!cu_take_suffix(&file, ".log"))
+        return NULL;
+    for (; file.length; cu_take_until(&file, '/')) {
+        CuText name = cu_has_prefix(file, folder) ? cu_after(file, folder.length) : (CuText){0};
+        if (cu_is(folder, ".") || !folder.length)
+            name = file;
+        else if (!cu_take(&name, "/"))
+            continue;
+        CuTally *tally = cu_map_get(&sampler->by_name, name);
+        if (tally && tally->config)
+            return tally;
+    }
+    return NULL;
+}
+
+static void list_file(CuSampler *sampler, CuText file) {
+    if (sampler->totals.files.count < LISTED_FILES)
+        *CU_APPEND(&sampler->arena, sampler->totals.files) = cu_copy(&sampler->arena, file);
+}
+
+static void count_transaction(CuSampler *sampler, const CuTransaction *transaction) {
+    CuTotals *totals = &sampler->totals;
+    CuText file = transaction->source.file;
+    if (!totals->file_count || !cu_equal(file, cu_buffer_text(&sampler->file))) {
+        sampler->file.length = 0;
+        cu_put(&sampler->file, file);
+        sampler->file_tally = declared_for_file(sampler, file);
+        totals->file_count++;
+        list_file(sampler, file);
+    }
+    totals->transactions++;
+    totals->inexact_transactions += transaction->total_basis == CU_BASIS_LOWER_BOUND;
+    if (transaction->total_cu.known)
+        totals->transactions_cu =
+            cu_count(cu_add(totals->transactions_cu.value, transaction->total_cu.value));
+}
+
+void cu_merge_totals(CuSampler *sampler, const CuTotals *other) {
+    CuTotals *totals = &sampler->totals;
+    totals->transactions = cu_add(totals->transactions, other->transactions);
+    totals->inexact_transactions =
+        cu_add(totals->inexact_transactions, other->inexact_transactions);
+    totals->file_count = cu_add(totals->file_count, other->file_count);
+    if (other->transactions_cu.known)
+        totals->transactions_cu =
+            cu_count(cu_add(totals->transactions_cu.value, other->transactions_cu.value));
+    CU_EACH (const CuText, file, other->files)
+        list_file(sampler, *file);
+}
+
+static bool is_program(const CuFrame *frame, CuText name) {
+    return cu_equal(frame->program_id, name) || cu_equal(frame->label, name);
+}
+
+static bool logs_hold(const CuFrame *frame, CuText part) {
+    CU_EACH (const CuText, line, frame->logs)
+        if (cu_find(*line, part))
+            return true;
+    CU_EACH (const CuFrame, child, frame->children)
+        if (logs_hold(child, part))
+            return true;
+    return false;
+}
+
+static bool gets_no_row(const CuFrame *frame) {
+    return cu_is(frame->program_id, CU_COMPUTE_BUDGET_PROGRAM) ||
+           cu_is(frame->program_id, CU_VOTE_PROGRAM);
+}
+
+static bool fits(const CuScenarioConfig *rule, const CuTransaction *transaction,
+                 const CuFrame *frame) {
+    const CuMatch *match = rule->match;
+    return frame->status != (rule->about.expected == CU_EXPECT_FAILURE ? CU_OUTCOME_SUCCESS
+                                                                       : CU_OUTCOME_FAILED) &&
+           (match->program.length ? is_program(frame, match->program) : !gets_no_row(frame)) &&
+           (!match->instruction.length || cu_equal(match->instruction, frame->instruction)) &&
+           (!match->test.length || cu_find(transaction->test, match->test)) &&
+           (!match->log.length || logs_hold(frame, match->log));
+}
+
+typedef struct Visit {
+    CuSampler *sampler;
+    const CuTransaction *transaction;
+    const CuTally *whole; /* the scenario that took the transaction whole */
+    CuTreePath at;
+    bool took_damage;
+    bool saw_damage;
+} Visit;
+
+/* Ids that share a label share a scenario, which keeps the lowest. */
+static void identify(CuSampler *sampler, CuTally *tally, CuText program_id, CuText instruction) {
+    if (program_id.length &&
+        (!tally->program_id.length || cu_compare(program_id, tally->program_id) < 0))
+        tally->program_id = cu_copy(&sampler->arena, program_id);
+    if (!tally->instruction.data)
+        tally->instruction = cu_copy(&sampler->arena, instruction);
+}
+
+static bool sample_automatically(Visit *visit, const CuFrame *frame) {
+    CuSampler *sampler = visit->sampler;
+    CuBuffer *name = &sampler->name;
+    CuGrouping by = sampler->run->by;
+    bool by_test = by == CU_BY_TEST && visit->transaction->test.length;
+    CuText instruction = by_test || by == CU_BY_PROGRAM ? (CuText){0} : frame->instruction;
+    name->length = 0;
+    cu_put(name, by_test ? visit->transaction->test : cu_program_name(frame));
+    if (instruction.length) {
+        cu_puts(name, "::");
+        cu_put(name, instruction);
+    }
+    if (frame->status == CU_OUTCOME_FAILED)
+        cu_puts(name, CU_FAILED_SUFFIX);
+    CuTally *tally =
+        tally_named(sampler, cu_buffer_text(name), by_test ? CU_ORIGIN_TEST : CU_ORIGIN_AUTOMATIC);
+    if (!tally)
+        return false;
+    if (frame->status == CU_OUTCOME_FAILED)
+        tally->expected = CU_EXPECT_FAILURE;
+    if (!by_test)
+        identify(sampler, tally, frame->program_id, instruction);
+    cu_tally_frame(tally, visit->transaction, frame, &visit->at);
+    return true;
+}
+
+static bool sample_frame(Visit *visit, const CuFrame *frame, bool focused) {
+    bool matched = false;
+    for (size_t i = 0; i < visit->sampler->rules.count; i++) {
+        CuTally *rule = visit->sampler->rules.items[i];
+        if (rule != visit->whole && fits(rule->config, visit->transaction, frame)) {
+            cu_tally_frame(rule, visit->transaction, frame, &visit->at);
+            matched = true;
+        }
+    }
+    if (!matched && (visit->whole || (!focused && gets_no_row(frame))))
+        return true;
+    visit->took_damage |= frame->damage != CU_DAMAGE_NONE;
+    return matched || sample_automatically(visit, frame);
+}
+
+static bool sample_frames(Visit *visit, const CuFrames *frames) {
+    CuText focus = visit->sampler->run->focus;
+    if (visit->at.depth == CU_MAX_CALL_DEPTH)
+        return true;
+    size_t level = visit->at.depth++;
+    for (size_t i = 0; i < frames->count; i++) {
+        const CuFrame *frame = &frames->items[i];
+        visit->at.steps[level] = i;
+        visit->saw_damage |= frame->damage != CU_DAMAGE_NONE;
+        bool focused = focus.length && is_program(frame, focus);
+        if (!(focused || !focus.length ? sample_frame(visit, frame, focused)
+                                       : sample_frames(visit, &frame->children)))
+            return false;
+    }
+    visit->at.depth--;
+    return true;
+}
+
+static CuText scenario_of_file(CuText file) {
+    return cu_is(file, "-") ? CU_TEXT("stdin") : cu_path_stem(file);
+}
+
+/* Leaves `whole` NULL when the transaction's instructions are the samples. */
+static bool find_whole(CuSampler *sampler, const CuTransaction *transaction, CuTally **whole) {
+    if (sampler->file_tally)
+        *whole = tally_named(sampler, sampler->file_tally->name, CU_ORIGIN_FILE);
+    else if (transaction->scenario.length)
+        *whole = tally_named(sampler, transaction->scenario, CU_ORIGIN_NAMED);
+    else if (sampler->run->by == CU_BY_FILE)
+        *whole = tally_named(sampler, scenario_of_file(transaction->source.file), CU_ORIGIN_FILE);
+    else
+        return true;
+    return *whole != NULL;
+}
+
+bool cu_sample_transaction(CuSampler *sampler, const CuTransaction *transaction) {
+    count_transaction(sampler, transaction);
+    CuTally *whole = NULL;
+    if (!find_whole(sampler, transaction, &whole))
+        return false;
+    if (whole) {
+        whole->expected =
+            transaction->expected > whole->expected ? transaction->expected : whole->expected;
+        cu_tally_transaction(whole, transaction);
+    }
+    Visit visit; /* Its path is large, and is filled as it is used. */
+    visit.sampler = sampler;
+    visit.transaction = transaction;
+    visit.whole = whole;
+    visit.at.depth = 0;
+    visit.took_damage = visit.saw_damage = false;
+    if (!sample_frames(&visit, &transaction->instructions))
+        return false;
+    if (whole || visit.took_damage || !(transaction->unseen || visit.saw_damage))
+        return true;
+    CuTally *unseen = tally_named(sampler, CU_TEXT(CU_UNSEEN_SCENARIO), CU_ORIGIN_UNSEEN);
+    if (unseen)
+        cu_tally_unseen(unseen, transaction);
+    return unseen != NULL;
+}
+
+bool cu_sample_empty_file(CuSampler *sampler, CuText file) {
+    return sampler->run->by != CU_BY_FILE || declared_for_file(sampler, file) ||
+           tally_named(sampler, scenario_of_file(file), CU_ORIGIN_FILE);
+}
+
+bool cu_merge_scenario(CuSampler *sampler, const CuScenario *scenario) {
+    const CuState *state = scenario->state;
+    if (scenario->baseline == CU_BASELINE_VANISHED && !state)
+        return true;
+    if (!state || !cu_spread_is_valid(&state->costs) || !cu_spread_is_valid(&state->own))
+        return cu_fail(sampler->context, CU_EXIT_DATA,
+                       "the scenario `%.*s` has no whole `state` to merge; give cu-budget the "
+                       "records that cu-budget wrote",
+                       CU_SHOW(scenario->name));
+    CuTally *tally = tally_named(sampler, scenario->name, scenario->origin);
+    if (!tally)
+        return false;
+    tally->expected =
+        scenario->about.expected > tally->expected ? scenario->about.expected : tally->expected;
+    identify(sampler, tally, scenario->program_id, scenario->instruction);
+    cu_tally_merge(tally, state);
+    return true;
+}

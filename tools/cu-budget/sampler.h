@@ -1,0 +1,40 @@
+/* Decides which scenarios a transaction, or each instruction of it, is a sample of. */
+#ifndef CU_SAMPLER_H
+#define CU_SAMPLER_H
+
+#include "map.h"
+#include "tally.h"
+
+/* Mainnet runs a few thousand distinct instructions in a day. */
+enum { CU_MAX_SCENARIOS = 100000 };
+
+/* The scenario of whatever a damaged log hides. */
+#define CU_UNSEEN_SCENARIO "(not in the log)"
+#define CU_FAILED_SUFFIX "/failed"
+
+typedef struct CuSampler {
+    CuContext *context;
+    const CuRun *run;
+    CuText logs_dir;
+    CuArena arena;
+    CuMap by_name;
+    CU_LIST(CuTally *) tallies;
+    CU_LIST(CuTally *) rules; /* those with a `match` */
+    CuBuffer name;
+    CuBuffer file;       /* of the last transaction */
+    CuTally *file_tally; /* the declared scenario that that file is, if any */
+    CuTotals totals;
+} CuSampler;
+
+/* Set the first three members before this. */
+bool cu_declare_scenarios(CuSampler *sampler, const CuConfig *config);
+void cu_sampler_free(CuSampler *sampler);
+
+bool cu_sample_transaction(CuSampler *sampler, const CuTransaction *transaction);
+/* Under --by file, a file with no transaction is still a scenario. */
+bool cu_sample_empty_file(CuSampler *sampler, CuText file);
+
+bool cu_merge_scenario(CuSampler *sampler, const CuScenario *scenario);
+void cu_merge_totals(CuSampler *sampler, const CuTotals *totals);
+
+#endif

@@ -1,0 +1,298 @@
+#include "tally.h"
+
+#include "map.h"
+#include "number.h"
+#include "records.h"
+#include "spread.h"
+
+#include <stdlib.h>
+
+static bool comes_first(const CuSource *a, const CuSource *b) {
+    int order = cu_compare(a->file, b->file);
+    return order ? order < 0 : a->line < b->line;
+}
+
+static void release(CuKept *kept) {
+    CuArena arena = *kept->arena;
+    cu_arena_free(&arena);
+}
+
+/* Where a sample of this cost would be kept, with the place cleared; NULL when it would not be. */
+static CuKept *place_for(CuTally *tally, uint64_t cu, const CuSource *source) {
+    CuKept *kept = tally->kept;
+    size_t at = 0;
+    while (at < tally->kept_count && kept[at].cu < cu)
+        at++;
+    if (at < tally->kept_count && kept[at].cu == cu) {
+        if (!comes_first(source, &kept[at].sample->run.source))
+            return NULL;
+        release(&kept[at]);
+        return &kept[at];
+    }
+    if (tally->kept_count == 2 * (size_t)CU_KEPT_AT_EACH_END) {
+        if (at == CU_KEPT_AT_EACH_END)
+            return NULL;
+        size_t pushed_out = CU_KEPT_AT_EACH_END - (at < CU_KEPT_AT_EACH_END);
+        release(&kept[pushed_out]);
+        memmove(kept + pushed_out, kept + pushed_out + 1,
+                (--tally->kept_count - pushed_out) * sizeof *kept);
+        at -= at > pushed_out;
+    }
+    memmove(kept + at + 1, kept + at, (tally->kept_count++ - at) * sizeof *kept);
+    return &kept[at];
+}
+
+static void keep(CuKept *kept, const CuSample *sample) {
+    CuArena arena = {0};
+    cu_arena_reserve(&arena,
+                     sizeof arena + sizeof *sample + cu_owned_size(&cu_sample_shape, sample));
+    kept->cu = sample->run.total_cu.value;
+    kept->arena = CU_NEW(&arena, CuArena);
+    kept->sample = cu_clone(&arena, &cu_sample_shape, sample);
+    *kept->arena = arena;
+}
+
+static void note_trouble(CuTally *tally, CuTrouble trouble) {
+    if (tally->state.trouble && !comes_first(&trouble.source, &tally->state.trouble->source))
+        return;
+    cu_arena_reset(&tally->trouble_arena);
+    tally->state.trouble = cu_clone(&tally->trouble_arena, &cu_trouble_shape, &trouble);
+}
+
+static bool is_damage(const CuWarning *warning) {
+    return cu_enum_value(cu_damage_names, warning->code) != 0;
+}
+
+static void note_warnings(CuTally *tally, const CuTransaction *transaction, bool unsound,
+                          bool unbalanced) {
+    const CuWarning *chosen = NULL;
+    bool damaged = false;
+    CU_EACH (const CuWarning, warning, transaction->warnings) {
+        damaged |= is_damage(warning);
+        bool applies = is_damage(warning) || (unsound && cu_is(warning->code, "lower_bound")) ||
+                       (unbalanced && cu_is(warning->code, "unbalanced_markers"));
+        chosen = chosen || !applies ? chosen : warning;
+    }
+    tally->state.damaged += damaged;
+    if (chosen)
+        note_trouble(
+            tally,
+            (CuTrouble){{transaction->source.file, chosen->line}, chosen->code, chosen->message});
+}
+
+static void note_shape(CuTally *tally, uint64_t shape) {
+    CuCounts *shapes = &tally->state.shapes;
+    size_t at = 0;
+    while (at < shapes->count && tally->shapes[at] < shape)
+        at++;
+    if (at < shapes->count && tally->shapes[at] == shape)
+        return;
+    memmove(tally->shapes + at + 1, tally->shapes + at,
+            (shapes->count - at) * sizeof *tally->shapes);
+    tally->shapes[at] = shape;
+    shapes->count = cu_min(shapes->count + 1, CU_KEPT_SHAPES);
+}
+
+static void start_own(CuState *state) {
+    if (!state->own.count)
+        cu_spread_merge(&state->own, &state->costs);
+}
+
+typedef struct Survey {
+    uint64_t cpi_count;
+    uint64_t cpi_depth;
+    uint64_t others; /* what other programs than the top-level one cost */
+    bool unbalanced;
+} Survey;
+
+static void survey(Survey *found, const CuFrame *frame, CuText program_id, uint64_t depth) {
+    found->cpi_count += depth > 0;
+    found->cpi_depth = cu_max(found->cpi_depth, depth);
+    found->unbalanced |= frame->unbalanced;
+    if (depth && !cu_equal(frame->program_id, program_id))
+        found->others = cu_add(found->others, frame->self_units.value);
+    CU_EACH (const CuFrame, child, frame->children)
+        survey(found, child, program_id, depth + 1);
+}
+
+static void count_sample(CuTally *tally, const CuTransaction *transaction, CuOutcome status,
+                         CuCount cu, const Survey *found, bool unsound) {
+    CuState *state = &tally->state;
+    state->seen++;
+    state->failed += status == CU_OUTCOME_FAILED;
+    state->succeeded += status == CU_OUTCOME_SUCCESS;
+    state->unsound += unsound;
+    state->unbalanced += found->unbalanced;
+    state->live += transaction->live;
+    state->max_cpi_count = cu_max(state->max_cpi_count, found->cpi_count);
+    state->max_cpi_depth = cu_max(state->max_cpi_depth, found->cpi_depth);
+    if (transaction->warnings.count)
+        note_warnings(tally, transaction, unsound, found->unbalanced);
+    if (!cu.known)
+        return;
+    if (found->others || state->own.count) {
+        start_own(state);
+        cu_spread_add(&state->own, cu_subtract(cu.value, found->others));
+    }
+    cu_spread_add(&state->costs, cu.value);
+}
+
+static CuCount exact_total(const CuTransaction *transaction) {
+    return transaction->total_basis == CU_BASIS_LOWER_BOUND ? (CuCount){0} : transaction->total_cu;
+}
+
+void cu_tally_transaction(CuTally *tally, const CuTransaction *transaction) {
+    Survey found = {0};
+    CU_EACH (const CuFrame, frame, transaction->instructions)
+        survey(&found, frame, frame->program_id, 0);
+    count_sample(tally, transaction, transaction->status, transaction->total_cu, &found,
+                 !exact_total(transaction).known);
+    tally->state.inferred += transaction->boundary_inferred;
+    tally->state.logged_sum = cu_add(tally->state.logged_sum, transaction->logged_cu.value);
+    CuKept *kept = transaction->total_cu.known
+                       ? place_for(tally, transaction->total_cu.value, &transaction->source)
+                       : NULL;
+    if (!kept)
+        return;
+    CuSample sample = {*transaction, exact_total(transaction)};
+    sample.run.extra = (CuText){0};
+    keep(kept, &sample);
+}
+
+void cu_tally_unseen(CuTally *tally, const CuTransaction *transaction) {
+    count_sample(tally, transaction, CU_OUTCOME_UNKNOWN, (CuCount){0}, &(Survey){0}, true);
+}
+
+static uint64_t shape_of(const CuFrame *frame, uint64_t seed) {
+    CU_EACH (const CuFrame, child, frame->children)
+        seed = shape_of(child, cu_hash(cu_program_name(child), seed)) + 1;
+    return seed;
+}
+
+static void renumber(CuFrame *frame, uint64_t depth) {
+    frame->depth = depth;
+    CU_EACH (CuFrame, child, frame->children)
+        renumber(child, depth + 1);
+}
+
+/* The same place, in a tree whose only instruction is the frame at `root`. */
+static CuCounts rebase(CuArena *arena, const CuCounts *path, const CuTreePath *root) {
+    CuCounts rebased = {0};
+    for (size_t i = root->depth - 1; i < path->count; i++)
+        *CU_APPEND(arena, rebased) = i < root->depth ? 0 : path->items[i];
+    return rebased;
+}
+
+static CuText innermost_error(const CuFrame *frame) {
+    const CuFrame *last =
+        frame->children.count ? &frame->children.items[frame->children.count - 1] : NULL;
+    return last && last->status == CU_OUTCOME_FAILED ? innermost_error(last) : frame->error;
+}
+
+static void keep_frame(CuKept *kept, const CuTransaction *whole, const CuFrame *frame,
+                       const CuTreePath *path, const Survey *found) {
+    CuArena scratch = {0};
+    CuSample sample = {
+        {
+            .source = {whole->source.file, frame->line},
+            .signature = whole->signature,
+            .status = frame->status,
+            .error = innermost_error(frame),
+            .total_cu = frame->units_consumed,
+            .total_basis = frame->basis,
+            .logged_cu = cu_count(frame->remaining.known ? frame->units_consumed.value : 0),
+            .requested_limit = whole->requested_limit,
+            .unit_price = whole->unit_price,
+            .writable_accounts = whole->writable_accounts,
+            .cpi_count = found->cpi_count,
+            .cpi_depth = found->cpi_depth,
+            .instructions = {(CuFrame *)frame, 1, 1},
+        },
+        exact_total(whole)};
+    CU_EACH (const CuScope, original, whole->scopes)
+        if (cu_path_is(&original->frame, path, true)) {
+            CuScope *scope = CU_APPEND(&scratch, sample.run.scopes);
+            *scope = *original;
+            scope->frame = rebase(&scratch, &original->frame, path);
+            if (scope->units_estimated.known && frame->basis != CU_BASIS_LOWER_BOUND)
+                scope->percentage_of_total =
+                    cu_percent((double)scope->units_estimated.value, frame->units_consumed.value);
+        }
+    CU_EACH (const CuPoint, original, whole->points)
+        if (cu_path_is(&original->frame, path, true)) {
+            CuPoint *point = CU_APPEND(&scratch, sample.run.points);
+            *point = *original;
+            point->frame = rebase(&scratch, &original->frame, path);
+        }
+    keep(kept, &sample);
+    renumber(kept->sample->run.instructions.items, 1);
+    kept->sample->run.instructions.items->log_index = 0;
+    cu_arena_free(&scratch);
+}
+
+void cu_tally_frame(CuTally *tally, const CuTransaction *transaction, const CuFrame *frame,
+                    const CuTreePath *path) {
+    Survey found = {0};
+    survey(&found, frame, frame->program_id, 0);
+    bool unsound =
+        frame->damage || frame->basis == CU_BASIS_LOWER_BOUND || !frame->units_consumed.known;
+    count_sample(tally, transaction, frame->status, frame->units_consumed, &found, unsound);
+    if (frame->remaining.known)
+        tally->state.logged_sum = cu_add(tally->state.logged_sum, frame->units_consumed.value);
+    if (!frame->instruction.length && frame->damage)
+        tally->state.nameless += frame->damage != CU_DAMAGE_NOT_MEASURED;
+    else if (!frame->instruction.length)
+        note_shape(tally, (uint32_t)shape_of(frame, 0));
+    CuSource source = {transaction->source.file, frame->line};
+    CuKept *kept =
+        frame->units_consumed.known ? place_for(tally, frame->units_consumed.value, &source) : NULL;
+    if (kept)
+        keep_frame(kept, transaction, frame, path, &found);
+}
+
+void cu_tally_merge(CuTally *tally, const CuState *other) {
+    CuState *state = &tally->state;
+    if (state->own.count || other->own.count) {
+        start_own(state);
+        cu_spread_merge(&state->own, cu_own_spread(other));
+    }
+    cu_spread_merge(&state->costs, &other->costs);
+    state->seen = cu_add(state->seen, other->seen);
+    state->failed = cu_add(state->failed, other->failed);
+    state->succeeded = cu_add(state->succeeded, other->succeeded);
+    state->damaged = cu_add(state->damaged, other->damaged);
+    state->unsound = cu_add(state->unsound, other->unsound);
+    state->nameless = cu_add(state->nameless, other->nameless);
+    state->unbalanced = cu_add(state->unbalanced, other->unbalanced);
+    state->inferred = cu_add(state->inferred, other->inferred);
+    state->live = cu_add(state->live, other->live);
+    state->logged_sum = cu_add(state->logged_sum, other->logged_sum);
+    state->max_cpi_count = cu_max(state->max_cpi_count, other->max_cpi_count);
+    state->max_cpi_depth = cu_max(state->max_cpi_depth, other->max_cpi_depth);
+    CU_EACH (const uint64_t, shape, other->shapes)
+        note_shape(tally, *shape);
+    if (other->trouble)
+        note_trouble(tally, *other->trouble);
+    CU_EACH (const CuSample, sample, other->samples) {
+        CuKept *kept = place_for(tally, sample->run.total_cu.value, &sample->run.source);
+        if (kept)
+            keep(kept, sample);
+    }
+}
+
+CuState cu_tally_state(CuArena *arena, CuTally *tally) {
+    CuState state = tally->state;
+    state.shapes.items = tally->shapes;
+    for (size_t i = 0; i < tally->kept_count; i++)
+        *CU_APPEND(arena, state.samples) = *tally->kept[i].sample;
+    return state;
+}
+
+void cu_tally_free(CuTally *tally) {
+    while (tally->kept_count)
+        release(&tally->kept[--tally->kept_count]);
+    free(tally->state.costs.histogram.items);
+    free(tally->state.own.histogram.items);
+    cu_arena_free(&tally->trouble_arena);
+    tally->state = (CuState){0};
+}

@@ -1,0 +1,47 @@
+/* One scenario's samples, in bounded memory. No order of adding or merging changes the result. */
+#ifndef CU_TALLY_H
+#define CU_TALLY_H
+
+#include "config.h"
+#include "costs.h"
+
+enum { CU_KEPT_AT_EACH_END = 8, CU_KEPT_SHAPES = 8 };
+
+typedef struct CuKept {
+    uint64_t cu;
+    CuArena *arena; /* its own, and the first thing in it */
+    CuSample *sample;
+} CuKept;
+
+typedef struct CuTally {
+    CuText name;
+    const CuScenarioConfig *config; /* NULL unless it is declared */
+    CuOrigin origin;
+    CuExpected expected; /* by the capture, or by its name */
+    CuText program_id;   /* of its first sample; empty when its samples are whole transactions */
+    CuText instruction;
+    CuState state; /* but for the samples, which are in `kept` */
+    size_t kept_count;
+    CuKept kept[2 * CU_KEPT_AT_EACH_END];
+    uint64_t shapes[CU_KEPT_SHAPES + 1];
+    CuArena trouble_arena;
+} CuTally;
+
+/* Adds one frame of the transaction, which lies at `path`. */
+void cu_tally_frame(CuTally *tally, const CuTransaction *transaction, const CuFrame *frame,
+                    const CuTreePath *path);
+void cu_tally_transaction(CuTally *tally, const CuTransaction *transaction);
+/* Adds a sample with no figure, for what the transaction's log hides. */
+void cu_tally_unseen(CuTally *tally, const CuTransaction *transaction);
+void cu_tally_merge(CuTally *tally, const CuState *state);
+
+/* The whole state. It borrows from the tally. */
+CuState cu_tally_state(CuArena *arena, CuTally *tally);
+void cu_tally_free(CuTally *tally);
+
+/* A state has `own` only once a sample has called another program. */
+static inline const CuSpread *cu_own_spread(const CuState *state) {
+    return state->own.count ? &state->own : &state->costs;
+}
+
+#endif

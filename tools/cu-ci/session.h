@@ -1,0 +1,40 @@
+/* The stages of the pipeline in one process, passing structs. */
+#ifndef CU_SESSION_H
+#define CU_SESSION_H
+
+#include "config.h"
+#include "cu-baseline/baseline.h"
+#include "cu-budget/budget.h"
+#include "cu-diagnose/diagnose.h"
+#include "cu-parse/parse.h"
+#include "cu-render/render.h"
+#include "cu-tree/tree.h"
+
+/* The flags of a command that makes scenarios, and of one that also judges them. */
+#define CU_MEASURING_GROUPS                                                                        \
+    &cu_config_options, &cu_parse_options, &cu_tree_options, &cu_budget_options,                   \
+        &cu_baseline_options
+#define CU_JUDGING_GROUPS CU_MEASURING_GROUPS, &cu_regression_options, &cu_diagnose_options
+
+/* Pushes the run's input to the first stage, and does not finish it. */
+typedef bool CuFeeder(CuInvocation *invocation, CuStage *head);
+
+/* The operands; without any, the config's `inputs` and each scenario's file in the logs folder. */
+CuFeeder cu_feed_captures;
+
+/*
+ * Runs cu-tree, cu-scope, cu-budget and then the stages that `later` makes, which ends in NULL.
+ * The sink is not finished.
+ */
+bool cu_run_stages(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *const *later,
+                   CuStage *sink);
+
+/* The whole pipeline, for a command with CU_JUDGING_GROUPS. The report is in the invocation's
+ * arena. */
+bool cu_make_report(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline,
+                    CuReport *report);
+
+/* cu_make_report, then the report as the flags say, and its verdict as the exit code. */
+bool cu_gate(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline);
+
+#endif

@@ -1,0 +1,74 @@
+#include "diagnose.h"
+
+#include "confidence.h"
+#include "cu-budget/absolute.h"
+#include "diagnostics.h"
+#include "number.h"
+#include "rules.h"
+#include "verdict.h"
+
+#include <stdlib.h>
+
+typedef struct Diagnoser {
+    CuStage stage;
+    const CuDiagnoseSettings *settings;
+    CuRuleEngine *rules;
+    bool rules_gate; /* one of them can fail the run */
+    CuArena scratch;
+} Diagnoser;
+
+static void apply_flag(const Diagnoser *diagnoser, CuPolicy *policy) {
+    if (diagnoser->settings->strict.known)
+        policy->fail_on_low_confidence = diagnoser->settings->strict;
+}
+
+static bool take_run(Diagnoser *diagnoser, CuRun *run) {
+    apply_flag(diagnoser, &run->defaults);
+    cu_rules_stop(diagnoser->rules);
+    diagnoser->rules = cu_rules_start(diagnoser->stage.context, &run->rules);
+    CU_EACH (const CuRule, rule, run->rules)
+        diagnoser->rules_gate |= rule->severity == CU_SEVERITY_ERROR;
+    return diagnoser->rules && cu_emit(&diagnoser->stage, CU_RECORD_RUN, run);
+}
+
+static bool take_scenario(Diagnoser *diagnoser, CuScenario *scenario) {
+    CuArena *arena = &diagnoser->scratch;
+    cu_arena_reset(arena);
+    apply_flag(diagnoser, &scenario->policy);
+    CuConfidence confidence = cu_rate_confidence(arena, scenario);
+    scenario->confidence = &confidence;
+    cu_add_diagnostics(arena, scenario);
+    if (confidence.level >= CU_LEVEL_LOW &&
+        cu_is_on(scenario->policy.fail_on_low_confidence, false))
+        cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_CONFIDENCE,
+                       cu_join(arena, CU_TEXT("low confidence under --strict: "),
+                               confidence.reasons.items[0]));
+    if (diagnoser->rules && !cu_rules_apply(diagnoser->rules, arena, scenario))
+        return false;
+    scenario->gated |= diagnoser->rules_gate;
+    cu_require_measurement(arena, scenario);
+    return cu_emit(&diagnoser->stage, CU_RECORD_SCENARIO, scenario);
+}
+
+static bool push(CuStage *stage, CuRecord *record) {
+    if (cu_is_log_event(record->type) || record->type == CU_RECORD_TRANSACTION)
+        return cu_fail_missing_stage(stage->context, record->type);
+    if (record->type == CU_RECORD_RUN)
+        return take_run((Diagnoser *)stage, record->run);
+    return record->type == CU_RECORD_SCENARIO ? take_scenario((Diagnoser *)stage, record->scenario)
+                                              : cu_forward(stage, record);
+}
+
+static void destroy(CuStage *stage) {
+    Diagnoser *diagnoser = (Diagnoser *)stage;
+    cu_rules_stop(diagnoser->rules);
+    cu_arena_free(&diagnoser->scratch);
+    free(diagnoser);
+}
+
+CuStage *cu_diagnose_create(CuInvocation *invocation, CuStage *sink) {
+    Diagnoser *diagnoser = cu_allocate(1, sizeof *diagnoser);
+    diagnoser->stage = (CuStage){push, cu_hold_nothing, destroy, NULL, invocation->context, sink};
+    diagnoser->settings = cu_settings(invocation, &cu_diagnose_options);
+    return &diagnoser->stage;
+}

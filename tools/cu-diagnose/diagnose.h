@@ -1,0 +1,15 @@
+/* cu-diagnose: scenarios in, the same with confidence and diagnostics out, one at a time. */
+#ifndef CU_DIAGNOSE_H
+#define CU_DIAGNOSE_H
+
+#include "program.h"
+
+typedef struct CuDiagnoseSettings {
+    CuSwitch strict;
+} CuDiagnoseSettings;
+
+extern const CuOptionGroup cu_diagnose_options;
+
+CuStageMaker cu_diagnose_create;
+
+#endif

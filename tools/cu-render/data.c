@@ -1,0 +1,201 @@
+#include "data.h"
+
+#include "binary.h"
+#include "escape.h"
+#include "figures.h"
+#include "json_writer.h"
+#include "number.h"
+#include "records.h"
+#include "solana.h"
+#include "verdict.h"
+#include "wording.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* The scenarios are most of it, so they are written one at a time into a gap in the rest. */
+void cu_render_json(const CuPage *page) {
+    CuReport rest = *page->report;
+    CuBuffer frame = {0};
+    CuBuffer compact = {0};
+    rest.scenarios.count = 0;
+    cu_encode_document(&frame, &cu_report_shape, &rest);
+    CuText opening = CU_TEXT("\n  \"scenarios\": [");
+    CuText head = cu_span(frame.data, cu_find(cu_buffer_text(&frame), opening) + opening.length);
+    cu_put(page->out, head);
+    CU_EACH (const CuScenario, scenario, page->report->scenarios) {
+        compact.length = 0;
+        cu_encode(&compact, &cu_scenario_shape, scenario);
+        cu_puts(page->out, scenario == page->report->scenarios.items ? "\n    " : ",\n    ");
+        cu_put_json_indented(page->out, cu_buffer_text(&compact), 2);
+        if (page->drain)
+            page->drain(page);
+    }
+    cu_puts(page->out, page->report->scenarios.count ? "\n  " : "");
+    cu_put(page->out, cu_after(cu_buffer_text(&frame), head.length));
+    cu_buffer_free(&frame);
+    cu_buffer_free(&compact);
+}
+
+typedef struct Limit {
+    CuText name;
+    CuCount cu_estimate;
+    CuCount measured_cu;
+    uint64_t samples;
+    CuText reason;
+} Limit;
+
+typedef struct Limits {
+    double margin_pct;
+    CU_LIST(Limit) scenarios;
+} Limits;
+
+static const CuField limit_fields[] = {
+    CU_FIELD(Limit, name, CU_REQUIRED, "The scenario."),
+    CU_FIELD(Limit, cu_estimate, CU_OPTIONAL,
+             "measured_cu and the margin, rounded up, and at most 1,400,000."),
+    CU_FIELD(Limit, measured_cu, CU_OPTIONAL,
+             "Its dearest sample. Each Compute Budget instruction that you add costs 150 more."),
+    CU_FIELD(Limit, samples, CU_ALWAYS, "How many samples that is the dearest of."),
+    CU_FIELD(Limit, reason, CU_OPTIONAL, "Why it has no figure."),
+};
+static const CuShape limit_shape = CU_SHAPE("limit", Limit, limit_fields);
+static const CuField limits_fields[] = {
+    CU_FIELD(Limits, margin_pct, CU_ALWAYS, "The value of --margin-pct."),
+    CU_NESTED(Limits, scenarios, CU_REQUIRED, LIST, limit_shape, "Sorted by name."),
+};
+const CuShape cu_limits_shape = CU_SHAPE("limits", Limits, limits_fields);
+
+uint64_t cu_limit_with_margin(uint64_t units, double margin_pct) {
+    return cu_min(cu_round(ceil((double)units * (100 + margin_pct) / 100 - 1e-9)),
+                  CU_MAX_COMPUTE_LIMIT);
+}
+
+void cu_render_limits(const CuPage *page) {
+    Limits limits = {.margin_pct = page->margin_pct.value};
+    CU_EACH (const CuScenario, scenario, page->report->scenarios) {
+        const CuMeasurement *measurement = &scenario->measurement;
+        const CuSampleStats *stats = measurement->sample_stats;
+        Limit limit = {.name = scenario->name,
+                       .samples = stats ? stats->count : measurement->total_cu.known};
+        if (!measurement->total_cu.known || measurement->total_basis == CU_BASIS_LOWER_BOUND ||
+            scenario->unknown_reason.length) {
+            limit.reason = cu_or(scenario->unknown_reason, CU_TEXT("it has no exact figure"));
+        } else if (measurement->failed_samples >= limit.samples) {
+            limit.reason = CU_TEXT("every sample failed, and a call that stops early costs less "
+                                   "than one that succeeds");
+        } else {
+            limit.measured_cu = cu_count(stats ? stats->max : measurement->total_cu.value);
+            limit.cu_estimate =
+                cu_count(cu_limit_with_margin(limit.measured_cu.value, limits.margin_pct));
+        }
+        *CU_APPEND(page->arena, limits.scenarios) = limit;
+    }
+    cu_encode_document(page->out, &cu_limits_shape, &limits);
+}
+
+static void add_count(CuGrid *grid, uint64_t value, bool known) {
+    if (known)
+        cu_grid_printf(grid, "%" PRIu64, value);
+    else
+        cu_grid_cell(grid, CU_TEXT("n/a"));
+}
+
+static void add_name(CuGrid *grid, const char *const *names, unsigned value) {
+    cu_grid_cell(grid, cu_text(value ? cu_enum_name(names, value) : "n/a"));
+}
+
+void cu_render_csv(const CuPage *page) {
+    static const char *const headings[] = {"scenario",  "status",      "total_cu",  "basis",
+                                           "samples",   "min",         "median",    "max",
+                                           "budget",    "baseline_cu", "delta_cu",  "delta_pct",
+                                           "cpi_count", "cpi_depth",   "confidence"};
+    const CuReport *report = page->report;
+    if (!report->scenarios.count && (report->programs.count || report->profiles.count)) {
+        cu_render_binaries_csv(page);
+        return;
+    }
+    CuGrid grid = {.arena = page->arena};
+    for (size_t i = 0; i < CU_LENGTH(headings); i++)
+        cu_grid_column(&grid, headings[i], CU_LEFT);
+    CU_EACH (const CuScenario, scenario, report->scenarios) {
+        const CuMeasurement *measurement = &scenario->measurement;
+        const CuSampleStats stats =
+            measurement->sample_stats ? *measurement->sample_stats : (CuSampleStats){0};
+        const CuComparison *comparison = scenario->baseline_comparison;
+        cu_grid_cell(&grid, scenario->name);
+        add_name(&grid, cu_status_names, scenario->status);
+        add_count(&grid, measurement->total_cu.value, measurement->total_cu.known);
+        add_name(&grid, cu_basis_names, measurement->total_basis);
+        add_count(&grid, stats.count, stats.count);
+        add_count(&grid, stats.min, stats.count);
+        add_count(&grid, stats.median, stats.count);
+        add_count(&grid, stats.max, stats.count);
+        add_count(&grid, scenario->policy.budget.value, scenario->policy.budget.known);
+        add_count(&grid, comparison ? comparison->baseline_units : 0, comparison);
+        cu_grid_cell(&grid, comparison ? cu_format(page->arena, "%" PRId64, comparison->delta_units)
+                                       : CU_TEXT("n/a"));
+        cu_grid_cell(&grid, comparison && comparison->delta_pct.known
+                                ? cu_format(page->arena, "%.2f", comparison->delta_pct.value)
+                                : CU_TEXT("n/a"));
+        add_count(&grid, measurement->cpi_count.value, measurement->cpi_count.known);
+        add_count(&grid, measurement->cpi_depth.value, measurement->cpi_depth.known);
+        add_name(&grid, cu_level_names, scenario->confidence ? scenario->confidence->level : 0);
+    }
+    cu_grid_to_csv(&grid, page->out);
+}
+
+static bool fails_junit(const CuScenario *scenario) {
+    return scenario->status >= CU_STATUS_UNKNOWN || scenario->verdicts.count;
+}
+
+static void put_test_case(const CuPage *page, CuText name, CuStatus status, bool fails,
+                          const CuTexts *lines) {
+    CuBuffer *out = page->out;
+    cu_puts(out, "  <testcase name=\"");
+    cu_put_xml(out, name);
+    cu_puts(out, "\" classname=\"cu-profiler\"");
+    if (!fails && status != CU_STATUS_WARN) {
+        cu_puts(out, "/>\n");
+        return;
+    }
+    cu_puts(out, fails ? ">\n    <failure message=\"" : ">\n    <system-out>WARN: ");
+    if (fails) {
+        cu_put_xml(out, lines->count ? lines->items[0] : cu_text(cu_status_word(status)));
+        cu_printf(out, "\" type=\"%s\">", cu_status_word(status));
+    }
+    CU_EACH (const CuText, line, *lines) {
+        cu_put_xml(out, *line);
+        cu_putc(out, '\n');
+    }
+    cu_printf(out, "</%s>\n  </testcase>\n", fails ? "failure" : "system-out");
+}
+
+void cu_render_junit(const CuPage *page) {
+    const CuReport *report = page->report;
+    const CuVerdicts *verdicts = &report->summary.verdicts;
+    size_t failures = verdicts->count;
+    CU_EACH (const CuScenario, scenario, report->scenarios)
+        failures += fails_junit(scenario);
+    CU_EACH (const CuProgram, program, report->programs)
+        failures += program->status >= CU_STATUS_UNKNOWN;
+    cu_printf(page->out,
+              "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"cu-profiler\" "
+              "tests=\"%zu\" failures=\"%zu\">\n",
+              report->scenarios.count + report->programs.count + verdicts->count, failures);
+    CU_EACH (const CuScenario, scenario, report->scenarios) {
+        CuTexts lines = cu_list_reasons(page->arena, scenario);
+        for (size_t i = 0;
+             cu_deserves_blame(scenario) && i < scenario->baseline_comparison->blame.count; i++) {
+            const CuBlame *row = &scenario->baseline_comparison->blame.items[i];
+            *CU_APPEND(page->arena, lines) = cu_format(
+                page->arena, "%s %.*s", cu_signed(row->delta_units).text, CU_SHOW(row->path));
+        }
+        put_test_case(page, scenario->name, scenario->status, fails_junit(scenario), &lines);
+    }
+    CU_EACH (CuVerdict, verdict, *verdicts)
+        put_test_case(page, CU_TEXT("(the run)"), CU_STATUS_UNKNOWN, true,
+                      &(CuTexts){&verdict->reason, 1, 1});
+    cu_render_binaries_junit(page);
+    cu_puts(page->out, "</testsuite>\n");
+}
