@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { join, resolve } from "node:path";
 
 const NAME_FILE = "scenario";
+const PENDING = ".pending-";
 const TRACE_FILE = /^[0-9a-f]+\.(regs|insns|program_id|exec\.sha256|trace)$/;
 
 export class Traces {
@@ -19,7 +20,7 @@ export class Traces {
         try {
             fs.mkdirSync(this.#folder, { recursive: true });
             this.#removeEarlierRun();
-            this.#pending = fs.mkdtempSync(join(this.#folder, ".pending-"));
+            this.#pending = fs.mkdtempSync(join(this.#folder, PENDING));
         } catch (cause) {
             throw new Error(`cannot write traces to ${folder}; give --trace-dir another (${cause})`, { cause });
         }
@@ -29,9 +30,10 @@ export class Traces {
 
     /** Its traces would be added to this run's. Files that are not ours stay. */
     #removeEarlierRun() {
-        for (const number of fs.readdirSync(this.#folder)) {
-            const folder = join(this.#folder, number);
-            if (!/^\d+$/.test(number) || !fs.existsSync(join(folder, NAME_FILE))) continue;
+        for (const name of fs.readdirSync(this.#folder)) {
+            const folder = join(this.#folder, name);
+            if (name.startsWith(PENDING)) fs.rmSync(folder, { recursive: true });
+            if (!/^\d+$/.test(name) || !fs.existsSync(join(folder, NAME_FILE))) continue;
             for (const file of fs.readdirSync(folder)) {
                 if (file === NAME_FILE || TRACE_FILE.test(file)) fs.rmSync(join(folder, file));
             }
