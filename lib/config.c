@@ -131,7 +131,7 @@ static bool check_name_rule(CuContext *context, CuArena *arena, const char *path
     cu_buffer_free(&lower);
     return valid || cu_fail(context, CU_EXIT_USAGE,
                             "%s:%" PRIu64 ": the instruction name `%.*s` needs `log`, or `data` of "
-                                          "1 to 32 bytes as a hex string such as \"0a01\"",
+                            "1 to 32 bytes as a hex string such as \"0a01\"",
                             path, rule->line, CU_SHOW(rule->name));
 }
 
@@ -146,8 +146,7 @@ static bool check(CuContext *context, CuArena *arena, CuConfig *config) {
     return true;
 }
 
-/* With two, either choice could drop a gate unnoticed. */
-static bool find_default(CuContext *context, const char **path) {
+bool cu_find_config(CuContext *context, const char **path) {
     static const char *const names[] = {"cu-profiler.yaml", "cu-profiler.yml", "cu-profiler.toml"};
     for (size_t i = 0; i < CU_LENGTH(names); i++) {
         if (!cu_file_exists(names[i]))
@@ -170,7 +169,7 @@ const CuConfig *cu_config(CuInvocation *invocation) {
     CuConfig *config = CU_NEW(arena, CuConfig);
     CuValue root = {0};
     config->path = settings->path.data;
-    if (!config->path && !find_default(context, &config->path))
+    if (!config->path && !cu_find_config(context, &config->path))
         return NULL;
     if (config->path && !(cu_load_document(context, arena, config->path, &root) &&
                           cu_bind(context, arena, &cu_config_shape, config, &root, config->path) &&

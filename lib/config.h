@@ -84,6 +84,12 @@ extern const CuOptionGroup cu_config_options;
 /* Reads it once for a command that has cu_config_options. Empty with no file; NULL on an error. */
 const CuConfig *cu_config(CuInvocation *invocation);
 
+/* Leaves `path` NULL when there is none. Two are an error: either choice could drop a gate. */
+bool cu_find_config(CuContext *context, const char **path);
+
+/* On the first line of a log that is made up, as those of `cu-ci init` are. */
+#define CU_DEMO_MARK "DEMO_DATA_ONLY"
+
 /* Whether `name` can stand for a file under the logs folder. */
 bool cu_is_safe_name(CuText name);
 

@@ -1,0 +1,20 @@
+/* The text of the files that `cu-ci init` writes. */
+#ifndef CU_STARTER_H
+#define CU_STARTER_H
+
+#include "buffer.h"
+#include "config.h"
+
+/*
+ * A commented config, in TOML or YAML, with the project's name, `by`, `focus`, `inputs`, labels,
+ * IDLs, tolerate_pda_noise, and each scenario's description, budget and expected outcome.
+ */
+void cu_put_config(CuBuffer *out, const CuConfig *config, bool yaml);
+
+/* Made-up logs and a plan, by path, for a project that has no capture yet. */
+extern const CuPair cu_starter_files[3];
+
+/* The scenarios of those logs. */
+void cu_declare_starter_scenarios(CuArena *arena, CuConfig *config);
+
+#endif
