@@ -9,6 +9,6 @@ extern const CuCommand cu_run_command, cu_compare_command, cu_ci_command, cu_ins
 extern const CuCommand cu_save_command, cu_approve_command, cu_prune_command;
 bool cu_run_ci(CuInvocation *invocation);
 
-extern const CuCommand cu_explain_command, cu_bench_command;
+extern const CuCommand cu_init_command, cu_explain_command, cu_bench_command;
 
 #endif

@@ -1,5 +1,6 @@
 #include "parse.h"
 
+#include "config.h"
 #include "figures.h"
 #include "program.h"
 #include "text_reader.h"
@@ -29,7 +30,12 @@ typedef struct Parser {
 } Parser;
 
 static bool on_lines(void *self, CuToken *tokens, size_t count) {
-    return cu_read_tokens(((Parser *)self)->reader, tokens, count);
+    Parser *parser = self;
+    if (count && parser->events.line == 0 && cu_contains(tokens->text, CU_DEMO_MARK))
+        cu_note(parser->context, CU_NOTE,
+                "%.*s is made-up demo data; replace it with the logs of your tests",
+                CU_SHOW(parser->events.file));
+    return cu_read_tokens(parser->reader, tokens, count);
 }
 
 static bool on_fragment(void *self, CuText text, bool ends_line) {

@@ -7,9 +7,26 @@
 /* A pull request's comment holds 65,536 characters, and has to be read on one screen or two. */
 enum { BLAME_ROWS = 10, OPEN_ROWS = 20, MOST_DIAGNOSTICS = 50 };
 
-/* The sentences that we write put commands in backticks, but so could a log. Neither is markup. */
+static bool is_plain_command(CuText text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (!cu_is_alnum(text.data[i]) && !(text.data[i] && strchr(" -_:./=", text.data[i])))
+            return false;
+    return text.length > 0;
+}
+
+/* Our sentences put commands in backticks. A log could too, so only the plainest become code. */
 static void put_paragraph(const CuPage *page, const char *lead, CuText text) {
     cu_puts(page->out, lead);
+    for (;;) {
+        CuText rest = text;
+        CuText before = cu_take_until(&rest, '`');
+        CuText code = cu_take_until(&rest, '`');
+        if (!is_plain_command(code) || cu_end(code) == cu_end(text) || cu_starts(rest, "`"))
+            break;
+        cu_put_markdown(page->out, before);
+        cu_printf(page->out, "`%.*s`", CU_SHOW(code));
+        text = rest;
+    }
     cu_put_markdown(page->out, text);
     cu_putc(page->out, '\n');
 }
