@@ -105,3 +105,9 @@ int cu_reap(CuChild *child) {
             return SIGNAL_EXIT_BASE;
     return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_EXIT_BASE + WTERMSIG(status);
 }
+
+bool cu_adopt_exit(CuContext *context, const char *name, int code) {
+    if (code > CU_EXIT_CONFIDENCE && code != CU_EXIT_INTERRUPTED && code != CU_EXIT_CLOSED_PIPE)
+        return cu_fail(context, CU_EXIT_UNMEASURED, "%s ended with code %d", name, code);
+    return !code || cu_fail(context, (CuExit)code, "%s", "");
+}

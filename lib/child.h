@@ -39,4 +39,7 @@ int cu_spawn(CuChild *child, const CuTexts *arguments, CuChildStreams streams);
 /* Closes the pipes and waits. Returns the exit code, or 128 and the signal that ended it. */
 int cu_reap(CuChild *child);
 
+/* Makes the exit code of one of our programs this run's. The child has printed its own error. */
+bool cu_adopt_exit(CuContext *context, const char *name, int code);
+
 #endif

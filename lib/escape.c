@@ -25,6 +25,17 @@ void cu_put_terminal(CuBuffer *out, CuText text) {
         put_visible(out, cu_take_character(&text));
 }
 
+void cu_put_without_commands(CuBuffer *out, CuText text) {
+    /* The runner trims Unicode's spaces too, so only visible ASCII ends the start of a line. */
+    for (bool line_start = true; text.length; text = cu_after(text, 1)) {
+        char c = text.data[0];
+        cu_putc(out, c);
+        if ((line_start && cu_starts(text, "::")) || cu_starts(text, "##["))
+            cu_putc(out, ' ');
+        line_start = c == '\n' || c == '\r' || (line_start && !(c > ' ' && c <= '~'));
+    }
+}
+
 void cu_put_xml(CuBuffer *out, CuText text) {
     while (text.length) {
         uint32_t c = cu_take_character(&text);

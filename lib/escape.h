@@ -17,6 +17,12 @@ void cu_put_csv(CuBuffer *out, CuText text);
 /* One word of a POSIX shell command, quoted if it has to be. */
 void cu_put_shell(CuBuffer *out, CuText text);
 
+/*
+ * Copies whole lines so that GitHub's runner finds no workflow command in them. A space goes into
+ * `::` at the start of a line, and into `##[` anywhere.
+ */
+void cu_put_without_commands(CuBuffer *out, CuText text);
+
 /* The columns that cu_put_terminal's output takes. */
 size_t cu_display_width(CuText text);
 

@@ -3,6 +3,8 @@
 #endif
 #include "output.h"
 
+#include "escape.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -35,6 +37,22 @@ bool cu_write(CuContext *context, int descriptor, const char *name, CuText bytes
 
 bool cu_write_stdout(CuContext *context, CuText bytes) {
     return cu_write(context, STDOUT_FILENO, "standard output", bytes);
+}
+
+bool cu_in_github_actions(void) {
+    return cu_is(cu_text(getenv("GITHUB_ACTIONS")), "true");
+}
+
+bool cu_print(CuContext *context, int descriptor, CuText lines) {
+    CuBuffer inert = {0};
+    if (cu_in_github_actions()) {
+        cu_put_without_commands(&inert, lines);
+        lines = cu_buffer_text(&inert);
+    }
+    bool ok = cu_write(context, descriptor,
+                       descriptor == STDERR_FILENO ? "standard error" : "standard output", lines);
+    cu_buffer_free(&inert);
+    return ok;
 }
 
 /* A failure shows when the file itself is opened. */

@@ -9,6 +9,10 @@
 bool cu_write(CuContext *context, int descriptor, const char *name, CuText bytes);
 bool cu_write_stdout(CuContext *context, CuText bytes);
 
+bool cu_in_github_actions(void);
+/* Writes whole lines for people. Under GitHub Actions, none of them is a workflow command. */
+bool cu_print(CuContext *context, int descriptor, CuText lines);
+
 /* A file that appears whole, by rename, or not at all. */
 typedef struct CuNewFile {
     int descriptor;

@@ -24,7 +24,8 @@ static void print_line(Process *process, const char *kind, const char *message) 
     CuBuffer line = {0};
     cu_printf(&line, "%s%s", process->showing_progress ? CLEAR_LINE : "", kind);
     cu_put_terminal(&line, cu_text(message));
-    fprintf(stderr, "%.*s\n", CU_SHOW(line));
+    cu_putc(&line, '\n');
+    cu_print(&(CuContext){0}, STDERR_FILENO, cu_buffer_text(&line));
     process->showing_progress = false;
     cu_buffer_free(&line);
 }

@@ -237,7 +237,7 @@ static bool explain(CuInvocation *invocation) {
                    .arena = invocation->arena,
                    .out = &out};
     explain_scenario(&page, scenario, cu_settings(invocation, &explain_options));
-    bool ok = cu_write_stdout(invocation->context, cu_buffer_text(&out));
+    bool ok = cu_print(invocation->context, STDOUT_FILENO, cu_buffer_text(&out));
     cu_buffer_free(&out);
     return ok;
 }

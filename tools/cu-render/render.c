@@ -16,13 +16,16 @@ typedef struct Drawing {
     CuPage page;
     CuContext *context;
     const char *path;
+    bool is_data; /* for a program to read, so that no byte may change */
     CuNewFile file;
     CuArena arena;
     CuBuffer out;
 } Drawing;
 
 static void write_out(Drawing *drawing) {
-    if (!drawing->context->exit)
+    if (!drawing->context->exit && !drawing->path && !drawing->is_data)
+        cu_print(drawing->context, STDOUT_FILENO, cu_buffer_text(&drawing->out));
+    else if (!drawing->context->exit)
         cu_write(drawing->context, drawing->file.descriptor,
                  drawing->path ? drawing->path : "standard output", cu_buffer_text(&drawing->out));
     drawing->out.length = 0;
@@ -61,6 +64,8 @@ bool cu_draw(CuContext *context, const CuPage *page, CuRenderer *renderer, const
     Drawing drawing;
     if (!begin_drawing(&drawing, context, page, path))
         return false;
+    drawing.is_data =
+        renderer != cu_render_table && renderer != cu_render_tree && renderer != cu_render_markdown;
     renderer(&drawing.page);
     return end_drawing(&drawing);
 }
