@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "cu-baseline/update.h"
+#include "github.h"
 #include "session.h"
 #include "stream.h"
 
@@ -46,7 +47,7 @@ bool cu_run_ci(CuInvocation *invocation) {
         context->verbosity != CU_QUIET && (settings->output.data || !settings->format.data);
     return (!table || cu_draw(context, &page, cu_render_table, NULL)) &&
            (!(settings->output.data || settings->format.data) || cu_publish(invocation, &page)) &&
-           cu_conclude(context, &report);
+           cu_report_to_github(context, &page) && cu_conclude(context, &report);
 }
 
 static bool inspect(CuInvocation *invocation) {

@@ -34,21 +34,6 @@ typedef struct Annotator {
     Annotations warnings;
 } Annotator;
 
-bool cu_in_github_actions(void) {
-    return cu_is(cu_text(getenv("GITHUB_ACTIONS")), "true");
-}
-
-void cu_put_without_commands(CuBuffer *out, CuText text) {
-    /* The runner trims Unicode's spaces too, so only visible ASCII ends the start of a line. */
-    for (bool line_start = true; text.length; text = cu_after(text, 1)) {
-        char c = text.data[0];
-        cu_putc(out, c);
-        if ((line_start && cu_starts(text, "::")) || cu_starts(text, "##["))
-            cu_putc(out, ' ');
-        line_start = c == '\n' || c == '\r' || (line_start && !(c > ' ' && c <= '~'));
-    }
-}
-
 static void add_line(Annotator *annotator, CuText line) {
     if (annotator->message.length)
         cu_putc(&annotator->message, '\n');
@@ -198,7 +183,24 @@ static bool set_outputs(CuContext *context, const CuSummary *summary) {
     return ok;
 }
 
-bool cu_report_to_github(CuContext *context, const CuReport *report, CuText markdown) {
-    return add_to_summary(context, markdown) && set_outputs(context, &report->summary) &&
-           annotate(context, report);
+CuText cu_markdown_of(CuArena *arena, const CuPage *page) {
+    CuBuffer out = {0};
+    cu_render_markdown(&(CuPage){.report = page->report,
+                                 .history = page->history,
+                                 .margin_pct = page->margin_pct,
+                                 .arena = arena,
+                                 .out = &out});
+    CuText markdown = cu_copy(arena, cu_buffer_text(&out));
+    cu_buffer_free(&out);
+    return markdown;
+}
+
+bool cu_report_to_github(CuContext *context, const CuPage *page) {
+    if (!cu_in_github_actions())
+        return true;
+    CuArena arena = {0};
+    bool ok = add_to_summary(context, cu_markdown_of(&arena, page)) &&
+              set_outputs(context, &page->report->summary) && annotate(context, page->report);
+    cu_arena_free(&arena);
+    return ok;
 }

@@ -1,6 +1,7 @@
-#include "import.h"
-
+/* `cu-ci import`: keeps a capture, or a cluster's transaction, as a scenario's log. */
 #include "child.h"
+#include "commands.h"
+#include "cu-budget/budget.h"
 #include "cu-fetch/options.h"
 #include "cu-parse/parse.h"
 #include "input.h"
@@ -84,12 +85,7 @@ static bool fetch_capture(CuInvocation *invocation, CuText signature, const CuNe
     if (error)
         return cu_fail(invocation->context, CU_EXIT_UNMEASURED,
                        "cannot start cu-fetch: %s; install it beside cu-ci", strerror(error));
-    int code = cu_reap(&child);
-    if (code > CU_EXIT_CONFIDENCE && !cu_interrupted())
-        return cu_fail(invocation->context, CU_EXIT_UNMEASURED, "cu-fetch ended with code %d",
-                       code);
-    /* It has printed its own error. */
-    return !code || cu_fail(invocation->context, (CuExit)code, "%s", "");
+    return cu_adopt_exit(invocation->context, "cu-fetch", cu_reap(&child));
 }
 
 static bool discard(__attribute__((unused)) CuStage *self,
@@ -135,7 +131,7 @@ static bool run_import(CuInvocation *invocation) {
     CuText name = {0};
     if (!choose_name(invocation, settings, &name))
         return false;
-    CuText folder = cu_or(settings->logs_dir, CU_TEXT(".cu/logs"));
+    CuText folder = cu_or(settings->logs_dir, CU_TEXT(CU_DEFAULT_LOGS_DIR));
     cu_take_suffix(&folder, "/");
     CuText path = cu_format(invocation->arena, "%.*s/%.*s.log", CU_SHOW(folder), CU_SHOW(name));
     CuNewFile file;
@@ -148,8 +144,9 @@ static bool run_import(CuInvocation *invocation) {
     }
     if (!cu_commit_file(context, &file))
         return false;
-    cu_note(context, CU_NOTE, "wrote %s, which is read as the config's scenario `%.*s`", path.data,
-            CU_SHOW(name));
+    cu_note(context, CU_NOTE,
+            "wrote %s; once the config has a scenario `%.*s`, `cu-ci run` reads it with no FILE",
+            path.data, CU_SHOW(name));
     return true;
 }
 

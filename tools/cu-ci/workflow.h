@@ -1,0 +1,21 @@
+/* The GitHub workflow that `cu-ci init --workflow` writes. */
+#ifndef CU_WORKFLOW_H
+#define CU_WORKFLOW_H
+
+#include "arena.h"
+#include "context.h"
+
+/* cu-profiler's name, so that --force replaces that program's workflow. */
+#define CU_WORKFLOW_PATH ".github/workflows/cu-profiler.yml"
+/* Where the workflow expects a copy of cu-tools, unless --action says otherwise. */
+#define CU_VENDORED_ACTION "./.github/actions/cu-tools"
+
+/*
+ * `action` is OWNER/REPO@REF, a path that begins with ./, or absent; anything else is exit 2.
+ * With `runs_tests`, a step writes test.log and the gate reads it; without, the gate reads the
+ * logs that the config names.
+ */
+bool cu_make_workflow(CuContext *context, CuArena *arena, CuText action, bool runs_tests,
+                      CuText *text);
+
+#endif
