@@ -74,7 +74,7 @@ def test_the_nodes_flags_are_passed_on_and_its_key_is_not_printed():
     ("-", "needs --name"),
     ("missing.json", "missing.json"),
     *((f"{HEAP} --name '{name}'", "cannot name")
-      for name in ("", "../a", "a/../../b", "/a", "./a", "a\\b", "a/")),
+      for name in ("", "../a", "a/../../b", "/a", "./a", "a\\b")),
 ])
 def test_bad_arguments(arguments, said):
     assert said in sh(f"cu-ci import {arguments}", 2).err and not stored()

@@ -1,6 +1,7 @@
 /* `cu-ci import`: keeps a capture, or a cluster's transaction, as a scenario's log. */
 #include "child.h"
 #include "commands.h"
+#include "config.h"
 #include "cu-budget/budget.h"
 #include "cu-fetch/options.h"
 #include "cu-parse/parse.h"
@@ -25,18 +26,6 @@ static const CuOption options[] = {
 };
 static const CuOptionGroup import_options = CU_OPTION_GROUP("Import", Settings, options);
 
-/* The name becomes a path, which must stay inside the folder. */
-static bool is_safe_name(CuText name) {
-    if (!name.length || cu_contains(name, "\\") || cu_ends(name, "/"))
-        return false;
-    while (name.length) {
-        CuText part = cu_take_until(&name, '/');
-        if (!part.length || cu_is(part, ".") || cu_is(part, ".."))
-            return false;
-    }
-    return true;
-}
-
 static bool choose_name(CuInvocation *invocation, const Settings *settings, CuText *name) {
     if (settings->name.data)
         *name = settings->name;
@@ -47,7 +36,7 @@ static bool choose_name(CuInvocation *invocation, const Settings *settings, CuTe
         return cu_fail(invocation->context, CU_EXIT_USAGE, "standard input needs --name NAME");
     else
         *name = cu_path_stem(invocation->operands.items[0]);
-    return is_safe_name(*name) ||
+    return cu_is_safe_name(*name) ||
            cu_fail(invocation->context, CU_EXIT_USAGE,
                    "`%.*s` cannot name a scenario: give --name a relative path with no `.`, `..` "
                    "or backslash",

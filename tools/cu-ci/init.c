@@ -9,6 +9,7 @@
 #include "solana.h"
 #include "starter.h"
 #include "value.h"
+#include "workflow.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -21,11 +22,16 @@ enum { HEADROOM_PCT = 20, ROUND_TO = 100, PDA_HEADROOM_STEPS = 12 };
 typedef struct InitSettings {
     CuText folder;
     bool force;
+    bool workflow;
+    CuText action;
 } InitSettings;
 
 static const CuOption options[] = {
     CU_OPTION("dir", "DIR", InitSettings, folder, "The project's folder, if it is not this one."),
     CU_OPTION("force", NULL, InitSettings, force, "Replace the files that are there already."),
+    CU_OPTION("workflow", NULL, InitSettings, workflow, "Also write " CU_WORKFLOW_PATH "."),
+    CU_OPTION("action", "OWNER/REPO@REF", InitSettings, action,
+              "Where the workflow finds cu-tools; by default " CU_VENDORED_ACTION "."),
 };
 static const CuOptionGroup init_options =
     CU_OPTION_GROUP("Starting a project", InitSettings, options);
@@ -173,18 +179,38 @@ static bool write_config(CuInvocation *invocation, const char *path, CuConfig *c
     return ok;
 }
 
+static bool make_workflow(CuInvocation *invocation, const InitSettings *settings, CuText *text) {
+    if (settings->workflow)
+        return cu_make_workflow(invocation->context, invocation->arena, settings->action, text);
+    return !settings->action.data ||
+           cu_fail(invocation->context, CU_EXIT_USAGE, "--action goes with --workflow");
+}
+
+static bool write_workflow(CuInvocation *invocation, const InitSettings *settings, CuText text) {
+    bool keep = !settings->force && cu_file_exists(CU_WORKFLOW_PATH);
+    if (!write_new(invocation, CU_WORKFLOW_PATH, text))
+        return false;
+    if (!keep && !settings->action.data && !cu_file_exists(CU_VENDORED_ACTION "/action.yml"))
+        cu_note(invocation->context, CU_NOTE,
+                "the workflow needs cu-tools at " CU_VENDORED_ACTION
+                ": add it as a git submodule, or name its repository with --action");
+    return true;
+}
+
 static bool init(CuInvocation *invocation) {
     const InitSettings *settings = cu_settings(invocation, &init_options);
     const char *path =
         ((const CuConfigSettings *)cu_settings(invocation, &cu_config_options))->path.data;
-    if ((settings->folder.data && !enter_folder(invocation, settings->folder.data)) ||
+    CuText workflow = {0};
+    if (!make_workflow(invocation, settings, &workflow) ||
+        (settings->folder.data && !enter_folder(invocation, settings->folder.data)) ||
         (!path && !cu_find_config(invocation->context, &path)))
         return false;
     path = path ? path : "cu-profiler.toml";
     CuConfig config = {0};
-    if (settings->force || !cu_file_exists(path))
-        return write_config(invocation, path, &config);
-    return write_new(invocation, path, (CuText){0});
+    bool ok = settings->force || !cu_file_exists(path) ? write_config(invocation, path, &config)
+                                                       : write_new(invocation, path, (CuText){0});
+    return ok && (!workflow.data || write_workflow(invocation, settings, workflow));
 }
 
 const CuCommand cu_init_command = {

@@ -19,23 +19,23 @@ static const char opening[] =
     "      - uses: actions/checkout@v4\n"
     "        with:\n"
     "          submodules: true\n"
-    "\n";
-
-static const char test_step[] =
+    "\n"
     "      # Install your Solana toolchain before this step. For other test frameworks, see\n"
     "      # docs/getting-logs.md in cu-tools.\n"
     "      - name: Run the tests\n"
     "        shell: bash # with pipefail, so that a failed test fails the step\n"
     "        run: cargo test-sbf -- --test-threads=1 --nocapture 2>&1 | tee test.log\n"
-    "\n";
-
-static const char no_test_step[] =
-    "      # The gate reads the logs that the config names. To measure each commit, run your\n"
-    "      # tests here and give their output as `logs:`; see docs/getting-logs.md in cu-tools.\n"
-    "\n";
+    "\n"
+    "      - name: Check compute units\n";
 
 static const char vendoring_advice[] =
     "        # Put cu-tools there with: git submodule add URL .github/actions/cu-tools\n";
+
+static const char gate_inputs[] =
+    "        with:\n"
+    "          logs: test.log\n"
+    "          baseline: .cu/baseline.json # commit what `cu-ci baseline save` writes\n"
+    "          comment: true\n";
 
 static bool is_action(CuText action) {
     for (size_t i = 0; i < action.length; i++)
@@ -48,25 +48,13 @@ static bool is_action(CuText action) {
     return owner.length && cu_is_alnum(owner.data[0]) && repository.length && action.length;
 }
 
-bool cu_make_workflow(CuContext *context, CuArena *arena, CuText action, bool runs_tests,
-                      CuText *text) {
+bool cu_make_workflow(CuContext *context, CuArena *arena, CuText action, CuText *text) {
     if (action.data && !is_action(action))
         return cu_fail(context, CU_EXIT_USAGE,
                        "--action must be OWNER/REPO@REF, or a path that begins with ./, not `%.*s`",
                        CU_SHOW(action));
-    *text = cu_format(arena,
-                      "%s%s"
-                      "      - name: Check compute units\n"
-                      "%s"
-                      "        uses: %.*s\n"
-                      "        with:\n"
-                      "%s"
-                      "          baseline: .cu/baseline.json # commit what `cu-ci baseline save` "
-                      "writes\n"
-                      "          comment: true\n",
-                      opening, runs_tests ? test_step : no_test_step,
-                      action.data ? "" : vendoring_advice,
-                      CU_SHOW(cu_or(action, CU_TEXT(CU_VENDORED_ACTION))),
-                      runs_tests ? "          logs: test.log\n" : "");
+    *text =
+        cu_format(arena, "%s%s        uses: %.*s\n%s", opening, action.data ? "" : vendoring_advice,
+                  CU_SHOW(cu_or(action, CU_TEXT(CU_VENDORED_ACTION))), gate_inputs);
     return true;
 }

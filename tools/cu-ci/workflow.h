@@ -10,12 +10,7 @@
 /* Where the workflow expects a copy of cu-tools, unless --action says otherwise. */
 #define CU_VENDORED_ACTION "./.github/actions/cu-tools"
 
-/*
- * `action` is OWNER/REPO@REF, a path that begins with ./, or absent; anything else is exit 2.
- * With `runs_tests`, a step writes test.log and the gate reads it; without, the gate reads the
- * logs that the config names.
- */
-bool cu_make_workflow(CuContext *context, CuArena *arena, CuText action, bool runs_tests,
-                      CuText *text);
+/* `action` is OWNER/REPO@REF, a path that begins with ./, or absent; anything else is exit 2. */
+bool cu_make_workflow(CuContext *context, CuArena *arena, CuText action, CuText *text);
 
 #endif
