@@ -1,0 +1,1 @@
+include tools/cu-ci/release.mk
