@@ -25,7 +25,7 @@ cat >"$root/DEBIAN/control" <<EOF
 Package: cu-tools
 Version: $version
 Architecture: $architecture
-Maintainer: ${DEB_MAINTAINER:-cu-tools contributors}
+Maintainer: ${DEB_MAINTAINER:-The cu-tools contributors}
 Installed-Size: $size
 Depends: ${libraries#shlibs:Depends=}
 Recommends: jq, ca-certificates
