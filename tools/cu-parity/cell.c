@@ -51,6 +51,8 @@ CuParityCell cu_parity_cell(CuArena *arena, const CuScenario *scenario, bool mus
     uint64_t count = stats ? stats->count : 0;
     uint64_t failed = measurement.failed_samples;
     uint64_t damaged = measurement.damaged_samples;
+    if (scenario->origin == CU_ORIGIN_UNSEEN)
+        return without_figure(cell, CU_PARITY_UNKNOWN, scenario->unknown_reason);
     if (!count && !failed && !damaged)
         return without_figure(cell, CU_PARITY_ABSENT, scenario->unknown_reason);
     cell.samples = cu_count(cu_max(count, cu_max(failed, damaged)));

@@ -59,7 +59,7 @@ static Match *match_named(Matcher *matcher, CuText name) {
 
 /* A config that all reports share declares scenarios that only some of them ran. */
 static bool is_another_programs(const CuScenario *scenario) {
-    return scenario->origin == CU_ORIGIN_UNSEEN && cu_contains(scenario->name, "::");
+    return scenario->declared && !scenario->origin && cu_contains(scenario->name, "::");
 }
 
 static void match_report(Matcher *matcher, const CuReport *report, size_t column) {
