@@ -185,7 +185,8 @@ def test_advice_on_the_file_and_its_data():
 
 
 @pytest.mark.parametrize("depth, finding",
-                         [(3600, None), (3800, "frame_near_limit"), (4096, "frame_near_limit"), (5184, "frame_overflow")])
+                         [(3600, None), (3800, "frame_near_limit"), (4096, "frame_near_limit"),
+                          (5184, "frame_overflow")])
 def test_a_deep_frame(depth, finding):
     """Stock clang stops at 512 bytes, so this is assembly. The store is of an outgoing argument."""
     found = program(build(f"""
