@@ -30,7 +30,7 @@ typedef struct CuOptionGroup {
 #define CU_OPTION_GROUP(title, Type, options) {title, sizeof(Type), options, CU_LENGTH(options)}
 /* clang-format on */
 
-enum { CU_MAX_OPTION_GROUPS = 16 };
+enum { CU_MAX_OPTION_GROUPS = 20 };
 
 typedef struct CuCommand CuCommand;
 

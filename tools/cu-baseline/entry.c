@@ -122,6 +122,18 @@ static CuBlames blame_functions(CuArena *arena, const CuCosts *before, const CuC
     return changed_rows(arena, &rows);
 }
 
+static void compare_functions(CuArena *arena, const CuCosts *before, const CuCosts *after,
+                              CuComparison *comparison) {
+    if (before->count && after->count)
+        comparison->functions = blame_functions(arena, before, after);
+    else if (comparison->delta_units > 0 && before->count)
+        *CU_APPEND(arena, comparison->notes) =
+            CU_TEXT("no functions: this run has no trace that is certain to be of this sample");
+    else if (comparison->delta_units > 0 && after->count)
+        *CU_APPEND(arena, comparison->notes) =
+            CU_TEXT("no functions: the baseline was saved without a trace of this sample");
+}
+
 static const CuBaselineSample *kept_sample(const CuBaselineEntry *entry, uint64_t cu) {
     for (size_t i = 0; entry && i < entry->samples.count; i++)
         if (entry->samples.items[i].cu == cu)
@@ -148,8 +160,8 @@ void cu_blame(CuArena *arena, const CuBaselineEntry *old, const CuScenario *scen
         *CU_APPEND(arena, comparison->notes) =
             CU_TEXT("no call paths: trees are kept only for the 8 cheapest and 8 dearest costs");
     }
-    if (before && traced && before->functions.count && traced->functions.count)
-        comparison->functions = blame_functions(arena, &before->functions, &traced->functions);
+    if (before && traced)
+        compare_functions(arena, &before->functions, &traced->functions, comparison);
     uint64_t remainder = (uint64_t)comparison->delta_units;
     CU_EACH (const CuBlame, row, comparison->blame)
         remainder -= (uint64_t)row->delta_units;

@@ -118,6 +118,5 @@ void cu_compare_program(CuArena *arena, const CuPolicy *policy, const CuProgramE
     result.expected = limit;
     cu_add_result(arena, &program->policy_results, &program->status, result);
     if (result.status == CU_STATUS_FAIL && cu_is_on(policy->fail_on_regression, true))
-        cu_add_verdict(arena, &program->verdicts, CU_EXIT_POLICY,
-                       cu_format(arena, "%.*s: %s", CU_SHOW(program->name), result.message.data));
+        cu_add_verdict(arena, &program->verdicts, CU_EXIT_POLICY, result.message);
 }

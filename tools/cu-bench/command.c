@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include "cu-fetch/options.h"
+#include "cu-trace/settings.h"
 #include "escape.h"
 #include "output.h"
 #include "runner.h"
@@ -74,6 +75,16 @@ static bool check_no_setup(CuContext *context, const CuPlan *plan) {
     return true;
 }
 
+static bool list_traced_programs(const CuBench *bench) {
+    CuBuffer list = {0};
+    CU_EACH (const CuBenchProgram, program, bench->programs)
+        cu_printf(&list, "%.*s\n", CU_SHOW(program->path));
+    const char *path = cu_program_list_in(bench->invocation->arena, bench->settings.trace_dir);
+    bool written = cu_write_file(bench->invocation->context, path, cu_buffer_text(&list));
+    cu_buffer_free(&list);
+    return written;
+}
+
 static bool run_plan(CuBench *bench, const CuBenchTasks *tasks) {
     CuContext *context = bench->invocation->context;
     bool remote = bench->settings.backend == CU_RPC_BACKEND;
@@ -90,7 +101,7 @@ static bool run_plan(CuBench *bench, const CuBenchTasks *tasks) {
         return false;
     bool ran = tasks->search.data ? cu_search_scenario(&runner, tasks) : cu_write_capture(&runner);
     cu_runner_free(&runner);
-    return ran;
+    return ran && (!bench->settings.trace_dir.data || list_traced_programs(bench));
 }
 
 static bool run(CuInvocation *invocation) {

@@ -13,7 +13,7 @@ static void judge(CuArena *arena, const CuPolicy *policy, CuProgram *program,
     bool unknown = result.status == CU_STATUS_UNKNOWN;
     if (unknown || (result.status == CU_STATUS_FAIL && cu_is_on(policy->fail_on_budget, true)))
         cu_add_verdict(arena, &program->verdicts, unknown ? CU_EXIT_UNMEASURED : CU_EXIT_POLICY,
-                       cu_format(arena, "%.*s: %s", CU_SHOW(program->name), result.message.data));
+                       result.message);
 }
 
 static CuText add_name(CuArena *arena, CuText list, size_t index, CuText name, uint64_t bytes) {

@@ -71,7 +71,7 @@ static bool run_bench(CuInvocation *invocation) {
     if (invocation->operands.count)
         return cu_fail(invocation->context, CU_EXIT_USAGE,
                        "bench takes no operands; name the plan with --fixtures");
-    if (!cu_bench_runs(settings))
+    if (!cu_bench_runs(settings) && !cu_wants_profile(invocation))
         return check_plan(invocation);
     /* A mistake in these should not wait for a build and a run. */
     if (!cu_config(invocation) || !cu_check_render_settings(invocation))
@@ -83,7 +83,7 @@ static bool run_bench(CuInvocation *invocation) {
     int lock = cu_lock_folder_of(invocation->context, path.data);
     if (lock < 0)
         return false;
-    bool gated = make_capture(invocation, path.data) &&
+    bool gated = cu_prepare_profile(invocation, path) && make_capture(invocation, path.data) &&
                  cu_gate(invocation, cu_feed_captures, cu_baseline_create);
     close(lock);
     return gated;
@@ -94,7 +94,7 @@ const CuCommand cu_bench_command = {
     .operands = "",
     .summary = "Run a bench plan with cu-bench, keep its capture in " CAPTURE_FOLDER
                ", and gate it like any run.",
-    .groups = {&cu_bench_options, &cu_rpc_options, CU_JUDGING_GROUPS, &cu_render_options,
-               &cu_history_options},
+    .groups = {&cu_bench_options, &cu_profile_options, &cu_rpc_options, CU_JUDGING_GROUPS,
+               &cu_render_options, &cu_history_options},
     .run = run_bench,
 };

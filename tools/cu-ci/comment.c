@@ -53,6 +53,6 @@ const CuCommand cu_comment_command = {
     .name = "comment",
     .operands = "[FILE...]",
     .summary = "Keep the report as one comment on a GitHub pull request. It never fails a gate.",
-    .groups = {&cu_comment_options, CU_JUDGING_GROUPS},
+    .groups = {&cu_comment_options, CU_JUDGING_GROUPS, &cu_binary_options},
     .run = comment,
 };

@@ -246,5 +246,5 @@ const CuCommand cu_explain_command = {
     "explain",
     "SCENARIO [FILE...]",
     "Show one scenario's tree, samples, change and diagnostics. It never fails a gate.",
-    {CU_JUDGING_GROUPS, &explain_options},
+    {CU_JUDGING_GROUPS, &cu_binary_options, &explain_options},
     .run = explain};

@@ -4,7 +4,8 @@
 #include "session.h"
 #include "stream.h"
 
-#define REPORTING_GROUPS CU_JUDGING_GROUPS, &cu_render_options, &cu_history_options
+#define REPORTING_GROUPS                                                                           \
+    CU_JUDGING_GROUPS, &cu_binary_options, &cu_render_options, &cu_history_options
 
 /* Ctrl-C ends a live input, and the report so far is still written. */
 static bool run(CuInvocation *invocation) {
@@ -102,12 +103,19 @@ const CuCommand cu_inspect_command = {"inspect",
                                       "Draw a saved report again. It never fails a gate.",
                                       {&cu_render_options},
                                       .run = inspect};
-const CuCommand cu_save_command = {
-    "baseline save", "[FILE...]", CU_SAVE_SUMMARY, {CU_MEASURING_GROUPS}, .run = save};
-const CuCommand cu_approve_command = {"baseline approve",
-                                      "SCENARIO [FILE...]",
-                                      CU_APPROVE_SUMMARY,
-                                      {CU_MEASURING_GROUPS, &cu_approval_options},
-                                      .run = approve};
-const CuCommand cu_prune_command = {
-    "baseline prune", "[FILE...]", CU_PRUNE_SUMMARY, {CU_MEASURING_GROUPS}, .run = prune};
+const CuCommand cu_save_command = {"baseline save",
+                                   "[FILE...]",
+                                   CU_SAVE_SUMMARY,
+                                   {CU_MEASURING_GROUPS, &cu_binary_options},
+                                   .run = save};
+const CuCommand cu_approve_command = {
+    "baseline approve",
+    "SCENARIO [FILE...]",
+    CU_APPROVE_SUMMARY,
+    {CU_MEASURING_GROUPS, &cu_binary_options, &cu_approval_options},
+    .run = approve};
+const CuCommand cu_prune_command = {"baseline prune",
+                                    "[FILE...]",
+                                    CU_PRUNE_SUMMARY,
+                                    {CU_MEASURING_GROUPS, &cu_binary_options},
+                                    .run = prune};

@@ -17,7 +17,7 @@ static const CuCommand program = {
     .operands = "[FILE...]",
     .summary = "Show where a Solana program's compute units go, from the logs of its tests, and "
                "fail when they grow. FILE is a log, a folder of logs, or - for standard input.",
-    .groups = {CU_JUDGING_GROUPS, &cu_render_options, &cu_history_options},
+    .groups = {CU_JUDGING_GROUPS, &cu_binary_options, &cu_render_options, &cu_history_options},
     .run = cu_run_ci,
     .commands = commands,
 };

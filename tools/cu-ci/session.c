@@ -46,7 +46,7 @@ static bool find_inputs(CuInvocation *invocation, const CuConfig *config, Inputs
     const CuBudgetSettings *settings = cu_settings(invocation, &cu_budget_options);
     CuText folder = cu_or(settings->logs_dir, CU_TEXT(CU_DEFAULT_LOGS_DIR));
     CuRun selection = {.scenarios = settings->scenarios, .tags = settings->tags};
-    if (!config->inputs.count && !config->scenario.count)
+    if (!config->inputs.count && !config->scenario.count && !cu_list_programs(invocation).count)
         return cu_fail(invocation->context, CU_EXIT_USAGE,
                        "there is no input: name a log file, or - for standard input, or set "
                        "`inputs` in the config (`cu-ci init` writes one)");
@@ -69,9 +69,10 @@ bool cu_feed_captures(CuInvocation *invocation, CuStage *head) {
     Inputs inputs = {.arena = invocation->arena, .paths = invocation->operands};
     bool ok = inputs.paths.count || find_inputs(invocation, cu_config(invocation), &inputs);
     cu_map_free(&inputs.listed);
-    return ok && (!inputs.paths.count ||
-                  cu_parse_files(invocation->context, cu_settings(invocation, &cu_parse_options),
-                                 &inputs.paths, head, (CuParseHooks){0}));
+    return ok && cu_push_binaries(invocation, &inputs.paths, head) &&
+           (!inputs.paths.count ||
+            cu_parse_files(invocation->context, cu_settings(invocation, &cu_parse_options),
+                           &inputs.paths, head, (CuParseHooks){0}));
 }
 
 bool cu_run_stages(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *const *later,

@@ -2,6 +2,7 @@
 #ifndef CU_SESSION_H
 #define CU_SESSION_H
 
+#include "binaries.h"
 #include "config.h"
 #include "cu-baseline/baseline.h"
 #include "cu-budget/budget.h"
@@ -13,13 +14,14 @@
 /* The flags of a command that makes scenarios, and of one that also judges them. */
 #define CU_MEASURING_GROUPS                                                                        \
     &cu_config_options, &cu_parse_options, &cu_tree_options, &cu_budget_options,                   \
-        &cu_baseline_options
+        &cu_baseline_options, CU_BINARY_READER_GROUPS
 #define CU_JUDGING_GROUPS CU_MEASURING_GROUPS, &cu_regression_options, &cu_diagnose_options
 
 /* Pushes the run's input to the first stage, and does not finish it. */
 typedef bool CuFeeder(CuInvocation *invocation, CuStage *head);
 
-/* The operands; without any, the config's `inputs` and each scenario's file in the logs folder. */
+/* The programs and their traces, and then the captures. Those are the operands; without any, the
+ * config's `inputs` and each scenario's file in the logs folder. */
 CuFeeder cu_feed_captures;
 
 /*

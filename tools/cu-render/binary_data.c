@@ -115,13 +115,12 @@ void cu_render_binaries_csv(const CuPage *page) {
 
 /* One element however many limits it broke, since some readers take no more. */
 static void put_problems(CuBuffer *out, const CuProgram *program) {
-    const char *element = program->status == CU_STATUS_FAIL ? "failure" : "error";
     bool open = false;
     CU_EACH (const CuPolicyResult, result, program->policy_results) {
         if (result->status < CU_STATUS_UNKNOWN)
             continue;
         if (!open) {
-            cu_printf(out, "      <%s message=\"", element);
+            cu_puts(out, "    <failure message=\"");
             cu_put_xml(out, result->message);
             cu_puts(out, "\">");
         }
@@ -130,16 +129,16 @@ static void put_problems(CuBuffer *out, const CuProgram *program) {
         cu_putc(out, '\n');
     }
     if (open)
-        cu_printf(out, "</%s>\n", element);
+        cu_puts(out, "</failure>\n");
 }
 
 void cu_render_binaries_junit(const CuPage *page) {
     CU_EACH (const CuProgram, program, page->report->programs) {
-        cu_puts(page->out, "    <testcase classname=\"programs\" name=\"");
+        cu_puts(page->out, "  <testcase classname=\"programs\" name=\"");
         cu_put_xml(page->out, program->name);
         cu_puts(page->out, "\">\n");
         put_problems(page->out, program);
-        cu_printf(page->out, "      <system-out>%" PRIu64 " bytes</system-out>\n    </testcase>\n",
+        cu_printf(page->out, "    <system-out>%" PRIu64 " bytes</system-out>\n  </testcase>\n",
                   program->size);
     }
 }

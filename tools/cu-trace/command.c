@@ -16,21 +16,41 @@ typedef struct Inputs {
 } Inputs;
 
 static const CuOption input_options[] = {
-    CU_OPTION("elf", "FILE", Inputs, programs, "The program that was traced. May repeat."),
+    CU_OPTION("elf", "FILE", Inputs, programs,
+              "The program that was traced. May repeat. The default is each path in DIR/programs."),
     CU_OPTION("log", "FILE", Inputs, logs,
               "A capture of the same run, to settle totals. May repeat. The default is each *.log "
               "among the traces."),
 };
 static const CuOptionGroup input_group = CU_OPTION_GROUP("Inputs", Inputs, input_options);
 
+static bool read_program_list(CuInvocation *invocation, CuText folder, CuTexts *programs) {
+    enum { MAX_LIST_BYTES = 1 << 20 };
+    const char *path = cu_program_list_in(invocation->arena, folder);
+    CuText list = {0};
+    if (cu_file_exists(path) &&
+        !cu_read_text_file(invocation->context, invocation->arena, path, MAX_LIST_BYTES, &list))
+        return false;
+    while (list.length) {
+        CuText line = cu_take_until(&list, '\n');
+        if (line.length && !cu_texts_contain(programs, line))
+            *CU_APPEND(invocation->arena, *programs) = cu_copy(invocation->arena, line);
+    }
+    return true;
+}
+
 static bool profile(CuInvocation *invocation, CuStage *sink) {
     CuContext *context = invocation->context;
-    const Inputs *inputs = cu_settings(invocation, &input_group);
+    Inputs *inputs = cu_settings(invocation, &input_group);
     const CuSymbolSettings *symbols = cu_settings(invocation, &cu_symbol_options);
     const CuPriceSettings *prices = cu_settings(invocation, &cu_price_options);
     CuText usual_folder = cu_text(getenv("SBF_TRACE_DIR"));
     if (!invocation->operands.count && usual_folder.length)
         *CU_APPEND(invocation->arena, invocation->operands) = usual_folder;
+    bool listed = !inputs->programs.count;
+    CU_EACH (const CuText, folder, invocation->operands)
+        if (listed && !read_program_list(invocation, *folder, &inputs->programs))
+            return false;
     if (!inputs->programs.count || !invocation->operands.count)
         return cu_fail(context, CU_EXIT_USAGE,
                        "give a program and a folder of traces: cu-trace --elf FILE.so DIR");
@@ -84,7 +104,7 @@ static bool run(CuInvocation *invocation) {
 
 const CuCommand cu_trace_program = {
     .name = "cu-trace",
-    .operands = "--elf FILE.so [DIR...]",
+    .operands = "[DIR...]",
     .summary = "Give the CU of each function, from register traces.",
     .groups = {&input_group, &cu_symbol_options, &cu_price_options},
     .run = run,

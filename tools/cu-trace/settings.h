@@ -10,4 +10,9 @@ typedef struct CuPriceSettings {
 
 extern const CuOptionGroup cu_price_options;
 
+/* The file in which cu-bench lists the programs that it traced, a path on each line. */
+static inline const char *cu_program_list_in(CuArena *arena, CuText folder) {
+    return cu_join(arena, folder, CU_TEXT("/programs")).data;
+}
+
 #endif

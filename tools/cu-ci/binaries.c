@@ -1,0 +1,180 @@
+#include "binaries.h"
+
+#include "child.h"
+#include "config.h"
+#include "cu-bench/options.h"
+#include "output.h"
+#include "stream.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct BinarySettings {
+    CuTexts programs;
+    CuTexts traces;
+} BinarySettings;
+
+static const CuOption binary_options[] = {
+    CU_OPTION("program", "FILE", BinarySettings, programs,
+              "Report and gate the size and stack frames of this .so file. May repeat."),
+    CU_OPTION("traces", "DIR", BinarySettings, traces,
+              "Cost each function of the programs, from the register traces here. May repeat."),
+};
+const CuOptionGroup cu_binary_options =
+    CU_OPTION_GROUP("Programs and traces", BinarySettings, binary_options);
+
+typedef struct ProfileSettings {
+    bool profile;
+} ProfileSettings;
+
+static const CuOption profile_options[] = {
+    CU_OPTION("profile", NULL, ProfileSettings, profile,
+              "Trace the run, so that the report and the baseline have the cost of each function."),
+};
+const CuOptionGroup cu_profile_options =
+    CU_OPTION_GROUP("Function costs", ProfileSettings, profile_options);
+
+/* The bench's --program may also say where to load the file: NAME=FILE. */
+static CuTexts benched_files(CuArena *arena, const CuBenchSettings *bench) {
+    CuTexts files = {0};
+    CU_EACH (const CuText, flag, bench->programs) {
+        CuText path = *flag;
+        if (cu_contains(path, "=") && !cu_file_exists(path.data))
+            cu_take_until(&path, '=');
+        *CU_APPEND(arena, files) = path;
+    }
+    return files;
+}
+
+CuTexts cu_list_programs(CuInvocation *invocation) {
+    const BinarySettings *flags = cu_settings(invocation, &cu_binary_options);
+    const CuBenchSettings *bench = cu_settings(invocation, &cu_bench_options);
+    CuTexts given = flags   ? flags->programs
+                    : bench ? benched_files(invocation->arena, bench)
+                            : (CuTexts){0};
+    given = given.count ? given : cu_config(invocation)->programs;
+    CuTexts distinct = {0};
+    CU_EACH (const CuText, path, given)
+        if (!cu_texts_contain(&distinct, *path))
+            *CU_APPEND(invocation->arena, distinct) = cu_copy(invocation->arena, *path);
+    return distinct;
+}
+
+static CuText traces_of(CuArena *arena, CuText capture) {
+    cu_take_suffix(&capture, ".log");
+    return cu_join(arena, capture, CU_TEXT(".traces"));
+}
+
+bool cu_wants_profile(const CuInvocation *invocation) {
+    return ((const ProfileSettings *)cu_settings(invocation, &cu_profile_options))->profile;
+}
+
+bool cu_prepare_profile(CuInvocation *invocation, CuText capture) {
+    CuBenchSettings *bench = cu_settings(invocation, &cu_bench_options);
+    CuText folder = traces_of(invocation->arena, capture);
+    const char *list = cu_program_list_in(invocation->arena, folder);
+    if (cu_wants_profile(invocation) && bench->trace_dir.data)
+        return cu_fail(invocation->context, CU_EXIT_USAGE,
+                       "--profile keeps its traces in %s; leave out --trace-dir", folder.data);
+    if (cu_wants_profile(invocation) && bench->backend > CU_LITESVM)
+        return cu_fail(invocation->context, CU_EXIT_USAGE,
+                       "--profile needs the litesvm backend, as no other writes traces");
+    if (cu_wants_profile(invocation))
+        bench->trace_dir = folder;
+    return unlink(list) == 0 || errno == ENOENT ||
+           cu_fail(invocation->context, CU_EXIT_DATA, "cannot remove %s: %s", list,
+                   strerror(errno));
+}
+
+static CuTexts start_arguments(CuInvocation *invocation, const char *name,
+                               const CuOptionGroup *own_flags) {
+    CuArena *arena = invocation->arena;
+    CuTexts arguments = {0};
+    *CU_APPEND(arena, arguments) = cu_sibling(invocation, name);
+    cu_restate_options(arena, own_flags, cu_settings(invocation, own_flags), &arguments);
+    cu_restate_options(arena, &cu_symbol_options, cu_settings(invocation, &cu_symbol_options),
+                       &arguments);
+    cu_restate_verbosity(invocation, &arguments);
+    return arguments;
+}
+
+static bool push_output(CuInvocation *invocation, CuTexts arguments, const CuTexts *operands,
+                        CuStage *sink) {
+    CuContext *context = invocation->context;
+    const char *name = arguments.items[0].data;
+    *CU_APPEND(invocation->arena, arguments) = CU_TEXT("--");
+    CU_EACH (const CuText, operand, *operands)
+        *CU_APPEND(invocation->arena, arguments) = *operand;
+    CuChild child;
+    int error =
+        cu_spawn(&child, &arguments, (CuChildStreams){STDIN_FILENO, CU_PIPE, STDERR_FILENO});
+    if (error)
+        return cu_fail(context, CU_EXIT_UNMEASURED, "cannot start %s: %s; install it beside cu-ci",
+                       name, strerror(error));
+    CuInput *input = cu_input_borrow(child.output, name);
+    /* The first stage alone would ask for no bodies, and those after it need them. */
+    CuStage decoder = {.push = cu_forward, .context = context, .sink = sink};
+    bool ok = cu_read_records(context, input, name, &decoder, NULL);
+    cu_input_close(input);
+    cu_reap(&child);
+    /* It has printed its own error. */
+    if (cu_starts(cu_text(context->message), CU_UPSTREAM_FAILED))
+        context->message[0] = '\0';
+    return ok;
+}
+
+static bool check_names(CuContext *context, const CuTexts *programs) {
+    CU_EACH (const CuText, path, *programs)
+        for (const CuText *earlier = programs->items; earlier < path; earlier++)
+            if (cu_equal(cu_path_stem(*earlier), cu_path_stem(*path)))
+                return cu_fail(context, CU_EXIT_USAGE,
+                               "%s and %s would have one name in the baseline; rename one",
+                               earlier->data, path->data);
+    return true;
+}
+
+/* A pipe would be emptied, and the pipeline has yet to read it. */
+static bool can_be_read_twice(CuText path) {
+    struct stat status;
+    return !cu_is(path, "-") && !cu_starts(path, "/dev/") && stat(path.data, &status) == 0 &&
+           (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
+}
+
+/* Without programs, cu-trace takes those that the folder lists. */
+static bool push_profiles(CuInvocation *invocation, const CuTexts *programs, const CuTexts *folders,
+                          const CuTexts *captures, CuStage *sink) {
+    CuArena *arena = invocation->arena;
+    CuTexts arguments = start_arguments(invocation, "cu-trace", &cu_price_options);
+    CU_EACH (const CuText, program, *programs)
+        *CU_APPEND(arena, arguments) = cu_join(arena, CU_TEXT("--elf="), *program);
+    CU_EACH (const CuText, capture, *captures)
+        if (can_be_read_twice(*capture))
+            *CU_APPEND(arena, arguments) = cu_join(arena, CU_TEXT("--log="), *capture);
+    return push_output(invocation, arguments, folders, sink);
+}
+
+bool cu_push_binaries(CuInvocation *invocation, const CuTexts *captures, CuStage *sink) {
+    CuArena *arena = invocation->arena;
+    const BinarySettings *flags = cu_settings(invocation, &cu_binary_options);
+    CuTexts programs = cu_list_programs(invocation);
+    if (!check_names(invocation->context, &programs) ||
+        (programs.count &&
+         !push_output(invocation, start_arguments(invocation, "cu-elf", &cu_size_options),
+                      &programs, sink)))
+        return false;
+    if (flags && flags->traces.count) {
+        if (!programs.count && !cu_file_exists(cu_program_list_in(arena, flags->traces.items[0])))
+            return cu_fail(invocation->context, CU_EXIT_USAGE,
+                           "--traces needs the program that was traced; add --program FILE.so");
+        return push_profiles(invocation, &programs, &flags->traces, captures, sink);
+    }
+    CU_EACH (CuText, capture, *captures) {
+        CuText folder = traces_of(arena, *capture);
+        if (cu_file_exists(cu_program_list_in(arena, folder)) &&
+            !push_profiles(invocation, &(CuTexts){0}, &(CuTexts){&folder, 1, 1},
+                           &(CuTexts){capture, 1, 1}, sink))
+            return false;
+    }
+    return true;
+}
