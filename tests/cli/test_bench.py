@@ -336,7 +336,7 @@ def test_traces_are_of_measured_transactions_alone():
     write("traces/1/00ff.regs", "")
     write("traces/1/notes.txt", "kept")
     runs = runs_of("--program demo.so --trace-dir traces")
-    assert sorted(os.listdir("traces")) == ["1", "2"] and read("traces/1/notes.txt") == "kept"
+    assert sorted(os.listdir("traces")) == ["1", "2", "programs"] and read("traces/1/notes.txt") == "kept"
     assert [read(f"traces/{number}/scenario") for number in (1, 2)] == ["work", "other/one"]
     (work,), (other,) = Path("traces/1").glob("*.regs"), Path("traces/2").glob("*.regs")
     steps = [path.stat().st_size // (12 * 8) for path in (work, other)]

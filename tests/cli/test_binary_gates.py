@@ -55,13 +55,13 @@ def test_the_gate_names_the_function_that_became_dearer():
     bench = "bench --program vault.so --profile"
     sh(f"cu-ci {bench} && cu-ci baseline save .cu/bench/bench.log && cu-ci {bench}")
 
-    # One more instruction in each of 200 rounds, and 20 more bytes hashed at two for a CU.
-    build_vault("^ 5", hashed=40)
+    # One more instruction in each of 200 rounds, and 10 more bytes hashed at two for a CU.
+    build_vault("^ 5", hashed=30)
     failed = report(bench, 1)
     scenarios = failed.scenarios()
-    assert changes(scenarios["deposit"]) == [("accrue_interest", 200), ("sign > sol_sha256", 10)]
-    assert scenarios["deposit"]["baseline_comparison"]["delta_units"] == 210
-    assert (scenarios["idle"]["status"], changes(scenarios["idle"])) == ("pass", [("sign > sol_sha256", 10)])
+    assert changes(scenarios["deposit"]) == [("accrue_interest", 200), ("sign > sol_sha256", 5)]
+    assert scenarios["deposit"]["baseline_comparison"]["delta_units"] == 205
+    assert (scenarios["idle"]["status"], changes(scenarios["idle"])) == ("pass", [("sign > sol_sha256", 5)])
     write("report.json", failed.out)
     for form in ("table", "markdown", "html", "junit"):
         drawn = sh(f"cu-ci inspect report.json --format {form}").out.replace("\\_", "_")

@@ -171,6 +171,12 @@ static void put_test_case(const CuPage *page, CuText name, CuStatus status, bool
     cu_printf(out, "</%s>\n  </testcase>\n", fails ? "failure" : "system-out");
 }
 
+static void list_blame(CuArena *arena, const CuBlames *rows, const char *lead, CuTexts *lines) {
+    CU_EACH (const CuBlame, row, *rows)
+        *CU_APPEND(arena, *lines) = cu_format(arena, "%s %s%.*s", cu_signed(row->delta_units).text,
+                                              lead, CU_SHOW(row->path));
+}
+
 void cu_render_junit(const CuPage *page) {
     const CuReport *report = page->report;
     const CuVerdicts *verdicts = &report->summary.verdicts;
@@ -185,11 +191,9 @@ void cu_render_junit(const CuPage *page) {
               report->scenarios.count + report->programs.count + verdicts->count, failures);
     CU_EACH (const CuScenario, scenario, report->scenarios) {
         CuTexts lines = cu_list_reasons(page->arena, scenario);
-        for (size_t i = 0;
-             cu_deserves_blame(scenario) && i < scenario->baseline_comparison->blame.count; i++) {
-            const CuBlame *row = &scenario->baseline_comparison->blame.items[i];
-            *CU_APPEND(page->arena, lines) = cu_format(
-                page->arena, "%s %.*s", cu_signed(row->delta_units).text, CU_SHOW(row->path));
+        if (cu_deserves_blame(scenario)) {
+            list_blame(page->arena, &scenario->baseline_comparison->blame, "", &lines);
+            list_blame(page->arena, &scenario->baseline_comparison->functions, "in ", &lines);
         }
         put_test_case(page, scenario->name, scenario->status, fails_junit(scenario), &lines);
     }
