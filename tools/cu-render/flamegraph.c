@@ -35,33 +35,36 @@ const char *cu_flame_colour(const CuFlameGraph *graph, const CuFlame *frame) {
     return by_name[cu_hash(cu_take_until(&name, ':'), 0) % CU_LENGTH(by_name)];
 }
 
-static const char *bound_of(const CuFlameGraph *graph, const CuFlame *frame) {
-    return graph->lower_bound && frame == graph->root ? "≥ " : "";
+static const char *bound_of(const CuFlame *frame) {
+    return frame->lower_bound ? "≥ " : "";
 }
 
-CuText cu_flame_label(CuArena *arena, const CuFlameGraph *graph, const CuFlame *frame) {
-    CuText name = cu_shorten_addresses(arena, frame->name);
-    CuText figures =
-        cu_format(arena, " %s%s", bound_of(graph, frame), cu_grouped(frame->total).text);
-    if (frame->change)
-        figures = cu_format(arena, "%s (%s)", figures.data, cu_signed(frame->change).text);
-    return cu_join(arena, name, figures);
+CuText cu_flame_figures(CuArena *arena, const CuFlame *frame) {
+    CuText total = cu_format(arena, "%s%s", bound_of(frame), cu_grouped(frame->total).text);
+    if (!frame->change)
+        return total;
+    return cu_format(arena, "%s (%s)", total.data, cu_signed(frame->change).text);
+}
+
+static const char *subject_of_change(const CuFlameGraph *graph, const CuFlame *frame) {
+    if (graph->in_bytes)
+        return "bytes";
+    return frame->is_function ? "own CU over all its calls" : "own CU";
 }
 
 CuText cu_flame_description(CuArena *arena, const CuFlameGraph *graph, const CuFlame *frame) {
-    CuText text = cu_format(arena, ": %s%s %s, %.1f%%", bound_of(graph, frame),
-                            cu_grouped(frame->total).text, graph->in_bytes ? "bytes" : "CU",
-                            cu_percent((double)frame->total, graph->root->total).value);
+    bool is_scope = cu_starts(frame->name, "[") && cu_ends(frame->name, "]");
+    const char *unit = graph->in_bytes ? "bytes" : is_scope ? "CU (estimated)" : "CU";
+    CuText text =
+        cu_format(arena, ": %s%s %s, %.1f%%", bound_of(frame), cu_grouped(frame->total).text, unit,
+                  cu_percent((double)frame->total, graph->root->total).value);
     if (!graph->in_bytes && frame->children.count && frame->own)
         text = cu_format(arena, "%s; own %s", text.data, cu_grouped(frame->own).text);
     if (frame->is_new)
         text = cu_format(arena, "%s; new since the baseline", text.data);
     else if (frame->change)
-        text = cu_format(arena, "%s; %s%s against the baseline", text.data,
-                         cu_signed(frame->change).text,
-                         graph->in_bytes      ? ""
-                         : frame->is_function ? " own CU in all its calls"
-                                              : " own CU");
+        text = cu_format(arena, "%s; %s %s against the baseline", text.data,
+                         cu_signed(frame->change).text, subject_of_change(graph, frame));
     return cu_join(arena, frame->name, text);
 }
 
@@ -82,7 +85,7 @@ static size_t count_rows(const Canvas *canvas, const CuFlame *frame) {
     return width_of(canvas, frame) < thinnest_frame ? 0 : below + 1;
 }
 
-/* SVG has no ellipsis of its own. Writes nothing where less than a word would fit. */
+/* SVG has no ellipsis of its own. */
 static void put_fitted(CuBuffer *out, CuText text, size_t columns) {
     if (cu_display_width(text) <= columns) {
         cu_put_xml(out, text);
@@ -114,7 +117,12 @@ static void put_frame(const Canvas *canvas, const CuFlame *frame, double x, size
     size_t columns = cu_round((width - 2 * TEXT_INSET) / character_width - 0.5);
     if (columns >= FEWEST_COLUMNS) {
         cu_printf(out, "<text x=\"%.2f\" y=\"%zu\">", x + TEXT_INSET, y + 15);
-        put_fitted(out, cu_flame_label(arena, canvas->graph, frame), columns);
+        CuText name = cu_shorten_addresses(arena, frame->name);
+        CuText figures = cu_flame_figures(arena, frame);
+        put_fitted(out, name, columns);
+        /* A figure that was cut short would read as another. */
+        if (cu_display_width(name) + cu_display_width(figures) < columns)
+            cu_printf(out, " %s", figures.data);
         cu_puts(out, "</text>");
     }
     cu_puts(out, "</g>\n");
@@ -132,9 +140,16 @@ static const char *caption_of(const CuFlameGraph *graph) {
     return "A frame is as wide as its share, above its parts. Point at one for its figures.";
 }
 
+static int order_by_total(const void *left, const void *right) {
+    const CuFlame *a = *(CuFlame *const *)left;
+    const CuFlame *b = *(CuFlame *const *)right;
+    return a->total == b->total ? cu_compare(a->name, b->name) : cu_order(b->total, a->total);
+}
+
 /* It has no script, so that GitHub and image viewers show it. */
 void cu_render_flamegraph(const CuPage *page) {
     CuFlameGraph graph = cu_report_flames(page->arena, page->report, CU_COMPARED_SAMPLE);
+    CU_SORT(graph.root->children, order_by_total);
     Canvas canvas = {page, &graph, (WIDTH - 2 * MARGIN) / (double)cu_max(graph.root->total, 1)};
     size_t height = HEADING_HEIGHT + count_rows(&canvas, graph.root) * ROW_HEIGHT + MARGIN;
     cu_printf(page->out,

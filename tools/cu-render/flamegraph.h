@@ -11,10 +11,10 @@
 /* A CSS colour that dark text is legible on: by change when there is a baseline, else by name. */
 const char *cu_flame_colour(const CuFlameGraph *graph, const CuFlame *frame);
 
-/* The name with addresses shortened, and the total and change. Not escaped, nor is the next. */
-CuText cu_flame_label(CuArena *arena, const CuFlameGraph *graph, const CuFlame *frame);
+/* The total, and any change. */
+CuText cu_flame_figures(CuArena *arena, const CuFlame *frame);
 
-/* All that is known of the frame, in one line. */
+/* All that is known of the frame, in one line. It is not escaped. */
 CuText cu_flame_description(CuArena *arena, const CuFlameGraph *graph, const CuFlame *frame);
 
 #endif

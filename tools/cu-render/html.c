@@ -2,6 +2,7 @@
 #include "html.h"
 
 #include "figures.h"
+#include "wording.h"
 
 #include <inttypes.h>
 
@@ -22,7 +23,10 @@ static void put_head(const CuPage *page, const char *title) {
               "<title>%s</title>\n<style>\n",
               title);
     cu_put(page->out, (CuText){(const char *)style, sizeof style});
-    cu_puts(page->out, "</style></head>\n");
+    /* This comes first, so that the browser lays out no panel that it would then hide. */
+    cu_puts(page->out,
+            "</style>\n<script>document.documentElement.className = \"scripting\"</script>"
+            "</head>\n");
 }
 
 static void put_tally(const CuPage *page, const char *status, uint64_t count) {
@@ -31,13 +35,18 @@ static void put_tally(const CuPage *page, const char *status, uint64_t count) {
                   status);
 }
 
+static bool is_ungated(const CuReport *report) {
+    return report->scenarios.count && report->metadata.run && !report->summary.gated;
+}
+
 static void put_banner(const CuPage *page, const char *title) {
     const CuSummary *summary = &page->report->summary;
+    bool empty_pass = summary->status == CU_STATUS_PASS && is_ungated(page->report);
     uint64_t by_status[CU_STATUS_FAIL + 1] = {0};
     CU_EACH (const CuScenario, scenario, page->report->scenarios)
         by_status[scenario->status]++;
     cu_printf(page->out, "<header class=\"banner\"><h1>%s</h1>%s<ul class=\"tally\">", title,
-              cu_html_badge(page, summary->status));
+              empty_pass ? "" : cu_html_badge(page, summary->status));
     put_tally(page, "fail", by_status[CU_STATUS_FAIL]);
     put_tally(page, "unknown", by_status[CU_STATUS_UNKNOWN]);
     put_tally(page, "warn", by_status[CU_STATUS_WARN]);
@@ -46,32 +55,19 @@ static void put_banner(const CuPage *page, const char *title) {
                        "</header>\n<main>\n");
 }
 
+/* The first closing line has the counts, which the banner and the footer show. */
 static void put_run_notes(const CuPage *page) {
     const CuReport *report = page->report;
-    uint64_t ungated = 0;
-    CU_EACH (const CuScenario, scenario, report->scenarios)
-        ungated += !scenario->gated && !scenario->policy_results.count;
     CU_EACH (const CuVerdict, verdict, report->summary.verdicts)
-        cu_html_note(page, CU_SEVERITY_ERROR,
-                     cu_format(page->arena, "Exit %" PRIu64 ":", verdict->exit), verdict->reason);
-    if (ungated)
-        cu_html_note(page, CU_SEVERITY_INFO, CU_TEXT("Not gated:"),
-                     cu_format(page->arena,
-                               "no limit covers %s of %s scenario%s. Set a budget, or save a "
-                               "baseline with `cu-ci baseline save`.",
-                               cu_grouped(ungated).text, cu_grouped(report->scenarios.count).text,
-                               cu_plural(report->scenarios.count)));
-    CU_EACH (const CuCoverage, coverage, report->coverage) {
-        CuBuffer names = {0};
-        CU_EACH (const CuText, name, coverage->uncovered)
-            cu_printf(&names, "%s%.*s", names.length ? ", " : "", CU_SHOW(*name));
-        if (names.length)
-            cu_html_note(page, CU_SEVERITY_INFO,
-                         cu_format(page->arena, "No sample covers these instructions of %.*s:",
-                                   CU_SHOW(cu_or(coverage->label, coverage->program_id))),
-                         cu_buffer_text(&names));
-        cu_buffer_free(&names);
-    }
+        cu_html_note(page, "error", cu_format(page->arena, "Exit %" PRIu64, verdict->exit),
+                     verdict->reason);
+    if (is_ungated(report))
+        cu_html_note(page, "info", CU_TEXT("Not gated"),
+                     CU_TEXT("no limit covers these scenarios. Set a budget, or run "
+                             "`cu-ci baseline save`."));
+    CuTexts lines = cu_list_closing_lines(page->arena, report);
+    for (size_t i = 1; i < lines.count; i++)
+        cu_html_note(page, "info", CU_TEXT(""), lines.items[i]);
 }
 
 static void put_origin(const CuPage *page, CuText what, CuText value) {
@@ -117,6 +113,6 @@ void cu_render_html(const CuPage *page) {
     if (report->profiles.count)
         cu_html_profiles(page);
     if (!report->scenarios.count && !report->programs.count && !report->profiles.count)
-        cu_html_note(page, CU_SEVERITY_WARNING, CU_TEXT("Nothing was measured."), CU_TEXT(""));
+        cu_html_note(page, "warning", CU_TEXT(""), CU_TEXT("Nothing was measured."));
     put_footer(page);
 }

@@ -43,10 +43,10 @@ void cu_html_open_panel(const CuPage *page, const char *kind, size_t index, CuTe
 
 /* One of the large figures at the top of a panel. */
 void cu_html_fact(const CuPage *page, const char *term, const char *markup);
-void cu_html_note(const CuPage *page, CuSeverity severity, CuText title, CuText detail);
-/* A note for each result that is no pass, and for each diagnostic. */
-void cu_html_findings(const CuPage *page, const CuPolicyResults *results,
-                      const CuDiagnostics *diagnostics);
+/* `tone` is the name of a status or a severity. The title may be empty. */
+void cu_html_note(const CuPage *page, const char *tone, CuText title, CuText detail);
+/* A note for each diagnostic that no failed limit has told of. */
+void cu_html_advice(const CuPage *page, const CuDiagnostics *diagnostics);
 
 /* html_charts.c */
 

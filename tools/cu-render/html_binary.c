@@ -3,6 +3,7 @@
 
 #include "figures.h"
 #include "number.h"
+#include "records.h"
 
 #include <inttypes.h>
 
@@ -93,7 +94,11 @@ static void put_program(const CuPage *page, const CuProgram *program) {
     cu_puts(page->out, "</dl>\n<h4>Size map <small>in bytes</small></h4>\n");
     CuFlameGraph map = cu_program_flames(page->arena, program);
     cu_html_flames(page, &map);
-    cu_html_findings(page, &program->policy_results, &program->diagnostics);
+    CU_EACH (const CuPolicyResult, result, program->policy_results)
+        if (result->status != CU_STATUS_PASS)
+            cu_html_note(page, cu_enum_name(cu_status_names, result->status), result->policy_id,
+                         result->message);
+    cu_html_advice(page, &program->diagnostics);
     cu_puts(page->out, "<div class=\"parts\">\n");
     if (change) {
         put_growths(page, "Functions that changed", &change->functions);
@@ -179,8 +184,8 @@ static void put_profile(const CuPage *page, const CuProfile *profile) {
     cu_html_flames(page, &graph);
     CU_EACH (const CuText, syscall, profile->unpriced_syscalls)
         cu_html_note(
-            page, CU_SEVERITY_WARNING, *syscall,
-            CU_TEXT("may have cost more than is shown: the trace does not give its price."));
+            page, "warning", *syscall,
+            CU_TEXT("it may have cost more than is shown, as the trace does not give its price."));
     cu_puts(page->out, "<div class=\"parts\">\n");
     put_function_costs(page, profile);
     put_line_costs(page, profile);

@@ -19,10 +19,10 @@ static void put_frame(const CuPage *page, const CuFlameGraph *graph, const CuFla
                       uint64_t parent_total) {
     cu_printf(page->out,
               "<div class=\"frame\" style=\"width:%.4f%%\"><button style=\"background:%s\" "
-              "title=\"%s\">%s</button>",
+              "title=\"%s\"><b>%s</b> <span>%s</span></button>",
               cu_percent((double)frame->total, parent_total).value, cu_flame_colour(graph, frame),
               cu_html_text(page, cu_flame_description(page->arena, graph, frame)),
-              cu_html_text(page, cu_flame_label(page->arena, graph, frame)));
+              cu_html_name(page, frame->name), cu_flame_figures(page->arena, frame).data);
     cu_puts(page->out, frame->children.count ? "<div>" : "");
     for (size_t i = 0; i < frame->children.count; i++)
         if (frame->children.items[i]->total)

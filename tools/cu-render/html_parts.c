@@ -5,6 +5,7 @@
 #include "number.h"
 #include "records.h"
 #include "verdict.h"
+#include "wording.h"
 
 const char *cu_html_text(const CuPage *page, CuText text) {
     CuBuffer escaped = {0};
@@ -111,26 +112,36 @@ void cu_html_fact(const CuPage *page, const char *term, const char *markup) {
     cu_printf(page->out, "<div><dt>%s</dt><dd>%s</dd></div>", term, markup);
 }
 
-void cu_html_note(const CuPage *page, CuSeverity severity, CuText title, CuText detail) {
-    cu_printf(page->out, "<p class=\"note %s\"><b>%s</b> %s</p>\n",
-              cu_enum_name(cu_severity_names, severity), cu_html_text(page, title),
-              cu_html_text(page, detail));
-}
-
-static CuText sentence(CuArena *arena, CuText text) {
-    return !text.length || cu_ends(text, ".") ? text : cu_join(arena, text, CU_TEXT("."));
-}
-
-void cu_html_findings(const CuPage *page, const CuPolicyResults *results,
-                      const CuDiagnostics *diagnostics) {
-    CuArena *arena = page->arena;
-    CU_EACH (const CuPolicyResult, result, *results)
-        if (result->status != CU_STATUS_PASS)
-            cu_html_note(page, result->severity, sentence(arena, result->message),
-                         result->remediation);
-    CU_EACH (const CuDiagnostic, diagnostic, *diagnostics) {
-        CuText evidence = cu_join(arena, sentence(arena, diagnostic->evidence), CU_TEXT(" "));
-        cu_html_note(page, diagnostic->severity, sentence(arena, diagnostic->title),
-                     cu_join(arena, evidence, diagnostic->recommendation));
+/* Messages put commands and keys between backticks. */
+static void put_prose(CuBuffer *out, CuText text) {
+    while (text.length) {
+        CuText rest = text;
+        CuText before = cu_take_until(&rest, '`');
+        if (!cu_contains(rest, "`")) {
+            cu_put_xml(out, text);
+            return;
+        }
+        cu_put_xml(out, before);
+        cu_puts(out, "<code>");
+        cu_put_xml(out, cu_take_until(&rest, '`'));
+        cu_puts(out, "</code>");
+        text = rest;
     }
+}
+
+void cu_html_note(const CuPage *page, const char *tone, CuText title, CuText detail) {
+    cu_printf(page->out, "<p class=\"note %s\">", tone);
+    if (title.length)
+        cu_printf(page->out, "<b>%s:</b> ", cu_html_text(page, title));
+    put_prose(page->out, detail);
+    cu_puts(page->out, "</p>\n");
+}
+
+void cu_html_advice(const CuPage *page, const CuDiagnostics *diagnostics) {
+    CU_EACH (const CuDiagnostic, diagnostic, *diagnostics)
+        if (cu_is_advice(diagnostic))
+            cu_html_note(page, cu_enum_name(cu_severity_names, diagnostic->severity),
+                         diagnostic->title,
+                         cu_format(page->arena, "%.*s. %.*s", CU_SHOW(diagnostic->evidence),
+                                   CU_SHOW(diagnostic->recommendation)));
 }

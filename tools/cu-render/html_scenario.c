@@ -5,6 +5,7 @@
 #include "figures.h"
 #include "number.h"
 #include "records.h"
+#include "wording.h"
 
 #include <inttypes.h>
 
@@ -39,30 +40,22 @@ static void put_facts(const CuPage *page, const CuScenario *scenario) {
     cu_puts(page->out, "</dl>\n");
 }
 
-static void put_each_note(const CuPage *page, CuSeverity severity, const char *title,
-                          const CuTexts *details) {
-    CU_EACH (const CuText, detail, *details)
-        cu_html_note(page, severity, cu_text(title), *detail);
-}
-
 static void put_notes(const CuPage *page, const CuScenario *scenario) {
-    const CuComparison *change = scenario->baseline_comparison;
-    if (scenario->unknown_reason.length)
-        cu_html_note(page, CU_SEVERITY_WARNING, CU_TEXT("Not measured:"), scenario->unknown_reason);
-    /* The others repeat a policy result, a rule, or the reason above. */
-    CU_EACH (const CuVerdict, verdict, scenario->verdicts)
-        if (verdict->exit != CU_EXIT_POLICY && !cu_equal(verdict->reason, scenario->unknown_reason))
-            cu_html_note(page, CU_SEVERITY_ERROR,
-                         cu_format(page->arena, "Exit %" PRIu64 ":", verdict->exit),
-                         verdict->reason);
-    cu_html_findings(page, &scenario->policy_results, &scenario->diagnostics);
-    if (change) {
-        put_each_note(page, CU_SEVERITY_WARNING, "Stale baseline:", &change->stale_reasons);
-        put_each_note(page, CU_SEVERITY_INFO, "Comparison:", &change->notes);
+    CuTexts reasons = cu_list_reasons(page->arena, scenario);
+    CU_EACH (const CuText, reason, reasons)
+        cu_html_note(page, cu_enum_name(cu_status_names, scenario->status), CU_TEXT(""), *reason);
+    CuText approval = cu_approval_command(page->arena, page->report, scenario);
+    if (approval.length)
+        cu_printf(page->out, "<p class=\"note\">If the rise is meant: <code>%s</code></p>\n",
+                  cu_html_text(page, approval));
+    if (scenario->confidence && scenario->confidence->level != CU_LEVEL_HIGH) {
+        CuText all = {0};
+        CU_EACH (const CuText, reason, scenario->confidence->reasons)
+            all = cu_format(page->arena, "%.*s%s%.*s", CU_SHOW(all), all.length ? "; " : "",
+                            CU_SHOW(*reason));
+        cu_html_note(page, "info", CU_TEXT("Confidence"), all);
     }
-    put_each_note(page, CU_SEVERITY_WARNING, "Log:", &scenario->parser_warnings);
-    if (scenario->confidence && scenario->confidence->level != CU_LEVEL_HIGH)
-        put_each_note(page, CU_SEVERITY_INFO, "Confidence:", &scenario->confidence->reasons);
+    cu_html_advice(page, &scenario->diagnostics);
 }
 
 static void put_flames(const CuPage *page, const CuScenario *scenario) {

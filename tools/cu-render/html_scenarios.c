@@ -52,11 +52,13 @@ static void put_budget(const CuPage *page, const Row *row) {
     CuCount cost = row->scenario->measurement.total_cu;
     uint64_t budget = row->scenario->policy.budget.value;
     CuReal used = cost.known ? cu_percent((double)cost.value, budget) : (CuReal){0};
-    cu_html_figure_cell(page, used,
-                        cu_format(page->arena, "<span%s>%.1f%%</span> <small>of %s</small>",
-                                  cost.value > budget ? " class=\"up\"" : "", used.value,
-                                  cu_grouped(budget).text)
-                            .data);
+    cu_html_figure_cell(
+        page, used,
+        cu_format(page->arena, "<span%s>%s%.1f%%</span> <small>of %s</small>",
+                  cost.value > budget ? " class=\"up\"" : "",
+                  row->scenario->measurement.total_basis == CU_BASIS_LOWER_BOUND ? "≥&nbsp;" : "",
+                  used.value, cu_grouped(budget).text)
+            .data);
 }
 
 static void put_samples(const CuPage *page, const Row *row) {

@@ -24,8 +24,10 @@ static Builder start(CuArena *arena, const CuReport *report, CuText name) {
 
 static uint64_t add_up(CuFlame *frame) {
     frame->total = frame->own;
-    for (size_t i = 0; i < frame->children.count; i++)
+    for (size_t i = 0; i < frame->children.count; i++) {
         frame->total = cu_add(frame->total, add_up(frame->children.items[i]));
+        frame->lower_bound |= frame->children.items[i]->lower_bound;
+    }
     return frame->total;
 }
 
@@ -60,32 +62,51 @@ static void set_change(Builder *builder, CuFlame *frame, int64_t change, CuCount
     builder->graph.compared = true;
 }
 
-/* A function's change holds for a profile only if that is the profile that was compared. */
-static void mark_function(Builder *builder, CuFlame *frame, const CuProfile *profile,
-                          const CuBlames *changes) {
-    CU_EACH (const CuBlame, blame, *changes) {
-        if (!cu_equal(blame->path, frame->name))
-            continue;
-        CU_EACH (const CuFunctionCost, function, profile->functions)
-            if (cu_equal(function->name, frame->name) &&
-                function->self_units == blame->current_units.value)
-                set_change(builder, frame, blame->delta_units, blame->baseline_units);
-    }
+static CuFlame *enter_stack(Builder *builder, CuFlame *frame, CuText stack) {
+    while (stack.length)
+        frame = enter(builder, frame, cu_take_until(&stack, ';'));
+    return frame;
+}
+
+/* Blame names a function as `[PROGRAM: ]FUNCTION[ > SYSCALL]`. */
+static CuText stack_ending(CuArena *arena, const CuProfile *profile, CuText path) {
+    cu_take(&path, cu_join(arena, profile->program, CU_TEXT(": ")).data);
+    const char *split = cu_find(path, CU_TEXT(CU_PATH_SEPARATOR));
+    if (!split)
+        return cu_join(arena, CU_TEXT(";"), path);
+    return cu_format(arena, ";%.*s;%.*s", CU_SHOW(cu_span(path.data, split)),
+                     CU_SHOW(cu_span(split + strlen(CU_PATH_SEPARATOR), cu_end(path))));
+}
+
+static bool ends_in(const CuStackCost *cost, CuText ending) {
+    return cu_ends(cost->stack, ending.data) || cu_equal(cost->stack, cu_after(ending, 1));
+}
+
+/* The change is true of this profile only if the function costs here what it was found to. */
+static void mark_function(Builder *builder, CuFlame *top, const CuProfile *profile,
+                          const CuBlame *blame) {
+    CuText ending = stack_ending(builder->arena, profile, blame->path);
+    uint64_t units = 0;
+    CU_EACH (const CuStackCost, cost, profile->stacks)
+        units = cu_add(units, ends_in(cost, ending) ? cost->units : 0);
+    CU_EACH (const CuStackCost, cost, profile->stacks)
+        if (units == blame->current_units.value && ends_in(cost, ending))
+            set_change(builder, enter_stack(builder, top, cost->stack), blame->delta_units,
+                       blame->baseline_units);
 }
 
 static void add_profile(Builder *builder, CuFlame *top, const CuProfile *profile,
                         const CuComparison *comparison) {
-    builder->compared = false;
+    top->lower_bound |= profile->total_basis == CU_BASIS_LOWER_BOUND;
     CU_EACH (const CuStackCost, cost, profile->stacks) {
-        CuFlame *frame = top;
-        for (CuText rest = cost->stack; rest.length;)
-            frame = enter(builder, frame, cu_take_until(&rest, ';'));
+        CuFlame *frame = enter_stack(builder, top, cost->stack);
         spend(frame, cost->units);
         frame->is_function = true;
-        if (comparison)
-            mark_function(builder, frame, profile, &comparison->functions);
+        frame->lower_bound |= cu_texts_contain(&profile->unpriced_syscalls, frame->name);
     }
-    builder->graph.lower_bound |= profile->total_basis == CU_BASIS_LOWER_BOUND;
+    if (comparison)
+        CU_EACH (const CuBlame, blame, comparison->functions)
+            mark_function(builder, top, profile, blame);
 }
 
 /* `top` is the scenario's frame, and stands for a top-level call of the same name too. */
@@ -114,14 +135,19 @@ static CuTexts steps_of(CuArena *arena, CuText path) {
     return steps;
 }
 
+static uint64_t sum_of(const CuPathCosts *rows) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < rows->count; i++)
+        sum = cu_add(sum, rows->items[i].units);
+    return sum;
+}
+
 static CuPathCosts dearest_paths(CuArena *arena, const CuScenario *scenario) {
     if (!scenario->call_tree)
         return (CuPathCosts){0};
     CuPathCosts rows =
         cu_split_costs(arena, &scenario->call_tree->children, &scenario->scopes, NULL);
-    uint64_t rest = scenario->call_tree->units_consumed.value;
-    CU_EACH (const CuPathCost, row, rows)
-        rest = cu_subtract(rest, row->units);
+    uint64_t rest = cu_subtract(scenario->call_tree->units_consumed.value, sum_of(&rows));
     /* An envelope gives the total even when the log is cut short. */
     if (rest) {
         CuText path = CU_TEXT(CU_UNATTRIBUTED);
@@ -142,13 +168,6 @@ static CuPathCosts kept_paths(CuArena *arena, const CuBaselineEntry *entry, uint
     return rows;
 }
 
-static uint64_t sum_of(const CuPathCosts *rows) {
-    uint64_t sum = 0;
-    CU_EACH (const CuPathCost, row, *rows)
-        sum = cu_add(sum, row->units);
-    return sum;
-}
-
 static bool is_all_attributed(const CuComparison *comparison) {
     CU_EACH (const CuBlame, blame, comparison->blame)
         if (cu_is(blame->path, CU_UNATTRIBUTED))
@@ -156,12 +175,37 @@ static bool is_all_attributed(const CuComparison *comparison) {
     return comparison->blame.count || !comparison->delta_units;
 }
 
-static const CuProfile *profile_of(const CuReport *report, const CuScenario *scenario,
+static bool has_call(CuArena *arena, const CuFrame *frame, CuText name, CuText program_id) {
+    CU_EACH (const CuFrame, child, frame->children)
+        if ((cu_equal(child->program_id, program_id) &&
+             cu_equal(cu_frame_name(arena, child), name)) ||
+            has_call(arena, child, name, program_id))
+            return true;
+    return false;
+}
+
+static bool same_stacks(const CuStackCosts *a, const CuStackCosts *b) {
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++)
+        same = a->items[i].units == b->items[i].units &&
+               cu_equal(a->items[i].stack, b->items[i].stack);
+    return same;
+}
+
+/* A trace names no frame, so the program and the cost must fit. NULL when several could. */
+static const CuProfile *profile_of(Builder *builder, const CuScenario *scenario, CuText frame_name,
                                    uint64_t units) {
-    CU_EACH (const CuProfile, profile, report->profiles)
-        if (profile->total_units == units && cu_equal(profile->scenario, scenario->name))
-            return profile;
-    return NULL;
+    const CuProfile *found = NULL;
+    CU_EACH (const CuProfile, profile, builder->report->profiles) {
+        if (profile->total_units != units || !scenario->call_tree ||
+            !cu_equal(cu_or(profile->scenario, scenario->name), scenario->name) ||
+            !has_call(builder->arena, scenario->call_tree, frame_name, profile->program_id))
+            continue;
+        if (found && !same_stacks(&found->stacks, &profile->stacks))
+            return NULL;
+        found = profile;
+    }
+    return found;
 }
 
 static void add_scenario(Builder *builder, CuFlame *top, const CuScenario *scenario,
@@ -180,16 +224,19 @@ static void add_scenario(Builder *builder, CuFlame *top, const CuScenario *scena
     }
     top->compared = comparison && is_all_attributed(comparison);
     builder->graph.compared |= top->compared;
-    builder->graph.lower_bound |= scenario->measurement.total_basis == CU_BASIS_LOWER_BOUND;
+    top->lower_bound = scenario->measurement.total_basis == CU_BASIS_LOWER_BOUND;
     CU_EACH (const CuPathCost, row, rows) {
         builder->compared = top->compared;
         CuFlame *frame = enter_steps(builder, top, &row->steps);
-        const CuProfile *profile = profile_of(builder->report, scenario, row->units);
+        frame->lower_bound |= top->lower_bound && cu_is(frame->name, CU_UNATTRIBUTED);
+        const CuProfile *profile = profile_of(builder, scenario, frame->name, row->units);
+        builder->compared = comparison && comparison->functions.count;
         if (profile)
             add_profile(builder, frame, profile, comparison);
         else
             spend(frame, row->units);
     }
+    builder->compared = false;
     if (!comparison)
         return;
     CU_EACH (const CuBlame, blame, comparison->blame) {

@@ -18,6 +18,7 @@ struct CuFlame {
     int64_t change; /* against the baseline: of `own` for CU, and of `total` for bytes */
     bool compared;  /* so a `change` of 0 means that there was none */
     bool is_new;
+    bool lower_bound; /* its total is one */
     bool is_function; /* its change is over all the stacks that end in it */
     size_t depth;
     CU_LIST(CuFlame *) children;
@@ -28,7 +29,6 @@ typedef struct CuFlameGraph {
     bool in_bytes;
     bool compared;       /* some frame is coloured by change */
     bool cheaper_sample; /* than the dearest was drawn, since that one was compared */
-    bool lower_bound;    /* of the root's total */
     bool nameless;       /* the root only gathers its children, and is no part of their stacks */
 } CuFlameGraph;
 

@@ -101,7 +101,7 @@ function makeBrowser(browser) {
         const link = one(row, "a");
         link.tabIndex = on ? 0 : -1;
         link.ariaCurrent = on ? "true" : null;
-        panelOf(row).hidden = !on;
+        panelOf(row).classList.toggle("selected", on);
     }
 
     /** @param {HTMLElement | undefined} row */
@@ -227,7 +227,6 @@ function switchTheme() {
     style.colorScheme = dark ? "light" : "dark";
 }
 
-document.documentElement.classList.add("scripting");
 all(document, ".list table, .sortable table").forEach(makeSortable);
 all(document, ".flames").forEach(makeZoomable);
 all(document, ".browser").forEach(makeBrowser);
