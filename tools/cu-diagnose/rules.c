@@ -138,8 +138,6 @@ bool cu_rules_apply(CuRuleEngine *engine, CuArena *arena, CuScenario *scenario) 
                            "rule `%.*s` failed on %.*s: %.*s; correct its `when`",
                            CU_SHOW(rule->id), CU_SHOW(scenario->name), CU_SHOW(cause));
         }
-        scenario->gated |=
-            rule->severity == CU_SEVERITY_ERROR && scenario->status != CU_STATUS_UNKNOWN;
     }
     return true;
 }
