@@ -56,5 +56,7 @@ def grouped:
   else (. / 1000 | floor | grouped) + "," + (. % 1000 + 1000 | tostring | .[1:])
   end;
 
+def signed: (if . != null and . >= 0 then "+" else "" end) + grouped;
+
 # A scenario as a line of name, status, CU and change, with tabs between.
-def row: [.name, .status, (units | grouped), (change | grouped)] | @tsv;
+def row: [.name, .status, (units | grouped), (change | signed)] | @tsv;

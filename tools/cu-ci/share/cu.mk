@@ -78,7 +78,7 @@ cu-check: $(cu_merged)
 	@$(cu_judge)
 
 cu-save: $(cu_merged)
-	@$(CU_BIN)cu-baseline save $(cu_baseline) $<
+	@$(CU_BIN)cu-baseline save $(cu_baseline) $< > /dev/null
 
 cu-clean:
 	rm -f $(foreach stem,$(CU_REPORT) $(cu_shards:.cu.ndjson=),\

@@ -1,0 +1,165 @@
+"""Folded stacks, the flame graph and the HTML page."""
+import json
+import os
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from harness import ROOT, report, sh, write
+from vault_project import PROGRAMS, call, compare, configure, log, swap
+
+SVG = "{http://www.w3.org/2000/svg}"
+MARKUP = "</script><img src=x onerror=alert(1)>&\"'"
+PROFILE = {"type": "profile", "program": "vault", "program_id": PROGRAMS["vault"], "total_units": 20_000,
+           "functions": [{"name": "hash", "self_units": 15_000, "inclusive_units": 15_000, "calls": 2},
+                         {"name": "entrypoint", "self_units": 5_000, "inclusive_units": 20_000, "calls": 1}],
+           "stacks": [{"stack": "entrypoint", "units": 5_000}, {"stack": "entrypoint;hash", "units": 15_000}]}
+PROGRAM = {"type": "program", "name": "vault", "size": 1000,
+           "sections": [{"name": ".text", "size": 800}, {"name": ".rodata", "size": 200}],
+           "crates": [{"name": "vault", "size": 500}, {"name": "core", "size": 280}],
+           "functions": [{"name": "vault::run<T>", "crate": "vault", "size": 500},
+                         {"name": "core::fmt::write", "crate": "core", "size": 280}]}
+
+
+def stacks(command, code=0):
+    lines = [line.rsplit(" ", 1) for line in sh(f"{command} --format folded", code).out.splitlines()]
+    assert len(lines) == len(dict(lines))
+    return {stack: int(units) for stack, units in lines}
+
+
+def frames(command, code=0):
+    """Each frame's rectangle and description, by its name."""
+    groups = ElementTree.fromstring(sh(f"{command} --format flamegraph", code).out).iter(f"{SVG}g")
+    return {group[0].text.rsplit(": ", 1)[0]: {**group[1].attrib, "says": group[0].text} for group in groups}
+
+
+def hue(frame):
+    red, green, _ = bytes.fromhex(frame["fill"][1:])
+    return "red" if red > green + 30 else "green" if green > red + 30 else "grey"
+
+
+def records(*found):
+    write("records", "".join(json.dumps(record) + "\n" for record in found))
+    return "cu-render records"
+
+
+def test_stacks_hold_the_own_units_of_the_dearest_sample():
+    configure()
+    log("a.log", swap(own=100), swap(),
+        call("vault::Twice", 400, call("oracle::Quote", 30), call("oracle::Quote", 12)))
+    assert stacks("cu-ci run a.log") == {
+        "vault::Swap": 20_000, "vault::Swap;oracle::Quote": 5_000, "vault::Swap;ledger::Post": 3_000,
+        "vault::Twice": 400, "vault::Twice;oracle::Quote": 42}
+
+
+@pytest.mark.parametrize("files", ["runtime/[0-9]*.log", "rpc/*.getTransaction.json"])
+def test_stacks_add_up_to_each_total(files):
+    arguments = f"run --by file $FIXTURES/{files}"
+    totals = {name: scenario["measurement"].get("total_cu", 0)
+              for name, scenario in report(arguments, None).scenarios().items()}
+    sums = dict.fromkeys(totals, 0)
+    for stack, units in stacks(f"cu-ci {arguments}", None).items():
+        sums[stack.split(";")[0]] += units
+    assert sums == totals and len(totals) > 10
+
+
+def test_scopes_are_frames():
+    found = stacks("cu-ci run $FIXTURES/runtime/48_marker_nested.log")
+    assert any(re.search(r";\[\w+\];\[\w+\]$", stack) for stack in found)
+
+
+def test_a_name_cannot_add_a_frame_or_a_line():
+    configure('scenario: {"a;b\\n7": {match: {instruction: Close}}}\n')
+    log("a.log", call("vault::Close", 700))
+    assert stacks("cu-ci run a.log") == {"a,b\\n7;vault::Close": 700}
+
+
+def test_profiles_are_summed_and_programs_kept_apart():
+    assert stacks(records(PROFILE, PROFILE)) == {"entrypoint": 10_000, "entrypoint;hash": 30_000}
+    assert set(stacks(records(PROFILE, {**PROFILE, "program": "pool"}))) == {
+        "vault;entrypoint", "vault;entrypoint;hash", "pool;entrypoint", "pool;entrypoint;hash"}
+
+
+def test_a_profile_goes_under_the_frame_that_it_explains():
+    configure()
+    log("a.log", swap())
+    scenarios = sh("cu-parse a.log | cu-tree | cu-budget").records()
+    assert stacks(records(*scenarios, PROFILE, PROFILE)) == {
+        "vault::Swap;entrypoint": 5_000, "vault::Swap;entrypoint;hash": 15_000,
+        "vault::Swap;oracle::Quote": 5_000, "vault::Swap;ledger::Post": 3_000}
+    rival = {**PROFILE, "stacks": [{"stack": "entrypoint", "units": 20_000}]}
+    for profiles in ([PROFILE, rival], [{**PROFILE, "program_id": PROGRAMS["oracle"]}]):
+        assert stacks(records(*scenarios, *profiles))["vault::Swap"] == 20_000
+
+
+def test_the_function_that_grew_is_red():
+    def traced(hashing):
+        own = {"entrypoint": 4_000, "entrypoint;hash": 1_000, "entrypoint;hash;sol_sha256": hashing}
+        functions = [{"name": stack.split(";")[-1], "self_units": units, "syscall": "sol_" in stack}
+                     for stack, units in own.items()]
+        log("a.log", call("vault::Swap", 5_000 + hashing))
+        records({**PROFILE, "total_units": 5_000 + hashing, "functions": functions,
+                 "stacks": [{"stack": stack, "units": units} for stack, units in own.items()]})
+        return "cu-parse a.log | cat records - | cu-tree | cu-budget"
+
+    configure()
+    sh(f"{traced(100)} | cu-baseline save")
+    found = frames(f"{traced(900)} | cu-baseline | cu-render", 1)
+    assert hue(found["sol_sha256"]) == "red" and "+800 own CU" in found["sol_sha256"]["says"]
+    assert hue(found["hash"]) == hue(found["entrypoint"]) == "grey"
+
+
+def test_a_program_is_split_by_section_crate_and_function():
+    assert stacks(records(PROGRAM)) == {"vault;.text": 20, "vault;.text;vault;vault::run<T>": 500,
+                                        "vault;.text;core;core::fmt::write": 280, "vault;.rodata": 200}
+
+
+def test_a_very_deep_stack_keeps_its_units():
+    deep = {**PROFILE, "stacks": [{"stack": ";".join(["f"] * 100_000), "units": 20_000}]}
+    assert stacks(records(deep)) == {";".join(["f"] * 200): 20_000}
+
+
+def test_frames_are_as_wide_as_their_cost_and_coloured_by_change():
+    compare([swap()], [swap(oracle=9_000, ledger=1_000)])
+    found = frames("cu-ci compare test.log", 1)
+    whole, quote, post = (found[name] for name in ("vault::Swap", "oracle::Quote", "ledger::Post"))
+    assert float(quote["width"]) / float(whole["width"]) == pytest.approx(9 / 30, abs=0.002)
+    assert float(quote["x"]) + float(quote["width"]) <= float(post["x"])
+    assert float(whole["y"]) < float(quote["y"]) == float(post["y"])
+    assert [hue(frame) for frame in (whole, quote, post)] == ["grey", "red", "green"]
+    assert quote["says"] == "oracle::Quote: 9,000 CU, 30.0%; +4,000 own CU against the baseline"
+
+
+def test_the_sample_that_changed_is_drawn_though_another_is_dearer():
+    compare([swap(), swap(own=90_000)], [swap(oracle=9_000), swap(own=90_000)])
+    found = frames("cu-ci compare test.log", 1)
+    assert "32,000 CU" in found["vault::Swap"]["says"] and hue(found["oracle::Quote"]) == "red"
+    assert sum(stacks("cu-ci compare test.log", 1).values()) == 98_000
+
+
+def test_a_lower_bound_says_so():
+    found = frames(records({**PROFILE, "total_basis": "lower_bound", "unpriced_syscalls": ["hash"]}))
+    assert found["hash"]["says"].startswith("hash: ≥ 15,000 CU")
+    assert found["all"]["says"].startswith("all: ≥ 20,000 CU")
+
+
+def test_names_stay_text_in_the_flame_graph():
+    assert MARKUP in frames(records({**PROFILE, "stacks": [{"stack": MARKUP, "units": 1}]}))
+
+
+def test_the_page_in_a_browser():
+    """Writes the pages that tests/browser/report.js opens."""
+    deposits = [call("vault::Deposit", cost) for cost in (9_700, 9_700, 11_200)]
+    same = [*deposits, call("vault::Close", 700), call("vault::Bad", 900, error=MARKUP)]
+    compare([swap(), *same], [swap(oracle=9_000, ledger=1_000), *same, call("vault::New", 50)],
+            f"scenario: {{vault::Deposit: {{budget: 20000, description: {json.dumps(MARKUP)}}}}}\n")
+    sh("cp $FIXTURES/history/vault.ndjson h.ndjson")
+    sh("cu-ci compare test.log --history h.ndjson --commit f00 --format html --output gate.html", 1)
+    log("many.log", *(call(f"vault::Step{number}", 1000 + number) for number in range(300)))
+    sh("rm -r .cu cu-profiler.yaml; cu-ci run many.log --format html --output many.html")
+    sh(f"{records(PROGRAM, PROFILE)} --format html --output binary.html")
+    browser = next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))))
+    result = sh(f"node --test-reporter=tap {ROOT}/tests/browser/report.js", None, CU_BROWSER=browser,
+                CU_MARKUP=MARKUP, HOME=os.getcwd())
+    assert result.code == 0 and "# fail 0" in result.out, result.out + result.err
