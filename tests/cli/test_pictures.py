@@ -64,6 +64,13 @@ def test_stacks_add_up_to_each_total(files):
     assert sums == totals and len(totals) > 10
 
 
+def test_a_total_without_parts_is_unattributed():
+    tree = {"program_id": "transaction", "depth": 0, "status": "unknown"}
+    scenario = {"name": "old", "status": "pass", "measurement": {"total_cu": 900}, "call_tree": tree}
+    write("report.json", json.dumps({"summary": {}, "scenarios": [scenario]}))
+    assert stacks("cu-ci inspect report.json") == {"old;(unattributed)": 900}
+
+
 def test_scopes_are_frames():
     found = stacks("cu-ci run $FIXTURES/runtime/48_marker_nested.log")
     assert any(re.search(r";\[\w+\];\[\w+\]$", stack) for stack in found)

@@ -147,8 +147,10 @@ static CuPathCosts dearest_paths(CuArena *arena, const CuScenario *scenario) {
         return (CuPathCosts){0};
     CuPathCosts rows =
         cu_split_costs(arena, &scenario->call_tree->children, &scenario->scopes, NULL);
-    uint64_t rest = cu_subtract(scenario->call_tree->units_consumed.value, sum_of(&rows));
-    /* An envelope gives the total even when the log is cut short. */
+    CuCount whole = scenario->call_tree->units_consumed;
+    uint64_t rest = cu_subtract(whole.known ? whole.value : scenario->measurement.total_cu.value,
+                                sum_of(&rows));
+    /* A cut log in an envelope has a total and no parts, as has a report of cu-profiler's. */
     if (rest) {
         CuText path = CU_TEXT(CU_UNATTRIBUTED);
         *CU_APPEND(arena, rows) =
