@@ -198,6 +198,18 @@ def test_a_deep_frame(depth, finding):
     assert {key for key in findings(found) if key.startswith("frame")} == {finding} - {None}
 
 
+@pytest.mark.parametrize("last, depth", [("- 4000", 104), ("- 8", 4096), ("+ 1080", 5184)])
+def test_a_v3_frame_that_grows_upward(last, depth):
+    """The layout of SBFRegisterInfo::resolveInternalFrameIndex: locals start at r10 - 4096."""
+    found = program(build(f"""
+        u64 entrypoint(void) {{
+            __asm__ volatile("r1 = *(u64 *)(r10 - 4096); r1 = *(u64 *)(r10 - 4088); *(u64 *)(r10 + 0) = r1;"
+                             "r1 = *(u64 *)(r10 {last})" ::: "r1");
+            return 0;
+        }}""", version=3))
+    assert (found["max_frame_bytes"], "frame_overflow" in findings(found)) == (depth, depth > 4096)
+
+
 def test_the_manifest_and_its_workspace():
     def reviewed():
         found = findings(program("$FIXTURES/sbf/demo.v0.so --manifest programs/vault/Cargo.toml"))

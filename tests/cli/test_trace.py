@@ -39,6 +39,17 @@ def c_invoke(accounts, program, metas, data, length):
     return [*steps, ("sol_invoke_signed_c", OUT, LIST, len(accounts), 0, 0)]
 
 
+def rust_invoke(accounts, copy):
+    """Passes all but the last account to the last. Rust has keys by value, and lengths behind an Rc."""
+    steps = [*stores(OUT, OUT + 128, 0, len(accounts) - 1, ZEROS),
+             ("store", OUT + 40, 0), copy(OUT + 48, key_at(accounts, len(accounts) - 1))]
+    for i, key in enumerate(accounts[:-1]):
+        at, cells = key_at(accounts, i), LIST + 512 + 128 * i
+        steps += [copy(OUT + 128 + 34 * i, at), *stores(LIST + 48 * i, at, cells, cells + 64, at + 32),
+                  ("store", cells + 24, at + 64), *stores(cells + 88, at + 80, SIZES[key])]
+    return [*steps, ("sol_invoke_signed_rust", OUT, LIST, len(accounts) - 1, 0, 0)]
+
+
 def slices(*lengths):
     return stores(LIST, *(word for length in lengths for word in (ZEROS, length)))
 
@@ -84,6 +95,7 @@ EXACT = {
               *(("sol_alt_bn128_compression", operation, ZEROS, size, OUT)
                 for operation, size in enumerate((64, 32, 128, 64)))],
     "cpi": [*c_infos(PASSED), *c_invoke(PASSED, key_at(PASSED, 3), [1, 0, 1, 2, 2, 2, 0, 1], ZEROS, 0)],
+    "rust_cpi": rust_invoke(PASSED, lambda to, key: ("copy_key", to, key)),
     "created_account": [*SYSTEM_ID, *CREATE, *c_infos(CREATING[:2]),
                         *c_invoke(CREATING[:2], ZEROS, [0, 1], HEAP + 256, 52), *stores(HEAP + 256, 2, 0),
                         *c_invoke(CREATING[:2], ZEROS, [0, 1], HEAP + 256, 600)],
@@ -99,6 +111,8 @@ IN_DOUBT = {
         step for size in range(8) for step in (
             *slices(size), ("sol_try_find_program_address", LIST, 1, ZEROS, OUT, OUT + 32))]),
     "unread_length": ("sol_sha256", [("store", LIST, ZEROS), ("sol_sha256", LIST, 1, OUT)]),
+    "unread_keys": ("sol_invoke_signed_rust",
+                    rust_invoke(PASSED, lambda to, key: ("sol_memcpy_", to, key, 32))),
     "resizable": ("sol_invoke_signed_c", [
         *c_infos(PASSED), *c_invoke(PASSED, key_at(PASSED, 3), [1], ZEROS, 0),
         ("sol_invoke_signed_c", OUT, LIST, len(PASSED), 0, 0)]),
@@ -107,7 +121,7 @@ IN_DOUBT = {
 EXHAUSTED = {"loop_out_of_units": [("spin", 10 ** 6, OUT, 0)],
              "syscall_out_of_units": [("sol_secp256k1_recover", ZEROS, 0, ZEROS, OUT)]}
 ACCOUNTS_OF = {"cpi": PASSED, "resizable": PASSED, "created_account": CREATING, "any_sysvar": [RENT],
-               "failed_cpi": [SYSTEM]}
+               "failed_cpi": [SYSTEM], "rust_cpi": PASSED, "unread_keys": PASSED}
 
 
 def scripted():
@@ -181,7 +195,7 @@ def test_the_total_is_the_runtimes(world, name):
                              False) == (name in ("abort", "panic", "fault", "not_offered", "failed_cpi"))
     made = {f["name"]: f["calls"] for f in caller(found)["functions"] if f.get("syscall")}
     actions = [step[0] for step in EXACT[name]]
-    assert made == {action: actions.count(action) for action in actions if action in ACTIONS[3:]}
+    assert made == {action: actions.count(action) for action in actions if action in ACTIONS[4:]}
 
 
 def test_real_programs_are_exact(world):

@@ -18,7 +18,7 @@ BUNDLED = {"token": "TokenkegQfeZyiNwAJbNbGKPFXCWuBvf9Ss623VQ5DA",
            "lookup": "AddressLookupTab1e1111111111111111111111111",
            "stake": "Stake11111111111111111111111111111111111111"}
 SCRIPT = ROOT / "tests/sbf/script.c"
-ACTIONS = ["store", "load_byte", "spin", *re.findall(r"X\((\w+)\)", read(SCRIPT))]
+ACTIONS = ["store", "load_byte", "copy_key", "spin", *re.findall(r"X\((\w+)\)", read(SCRIPT))]
 HEAP, INPUT = 3 << 32, 4 << 32
 
 

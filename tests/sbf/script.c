@@ -23,7 +23,7 @@ typedef unsigned int u32;
 SYSCALLS(DECLARE)
 
 #define NUMBER(name) CALL_##name,
-enum { STORE, LOAD_BYTE, SPIN, SYSCALLS(NUMBER) };
+enum { STORE, LOAD_BYTE, COPY_KEY, SPIN, SYSCALLS(NUMBER) };
 
 /* A word of a script has the region in its top four bits, so that more fit in a transaction. */
 static u64 next(const u32 **at) {
@@ -32,12 +32,16 @@ static u64 next(const u32 **at) {
 }
 
 __attribute__((noinline)) void perform(u64 action, const u64 *r) {
-#define CASE(name)                                                                                 if (action == CALL_##name)                                                                         name(r[0], r[1], r[2], r[3], r[4]);
+#define CASE(name)                                                                                 \
+    if (action == CALL_##name)                                                                     \
+        name(r[0], r[1], r[2], r[3], r[4]);
     SYSCALLS(CASE)
     if (action == STORE)
         *(volatile u64 *)r[0] = r[1];
     if (action == LOAD_BYTE)
         (void)*(volatile u8 *)r[0];
+    for (u64 i = 0; action == COPY_KEY && i < 4; i++)
+        ((volatile u64 *)r[0])[i] = ((volatile u64 *)r[1])[i];
     for (u64 i = 0; action == SPIN && i < r[0]; i++)
         *(volatile u64 *)(r[1] + i * r[2]) += i;
 }

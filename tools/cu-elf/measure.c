@@ -1,5 +1,6 @@
 #include "measure.h"
 
+#include "frames.h"
 #include "number.h"
 #include "sizes.h"
 
@@ -8,51 +9,7 @@
 /* What the runtime adds to every account, and loader v3 to a program's. */
 enum { ACCOUNT_OVERHEAD_BYTES = 128, PROGRAM_DATA_HEADER_BYTES = 45 };
 
-/* Arguments past the fifth are stored from the far end of a fixed frame upward. */
-enum { ARGUMENT_AREA_BYTES = 256 };
-
 enum { KEPT_CONSTANTS = 10, PREVIEW_BYTES = 40 };
-
-/* Follows one function's use of the stack, in the order of its code. */
-typedef struct FrameScan {
-    unsigned version;
-    uint16_t copies; /* a bit for each register that holds the frame pointer */
-    uint64_t depth;
-} FrameScan;
-
-static void reach(FrameScan *scan, int64_t offset) {
-    if (offset < 0)
-        scan->depth = cu_max(scan->depth, cu_magnitude(offset));
-}
-
-static bool is_outgoing_argument(const FrameScan *scan, int64_t offset) {
-    bool fixed_frames = scan->version == 0 || scan->version == 3;
-    return fixed_frames && offset >= -CU_FRAME_BYTES &&
-           offset < ARGUMENT_AREA_BYTES - CU_FRAME_BYTES;
-}
-
-static void scan_frame(FrameScan *scan, CuInstruction instruction) {
-    CuAccessKind access = cu_access_of(instruction.opcode, scan->version).kind;
-    uint16_t target = (uint16_t)(1U << instruction.target);
-    if (access == CU_STORE_IMMEDIATE || access == CU_STORE_REGISTER) {
-        if (instruction.target == CU_FRAME_POINTER &&
-            !is_outgoing_argument(scan, instruction.offset))
-            reach(scan, instruction.offset);
-        return;
-    }
-    if (access == CU_LOAD && instruction.source == CU_FRAME_POINTER)
-        reach(scan, instruction.offset);
-    if (instruction.opcode == CU_OP_ADD &&
-        (instruction.target == CU_FRAME_POINTER || (scan->copies & target)))
-        reach(scan, instruction.immediate);
-    if (instruction.opcode == CU_OP_MOVE && instruction.source == CU_FRAME_POINTER)
-        scan->copies |= target;
-    else if (instruction.opcode == CU_OP_CALL || instruction.opcode == CU_OP_CALL_REGISTER ||
-             instruction.opcode == CU_OP_JUMP || instruction.opcode == CU_OP_EXIT)
-        scan->copies = 0;
-    else if (!cu_is_jump(instruction.opcode, scan->version))
-        scan->copies &= (uint16_t)~target;
-}
 
 static void note_call(CuArena *arena, const CuImage *image, size_t slot, CuFunction *function) {
     CuCallee callee = cu_callee_of(image, slot);
@@ -68,25 +25,24 @@ static void note_call(CuArena *arena, const CuImage *image, size_t slot, CuFunct
 }
 
 static void add_function(CuArena *arena, const CuImage *image, const CuRoutine *routine,
-                         CuProgram *program) {
+                         bool upward, CuProgram *program) {
     CuFunction function = {.name = routine->name,
                            .crate = routine->crate,
                            .address = image->text->header.sh_addr + routine->first * CU_SLOT_BYTES,
                            .size = (routine->end - routine->first) * CU_SLOT_BYTES,
+                           .frame_bytes = cu_frame_bytes(image, routine, upward),
                            .unnamed = routine->unnamed};
-    FrameScan frame = {.version = image->version};
     for (size_t slot = routine->first; slot < routine->end;) {
         CuInstruction instruction = cu_instruction_at(image, slot);
-        scan_frame(&frame, instruction);
         if (instruction.opcode == CU_OP_CALL)
             note_call(arena, image, slot, &function);
         function.estimated_cu++;
         program->instruction_count++;
         slot += cu_slots_of(instruction);
     }
-    function.frame_bytes = frame.depth;
     CU_SORT(function.syscalls, cu_order_by_name);
-    program->max_frame_bytes = cu_count(cu_max(program->max_frame_bytes.value, frame.depth));
+    program->max_frame_bytes =
+        cu_count(cu_max(program->max_frame_bytes.value, function.frame_bytes));
     *CU_APPEND(arena, program->functions) = function;
 }
 
@@ -197,8 +153,9 @@ CuProgram cu_measure_program(CuArena *arena, const CuImage *image, uint64_t lamp
                          .rent_lamports = cu_multiply(charged, lamports_per_byte),
                          .sections = measure_sections(arena, image),
                          .constants = measure_constants(arena, image)};
+    bool upward = cu_frames_grow_upward(image);
     CU_EACH (const CuRoutine, routine, image->routines)
-        add_function(arena, image, routine, &program);
+        add_function(arena, image, routine, upward, &program);
     CU_SORT(program.functions, largest_function_first);
     program.crates = measure_crates(arena, &program.functions);
     return program;

@@ -1,0 +1,15 @@
+/* How much stack a function uses, from the offsets that its code adds to r10. */
+#ifndef CU_FRAMES_H
+#define CU_FRAMES_H
+
+#include "image.h"
+
+/*
+ * Solana's compiler fills a v3 frame from r10 - 4096 upward, and any other from r10 downward. Stock
+ * LLVM goes downward always, and the file does not say which built it.
+ */
+bool cu_frames_grow_upward(const CuImage *image);
+
+uint64_t cu_frame_bytes(const CuImage *image, const CuRoutine *routine, bool upward);
+
+#endif
