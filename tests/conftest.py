@@ -1,4 +1,6 @@
 """Runs each test in an empty folder, and ends with a plain count."""
+from pathlib import Path
+
 import pytest
 
 
@@ -9,6 +11,12 @@ def pytest_configure(config):
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(params=["build", "build/sanitized"])
+def both_builds(request, monkeypatch):
+    """Runs a test again under ASan and UBSan."""
+    monkeypatch.setenv("CU_BUILD", str(Path(__file__).resolve().parent.parent / request.param))
 
 
 def pytest_unconfigure(config):

@@ -2,7 +2,7 @@
 C_FILES = $(shell find include lib tools tests -name node_modules -prune -o -name '*.[ch]' -print)
 PYTHON_FILES = $(shell find tools tests -name node_modules -prune -o -name '*.py' -print)
 SHELL_FILES = $(shell grep -rlIE --exclude-dir=node_modules '^.!/(usr/)?bin/(env )?(ba)?sh' .ci tools tests)
-HOST_C := $(SOURCES) $(wildcard tests/unit/*.c tests/fuzz/*.c tests/helpers/*.c)
+HOST_C := $(SOURCES) $(wildcard tests/unit/*.c tests/fuzz/*.c tests/helpers/*.c tests/faults/*.c)
 
 lint:: $(HOST_C:%=$(BUILD)/lint/%.ok) | test-deps
 	clang-format --dry-run -Werror $(C_FILES)

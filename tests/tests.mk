@@ -10,7 +10,7 @@ HELPERS := $(patsubst tests/helpers/%.c,$(BUILD)/helpers/%,$(wildcard tests/help
 
 .PHONY: test test-deps test-programs sanitized fuzzers lint format regenerate
 
-test: all test-programs sanitized
+test: all test-programs sanitized $(BUILD)/faults/allocator.so
 	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests
 
 test-deps:: | $(filter deps,$(MAKECMDGOALS))
@@ -39,6 +39,10 @@ $(BUILD)/fuzz/%: LIBS += -fsanitize=fuzzer $(TOOL_LIBS)
 $(BUILD)/fuzz/%: tests/fuzz/%.c $(wildcard tests/fuzz/*.h) $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK)
+
+$(BUILD)/faults/allocator.so: tests/faults/allocator.c
+	@mkdir -p $(@D)
+	$(COMPILE) -shared -fPIC -o $@ $<
 
 # Rewrites the schemas, the flags in the man pages, and the golden files. Read the diff.
 regenerate: all test-programs

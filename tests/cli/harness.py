@@ -15,7 +15,8 @@ FIXTURES = ROOT / "fixtures"
 STAGES = "cu-tree | cu-scope | cu-budget | cu-baseline | cu-diagnose"
 
 
-def environment(build=BUILD, **more):
+def environment(build=None, **more):
+    build = build or os.environ.get("CU_BUILD", BUILD)
     kept = {key: value for key, value in os.environ.items()
             if not key.startswith(("GITHUB_", "MAKE", "MFLAGS")) and not key.lower().endswith("_proxy")}
     return {**kept, "PATH": f"{build}/bin:{os.environ['PATH']}", "FIXTURES": str(FIXTURES),
@@ -43,7 +44,7 @@ class Result:
         return scenario
 
 
-def sh(command, code=0, stdin=b"", seconds=120, build=BUILD, **env):
+def sh(command, code=0, stdin=b"", seconds=120, build=None, **env):
     """Runs a bash line without pipefail, and requires its exit code unless that is None."""
     done = subprocess.run(["bash", "-c", command], input=stdin, capture_output=True,
                           env=environment(build, **env), timeout=seconds, check=False)
