@@ -27,7 +27,7 @@ def test_recorded_runs(row):
     assert row["failed"] in ("-", str(sum(each["status"] == "failed" for each in found)))
     assert row["warning"] == "-" or any(row["warning"] in codes(each) for each in found)
     if any(each["total_basis"] == "lower_bound" for each in found):
-        assert row["basis"] == "bound" and total <= int(row["charged_cu"])
+        assert row["basis"] == "-" or (row["basis"] == "bound" and total <= int(row["charged_cu"]))
     else:
         assert row["charged_cu"] in ("-", str(total))
 

@@ -12,7 +12,7 @@ from harness import report, sh, transactions, write
 pytestmark = pytest.mark.usefixtures("both_builds")
 
 CALL = deposit()
-CALL.steps[:0] = ["it's \"é\" {x} [y]", "CU_PROFILER_BEGIN name=a", reading(199_000), reading(198_000),
+CALL.steps[:0] = ["it's \"é\" {x} [y]", "it's \"so\"", "CU_PROFILER_BEGIN name=a", reading(199_000), reading(198_000),
                   "CU_PROFILER_END name=a", f"Program log: Program {VAULT} consumed 1 of 2 compute units"]
 LINES = transaction(CALL, builtin(SYSTEM))
 WANTED = (16_150, "success", [("Deposit", 16_000), ("Price", 4_000), ("Transfer", 2_000), (None, 150)], [899])

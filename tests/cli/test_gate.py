@@ -111,7 +111,7 @@ def test_a_gate_with_nothing_to_hold():
     project("", builtin(BUDGET))
     assert "PASS" not in sh("cu-ci run a.log").out
     sh("cu-ci run a.log --budget 5", 3)
-    sh("cu-ci run a.log --strict", 3)
+    sh("cu-ci run a.log --strict", 6)
     project()
     assert "--focus" in sh("cu-ci run a.log --budget 5 --focus nobody", 3).out
 

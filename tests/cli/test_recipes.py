@@ -60,5 +60,5 @@ def test_surfpool():
         assert replaced == 1
         sh(command, PROGRAM=PROGRAM)
     assert figures("test.log") == charged()
-    # The printed error repeats its lines, so the number of samples says nothing.
-    assert figures("error.txt")["demo/failed"][1:] == charged()["demo/failed"][1:]
+    # The printed error has the same lines four times.
+    assert figures("error.txt")["demo/failed"] == [1, *charged()["demo/failed"][1:]]

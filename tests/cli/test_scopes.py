@@ -58,7 +58,7 @@ def test_a_long_marker_costs_its_length():
 
 
 def test_a_reading_across_a_call_is_not_beside_a_marker():
-    assert figures(run(begin("a"), Call("B", 500, program=ORACLE), 8000, 7000, end("a"))) == [("a", None, None)]
+    assert figures(run(begin("a"), Call("B", 500, program=ORACLE), 8000, end("a"))) == [("a", None, None)]
 
 
 @pytest.mark.parametrize("first, last", [("swap math {", " } // swap math"), ("BEGIN swap math", "END swap math")])

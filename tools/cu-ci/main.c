@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "output.h"
 #include "session.h"
 #include "trend.h"
 
@@ -12,13 +13,29 @@ static const CuCommand *const commands[] = {
     &cu_trend_command,   NULL,
 };
 
+/* With no command the first operand is a file, unless it is a command that was mistyped. */
+static bool run_default(CuInvocation *invocation) {
+    CuText first = invocation->operands.count ? invocation->operands.items[0] : CU_TEXT("-");
+    if (cu_is(first, "-") || cu_file_exists(first.data))
+        return cu_run_ci(invocation);
+    if (cu_is(first, "baseline"))
+        return cu_fail(invocation->context, CU_EXIT_USAGE,
+                       "give `baseline save`, `baseline approve` or `baseline prune`");
+    for (const CuCommand *const *command = commands; *command; command++)
+        if (cu_distance(first, cu_text((*command)->name)) <= 2)
+            return cu_fail(invocation->context, CU_EXIT_USAGE,
+                           "%s is neither a file nor a command; the nearest command is `%s`",
+                           first.data, (*command)->name);
+    return cu_run_ci(invocation);
+}
+
 static const CuCommand program = {
     .name = "cu-ci",
     .operands = "[FILE...]",
     .summary = "Show where a Solana program's compute units go, from the logs of its tests, and "
                "fail when they grow. FILE is a log, a folder of logs, or - for standard input.",
     .groups = {CU_JUDGING_GROUPS, &cu_binary_options, &cu_render_options, &cu_history_options},
-    .run = cu_run_ci,
+    .run = run_default,
     .commands = commands,
 };
 

@@ -13,7 +13,8 @@ typedef struct Diagnoser {
     CuStage stage;
     const CuDiagnoseSettings *settings;
     CuRuleEngine *rules;
-    bool rules_gate; /* one of them can fail the run */
+    bool needs_scenario; /* under --strict, until one comes */
+    bool rules_gate;     /* one of them can fail the run */
     CuArena scratch;
 } Diagnoser;
 
@@ -24,6 +25,7 @@ static void apply_flag(const Diagnoser *diagnoser, CuPolicy *policy) {
 
 static bool take_run(Diagnoser *diagnoser, CuRun *run) {
     apply_flag(diagnoser, &run->defaults);
+    diagnoser->needs_scenario = cu_is_on(run->defaults.fail_on_low_confidence, false);
     cu_rules_stop(diagnoser->rules);
     diagnoser->rules = cu_rules_start(diagnoser->stage.context, &run->rules);
     CU_EACH (const CuRule, rule, run->rules)
@@ -34,6 +36,7 @@ static bool take_run(Diagnoser *diagnoser, CuRun *run) {
 static bool take_scenario(Diagnoser *diagnoser, CuScenario *scenario) {
     CuArena *arena = &diagnoser->scratch;
     cu_arena_reset(arena);
+    diagnoser->needs_scenario = false;
     apply_flag(diagnoser, &scenario->policy);
     CuConfidence confidence = cu_rate_confidence(arena, scenario);
     scenario->confidence = &confidence;
@@ -59,6 +62,12 @@ static bool push(CuStage *stage, CuRecord *record) {
                                               : cu_forward(stage, record);
 }
 
+static bool finish(CuStage *stage) {
+    CuVerdict verdict = {CU_EXIT_CONFIDENCE,
+                         CU_TEXT("no scenario was measured, and --strict is set")};
+    return !((Diagnoser *)stage)->needs_scenario || cu_emit(stage, CU_RECORD_VERDICT, &verdict);
+}
+
 static void destroy(CuStage *stage) {
     Diagnoser *diagnoser = (Diagnoser *)stage;
     cu_rules_stop(diagnoser->rules);
@@ -68,7 +77,7 @@ static void destroy(CuStage *stage) {
 
 CuStage *cu_diagnose_create(CuInvocation *invocation, CuStage *sink) {
     Diagnoser *diagnoser = cu_allocate(1, sizeof *diagnoser);
-    diagnoser->stage = (CuStage){push, cu_hold_nothing, destroy, NULL, invocation->context, sink};
+    diagnoser->stage = (CuStage){push, finish, destroy, NULL, invocation->context, sink};
     diagnoser->settings = cu_settings(invocation, &cu_diagnose_options);
     return &diagnoser->stage;
 }

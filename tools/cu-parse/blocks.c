@@ -70,7 +70,9 @@ static void tokenise(const CuPairFilter *filter, Block *block) {
             line_end = memchr(line_end, '\n', (size_t)(end - line_end));
         token->text = cu_span(at, line_end);
         token->hint = hint < line_end || (line_end > at && line_end[-1] == '[') ? hint : NULL;
-        if (!plain || *hint != 'P' || !cu_parse_log_line(cu_span(hint, line_end), &token->line))
+        bool quoted = hint > at && hint[-1] == '`';
+        if (!plain || *hint != 'P' || quoted ||
+            !cu_parse_log_line(cu_span(hint, line_end), &token->line))
             token->line.type = CU_RECORD_OTHER;
         at = line_end + 1;
     }

@@ -32,7 +32,7 @@ static bool refuse(const CuDump *dump, const char *cause, int limit, const char 
     const CuEvents *events = dump->envelopes.events;
     return cu_fail(events->context, CU_EXIT_DATA,
                    "%.*s:%" PRIu64 ": %s the limit of %d %s, so this is no Solana log; pass the "
-                                   "test output or the RPC reply as it was written",
+                   "test output or the RPC reply as it was written",
                    CU_SHOW(events->file), events->line, cause, limit, unit);
 }
 
@@ -157,8 +157,31 @@ static bool lex_token(Lexer *lexer) {
     return true;
 }
 
+/*
+ * A dump's later lines are indented, so what stands before the indentation is a wrapper's prefix,
+ * whose numbers and brackets must not be read as values.
+ */
+static CuText without_prefix(CuText line) {
+    size_t start = 0;
+    int brackets = 0;
+    for (size_t i = 0; i + 1 < line.length && !(line.data[i] && strchr("\"'`{},", line.data[i]));
+         i++) {
+        brackets += (line.data[i] == '[') - (line.data[i] == ']');
+        bool indents =
+            line.data[i] == '\t' || (i && line.data[i] == ' ' && line.data[i - 1] == ' ');
+        if (brackets < 0)
+            break;
+        if (indents && !brackets && !cu_is_space(line.data[i + 1]))
+            start = i + 1;
+    }
+    return cu_after(line, start);
+}
+
 bool cu_read_dump(CuDump *dump, CuText text, bool ends_line) {
     CuBuffer *carried = &dump->carried;
+    if (!dump->mid_line && cu_dump_is_open(dump))
+        text = without_prefix(text);
+    dump->mid_line = !ends_line;
     if (carried->length) {
         cu_put(carried, text);
         text = cu_buffer_text(carried);

@@ -15,6 +15,7 @@ typedef struct CuDump {
     CuBuffer carried; /* an unfinished token at the end of a fragment */
     CuBuffer string;  /* one that held escapes, or that Node split with ` +` */
     bool joining;
+    bool mid_line;
     size_t depth_at_line_start;
 } CuDump;
 

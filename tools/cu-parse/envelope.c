@@ -37,6 +37,14 @@ static size_t owner_at(const CuEnvelopes *envelopes, size_t depth) {
     return envelopes->stack[depth].role == CU_ROLE_PART ? depth - 1 : depth;
 }
 
+/* Called before is_json or is_rpc is set. */
+static void note_root(CuEnvelopes *envelopes, size_t depth) {
+    while (depth > 1 && envelopes->stack[depth - 1].is_list)
+        depth--;
+    if (!envelopes->is_json && !envelopes->is_rpc)
+        envelopes->root = depth;
+}
+
 /* The facts to fill; NULL for an object inside the transaction, which describes something else. */
 static CuFacts *facts_here(CuEnvelopes *envelopes) {
     size_t owner = owner_at(envelopes, envelopes->depth);
@@ -72,7 +80,7 @@ static bool open_envelope(CuEnvelopes *envelopes, CuKey key) {
     envelopes->open = envelopes->is_rpc = true;
     envelopes->logs_key = (uint8_t)key;
     bool tail = envelopes->tail_next && key == CU_KEY_NONE;
-    return tail ? cu_open_tail(envelopes->events, envelopes->tail_is_cut)
+    return tail ? cu_open_tail(envelopes->events, envelopes->tail)
                 : cu_open_envelope(envelopes->events, key != CU_KEY_LOG_MESSAGES);
 }
 
@@ -109,6 +117,7 @@ static bool begin_logs(CuEnvelopes *envelopes) {
     if (envelopes->open && !close_envelope(envelopes))
         return false;
     envelopes->owner = owner;
+    note_root(envelopes, owner);
     return open_envelope(envelopes, list->key);
 }
 
@@ -169,10 +178,8 @@ bool cu_on_close(CuEnvelopes *envelopes, char bracket) {
     if (envelopes->depth == 0 || top(envelopes)->is_list != (bracket == ']'))
         return true;
     bool ok = leave_container(envelopes);
-    if (envelopes->depth == 0) {
+    if (envelopes->depth == 0 || envelopes->depth < envelopes->root)
         envelopes->is_json = envelopes->is_rpc = false;
-        ok = ok && (!envelopes->open || close_envelope(envelopes));
-    }
     return ok;
 }
 
@@ -195,8 +202,10 @@ void cu_on_key(CuEnvelopes *envelopes, CuText name, bool quoted) {
     add_to_error(envelopes, name);
     CuKey key = cu_key_of(name);
     envelopes->key = (uint8_t)key;
+    if (!envelopes->is_json)
+        note_root(envelopes, owner_at(envelopes, envelopes->depth));
     envelopes->is_json |= quoted && envelopes->depth > 0;
-    envelopes->is_rpc |= key == CU_KEY_JSONRPC;
+    envelopes->is_rpc |= key == CU_KEY_JSONRPC && envelopes->depth > 0;
     if (container->role == CU_ROLE_PROVENANCE)
         envelopes->facts.provenance_key = keep(envelopes, name);
     if (key == CU_KEY_OTHER || !is_general(container) || container->is_list ||
@@ -404,8 +413,12 @@ bool cu_on_word(CuEnvelopes *envelopes, CuText word) {
         return !cu_is(word, "more") || cu_emit_mark(envelopes->events, CU_RECORD_CUT);
     if (!is_general(container))
         read_message_value(envelopes, word, false);
-    else if (!cu_is(word, "Some") && (container->is_list || !read_fact(envelopes, word, false)))
+    else if (cu_is(word, "Some"))
+        return true;
+    else if (container->is_list || !read_fact(envelopes, word, false))
         add_to_error(envelopes, word);
+    else if (envelopes->key != CU_KEY_TRANSACTION) /* Rust puts the type's name before it. */
+        envelopes->key = CU_KEY_NONE;
     return true;
 }
 

@@ -48,8 +48,9 @@ typedef struct CuEnvelopes {
     uint8_t logs_key;
     bool is_json;   /* its keys are quoted, so it must be whole */
     bool is_rpc;    /* it has held a transaction, or was about to */
+    size_t root;    /* the outermost container that those two are about; any others are prose */
     bool tail_next; /* a list that comes next may be the last lines of a log */
-    bool tail_is_cut;
+    CuTailKind tail;
     size_t error_depth; /* while the words of an error are being collected, 1 more than its depth */
     size_t parentheses;
     CuBuffer error;

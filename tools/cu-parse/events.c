@@ -3,8 +3,7 @@
 #include "map.h"
 #include "utf8.h"
 
-/* web3.js prints this many last lines, and does not say whether there were more. */
-enum { WEB3_TAIL_LINES = 10, MAX_TAIL_LINES = 64 };
+enum { WEB3_TAIL_LINES = 10, MAX_TAIL_LINES = 1024 };
 
 void cu_events_free(CuEvents *events) {
     cu_buffer_free(&events->test);
@@ -12,6 +11,7 @@ void cu_events_free(CuEvents *events) {
     cu_buffer_free(&events->repaired);
     cu_arena_free(&events->arena);
     cu_arena_free(&events->tail.arena);
+    cu_arena_free(&events->held.arena);
 }
 
 static bool emit(CuEvents *events, CuRecordType type, void *body) {
@@ -53,8 +53,7 @@ static bool is_remembered(const CuEvents *events, uint64_t ending) {
     return false;
 }
 
-static bool replay_tail(CuEvents *events) {
-    CuTail *tail = &events->tail;
+static bool replay_tail(CuEvents *events, const CuTail *tail) {
     bool ok = emit(events, CU_RECORD_OPEN, &(CuLineEvent){.line = tail->lines.items->event.line});
     CU_EACH (CuLogLine, line, tail->lines)
         ok = ok && emit(events, line->type, &line->event);
@@ -67,11 +66,28 @@ static void forget_tail(CuTail *tail) {
 }
 
 static bool release_tail(CuEvents *events) {
-    CuTail *tail = &events->tail;
-    CuCloseEvent close = {.tail_only = tail->known_cut || tail->lines.count == WEB3_TAIL_LINES};
+    CuTail *tail = &events->held;
+    CuCloseEvent close = {
+        .tail_only = tail->kind == CU_TAIL_CUT ||
+                     (tail->kind == CU_TAIL_OF_TEN && tail->lines.count == WEB3_TAIL_LINES)};
     bool ok = !tail->lines.count || is_remembered(events, tail->ending) ||
-              (replay_tail(events) && emit(events, CU_RECORD_CLOSE, &close));
+              (replay_tail(events, tail) && emit(events, CU_RECORD_CLOSE, &close));
     forget_tail(tail);
+    return ok;
+}
+
+/* Of two printings of one error's lines, the restatement is never the shorter. */
+static bool hold_tail(CuEvents *events, uint64_t ending) {
+    CuTail tail = events->tail;
+    tail.ending = ending;
+    bool repeats = events->held.lines.count && events->held.kind == CU_TAIL_WHOLE &&
+                   events->held.ending == ending;
+    bool ok = repeats || release_tail(events);
+    if (!repeats) {
+        events->tail = events->held;
+        events->held = tail;
+    }
+    forget_tail(&events->tail);
     return ok;
 }
 
@@ -118,11 +134,12 @@ void cu_set_scenario(CuEvents *events, CuText name, CuExpected expected, bool li
 
 static void note_ending(CuEvents *events, const CuLogLine *line) {
     const CuLineEvent *event = &line->event;
+    CuText text = event->text;
+    cu_take_suffix(&text, "."); /* An error message ends its last line as a sentence. */
     events->last_hashes[0] = events->last_hashes[1];
     events->last_hashes[1] = events->last_hashes[2];
-    events->last_hashes[2] =
-        cu_hash(event->text,
-                cu_hash(event->program_id, event->units ^ event->remaining << 24 ^ line->type));
+    events->last_hashes[2] = cu_hash(
+        text, cu_hash(event->program_id, event->units ^ event->remaining << 24 ^ line->type));
 }
 
 static bool hold(CuEvents *events, CuLogLine line) {
@@ -130,11 +147,12 @@ static bool hold(CuEvents *events, CuLogLine line) {
     line.event.program_id = cu_copy(&tail->arena, line.event.program_id);
     line.event.text = cu_copy(&tail->arena, line.event.text);
     *CU_APPEND(&tail->arena, tail->lines) = line;
-    if (tail->lines.count <= (tail->known_cut ? MAX_TAIL_LINES : WEB3_TAIL_LINES))
+    if (tail->lines.count <= (tail->kind == CU_TAIL_OF_TEN ? WEB3_TAIL_LINES : MAX_TAIL_LINES))
         return true;
     /* Too long for a tail: it carries on as any other envelope. */
-    events->facts.tail_only = tail->known_cut;
-    bool ok = replay_tail(events);
+    events->facts.tail_only = tail->kind == CU_TAIL_CUT;
+    events->collecting = false;
+    bool ok = replay_tail(events, tail);
     forget_tail(tail);
     return ok;
 }
@@ -146,7 +164,7 @@ bool cu_emit_plain_line(CuEvents *events, CuLogLine *line) {
                         line->type == CU_RECORD_TRUNCATED;
     if (events->noting_ending)
         note_ending(events, line);
-    if (events->tail.collecting)
+    if (events->collecting)
         return hold(events, *line);
     return (events->in_envelope || announce_source(events)) &&
            emit(events, line->type, &line->event);
@@ -186,11 +204,11 @@ bool cu_open_envelope(CuEvents *events, bool printed) {
            emit(events, CU_RECORD_OPEN, &(CuLineEvent){.line = events->line});
 }
 
-bool cu_open_tail(CuEvents *events, bool known_cut) {
-    if (!begin_envelope(events, true) || !release_tail(events))
+bool cu_open_tail(CuEvents *events, CuTailKind kind) {
+    if (!begin_envelope(events, true))
         return false;
-    events->tail.collecting = true;
-    events->tail.known_cut = known_cut;
+    events->collecting = true;
+    events->tail.kind = kind;
     return true;
 }
 
@@ -202,10 +220,9 @@ bool cu_close_envelope(CuEvents *events) {
         noted ? cu_hash((CuText){(const char *)events->last_hashes, sizeof events->last_hashes}, 0)
               : 0;
     events->in_envelope = events->noting_ending = false;
-    if (events->tail.collecting) {
-        events->tail.collecting = false;
-        events->tail.ending = ending;
-        return true;
+    if (events->collecting) {
+        events->collecting = false;
+        return hold_tail(events, ending);
     }
     if (noted)
         events->endings[events->ending_count++ % CU_REMEMBERED_ENDINGS] = ending;

@@ -10,13 +10,18 @@
 
 enum { CU_REMEMBERED_ENDINGS = 64 };
 
+typedef enum CuTailKind {
+    CU_TAIL_OF_TEN, /* web3.js prints ten lines, and does not say whether there were more */
+    CU_TAIL_CUT,    /* its heading says that there were more */
+    CU_TAIL_WHOLE,  /* Surfpool restates the whole log in its error message */
+} CuTailKind;
+
 /*
  * An error that prints only its last lines is held back, since the whole log is often printed
  * beside it, and the same lines must not count twice.
  */
 typedef struct CuTail {
-    bool collecting;
-    bool known_cut;
+    CuTailKind kind;
     CU_LIST(CuLogLine) lines;
     uint64_t ending;
     CuArena arena;
@@ -37,7 +42,9 @@ typedef struct CuEvents {
     CuCloseEvent facts; /* of the open envelope, for its reader to fill */
     CuArena arena;      /* for the texts of `facts` */
     CuBuffer repaired;
+    bool collecting; /* the open envelope is `tail` */
     CuTail tail;
+    CuTail held;
     bool noting_ending;
     uint64_t last_hashes[3];
     uint64_t endings[CU_REMEMBERED_ENDINGS]; /* of the last whole logs that were printed */
@@ -73,7 +80,7 @@ bool cu_emit_boundary(CuEvents *events);
 bool cu_fail_envelope(CuEvents *events, CuText error);
 
 /* Opens an envelope whose lines may be only the last of a log. */
-bool cu_open_tail(CuEvents *events, bool known_cut);
+bool cu_open_tail(CuEvents *events, CuTailKind kind);
 
 /* A repaired copy that lasts until the envelope closes. */
 CuText cu_keep_fact(CuEvents *events, CuText text);

@@ -39,9 +39,11 @@ bool cu_leave_record(CuHeader *header, CuEvents *events) {
 }
 
 bool cu_begin_body(CuHeader *header, CuEvents *events) {
-    bool tail = header->part == CU_BEFORE_TAIL;
-    header->part = tail && !header->tail_is_cut ? CU_OUTSIDE : CU_IN_BODY;
-    return !tail || !header->tail_is_cut || cu_open_tail(events, true);
+    /* People print `Logs:` over whole logs too, and web3.js prints its ten as a list. */
+    bool announced = header->part == CU_BEFORE_TAIL;
+    bool tail = announced && header->tail != CU_TAIL_OF_TEN;
+    header->part = announced && !tail ? CU_OUTSIDE : CU_IN_BODY;
+    return !tail || cu_open_tail(events, header->tail);
 }
 
 static bool read_opening(CuHeader *header, CuEvents *events, CuText text, bool saw_logger,
@@ -89,14 +91,17 @@ bool cu_read_header(CuHeader *header, CuEvents *events, CuText text, bool in_fra
         return cu_fail_envelope(events, failure);
     }
     bool cut = cu_contains(text, "Logs (last ") && cu_ends(text, "):");
-    if (cut || cu_ends(text, "Logs:")) {
+    bool whole = cu_ends(text, " log messages:");
+    if (cut || whole || cu_ends(text, "Logs:")) {
         *taken = true;
         bool ok = cu_leave_record(header, events);
-        *header = (CuHeader){CU_BEFORE_TAIL, cut};
+        *header = (CuHeader){CU_BEFORE_TAIL, cut     ? CU_TAIL_CUT
+                                             : whole ? CU_TAIL_WHOLE
+                                                     : CU_TAIL_OF_TEN};
         return ok;
     }
     /* The lines of a tail come straight after its heading, and end at the first other line. */
     if (header->part == CU_BEFORE_TAIL && text.length && !cu_ends(text, "["))
         header->part = CU_OUTSIDE;
-    return !events->tail.collecting || cu_leave_record(header, events);
+    return !events->collecting || cu_leave_record(header, events);
 }

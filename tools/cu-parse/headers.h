@@ -17,7 +17,7 @@ typedef enum CuHeaderPart {
 
 typedef struct CuHeader {
     CuHeaderPart part;
-    bool tail_is_cut;
+    CuTailKind tail;
 } CuHeader;
 
 /* Reads a line that is not the runtime's. Sets `taken` when it belongs to a header. */

@@ -23,13 +23,14 @@ static bool read_nested(void *outer, CuText text) {
     /* A string that begins as a message is one message, whatever its further lines look like. */
     CuLogLine line;
     cu_take_suffix(&text, "\n");
-    if (!reader->events->tail.collecting && cu_parse_log_line(text, &line) &&
-        line.type == CU_RECORD_LOG)
+    if (!reader->events->collecting && cu_parse_log_line(text, &line) && line.type == CU_RECORD_LOG)
         return read_line(reader->inner, text);
     bool ok = true;
+    bool several = cu_contains(text, "\n");
     while (ok && text.length)
         ok = read_line(reader->inner, cu_take_until(&text, '\n'));
-    return ok;
+    return ok && (!several || !reader->events->collecting ||
+                  cu_leave_record(&reader->inner->header, reader->events));
 }
 
 CuTextReader *cu_text_reader_new(CuEvents *events) {
@@ -181,7 +182,7 @@ static bool read_dump_line(CuTextReader *reader, CuText text, bool ends_line) {
     CuEnvelopes *envelopes = &reader->dump.envelopes;
     envelopes->tail_next = reader->header.part == CU_BEFORE_TAIL ||
                            (envelopes->tail_next && cu_dump_is_open(&reader->dump));
-    envelopes->tail_is_cut = reader->header.tail_is_cut;
+    envelopes->tail = reader->header.tail;
     if (reader->header.part == CU_BEFORE_TAIL)
         reader->header.part = CU_OUTSIDE;
     return cu_read_dump(&reader->dump, text, ends_line);

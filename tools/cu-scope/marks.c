@@ -91,13 +91,23 @@ static void claim_by_shifting(const Marks *marks, CuMark *marker) {
     }
 }
 
+/* A reading is of no use to an END whose BEGIN has none, and may be the next marker's. */
+static bool wants_reading(const Marks *marks, const CuMark *mark) {
+    if (mark->kind != CU_MARK_END || mark->remaining.known)
+        return mark->kind == CU_MARK_BEGIN && !mark->remaining.known;
+    for (const CuMark *begin = mark; begin > marks->first;)
+        if ((--begin)->kind == CU_MARK_BEGIN && cu_equal(begin->name, mark->name))
+            return begin->partner || begin->remaining.known;
+    return true;
+}
+
 static void claim_readings(const Marks *marks) {
     for (CuMark *mark = marks->first; mark < marks->end; mark++) {
         CuMark *before = reading_before(marks, mark);
         CuMark *after = reading_after(marks, mark);
         bool begins = mark->kind == CU_MARK_BEGIN;
-        if ((begins || mark->kind == CU_MARK_END) && !mark->remaining.known &&
-            !claim(mark, begins ? after : before) && !claim(mark, begins ? before : after))
+        if (wants_reading(marks, mark) && !claim(mark, begins ? after : before) &&
+            !claim(mark, begins ? before : after))
             claim_by_shifting(marks, mark);
     }
     for (CuMark *mark = marks->first; mark < marks->end; mark++)

@@ -16,6 +16,7 @@ struct CuStrand {
     bool mixed;     /* a line that may be its own went nowhere, or to another */
     bool anonymous; /* its figure may be that of another instruction of its program */
     bool misplaced; /* its figure may be that of a frame at another depth */
+    bool swappable; /* it may really be a twin, at the twin's depth and under the twin's caller */
     CuStrand *twin; /* a frame of the same program that it cannot be told from */
 };
 
@@ -44,7 +45,17 @@ static CuStrand *eldest_twin(CuStrand *strand) {
     return strand;
 }
 
+static bool are_alike(const CuStrand *a, const CuStrand *b) {
+    return cu_equal(a->frame.program_id, b->frame.program_id) && a->frame.depth == b->frame.depth;
+}
+
+/* Either may end first, so the caller of either may be the next to run. */
 static void entwine(CuStrand *a, CuStrand *b) {
+    a->swappable = b->swappable = a->swappable || b->swappable || !are_alike(a, b);
+    if (a->parent)
+        a->parent->has_open_child = false;
+    if (b->parent)
+        b->parent->has_open_child = false;
     a = eldest_twin(a);
     b = eldest_twin(b);
     if (a != b)
@@ -81,7 +92,8 @@ void cu_tangle_begin(CuTangle *tangle, CuBuilder *builder) {
 }
 
 static bool may_call(const CuStrand *strand, const CuLineEvent *event) {
-    return strand->frame.depth + 1 == event->depth && !cu_has_consumed_line(&strand->frame);
+    return (strand->frame.depth + 1 == event->depth || (strand->swappable && event->depth > 1)) &&
+           !cu_has_consumed_line(&strand->frame);
 }
 
 static bool is_running(const CuStrand *strand, const CuLineEvent *event) {
@@ -112,17 +124,15 @@ static void on_invoke(CuTangle *tangle, const CuLineEvent *event) {
             callers.items[metered++] = callers.items[i];
     callers.count = metered;
     mix(&callers);
-    CuStrand *parent = callers.count == 1 ? callers.items[0] : NULL;
+    CuStrand *parent = callers.count == 1 && callers.items[0]->frame.depth + 1 == event->depth
+                           ? callers.items[0]
+                           : NULL;
     tangle->lost_lines |= event->depth > 1 && !callers.count;
     CuStrand *strand = add_strand(tangle, parent);
     strand->frame = (CuFrame){.line = event->line,
                               .depth = event->depth ? event->depth : 1,
                               .log_index = parent ? parent->frame.logs.count : 0};
     strand->known = cu_identify_frame(&tangle->arena, &strand->frame, event->program_id);
-}
-
-static bool are_alike(const CuStrand *a, const CuStrand *b) {
-    return cu_equal(a->frame.program_id, b->frame.program_id) && a->frame.depth == b->frame.depth;
 }
 
 static void on_log(CuTangle *tangle, CuRecordType type, const CuLineEvent *event) {

@@ -1,0 +1,82 @@
+/* Encoding, decoding and copying by shape. */
+#include "unit.h"
+
+#include "records.h"
+
+#include <stdlib.h>
+
+static void assert_reencodes(const CuShape *shape, const char *json, const char *wanted) {
+    CuContext context = {0};
+    CuArena first = {0};
+    CuArena second = {0};
+    CuBuffer out = {0};
+    char *text = strdup(json);
+    void *value = cu_arena_array(&first, 1, shape->size);
+    assert_true(cu_decode(&context, &first, shape, value, cu_text(text), "x", 1));
+    void *copy = cu_clone(&second, shape, value);
+    free(text);
+    cu_arena_free(&first);
+    cu_encode(&out, shape, copy);
+    assert_text(cu_buffer_text(&out), wanted);
+    cu_buffer_free(&out);
+    cu_arena_free(&second);
+}
+
+TEST(keys_come_in_any_order_and_unknown_ones_stay) {
+    assert_reencodes(&cu_frame_shape,
+                     "{\"mine\": [1,\n2], \"children\":[{\"program_id\":\"b\",\"x\":{}}], "
+                     "\"label\":null, \"program_id\":\"\\u00e9\\ud83d\\ude00\", \"self_units\":0}",
+                     "{\"program_id\":\"\xc3\xa9\xf0\x9f\x98\x80\",\"line\":0,\"depth\":0,\"self_"
+                     "units\":0,\"log_index\":0,"
+                     "\"children\":[{\"program_id\":\"b\",\"line\":0,\"depth\":0,\"log_index\":0,"
+                     "\"x\":{}}],\"mine\": [1, 2]}");
+}
+
+TEST(numbers_as_jq_writes_them) {
+    assert_reencodes(
+        &cu_policy_shape,
+        "{\"budget\":1e3,\"max_regression_pct\":5,\"max_cpi_count\":18446744073709552000}",
+        "{\"budget\":1000,\"max_regression_pct\":5.0,\"max_cpi_count\":18446744073709551615}");
+    assert_reencodes(&cu_blame_shape, "{\"path\":\"a\",\"delta_units\":-7}",
+                     "{\"path\":\"a\",\"delta_units\":-7}");
+}
+
+static void assert_refused(const CuShape *shape, const char *json, const char *message) {
+    CuContext context = {0};
+    CuArena arena = {0};
+    assert_false(cu_decode(&context, &arena, shape, cu_arena_array(&arena, 1, shape->size),
+                           cu_text(json), "f", 10));
+    assert_int_equal(context.exit, CU_EXIT_DATA);
+    assert_string_equal(context.message, message);
+    cu_arena_free(&arena);
+}
+
+TEST(a_fault_names_its_line_and_key) {
+    assert_refused(&cu_policy_shape, "{\n\"budget\":-1}",
+                   "f:11: malformed policy: budget: expected a whole number from 0 up");
+    assert_refused(&cu_frame_shape, "{\"children\":[{}]}",
+                   "f:10: malformed frame: program_id: the key is missing");
+    assert_refused(&cu_spread_shape, "{\"histogram\":[[1]]}",
+                   "f:10: malformed spread: histogram: the list is too short");
+}
+
+static void allocate_too_much(void *reached) {
+    free(cu_resize(NULL, SIZE_MAX, 2));
+    *(bool *)reached = true;
+}
+
+TEST(a_failed_allocation_unwinds_to_the_guard) {
+    bool reached = false;
+    assert_false(cu_guard(allocate_too_much, &reached));
+    assert_false(reached);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keys_come_in_any_order_and_unknown_ones_stay),
+        cmocka_unit_test(numbers_as_jq_writes_them),
+        cmocka_unit_test(a_fault_names_its_line_and_key),
+        cmocka_unit_test(a_failed_allocation_unwinds_to_the_guard),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
