@@ -2,6 +2,7 @@
 
 #include <setjmp.h>
 #include <stdlib.h>
+#include <string.h>
 
 static _Thread_local jmp_buf *recovery;
 
@@ -39,6 +40,10 @@ void *cu_resize(void *memory, size_t count, size_t size) {
     if (!resized)
         cu_out_of_memory();
     return resized;
+}
+
+void cu_clear(void *memory, size_t size) {
+    memset(memory, 0, size);
 }
 
 void cu_sort(void *items, size_t count, size_t size, int (*order)(const void *, const void *)) {

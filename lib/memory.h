@@ -19,6 +19,9 @@ _Noreturn void cu_out_of_memory(void);
 __attribute__((returns_nonnull)) void *cu_allocate(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *cu_resize(void *memory, size_t count, size_t size);
 
+/* memset to zero. For a large struct on a hot path, where gcc would emit a slow `rep stos`. */
+void cu_clear(void *memory, size_t size);
+
 /* qsort that takes an empty list. */
 void cu_sort(void *items, size_t count, size_t size, int (*order)(const void *, const void *));
 

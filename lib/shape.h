@@ -134,8 +134,6 @@ void cu_own(CuArena *arena, const CuShape *shape, void *value);
 /* A whole copy in `arena`. */
 __attribute__((returns_nonnull)) void *cu_clone(CuArena *arena, const CuShape *shape,
                                                 const void *value);
-/* How many bytes of an arena cu_own takes. */
-size_t cu_owned_size(const CuShape *shape, const void *value);
 
 /* Copies the fields that are set in `over` onto `value`. For a shape of scalars alone. */
 void cu_overlay(const CuShape *shape, void *value, const void *over);

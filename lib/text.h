@@ -13,6 +13,9 @@
 /* The arguments of "%.*s". */
 #define CU_SHOW(text) (int)(text).length, (text).data ? (text).data : ""
 
+/* For the tests against a literal, which fold to a few instructions once its length is known. */
+#define CU_ALWAYS_INLINE static inline __attribute__((always_inline))
+
 /* Absent for NULL. */
 static inline CuText cu_text(const char *string) {
     return (CuText){string, string ? strlen(string) : 0};
@@ -35,36 +38,57 @@ static inline CuText cu_or(CuText text, CuText fallback) {
     return text.length ? text : fallback;
 }
 
-static inline bool cu_equal(CuText a, CuText b) {
-    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+static inline uint64_t cu_word_at(const char *at) {
+    uint64_t word = 0;
+    memcpy(&word, at, sizeof word);
+    return word;
 }
 
-static inline bool cu_is(CuText text, const char *string) {
+/* Addresses and keys are compared for every line, and are too short to pay for a call. */
+CU_ALWAYS_INLINE bool cu_equal(CuText a, CuText b) {
+    if (a.length != b.length)
+        return false;
+    if (__builtin_constant_p(b.length))
+        return b.length == 0 || memcmp(a.data, b.data, b.length) == 0;
+    size_t at = 0;
+    if (a.length < sizeof(uint64_t)) {
+        while (at < a.length && a.data[at] == b.data[at])
+            at++;
+        return at == a.length;
+    }
+    for (; at + sizeof(uint64_t) < a.length; at += sizeof(uint64_t))
+        if (cu_word_at(a.data + at) != cu_word_at(b.data + at))
+            return false;
+    at = a.length - sizeof(uint64_t);
+    return cu_word_at(a.data + at) == cu_word_at(b.data + at);
+}
+
+CU_ALWAYS_INLINE bool cu_is(CuText text, const char *string) {
     return cu_equal(text, cu_text(string));
 }
 
-static inline bool cu_has_prefix(CuText text, CuText prefix) {
+CU_ALWAYS_INLINE bool cu_has_prefix(CuText text, CuText prefix) {
     return text.length >= prefix.length && cu_equal((CuText){text.data, prefix.length}, prefix);
 }
 
-static inline bool cu_starts(CuText text, const char *prefix) {
+CU_ALWAYS_INLINE bool cu_starts(CuText text, const char *prefix) {
     return cu_has_prefix(text, cu_text(prefix));
 }
 
-static inline bool cu_ends(CuText text, const char *suffix) {
+CU_ALWAYS_INLINE bool cu_ends(CuText text, const char *suffix) {
     size_t length = strlen(suffix);
     return text.length >= length && cu_is(cu_after(text, text.length - length), suffix);
 }
 
 /* Removes `prefix` when it is there. */
-static inline bool cu_take(CuText *text, const char *prefix) {
+CU_ALWAYS_INLINE bool cu_take(CuText *text, const char *prefix) {
     if (!cu_starts(*text, prefix))
         return false;
     *text = cu_after(*text, strlen(prefix));
     return true;
 }
 
-static inline bool cu_take_suffix(CuText *text, const char *suffix) {
+CU_ALWAYS_INLINE bool cu_take_suffix(CuText *text, const char *suffix) {
     if (!cu_ends(*text, suffix))
         return false;
     text->length -= strlen(suffix);

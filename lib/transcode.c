@@ -40,9 +40,13 @@ static CuText put_utf16(CuBuffer *out, CuText bytes, CuEncoding encoding) {
 }
 
 static void decide_line_end(CuTranscoder *transcoder, CuText text) {
-    for (size_t i = 0; i < text.length && !transcoder->line_end; i++)
-        if (text.data[i] == '\n' || text.data[i] == '\r')
-            transcoder->line_end = text.data[i] == '\n' ? CU_LINE_END_LF : CU_LINE_END_CR;
+    if (transcoder->line_end || !text.length)
+        return;
+    CuText first = cu_take_until(&(CuText){text.data, text.length}, '\n');
+    if (cu_contains(first, "\r"))
+        transcoder->line_end = CU_LINE_END_CR;
+    else if (first.length < text.length)
+        transcoder->line_end = CU_LINE_END_LF;
 }
 
 static void normalise_line_ends(CuTranscoder *transcoder) {

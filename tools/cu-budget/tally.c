@@ -12,44 +12,38 @@ static bool comes_first(const CuSource *a, const CuSource *b) {
     return order ? order < 0 : a->line < b->line;
 }
 
-static void release(CuKept *kept) {
-    CuArena arena = *kept->arena;
-    cu_arena_free(&arena);
-}
-
-/* Where a sample of this cost would be kept, with the place cleared; NULL when it would not be. */
+/* Where a sample of this cost is to be kept; NULL when it is not. */
 static CuKept *place_for(CuTally *tally, uint64_t cu, const CuSource *source) {
-    CuKept *kept = tally->kept;
+    uint64_t *costs = tally->kept_costs;
     size_t at = 0;
-    while (at < tally->kept_count && kept[at].cu < cu)
-        at++;
-    if (at < tally->kept_count && kept[at].cu == cu) {
-        if (!comes_first(source, &kept[at].sample->run.source))
-            return NULL;
-        release(&kept[at]);
-        return &kept[at];
+    for (size_t i = 0; i < tally->kept_count; i++)
+        at += costs[i] < cu;
+    if (at < tally->kept_count && costs[at] == cu)
+        return comes_first(source, &tally->kept[at]->sample.run.source) ? tally->kept[at] : NULL;
+    size_t gap = tally->kept_count;
+    if (gap < CU_LENGTH(tally->kept)) {
+        tally->kept[gap] = cu_allocate(1, sizeof(CuKept));
+        tally->kept_count++;
+    } else if (at == CU_KEPT_AT_EACH_END) {
+        return NULL;
+    } else {
+        gap = CU_KEPT_AT_EACH_END - (at < CU_KEPT_AT_EACH_END);
+        at -= at > gap;
     }
-    if (tally->kept_count == 2 * (size_t)CU_KEPT_AT_EACH_END) {
-        if (at == CU_KEPT_AT_EACH_END)
-            return NULL;
-        size_t pushed_out = CU_KEPT_AT_EACH_END - (at < CU_KEPT_AT_EACH_END);
-        release(&kept[pushed_out]);
-        memmove(kept + pushed_out, kept + pushed_out + 1,
-                (--tally->kept_count - pushed_out) * sizeof *kept);
-        at -= at > pushed_out;
+    CuKept *place = tally->kept[gap];
+    for (size_t next = 0; gap != at; gap = next) {
+        next = gap < at ? gap + 1 : gap - 1;
+        costs[gap] = costs[next];
+        tally->kept[gap] = tally->kept[next];
     }
-    memmove(kept + at + 1, kept + at, (tally->kept_count++ - at) * sizeof *kept);
-    return &kept[at];
+    costs[at] = cu;
+    return tally->kept[at] = place;
 }
 
 static void keep(CuKept *kept, const CuSample *sample) {
-    CuArena arena = {0};
-    cu_arena_reserve(&arena,
-                     sizeof arena + sizeof *sample + cu_owned_size(&cu_sample_shape, sample));
-    kept->cu = sample->run.total_cu.value;
-    kept->arena = CU_NEW(&arena, CuArena);
-    kept->sample = cu_clone(&arena, &cu_sample_shape, sample);
-    *kept->arena = arena;
+    cu_arena_reset(&kept->arena);
+    kept->sample = *sample;
+    cu_own(&kept->arena, &cu_sample_shape, &kept->sample);
 }
 
 static void note_trouble(CuTally *tally, CuTrouble trouble) {
@@ -225,8 +219,8 @@ static void keep_frame(CuKept *kept, const CuTransaction *whole, const CuFrame *
             point->frame = rebase(&scratch, &original->frame, path);
         }
     keep(kept, &sample);
-    renumber(kept->sample->run.instructions.items, 1);
-    kept->sample->run.instructions.items->log_index = 0;
+    renumber(kept->sample.run.instructions.items, 1);
+    kept->sample.run.instructions.items->log_index = 0;
     cu_arena_free(&scratch);
 }
 
@@ -284,13 +278,15 @@ CuState cu_tally_state(CuArena *arena, CuTally *tally) {
     CuState state = tally->state;
     state.shapes.items = tally->shapes;
     for (size_t i = 0; i < tally->kept_count; i++)
-        *CU_APPEND(arena, state.samples) = *tally->kept[i].sample;
+        *CU_APPEND(arena, state.samples) = tally->kept[i]->sample;
     return state;
 }
 
 void cu_tally_free(CuTally *tally) {
-    while (tally->kept_count)
-        release(&tally->kept[--tally->kept_count]);
+    while (tally->kept_count) {
+        cu_arena_free(&tally->kept[--tally->kept_count]->arena);
+        free(tally->kept[tally->kept_count]);
+    }
     free(tally->state.costs.histogram.items);
     free(tally->state.own.histogram.items);
     cu_arena_free(&tally->trouble_arena);

@@ -8,9 +8,8 @@
 enum { CU_KEPT_AT_EACH_END = 8, CU_KEPT_SHAPES = 8 };
 
 typedef struct CuKept {
-    uint64_t cu;
-    CuArena *arena; /* its own, and the first thing in it */
-    CuSample *sample;
+    CuArena arena; /* passes to the sample that takes its place */
+    CuSample sample;
 } CuKept;
 
 typedef struct CuTally {
@@ -22,7 +21,8 @@ typedef struct CuTally {
     CuText instruction;
     CuState state; /* but for the samples, which are in `kept` */
     size_t kept_count;
-    CuKept kept[2 * CU_KEPT_AT_EACH_END];
+    uint64_t kept_costs[2 * CU_KEPT_AT_EACH_END]; /* sorted */
+    CuKept *kept[2 * CU_KEPT_AT_EACH_END];
     uint64_t shapes[CU_KEPT_SHAPES + 1];
     CuArena trouble_arena;
 } CuTally;

@@ -9,7 +9,9 @@ static CuFrame *push_frame(CuBuilder *builder, uint64_t line) {
     CuFrame *parent = builder->depth ? builder->open[builder->depth - 1] : NULL;
     CuFrame *frame =
         CU_APPEND(&builder->arena, *(parent ? &parent->children : &builder->instructions));
-    *frame = (CuFrame){.line = line, .log_index = parent ? parent->logs.count : 0};
+    cu_clear(frame, sizeof *frame);
+    frame->line = line;
+    frame->log_index = parent ? parent->logs.count : 0;
     if (!parent) {
         builder->last_is_headless = false;
         builder->frames = builder->log_bytes = 0;
