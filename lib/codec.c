@@ -77,12 +77,13 @@ void cu_put_base58(CuBuffer *out, CuText bytes) {
     }
 }
 
+/* By arithmetic, as the digits are random and a branch would miss half the time. */
 static int base58_digit(char c) {
-    if (!cu_is_alnum(c) || c == '0' || c == 'I' || c == 'O' || c == 'l')
-        return -1;
-    if (cu_is_lower(c))
-        return c - 'a' + 33 - (c > 'l');
-    return cu_is_upper(c) ? c - 'A' + 9 - (c > 'I') - (c > 'O') : c - '1';
+    int lower = (c >= 'a') & (c <= 'z') & (c != 'l');
+    int upper = (c >= 'A') & (c <= 'Z') & (c != 'I') & (c != 'O');
+    int digit = (c >= '1') & (c <= '9');
+    return lower * (c - 'a' + 34 - (c > 'l')) + upper * (c - 'A' + 10 - (c > 'I') - (c > 'O')) +
+           digit * (c - '0') - 1;
 }
 
 bool cu_decode_base58(CuBuffer *out, CuText text) {

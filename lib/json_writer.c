@@ -7,6 +7,13 @@
 #include <stdlib.h>
 
 void cu_put_json_string(CuBuffer *out, CuText text) {
+    if (text.length && cu_scan_string(text.data, cu_end(text), '"') == cu_end(text)) {
+        char *at = cu_buffer_room(out, text.length + 2);
+        at[0] = at[text.length + 1] = '"';
+        memcpy(at + 1, text.data, text.length);
+        out->length += text.length + 2;
+        return;
+    }
     cu_putc(out, '"');
     while (text.length) {
         CuText plain = cu_span(text.data, cu_scan_string(text.data, cu_end(text), '"'));
@@ -59,14 +66,26 @@ static const char *end_of_flat(const char *at, const char *end) {
     return at < end && (*at == ']' || *at == '}') ? at + 1 : NULL;
 }
 
+static bool is_punctuation(char c) {
+    return c == '{' || c == '}' || c == '[' || c == ']' || c == ',' || c == ':' || c == '"' ||
+           cu_is_space(c);
+}
+
+static const char *end_of_token(const char *at, const char *end) {
+    if (*at == '"')
+        return end_of_string(at, end);
+    const char *flat = *at == '{' || *at == '[' ? end_of_flat(at, end) : NULL;
+    if (flat || is_punctuation(*at))
+        return flat ? flat : at + 1;
+    while (at < end && !is_punctuation(*at))
+        at++;
+    return at;
+}
+
 void cu_put_json_indented(CuBuffer *out, CuText json, size_t depth) {
     const char *end = cu_end(json);
     for (const char *at = json.data, *next = NULL; at < end; at = next) {
-        bool opens = *at == '{' || *at == '[';
-        const char *whole = *at == '"' ? end_of_string(at, end)
-                            : opens    ? end_of_flat(at, end)
-                                       : NULL;
-        next = whole ? whole : at + 1;
+        next = end_of_token(at, end);
         if (*at == '}' || *at == ']')
             new_line(out, --depth);
         if (!cu_is_space(*at))
@@ -75,7 +94,7 @@ void cu_put_json_indented(CuBuffer *out, CuText json, size_t depth) {
             cu_putc(out, ' ');
         else if (*at == ',')
             new_line(out, depth);
-        else if (opens && !whole)
+        else if ((*at == '{' || *at == '[') && next == at + 1)
             new_line(out, ++depth);
     }
 }

@@ -126,23 +126,25 @@ void cu_encode_record(CuBuffer *out, const CuRecord *record) {
     cu_putc(out, '\n');
 }
 
+static CuRecordType type_named(CuText name) {
+    for (CuRecordType type = CU_RECORD_OTHER + 1; name.length && type < CU_RECORD_TYPE_COUNT;
+         type++)
+        if (name.data[0] == shapes[type]->name[0] && cu_is(name, shapes[type]->name))
+            return type;
+    return CU_RECORD_OTHER;
+}
+
 bool cu_peek_record_type(CuArena *arena, CuText line, CuRecordType *type) {
+    CuText rest = line;
+    if (cu_take(&rest, "{\"type\":\"") && (*type = type_named(cu_take_until(&rest, '"'))))
+        return true;
+    /* Checked whole: no stage will decode a type that it does not know. */
     CuJsonReader json = cu_json_reader(line, arena);
     CuText key = {0};
     CuText name = {0};
-    if (!cu_json_open(&json, '{'))
-        return false;
-    while (cu_json_next_key(&json, &key) && !cu_is(key, "type"))
-        if (!cu_json_skip(&json, &name))
-            return false;
-    if (json.error || !cu_is(key, "type") || !cu_json_string(&json, &name))
-        return false;
-    for (*type = CU_RECORD_OTHER + 1; *type < CU_RECORD_TYPE_COUNT; ++*type)
-        if (name.length && name.data[0] == shapes[*type]->name[0] &&
-            cu_is(name, shapes[*type]->name))
-            return true;
-    /* No stage will decode it, so this is the only check that it gets. */
-    *type = CU_RECORD_OTHER;
-    json = cu_json_reader(line, arena);
-    return cu_json_skip(&json, &name) && cu_json_end(&json);
+    bool ok = cu_json_open(&json, '{');
+    while (ok && cu_json_next_key(&json, &key))
+        ok = cu_is(key, "type") ? cu_json_string(&json, &name) : cu_json_skip(&json, &rest);
+    *type = type_named(name);
+    return !json.error && name.data && cu_json_end(&json);
 }

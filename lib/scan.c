@@ -2,7 +2,7 @@
 
 #include "text.h"
 
-/* Each search runs on whole vectors, then leaves the rest to the plain loop that defines it. */
+/* A plain loop defines each search, and serves ranges too short for a vector. */
 
 #if defined(__SSE2__) && !defined(CU_PORTABLE)
 #define VECTORS
@@ -22,57 +22,102 @@ static inline Bytes load(const void *at) {
     return bytes;
 }
 
-/* Moves `at` to the first lane that is set, if one is. */
-static inline bool stop_at(const char **at, Lanes lanes) {
 #ifdef __SSE2__
-    uint64_t bits = (unsigned)_mm_movemask_epi8((__m128i)lanes);
-    const int bits_per_lane = 1;
+enum { BITS_PER_LANE = 1 };
+
+static inline uint64_t bits_of(Lanes lanes) {
+    return (unsigned)_mm_movemask_epi8((__m128i)lanes);
+}
 #else
-    uint64_t bits = vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16((uint16x8_t)lanes, 4)), 0);
-    const int bits_per_lane = 4;
+enum { BITS_PER_LANE = 4 };
+
+static inline uint64_t bits_of(Lanes lanes) {
+    return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16((uint16x8_t)lanes, 4)), 0);
+}
 #endif
+
+/* Moves `at` to the first lane that is set, if one is. */
+static inline bool stop_at(const char **at, uint64_t bits) {
     if (bits)
-        *at += __builtin_ctzll(bits) / bits_per_lane;
+        *at += __builtin_ctzll(bits) / BITS_PER_LANE;
     return bits != 0;
 }
 
-#define SCAN_VECTORS(at, end, bytes, matches)                                                      \
-    for (; (end) - (at) >= 16; (at) += 16) {                                                       \
-        Bytes bytes = load(at);                                                                    \
-        if (stop_at(&(at), (Lanes)(matches)))                                                      \
-            return at;                                                                             \
+/*
+ * Takes `count` vectors in a step, so that a usual length costs one branch, and that predictable.
+ * The last vector overlaps the one before, which is known to hold no match.
+ */
+__attribute__((always_inline)) static inline const char *scan_vectors(const char *at,
+                                                                      const char *end, long count,
+                                                                      Lanes (*matches)(Bytes, char),
+                                                                      char argument) {
+    for (count = BITS_PER_LANE == 1 ? count : 1; count > 1 && end - at > 16 * count;
+         at += 16 * count) {
+        uint64_t bits = 0;
+#pragma GCC unroll 4
+        for (long i = 0; i < count; i++)
+            bits |= bits_of(matches(load(at + 16 * i), argument)) << (16 * i);
+        if (stop_at(&at, bits))
+            return at;
     }
-#else
-#define SCAN_VECTORS(at, end, bytes, matches)
+    for (; end - at > 16; at += 16)
+        if (stop_at(&at, bits_of(matches(load(at), argument))))
+            return at;
+    at = end - 16;
+    return stop_at(&at, bits_of(matches(load(at), argument))) ? at : end;
+}
+
+static inline Lanes ends_string(Bytes bytes, char quote) {
+    return (bytes == (uint8_t)quote) | (bytes == '\\') | (bytes < ' ');
+}
+
+/* Adding 1 takes DEL and all above it to zero or below. */
+static inline Lanes is_unprintable(Bytes bytes, char unused) {
+    (void)unused;
+    return (Lanes)(bytes + 1) <= ' ';
+}
+
+static inline Lanes ends_word(Bytes bytes, char unused) {
+    (void)unused;
+    return ((bytes | 0x20) - 'a' > 25) & (bytes - '0' > 9);
+}
 #endif
 
 const char *cu_scan_string(const char *at, const char *end, char quote) {
-    SCAN_VECTORS(at, end, bytes, (bytes == (uint8_t)quote) | (bytes == '\\') | (bytes < ' '))
+#ifdef VECTORS
+    if (end - at >= 16)
+        return scan_vectors(at, end, 1, ends_string, quote);
+#endif
     while (at < end && *at != quote && *at != '\\' && (uint8_t)*at >= ' ')
         at++;
     return at;
 }
 
 const char *cu_scan_unprintable(const char *at, const char *end) {
-    SCAN_VECTORS(at, end, bytes, bytes - ' ' > '~' - ' ')
+#ifdef VECTORS
+    if (end - at >= 16)
+        return scan_vectors(at, end, 4, is_unprintable, 0);
+#endif
     while (at < end && *at >= ' ' && *at <= '~')
         at++;
     return at;
 }
 
 const char *cu_scan_word(const char *at, const char *end) {
-    SCAN_VECTORS(at, end, bytes, ((bytes | 0x20) - 'a' > 25) & (bytes - '0' > 9))
+#ifdef VECTORS
+    if (end - at >= 16)
+        return scan_vectors(at, end, 3, ends_word, 0);
+#endif
     while (at < end && cu_is_alnum(*at))
         at++;
     return at;
 }
 
 static void allow(CuPairFilter *filter, int position, const char *bytes, uint8_t group_bit) {
-    for (int value = 0; value < 256; value++)
-        if (!bytes || (value && strchr(bytes, value))) {
-            filter->low[position][value & 15] |= group_bit;
-            filter->high[position][value >> 4] |= group_bit;
-        }
+    for (size_t i = 0; bytes ? bytes[i] != '\0' : i < 16; i++) {
+        filter->low[position][bytes ? (uint8_t)bytes[i] & 15U : i] |= group_bit;
+        filter->high[position][bytes ? (uint8_t)bytes[i] / 16U : i] |= group_bit;
+    }
 }
 
 static inline unsigned groups_of(const CuPairFilter *filter, int position, char byte) {
@@ -94,17 +139,18 @@ __attribute__((target("avx2"))) static inline __m256i wide_groups(const CuPairFi
            _mm256_shuffle_epi8(high, _mm256_srli_epi16(bytes, 4) & half);
 }
 
-__attribute__((target("avx2"))) static const char *skip_wide(const CuPairFilter *filter,
-                                                             const char *at, const char *end) {
-    for (; end - at > 32; at += 32) {
-        __m256i groups = wide_groups(filter, 0, at) & wide_groups(filter, 1, at + 1);
-        unsigned found =
-            ~(unsigned)_mm256_movemask_epi8(_mm256_cmpeq_epi8(groups, _mm256_setzero_si256()));
-        if (found)
-            return at + __builtin_ctz(found);
-    }
-    return at;
+__attribute__((target("avx2"))) static inline bool stop_at_pair(const CuPairFilter *filter,
+                                                                const char **at) {
+    __m256i groups = wide_groups(filter, 0, *at) & wide_groups(filter, 1, *at + 1);
+    unsigned found =
+        ~(unsigned)_mm256_movemask_epi8(_mm256_cmpeq_epi8(groups, _mm256_setzero_si256()));
+    if (found)
+        *at += __builtin_ctz(found);
+    return found != 0;
 }
+
+#define WIDE __attribute__((target("avx2")))
+enum { WIDE_BYTES = 32 };
 #elif defined(VECTORS)
 static bool has_wide_pairs(void) {
     return true;
@@ -116,19 +162,17 @@ static inline Bytes wide_groups(const CuPairFilter *filter, int position, const 
            (Bytes)vqtbl1q_u8((uint8x16_t)load(filter->high[position]), (uint8x16_t)(bytes >> 4));
 }
 
-static const char *skip_wide(const CuPairFilter *filter, const char *at, const char *end) {
-    for (; end - at > 16; at += 16)
-        if (stop_at(&at,
-                    (Lanes)((wide_groups(filter, 0, at) & wide_groups(filter, 1, at + 1)) != 0)))
-            break;
-    return at;
+static inline bool stop_at_pair(const CuPairFilter *filter, const char **at) {
+    return stop_at(
+        at, bits_of((Lanes)((wide_groups(filter, 0, *at) & wide_groups(filter, 1, *at + 1)) != 0)));
 }
+
+#define WIDE
+enum { WIDE_BYTES = 16 };
 #else
 static bool has_wide_pairs(void) {
     return false;
 }
-
-#define skip_wide(filter, at, end) (at)
 #endif
 
 CuPairFilter cu_pair_filter(const CuPairGroup groups[CU_PAIR_GROUPS]) {
@@ -140,11 +184,25 @@ CuPairFilter cu_pair_filter(const CuPairGroup groups[CU_PAIR_GROUPS]) {
     return filter;
 }
 
-const char *cu_scan_pairs(const CuPairFilter *filter, const char *at, const char *end) {
-    if (filter->wide)
-        at = skip_wide(filter, at, end);
+static const char *scan_pairs_plainly(const CuPairFilter *filter, const char *at, const char *end) {
     for (; at < end; at++)
         if (groups_of(filter, 0, at[0]) & groups_of(filter, 1, (char)(at + 1 < end ? at[1] : 0)))
             break;
     return at;
+}
+
+#ifdef VECTORS
+WIDE static const char *scan_pairs_widely(const CuPairFilter *filter, const char *at,
+                                          const char *end) {
+    for (; end - at > WIDE_BYTES; at += WIDE_BYTES)
+        if (stop_at_pair(filter, &at))
+            return at;
+    return scan_pairs_plainly(filter, at, end);
+}
+#else
+#define scan_pairs_widely scan_pairs_plainly
+#endif
+
+const char *cu_scan_pairs(const CuPairFilter *filter, const char *at, const char *end) {
+    return (filter->wide ? scan_pairs_widely : scan_pairs_plainly)(filter, at, end);
 }

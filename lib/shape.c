@@ -26,47 +26,6 @@ const CuField *cu_find_field(const CuShape *shape, CuText key, size_t *offset) {
     return NULL;
 }
 
-static bool all_unset(const CuShape *shape, const char *value) {
-    for (size_t i = 0; i < shape->field_count; i++)
-        if (!cu_is_unset(&shape->fields[i], value + shape->fields[i].offset))
-            return false;
-    return true;
-}
-
-bool cu_is_unset(const CuField *field, const void *member) {
-    CuAnyList list;
-    void *pointer = NULL;
-    switch (field->kind) {
-    case CU_KIND_TEXT:
-    case CU_KIND_JSON:
-        return !((const CuText *)member)->data;
-    case CU_KIND_UINT:
-    case CU_KIND_INT:
-        return *(const uint64_t *)member == 0;
-    case CU_KIND_DOUBLE:
-        return *(const double *)member == 0;
-    case CU_KIND_BOOL:
-        return !*(const bool *)member;
-    case CU_KIND_COUNT:
-        return !((const CuCount *)member)->known;
-    case CU_KIND_REAL:
-        return !((const CuReal *)member)->known;
-    case CU_KIND_SWITCH:
-        return !((const CuSwitch *)member)->known;
-    case CU_KIND_ENUM:
-        return *(const unsigned *)member == 0;
-    case CU_KIND_POINTER:
-        memcpy(&pointer, member, sizeof pointer);
-        return !pointer;
-    case CU_KIND_LIST:
-    case CU_KIND_MAP:
-        memcpy(&list, member, sizeof list);
-        return list.count == 0;
-    default:
-        return all_unset(field->shape, member);
-    }
-}
-
 unsigned cu_enum_value(const char *const *names, CuText name) {
     for (unsigned i = 0; names[i]; i++)
         if (cu_equal_ignoring_case(cu_text(names[i]), name))

@@ -13,7 +13,13 @@ static bool decode_struct(Decoder *decoder, const CuShape *shape, char *value);
 
 /* jq writes a large count as a float, so a whole float is taken too. */
 static bool decode_count(CuJsonReader *json, uint64_t *count, bool *negative) {
-    CuText digits = {0};
+    CuText digits = cu_span(json->at, json->end);
+    bool usual = cu_take_count(&digits, count) && digits.length &&
+                 (*digits.data == ',' || *digits.data == '}');
+    if (usual && (*json->at != '0' || digits.data == json->at + 1)) {
+        json->at = digits.data;
+        return true;
+    }
     double real = 0;
     if (!cu_json_number(json, &digits))
         return false;
@@ -118,16 +124,13 @@ static bool decode_value(Decoder *decoder, const CuField *field, void *member) {
 }
 
 /* `from` is where the previous member ended, before this one's comma. */
-static bool keep_unknown(CuJsonReader *json, CuText key, const char *from, CuTexts *kept) {
+static void keep_unknown(CuJsonReader *json, const char *from, CuTexts *kept) {
     CuText value = {0};
-    if (!cu_json_skip(json, &value))
-        return false;
-    if (!kept || (json->depth == 1 && cu_is(key, "type")))
-        return true;
+    if (!cu_json_skip(json, &value) || !kept)
+        return;
     CuText member = cu_trim(cu_span(from, json->at));
     cu_take(&member, ",");
     *CU_APPEND(json->arena, *kept) = member;
-    return true;
 }
 
 /* On one line, wherever it came from: a valid JSON string holds no raw line end. */
@@ -155,38 +158,59 @@ static bool has_required(Decoder *decoder, const CuShape *shape, uint64_t seen) 
     return true;
 }
 
+/*
+ * Our own records have their keys in order, with no space, so the next key can be tried in place.
+ * Returns the field's index, and is past its colon; else the count of fields, and has not moved.
+ */
+static size_t take_expected_key(CuJsonReader *json, const CuShape *shape, size_t index) {
+    const char *quote = json->at + !json->first;
+    if (quote >= json->end || *quote != '"' || (!json->first && *json->at != ','))
+        return shape->field_count;
+    CuText rest = cu_span(quote + 1, json->end);
+    for (; index < shape->field_count; index++) {
+        CuText key = shape->fields[index].key;
+        if (key.length + 2 <= rest.length && rest.data[key.length] == '"' &&
+            rest.data[0] == key.data[0] && cu_has_prefix(rest, key) &&
+            rest.data[key.length + 1] == ':' && shape->fields[index].kind != CU_KIND_EMBED) {
+            json->at = rest.data + key.length + 2;
+            json->first = false;
+            break;
+        }
+    }
+    return index;
+}
+
+static void decode_member(Decoder *decoder, const CuField *field, void *member) {
+    bool null = cu_json_peek(&decoder->json) == 'n' && cu_json_word(&decoder->json, "null");
+    if (!null && !decode_value(decoder, field, member))
+        decoder->key = cu_or(decoder->key, field->key);
+}
+
 static bool decode_object(Decoder *decoder, const CuShape *shape, char *value) {
     CuJsonReader *json = &decoder->json;
     if (!cu_json_open(json, '{'))
         return false;
     uint64_t seen = 0;
     CuTexts unknown = {0};
-    CuText key = {0};
-    size_t expected = 0; /* Keys mostly come in our own order, so the search starts there. */
-    for (const char *from = json->at; cu_json_next_key(json, &key); from = json->at) {
-        size_t index = expected;
-        while (index < shape->field_count && !cu_equal(shape->fields[index].key, key))
-            index++;
-        bool in_order = index < shape->field_count && shape->fields[index].kind != CU_KIND_EMBED;
-        size_t offset = in_order ? shape->fields[index].offset : 0;
-        const CuField *field =
-            in_order ? &shape->fields[index] : cu_find_field(shape, key, &offset);
-        if (!field) {
-            if (!keep_unknown(json, key, from, shape->extra_offset ? &unknown : NULL))
-                return false;
+    for (size_t expected = 0; !json->error;) {
+        const char *from = json->at;
+        size_t index = take_expected_key(json, shape, expected);
+        const CuField *field = index < shape->field_count ? &shape->fields[index] : NULL;
+        size_t offset = field ? field->offset : 0;
+        CuText key = {0};
+        if (!field && !cu_json_next_key(json, &key))
+            break;
+        bool is_type = json->depth == 1 && cu_is(key, "type");
+        if (!field && (is_type || !(field = cu_find_field(shape, key, &offset)))) {
+            keep_unknown(json, from, shape->extra_offset && !is_type ? &unknown : NULL);
             continue;
-        }
-        if (cu_json_peek(json) == 'n' && cu_json_word(json, "null"))
-            continue;
-        if (!decode_value(decoder, field, value + offset)) {
-            decoder->key = cu_or(decoder->key, key);
-            return false;
         }
         index = ((uintptr_t)field - (uintptr_t)shape->fields) / sizeof *field;
         if (index < shape->field_count) {
-            seen |= (uint64_t)1 << index;
+            seen |= (uint64_t)(cu_json_peek(json) != 'n') << index;
             expected = index + 1;
         }
+        decode_member(decoder, field, value + offset);
     }
     if (unknown.count)
         *(CuText *)(value + shape->extra_offset) = join_unknown(json->arena, &unknown);

@@ -2,6 +2,51 @@
 #include "number.h"
 #include "shape.h"
 
+static bool all_unset(const CuShape *shape, const char *value) {
+    for (size_t i = 0; i < shape->field_count; i++)
+        if (!cu_is_unset(&shape->fields[i], value + shape->fields[i].offset))
+            return false;
+    return true;
+}
+
+static inline bool is_unset(const CuField *field, const void *member) {
+    CuAnyList list;
+    void *pointer = NULL;
+    switch (field->kind) {
+    case CU_KIND_TEXT:
+    case CU_KIND_JSON:
+        return !((const CuText *)member)->data;
+    case CU_KIND_UINT:
+    case CU_KIND_INT:
+        return *(const uint64_t *)member == 0;
+    case CU_KIND_DOUBLE:
+        return *(const double *)member == 0;
+    case CU_KIND_BOOL:
+        return !*(const bool *)member;
+    case CU_KIND_COUNT:
+        return !((const CuCount *)member)->known;
+    case CU_KIND_REAL:
+        return !((const CuReal *)member)->known;
+    case CU_KIND_SWITCH:
+        return !((const CuSwitch *)member)->known;
+    case CU_KIND_ENUM:
+        return *(const unsigned *)member == 0;
+    case CU_KIND_POINTER:
+        memcpy(&pointer, member, sizeof pointer);
+        return !pointer;
+    case CU_KIND_LIST:
+    case CU_KIND_MAP:
+        memcpy(&list, member, sizeof list);
+        return list.count == 0;
+    default:
+        return all_unset(field->shape, member);
+    }
+}
+
+bool cu_is_unset(const CuField *field, const void *member) {
+    return is_unset(field, member);
+}
+
 /* Each item was written after a comma: the first comma becomes the opening bracket. */
 static void enclose(CuBuffer *out, size_t start, const char brackets[2]) {
     if (out->length == start)
@@ -71,6 +116,15 @@ static void encode_value(CuBuffer *out, const CuField *field, const void *member
     }
 }
 
+static void put_key(CuBuffer *out, CuText key) {
+    char *at = cu_buffer_room(out, key.length + 4);
+    at[0] = ',';
+    at[1] = at[key.length + 2] = '"';
+    at[key.length + 3] = ':';
+    memcpy(at + 2, key.data, key.length);
+    out->length += key.length + 4;
+}
+
 /* These kinds have no form for "absent", and are left out whatever their presence. */
 static bool can_be_absent(CuKind kind) {
     return (kind >= CU_KIND_COUNT && kind <= CU_KIND_ENUM) || kind == CU_KIND_POINTER;
@@ -85,11 +139,9 @@ void cu_encode_members(CuBuffer *out, const CuShape *shape, const void *value) {
             continue;
         }
         if ((field->presence == CU_OPTIONAL || can_be_absent(field->kind)) &&
-            cu_is_unset(field, member))
+            is_unset(field, member))
             continue;
-        cu_puts(out, ",\"");
-        cu_put(out, field->key);
-        cu_puts(out, "\":");
+        put_key(out, field->key);
         encode_value(out, field, member);
     }
     if (shape->extra_offset)

@@ -36,8 +36,9 @@ static const CuKnownProgram programs[] = {
 const CuKnownProgram *cu_known_program(CuText id) {
     if (id.length < CU_ADDRESS_BYTES)
         return NULL;
+#pragma GCC unroll 32 /* into comparisons with constants */
     for (size_t i = 0; i < CU_LENGTH(programs); i++)
-        if (memcmp(id.data, programs[i].id.data, 8) == 0 && cu_equal(id, programs[i].id))
+        if (id.data[0] == programs[i].id.data[0] && cu_equal(id, programs[i].id))
             return &programs[i];
     return NULL;
 }

@@ -76,7 +76,7 @@ static bool read_line(Reader *reader, CuText line) {
     const CuShape *shape = cu_record_shape(record.type);
     CuStage *stage = reader->stage;
     if (shape && (record.type >= CU_RECORD_BEGIN || !stage->needs ||
-                  stage->needs(record.type, record.bytes))) {
+                  stage->needs(stage, record.type, record.bytes))) {
         record.body = cu_arena_array(&reader->arena, 1, shape->size);
         if (!cu_decode(reader->context, &reader->arena, shape, record.body, record.bytes,
                        reader->name, reader->line))
@@ -134,7 +134,7 @@ bool cu_read_records(CuContext *context, CuInput *input, const char *name, CuSta
     if (ok && reader.open_streams)
         return cu_fail(context, CU_EXIT_DATA,
                        "%s:%" PRIu64 ": the records stop before their `end`: an earlier stage was "
-                                     "killed, or the file is cut short; run it again",
+                       "killed, or the file is cut short; run it again",
                        name, reader.line);
     return ok;
 }

@@ -38,29 +38,20 @@ static inline CuText cu_or(CuText text, CuText fallback) {
     return text.length ? text : fallback;
 }
 
-static inline uint64_t cu_word_at(const char *at) {
-    uint64_t word = 0;
-    memcpy(&word, at, sizeof word);
-    return word;
+/* Equal in 16 bytes, which compilers do in registers. */
+CU_ALWAYS_INLINE bool cu_equal_at(CuText a, CuText b, size_t at) {
+    return memcmp(a.data + at, b.data + at, 16) == 0;
 }
 
-/* Addresses and keys are compared for every line, and are too short to pay for a call. */
 CU_ALWAYS_INLINE bool cu_equal(CuText a, CuText b) {
-    if (a.length != b.length)
-        return false;
-    if (__builtin_constant_p(b.length))
-        return b.length == 0 || memcmp(a.data, b.data, b.length) == 0;
-    size_t at = 0;
-    if (a.length < sizeof(uint64_t)) {
-        while (at < a.length && a.data[at] == b.data[at])
-            at++;
-        return at == a.length;
-    }
-    for (; at + sizeof(uint64_t) < a.length; at += sizeof(uint64_t))
-        if (cu_word_at(a.data + at) != cu_word_at(b.data + at))
-            return false;
-    at = a.length - sizeof(uint64_t);
-    return cu_word_at(a.data + at) == cu_word_at(b.data + at);
+    return a.length == b.length && (b.length == 0 || memcmp(a.data, b.data, b.length) == 0);
+}
+
+/* The same, and quicker for the 32 to 44 bytes of an address, which every line has compared. */
+CU_ALWAYS_INLINE bool cu_equal_ids(CuText a, CuText b) {
+    if (a.length != b.length || a.length < 32 || a.length > 48)
+        return cu_equal(a, b);
+    return cu_equal_at(a, b, 0) && cu_equal_at(a, b, 16) && cu_equal_at(a, b, a.length - 16);
 }
 
 CU_ALWAYS_INLINE bool cu_is(CuText text, const char *string) {

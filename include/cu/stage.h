@@ -40,7 +40,7 @@ struct CuStage {
     void (*destroy)(CuStage *self);
     /* False when the stage would forward this line untouched, so that it need not be decoded. NULL
      * means that it needs every record. */
-    bool (*needs)(CuRecordType type, CuText bytes);
+    bool (*needs)(const CuStage *self, CuRecordType type, CuText bytes);
     CuContext *context;
     CuStage *sink;
 };
@@ -56,10 +56,17 @@ static inline bool cu_forward(CuStage *stage, CuRecord *record) {
     return stage->sink->push(stage->sink, record);
 }
 
+static inline bool cu_push(CuStage *sink, CuRecordType type, void *body) {
+    CuRecord record; /* An initialiser would also clear the padding, which stalls the next read. */
+    record.type = type;
+    record.body = body;
+    record.bytes = (CuText){0};
+    return sink->push(sink, &record);
+}
+
 /* Passes on a body that the stage made or changed. */
 static inline bool cu_emit(CuStage *stage, CuRecordType type, void *body) {
-    CuRecord record = {.type = type, .body = body};
-    return cu_forward(stage, &record);
+    return cu_push(stage->sink, type, body);
 }
 
 #endif

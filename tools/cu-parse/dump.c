@@ -140,8 +140,18 @@ static bool lex_opening(Lexer *lexer, char bracket) {
     return cu_on_open(&dump->envelopes, bracket);
 }
 
+/* Balances and account lists are most of a block's tokens. */
+static void skip_numbers(Lexer *lexer) {
+    const char *at = lexer->at;
+    while (at + 1 < lexer->end && *at >= ',' && *at <= ':')
+        at++;
+    lexer->at = at;
+}
+
 static bool lex_token(Lexer *lexer) {
     CuEnvelopes *envelopes = &lexer->dump->envelopes;
+    if (cu_is_skipping(envelopes))
+        skip_numbers(lexer);
     char c = *lexer->at;
     if (c == '"' || c == '\'' || c == '`')
         return lex_string(lexer);

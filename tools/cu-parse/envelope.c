@@ -4,7 +4,6 @@
 #include "records.h"
 #include "scan.h"
 #include "utf8.h"
-#include "vocabulary.h"
 
 enum {
     MAX_ERROR_BYTES = 200,
@@ -26,10 +25,6 @@ static CuContainer *top(CuEnvelopes *envelopes) {
 
 static bool is_general(const CuContainer *container) {
     return container->role == CU_ROLE_ANY || container->role == CU_ROLE_PART;
-}
-
-bool cu_is_skipping(const CuEnvelopes *envelopes) {
-    return envelopes->stack[envelopes->depth].role == CU_ROLE_SKIPPED;
 }
 
 /* The depth of the object that a key at `depth` says something about. */

@@ -7,6 +7,7 @@
 
 #include "events.h"
 #include "message.h"
+#include "vocabulary.h"
 
 enum { CU_MAX_DUMP_DEPTH = 256 };
 
@@ -71,7 +72,9 @@ bool cu_on_word(CuEnvelopes *envelopes, CuText word);
 void cu_on_mark(CuEnvelopes *envelopes, char mark);
 
 /* Whether strings and words here can be left out unread. */
-bool cu_is_skipping(const CuEnvelopes *envelopes);
+static inline bool cu_is_skipping(const CuEnvelopes *envelopes) {
+    return envelopes->stack[envelopes->depth].role == CU_ROLE_SKIPPED;
+}
 
 /* Leaves all containers. If that loses part of a transaction, later stages are told of a cut. */
 bool cu_abandon_dump(CuEnvelopes *envelopes);

@@ -15,7 +15,7 @@ void cu_events_free(CuEvents *events) {
 }
 
 static bool emit(CuEvents *events, CuRecordType type, void *body) {
-    return events->sink->push(events->sink, &(CuRecord){.type = type, .body = body});
+    return cu_push(events->sink, type, body);
 }
 
 /* Valid until the next call. */

@@ -65,8 +65,7 @@ static bool parse_after_id(CuText text, CuLogLine *line) {
 }
 
 static bool parse_labelled(CuText label, CuText text, CuLogLine *line) {
-    if (cu_is(label, "log"))
-        return with_text(line, CU_RECORD_LOG, text);
+
     if (cu_is(label, "data"))
         return with_text(line, CU_RECORD_DATA, text);
     if (!cu_take(&text, " "))
@@ -88,6 +87,8 @@ static bool parse_old_spelling(CuText text, CuLogLine *line) {
 bool cu_parse_log_line(CuText text, CuLogLine *line) {
     *line = (CuLogLine){0};
     if (cu_take(&text, "Program ")) {
+        if (cu_take(&text, "log:"))
+            return with_text(line, CU_RECORD_LOG, text);
         if (!take_id(&text, line))
             return false;
         CuText word = line->event.program_id;

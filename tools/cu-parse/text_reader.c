@@ -53,7 +53,7 @@ static bool in_record(const CuTextReader *reader) {
     return reader->header.part == CU_IN_BODY;
 }
 
-static void follow_frames(CuTextReader *reader, const CuLogLine *line) {
+static inline void follow_frames(CuTextReader *reader, const CuLogLine *line) {
     CuRecordType type = line->type;
     if (type == CU_RECORD_INVOKE)
         reader->depth = line->event.depth ? line->event.depth : reader->depth + 1;
@@ -226,25 +226,55 @@ static bool read_line(CuTextReader *reader, CuText text) {
     return taken || read_other_line(reader, text, quoted);
 }
 
-bool cu_read_tokens(CuTextReader *reader, CuToken *tokens, size_t count) {
-    bool ok = true;
-    for (CuToken *token = tokens; ok && token < tokens + count; token++) {
-        reader->events->line++;
-        if (token->line.type && !reader->explorer.depth && !reader->explorer.heading.length) {
-            ok = read_runtime_line(reader, token->text, token->hint, &token->line, true);
-        } else if (token->hint || reader->header.part || cu_dump_is_open(&reader->dump) ||
-                   reader->explorer.used) {
-            ok = read_line(reader, token->text);
-        } else if (reader->depth) {
-            bool taken = false;
-            reader->coloured = false;
-            ok = read_free_text(reader, token->text, &taken);
-        }
-        if (!reader->events->evidence && !reader->saw_validator)
-            reader->saw_validator =
-                cu_contains(token->text, " solana_") || cu_contains(token->text, " agave_");
+/* Whether a plain runtime line behind the usual prefix would change nothing but the frames. */
+static bool is_steady(const CuTextReader *reader) {
+    const CuEvents *events = reader->events;
+    return reader->saw_message && reader->unsettled && !reader->prefix.surfpool &&
+           !reader->explorer.used && !reader->explorer.heading.length &&
+           (reader->header.part == CU_OUTSIDE || reader->header.part == CU_IN_BODY) &&
+           !cu_dump_is_open(&reader->dump) && events->evidence && !events->noting_ending &&
+           !events->source_changed;
+}
+
+/* The short way through read_runtime_line, for a run of such lines. NULL after an error. */
+static CuToken *read_steady_run(CuTextReader *reader, CuToken *token, const CuToken *end) {
+    CuEvents *events = reader->events;
+    for (;
+         token < end && token->line.type && token->hint == token->text.data + reader->prefix.length;
+         token++) {
+        follow_frames(reader, &token->line);
+        token->line.event.line = ++events->line;
+        if (!cu_push(events->sink, token->line.type, &token->line.event))
+            return NULL;
     }
-    return ok;
+    return token;
+}
+
+static bool read_token(CuTextReader *reader, CuToken *token) {
+    bool taken = false;
+    reader->events->line++;
+    if (!reader->events->evidence && !reader->saw_validator)
+        reader->saw_validator =
+            cu_contains(token->text, " solana_") || cu_contains(token->text, " agave_");
+    if (token->line.type && !reader->explorer.depth && !reader->explorer.heading.length)
+        return read_runtime_line(reader, token->text, token->hint, &token->line, true);
+    if (token->hint || reader->header.part || cu_dump_is_open(&reader->dump) ||
+        reader->explorer.used)
+        return read_line(reader, token->text);
+    reader->coloured = false;
+    return !reader->depth || read_free_text(reader, token->text, &taken);
+}
+
+bool cu_read_tokens(CuTextReader *reader, CuToken *tokens, size_t count) {
+    for (CuToken *token = tokens, *end = tokens + count; token < end; token++) {
+        if (token->line.type && is_steady(reader) && !(token = read_steady_run(reader, token, end)))
+            return false;
+        if (token == end)
+            break;
+        if (!read_token(reader, token))
+            return false;
+    }
+    return true;
 }
 
 bool cu_read_fragment(CuTextReader *reader, CuText text, bool ends_line) {

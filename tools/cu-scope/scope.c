@@ -3,6 +3,7 @@
 #include "costs.h"
 #include "marks.h"
 #include "number.h"
+#include "scan.h"
 #include "solana.h"
 #include "utf8.h"
 
@@ -16,6 +17,7 @@ typedef struct Scoper {
     CuStage stage;
     CuArena arena;
     CuTransaction *transaction;
+    CuPairFilter marks;
     CuTreePath at;
     bool changed;
 } Scoper;
@@ -238,9 +240,18 @@ static bool push(CuStage *stage, CuRecord *record) {
     return ok;
 }
 
-static bool needs(CuRecordType type, CuText bytes) {
-    return type == CU_RECORD_TRANSACTION &&
-           (cu_contains(bytes, "CU_PROFILER_") || cu_contains(bytes, CU_READING_PREFIX));
+/* The rarest two bytes of CU_PROFILER_ and of the reading's prefix. */
+static const CuPairGroup mark_pairs[CU_PAIR_GROUPS] = {{"U", "_"}, {"n", ":"}};
+
+static bool needs(const CuStage *stage, CuRecordType type, CuText bytes) {
+    const CuPairFilter *filter = &((const Scoper *)stage)->marks;
+    const char *end = cu_end(bytes);
+    for (const char *at = bytes.data;
+         type == CU_RECORD_TRANSACTION && (at = cu_scan_pairs(filter, at, end)) < end; at++)
+        if (cu_starts(cu_span(at, end), "U_PROFILER_") ||
+            cu_ends(cu_span(bytes.data, at), "consumptio"))
+            return true;
+    return false;
 }
 
 static void destroy(CuStage *stage) {
@@ -251,5 +262,6 @@ static void destroy(CuStage *stage) {
 CuStage *cu_scope_create(CuInvocation *invocation, CuStage *sink) {
     Scoper *scoper = cu_allocate(1, sizeof *scoper);
     scoper->stage = (CuStage){push, cu_hold_nothing, destroy, needs, invocation->context, sink};
+    scoper->marks = cu_pair_filter(mark_pairs);
     return &scoper->stage;
 }

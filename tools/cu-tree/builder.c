@@ -84,7 +84,7 @@ void cu_build_log(CuBuilder *builder, CuRecordType type, const CuLineEvent *even
 }
 
 /* Makes the frame that the line belongs to the innermost open one. */
-static CuFrame *reach_frame(CuBuilder *builder, const CuLineEvent *event, uint64_t most_units) {
+static CuFrame *find_frame(CuBuilder *builder, const CuLineEvent *event, uint64_t most_units) {
     for (size_t depth = builder->depth; depth > 0; depth--) {
         CuFrame *frame = builder->open[depth - 1];
         bool nameless = frame->damage && cu_is(frame->program_id, CU_UNKNOWN_PROGRAM);
@@ -101,6 +101,14 @@ static CuFrame *reach_frame(CuBuilder *builder, const CuLineEvent *event, uint64
     if (event->program_id.length)
         identify(builder, event->program_id);
     return builder->open[builder->depth - 1];
+}
+
+static inline CuFrame *reach_frame(CuBuilder *builder, const CuLineEvent *event,
+                                   uint64_t most_units) {
+    CuFrame *top = builder->depth ? builder->open[builder->depth - 1] : NULL;
+    return top && cu_equal_ids(event->program_id, top->program_id)
+               ? top
+               : find_frame(builder, event, most_units);
 }
 
 void cu_build_consumed(CuBuilder *builder, const CuLineEvent *event) {

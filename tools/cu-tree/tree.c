@@ -39,20 +39,20 @@ static const CuCloseEvent no_facts;
 static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEvent *facts,
                              bool split) {
     CuArena *arena = &tree->builder.arena;
-    CuTransaction transaction = {
-        .source = {tree->source.file, tree->in_envelope || !instructions.count
-                                          ? tree->first_line
-                                          : instructions.items->line},
-        .signature = facts->signature,
-        .test = tree->source.test,
-        .scenario = tree->source.scenario,
-        .expected = tree->source.expected,
-        .live = tree->source.live,
-        .boundary_inferred = !tree->in_envelope && (split || tree->follows_split),
-        .unseen = tree->unseen,
-        .instructions = instructions,
-        .logs = tree->loose_lines,
-    };
+    CuTransaction transaction;
+    cu_clear(&transaction, sizeof transaction);
+    transaction.source.file = tree->source.file;
+    transaction.source.line =
+        tree->in_envelope || !instructions.count ? tree->first_line : instructions.items->line;
+    transaction.signature = facts->signature;
+    transaction.test = tree->source.test;
+    transaction.scenario = tree->source.scenario;
+    transaction.expected = tree->source.expected;
+    transaction.live = tree->source.live;
+    transaction.boundary_inferred = !tree->in_envelope && (split || tree->follows_split);
+    transaction.unseen = tree->unseen;
+    transaction.instructions = instructions;
+    transaction.logs = tree->loose_lines;
     tree->follows_split = !tree->in_envelope;
     bool mixed = tree->mixed;
     tree->mixed = false;
@@ -82,7 +82,7 @@ static bool split(Tree *tree, size_t count, bool more_follow) {
 static bool refuse(Tree *tree, uint64_t line, const char *what, int limit, const char *unit) {
     return cu_fail(tree->stage.context, CU_EXIT_DATA,
                    "%.*s:%" PRIu64 ": a transaction %s the limit of %d %s, which no runtime "
-                                   "reaches; check that the log is whole and from one source",
+                   "reaches; check that the log is whole and from one source",
                    CU_SHOW(tree->source.file), line, what, limit, unit);
 }
 
@@ -107,36 +107,69 @@ static bool begin_instruction(Tree *tree, const CuLineEvent *event) {
     return !ended || split(tree, count, true);
 }
 
-static bool nest_line(Tree *tree, CuRecordType type, const CuLineEvent *event) {
+static bool has_room(Tree *tree, const CuLineEvent *event) {
+    const CuBuilder *builder = &tree->builder;
+    return (tree->earlier_frames + builder->frames <= CU_MAX_FRAMES &&
+            builder->instructions.count <= CU_MAX_FRAMES) ||
+           refuse(tree, event->line, "has more than", CU_MAX_FRAMES, "frames");
+}
+
+static bool nest_invoke(Tree *tree, const CuLineEvent *event) {
+    uint64_t depth = cu_depth_of_invoke(tree->builder.depth, event);
+    if (depth > CU_MAX_CALL_DEPTH)
+        return refuse(tree, event->line, "nests deeper than", CU_MAX_CALL_DEPTH, "calls");
+    if (depth == 1 && !begin_instruction(tree, event))
+        return false;
+    cu_build_invoke(&tree->builder, event);
+    return has_room(tree, event);
+}
+
+/* With no frame open, a frame's last lines begin an instruction whose first lines are lost. */
+static bool may_close(Tree *tree, const CuLineEvent *event) {
+    const CuBuilder *builder = &tree->builder;
+    return builder->depth ||
+           ((builder->instructions.count < CU_MAX_INSTRUCTIONS || begin_instruction(tree, event)) &&
+            has_room(tree, event));
+}
+
+static bool nest_consumed(Tree *tree, const CuLineEvent *event) {
     CuBuilder *builder = &tree->builder;
-    if (type == CU_RECORD_INVOKE) {
-        uint64_t depth = cu_depth_of_invoke(builder->depth, event);
-        if (depth > CU_MAX_CALL_DEPTH)
-            return refuse(tree, event->line, "nests deeper than", CU_MAX_CALL_DEPTH, "calls");
-        if (depth == 1 && !begin_instruction(tree, event))
-            return false;
-        cu_build_invoke(builder, event);
-    } else if (type == CU_RECORD_SUCCESS || type == CU_RECORD_FAILED ||
-               type == CU_RECORD_CONSUMED) {
-        if (!builder->depth && builder->instructions.count >= CU_MAX_INSTRUCTIONS &&
-            !begin_instruction(tree, event))
-            return false;
-        if (type == CU_RECORD_CONSUMED)
-            cu_build_consumed(builder, event);
-        else
-            cu_build_outcome(builder, type, event);
-    } else {
-        cu_build_log(builder, type, event);
-        return tree->earlier_log_bytes + builder->log_bytes <= CU_MAX_LOG_BYTES ||
-               refuse(tree, event->line, "logs more than", CU_MAX_LOG_BYTES >> 20, "MiB");
-    }
-    if (tree->earlier_frames + builder->frames > CU_MAX_FRAMES ||
-        builder->instructions.count > CU_MAX_FRAMES)
-        return refuse(tree, event->line, "has more than", CU_MAX_FRAMES, "frames");
-    if (type == CU_RECORD_CONSUMED && builder->depth == 1 && !tree->in_envelope)
-        return split(tree, cu_find_boundary(&builder->instructions), true);
-    bool failed = type == CU_RECORD_FAILED && !builder->depth && !builder->last_is_headless;
-    return !failed || split(tree, builder->instructions.count, false);
+    if (!may_close(tree, event))
+        return false;
+    cu_build_consumed(builder, event);
+    if (builder->depth > 1 || tree->in_envelope)
+        return has_room(tree, event);
+    return split(tree, cu_find_boundary(&builder->instructions), true);
+}
+
+static bool nest_outcome(Tree *tree, CuRecordType type, const CuLineEvent *event) {
+    CuBuilder *builder = &tree->builder;
+    if (!may_close(tree, event))
+        return false;
+    cu_build_outcome(builder, type, event);
+    if (type == CU_RECORD_FAILED && !builder->depth && !builder->last_is_headless)
+        return split(tree, builder->instructions.count, false);
+    return has_room(tree, event);
+}
+
+static bool nest_log(Tree *tree, CuRecordType type, const CuLineEvent *event) {
+    cu_build_log(&tree->builder, type, event);
+    return tree->earlier_log_bytes + tree->builder.log_bytes <= CU_MAX_LOG_BYTES ||
+           refuse(tree, event->line, "logs more than", CU_MAX_LOG_BYTES >> 20, "MiB");
+}
+
+static inline bool nest_line(Tree *tree, CuRecordType type, const CuLineEvent *event) {
+    if (type == CU_RECORD_INVOKE)
+        return nest_invoke(tree, event);
+    if (type == CU_RECORD_SUCCESS || type == CU_RECORD_FAILED)
+        return nest_outcome(tree, type, event);
+    return type == CU_RECORD_CONSUMED ? nest_consumed(tree, event) : nest_log(tree, type, event);
+}
+
+/* False for a second top-level `invoke`, and until what follows one has been sorted out. */
+static inline bool nests(const Tree *tree, CuRecordType type, const CuLineEvent *event) {
+    return tree->mode == NESTING &&
+           !(type == CU_RECORD_INVOKE && event->depth == 1 && tree->builder.depth);
 }
 
 static bool end_tangle(Tree *tree) {
@@ -174,8 +207,7 @@ static bool resolve_doubt(Tree *tree, bool tangled) {
 }
 
 static bool take_line(Tree *tree, CuRecordType type, const CuLineEvent *event) {
-    bool top_level = type == CU_RECORD_INVOKE && event->depth == 1;
-    if (tree->mode == NESTING && !(top_level && tree->builder.depth))
+    if (nests(tree, type, event))
         return nest_line(tree, type, event);
     if (tree->mode == TANGLED) {
         cu_tangle_line(&tree->tangle, type, event);
@@ -246,8 +278,8 @@ static bool change_source(Tree *tree, CuRecord *record) {
     return !tree->source.empty || cu_forward(&tree->stage, record);
 }
 
-static bool push(CuStage *stage, CuRecord *record) {
-    Tree *tree = (Tree *)stage;
+/* Apart from push, so that the usual line does not pay for saving its registers. */
+__attribute__((noinline)) static bool take_record(Tree *tree, CuRecord *record) {
     switch (record->type) {
     case CU_RECORD_SOURCE:
         return change_source(tree, record);
@@ -265,13 +297,20 @@ static bool push(CuStage *stage, CuRecord *record) {
         return mark_damage(tree, CU_DAMAGE_INCOMPLETE, record->line->line);
     default:
         if (!cu_is_log_event(record->type))
-            return cu_forward(stage, record);
+            return cu_forward(&tree->stage, record);
         /* With no envelope, the next top-level `invoke` is the only sign of a new transaction. */
         if (tree->mode == TRUNCATED && !tree->in_envelope && record->type == CU_RECORD_INVOKE &&
             record->line->depth == 1 && !end_transaction(tree, &no_facts))
             return false;
         return take_line(tree, record->type, record->line);
     }
+}
+
+static bool push(CuStage *stage, CuRecord *record) {
+    Tree *tree = (Tree *)stage;
+    bool usual = record->type >= CU_RECORD_INVOKE && record->type <= CU_RECORD_TEXT &&
+                 nests(tree, record->type, record->line);
+    return usual ? nest_line(tree, record->type, record->line) : take_record(tree, record);
 }
 
 static bool finish(CuStage *stage) {
@@ -286,7 +325,8 @@ static bool finish(CuStage *stage) {
     return true;
 }
 
-static bool needs(CuRecordType type, CuText bytes) {
+static bool needs(const CuStage *stage, CuRecordType type, CuText bytes) {
+    (void)stage;
     (void)bytes;
     return cu_is_log_event(type) || type == CU_RECORD_SOURCE;
 }
