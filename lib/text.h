@@ -38,20 +38,19 @@ static inline CuText cu_or(CuText text, CuText fallback) {
     return text.length ? text : fallback;
 }
 
-/* Equal in 16 bytes, which compilers do in registers. */
+/* Compilers compare up to 16 bytes in registers, and call memcmp for more. */
 CU_ALWAYS_INLINE bool cu_equal_at(CuText a, CuText b, size_t at) {
     return memcmp(a.data + at, b.data + at, 16) == 0;
 }
 
+/* Every line has an address and a few prefixes compared, which are 16 to 48 bytes long. */
 CU_ALWAYS_INLINE bool cu_equal(CuText a, CuText b) {
-    return a.length == b.length && (b.length == 0 || memcmp(a.data, b.data, b.length) == 0);
-}
-
-/* The same, and quicker for the 32 to 44 bytes of an address, which every line has compared. */
-CU_ALWAYS_INLINE bool cu_equal_ids(CuText a, CuText b) {
-    if (a.length != b.length || a.length < 32 || a.length > 48)
-        return cu_equal(a, b);
-    return cu_equal_at(a, b, 0) && cu_equal_at(a, b, 16) && cu_equal_at(a, b, a.length - 16);
+    if (a.length != b.length)
+        return false;
+    if (b.length < 16 || b.length > 48)
+        return b.length == 0 || memcmp(a.data, b.data, b.length) == 0;
+    return cu_equal_at(a, b, 0) && cu_equal_at(a, b, b.length - 16) &&
+           (b.length <= 32 || cu_equal_at(a, b, 16));
 }
 
 CU_ALWAYS_INLINE bool cu_is(CuText text, const char *string) {

@@ -58,22 +58,31 @@ typedef struct Reader {
     Block blocks[MAX_BLOCKS];
 } Reader;
 
+/* Node puts backticks round a string that has both quotes; they are too like letters to be a hint.
+ */
+static bool parse_at_hint(CuToken *token, const char *line_end) {
+    const char *hint = token->hint;
+    if (*hint != 'P' || (hint > token->text.data && hint[-1] == '`') ||
+        !cu_parse_log_line(cu_span(hint, line_end), &token->line))
+        return false;
+    CuText text = token->line.event.text;
+    return !text.length || cu_scan_unprintable(text.data, line_end) == line_end;
+}
+
 static void tokenise(const CuPairFilter *filter, Block *block) {
     const char *at = block->untokenised.data;
     const char *end = cu_end(block->untokenised);
     CuToken *token = block->tokens;
     for (; at < end && token < block->tokens + MAX_TOKENS; token++) {
-        const char *hint = cu_scan_pairs(filter, at, end);
-        const char *line_end = cu_scan_unprintable(hint, end);
-        bool plain = *line_end == '\n';
-        if (!plain)
-            line_end = memchr(line_end, '\n', (size_t)(end - line_end));
+        /* Neither search waits for the other, and only this one holds up the next line. */
+        const char *line_end = memchr(at, '\n', (size_t)(end - at));
         token->text = cu_span(at, line_end);
-        token->hint = hint < line_end || (line_end > at && line_end[-1] == '[') ? hint : NULL;
-        bool quoted = hint > at && hint[-1] == '`';
-        if (!plain || *hint != 'P' || quoted ||
-            !cu_parse_log_line(cu_span(hint, line_end), &token->line))
+        token->hint = cu_scan_pairs(filter, at, end);
+        if (!parse_at_hint(token, line_end)) {
             token->line.type = CU_RECORD_OTHER;
+            if (token->hint == line_end && !cu_ends(token->text, "["))
+                token->hint = NULL;
+        }
         at = line_end + 1;
     }
     block->token_count = (size_t)(token - block->tokens);

@@ -106,7 +106,7 @@ static CuFrame *find_frame(CuBuilder *builder, const CuLineEvent *event, uint64_
 static inline CuFrame *reach_frame(CuBuilder *builder, const CuLineEvent *event,
                                    uint64_t most_units) {
     CuFrame *top = builder->depth ? builder->open[builder->depth - 1] : NULL;
-    return top && cu_equal_ids(event->program_id, top->program_id)
+    return top && cu_equal(event->program_id, top->program_id)
                ? top
                : find_frame(builder, event, most_units);
 }

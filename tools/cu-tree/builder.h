@@ -36,7 +36,7 @@ static inline uint64_t cu_depth_of_invoke(size_t open_frames, const CuLineEvent 
 
 /* Old `consumed` lines have no address. */
 static inline bool cu_line_names(const CuLineEvent *event, CuText program_id) {
-    return !event->program_id.length || cu_equal_ids(event->program_id, program_id);
+    return !event->program_id.length || cu_equal(event->program_id, program_id);
 }
 
 #endif
