@@ -1,6 +1,7 @@
 # make         builds into build/bin       make test     runs every test
 # make deps    installs what they need     make lint     runs the formatters, linters and type checks
 # make demo    shows a regression caught   make install  honours PREFIX and DESTDIR
+# make bench   measures speed and memory   make fuzz     runs each fuzz target for ten minutes
 #
 # A tool's own libraries and targets are in tools/*/build.mk, and the tests' in tests/*.mk.
 
@@ -25,7 +26,7 @@ ARCHIVE := $(BUILD)/libcu.a
 # Headers that the build writes. A tool adds its own.
 GENERATED :=
 
-.PHONY: all deps install clean
+.PHONY: all demo deps install clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -45,6 +46,15 @@ $(ARCHIVE): $(filter-out %/main.o,$(OBJECTS))
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%/main.o $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK)
+
+# Two real logs of one instruction: creating a token account, and then doing so under Token-2022.
+demo: all
+	@rm -rf $(BUILD)/demo && mkdir -p $(BUILD)/demo
+	@cp fixtures/runtime/15_token_ata_create.log $(BUILD)/demo/main.log
+	@cp fixtures/runtime/22_token2022_ata_create.log $(BUILD)/demo/branch.log
+	@cd $(BUILD)/demo && PATH="$(abspath $(BUILD))/bin:$$PATH" && show() { echo; echo "\$$ $$*"; "$$@"; } && \
+	    show cu-ci run main.log --format tree && show cu-ci baseline save main.log && \
+	    { show cu-ci compare branch.log; test $$? = 1; }
 
 deps::
 	.ci/install-packages build

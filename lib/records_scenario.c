@@ -185,6 +185,7 @@ static const CuField run_fields[] = {
     CU_FIELD(CuRun, config, CU_OPTIONAL, "The path given to --config."),
     CU_ENUM(CuRun, by, CU_ALWAYS, cu_grouping_names, "How samples are grouped."),
     CU_FIELD(CuRun, focus, CU_OPTIONAL, "The program given to --focus."),
+    CU_FIELD(CuRun, logs_dir, CU_OPTIONAL, "The folder given to --logs-dir."),
     CU_FIELD(CuRun, scenarios, CU_OPTIONAL, "The names given to --scenario."),
     CU_FIELD(CuRun, tags, CU_OPTIONAL, "The tags given to --tag."),
     CU_NESTED(CuRun, defaults, CU_ALWAYS, OBJECT, cu_policy_shape,

@@ -51,3 +51,10 @@ regenerate: all test-programs
 .PHONY: fuzz
 fuzz: sanitized
 	CU_FUZZ_SECONDS=$(FUZZ_SECONDS) $(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests -k test_fuzz_target
+
+# One after the other, so that none is timed while another runs.
+.PHONY: bench
+bench: all | test-deps
+	$(PYTHON) tests/speed/pipeline.py $(BUILD)
+	$(MAKE) bench-binary
+	$(MAKE) bench-executor

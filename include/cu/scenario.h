@@ -256,6 +256,7 @@ typedef struct CuRun {
     CuText config;
     CuGrouping by;
     CuText focus;
+    CuText logs_dir;
     CuTexts scenarios;
     CuTexts tags;
     CuPolicy defaults;

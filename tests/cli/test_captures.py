@@ -72,9 +72,10 @@ WRAPPERS = {
     "none": lambda content: content,
     "github": prefixed("test\tRun tests\t2026-05-25T01:35:35.2997019Z "),
     "journald": prefixed("Aug 26 15:07:43 host agave-validator[812]: "),
+    "step_name": prefixed("Program tests\tRun echo \"a\" in Bob's {job}\t"),
     "kubectl": prefixed("[pod/validator-0/agave] "),
     "pm2": prefixed("\x1b[32m0|Pay tests | \x1b[39m"),
-    "json_logger": logged_as(lambda line: json.dumps({"level": "debug", "message": line, "pid": 7})),
+    "json_logger": logged_as(lambda line: json.dumps({"message": line, "meta": {"err": None}})),
     "docker_file": logged_as(lambda line: json.dumps({"log": line + "\n", "stream": "stderr"})),
     "logfmt": logged_as(lambda line: f"level=debug msg={json.dumps(line)}"),
 }

@@ -41,3 +41,27 @@ def test_man_page_lists_the_flags(program):
     flags = sh(f"{program} --completions man").out
     same_as_file(path, f'{head}.\\" BEGIN OPTIONS\n{flags}.\\" END OPTIONS\n{tail}')
     assert program in sh(f"{program} --help").out and sh(f"{program} --version").out.startswith(program)
+
+
+def keys_for_man(schema, node, path=""):
+    """A scenario's limits are those of `defaults`, which are listed once."""
+    described = node.get("description", "")
+    inner = node.get("anyOf", [node])[-1]
+    named = inner.get("additionalProperties")
+    if isinstance(named, dict):
+        return keys_for_man(schema, {**named, "description": described}, f"{path}.NAME")
+    if "allOf" in inner:
+        inner = schema["definitions"][inner["allOf"][0]["$ref"].split("/")[-1]]
+    if "properties" not in inner:
+        choices = f" One of {', '.join(inner['enum'])}." if "enum" in inner else ""
+        return f".TP\n.B {path[1:]}\n" + (described + choices).replace("-", "\\-") + "\n"
+    limits = schema["definitions"]["policy"]["properties"] if path == ".scenario.NAME" else {}
+    return "".join(keys_for_man(schema, item, f"{path}.{key}") for key, item in inner["properties"].items()
+                   if key not in limits)
+
+
+def test_man_page_lists_the_config_keys():
+    path = ROOT / "man/cu-config.5"
+    schema = sh(f"{BUILD}/helpers/write_schema config").json()
+    head, _, tail = re.split(r'^\.\\" (?:BEGIN|END) KEYS\n', read(path), flags=re.M)
+    same_as_file(path, f'{head}.\\" BEGIN KEYS\n{keys_for_man(schema, schema)}.\\" END KEYS\n{tail}')

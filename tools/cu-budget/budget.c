@@ -182,6 +182,7 @@ static bool emit_scenario(Budget *budget, CuTally *tally) {
             context, CU_EXIT_USAGE,
             "the scenario `%.*s` has markers and a limit on scopes: put cu-scope before cu-budget",
             CU_SHOW(tally->name));
+    cu_note(context, CU_DEBUG, "%.*s: %" PRIu64 " samples", CU_SHOW(tally->name), state.seen);
     cu_measure(arena, &scenario, budget->settings->raw_logs || budget->config->output.raw_logs);
     judge_soundness(budget, tally, &scenario);
     cu_hold_to_limits(arena, &scenario);
@@ -273,9 +274,13 @@ static bool push(CuStage *stage, CuRecord *record) {
     case CU_RECORD_TOTALS:
         cu_merge_totals(&budget->sampler, record->totals);
         return true;
-    case CU_RECORD_RUN:
-    case CU_RECORD_VERDICT:
-        return true; /* Those of a shard: this stage works out its own. */
+    case CU_RECORD_RUN: /* A shard's samples were picked its way, which the fingerprints must say.
+                         */
+        budget->run.by = record->run->by ? record->run->by : budget->run.by;
+        budget->run.focus = cu_copy(&budget->sampler.arena, record->run->focus);
+        return true;
+    case CU_RECORD_VERDICT: /* A shard's: this stage works out its own. */
+        return true;
     case CU_RECORD_PROGRAM:
         budget->any_program = true;
         cu_hold_program(&budget->scratch, &budget->run.defaults, record->program);
@@ -309,6 +314,7 @@ CuStage *cu_budget_create(CuInvocation *invocation, CuStage *sink) {
               : config->by ? config->by
                            : CU_BY_INSTRUCTION,
         .focus = cu_or(settings->focus, config->focus),
+        .logs_dir = settings->logs_dir,
         .scenarios = settings->scenarios,
         .tags = settings->tags,
         .defaults = resolve_policy(budget, NULL),

@@ -206,13 +206,13 @@ void cu_on_key(CuEnvelopes *envelopes, CuText name, bool quoted) {
     if (key == CU_KEY_OTHER || !is_general(container) || container->is_list ||
         envelopes->depth == 0)
         return;
-    bool tells = is_logs_key(key) || (key == CU_KEY_ERR && !envelopes->error_depth);
+    bool of_meta = container->key == CU_KEY_META && (key == CU_KEY_FEE || key == CU_KEY_UNITS);
+    bool tells = of_meta || is_logs_key(key) || (key == CU_KEY_ERR && !envelopes->error_depth);
     CuFacts *facts = tells ? facts_here(envelopes) : NULL;
     if (!facts)
         return;
-    facts->has_log_key |= key != CU_KEY_ERR;
-    facts->has_meta |=
-        key == CU_KEY_LOG_MESSAGES || (key == CU_KEY_ERR && container->key == CU_KEY_META);
+    facts->has_log_key |= is_logs_key(key);
+    facts->has_meta |= key == CU_KEY_LOG_MESSAGES || of_meta;
     envelopes->is_rpc |= facts->has_meta;
     if (key == CU_KEY_ERR)
         begin_error(envelopes, facts);

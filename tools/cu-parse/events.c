@@ -182,6 +182,8 @@ bool cu_emit_mark(CuEvents *events, CuRecordType type) {
 }
 
 bool cu_emit_provenance(CuEvents *events, CuText key, CuText value) {
+    if (!events->in_envelope)
+        cu_arena_reset(&events->arena);
     CuPair pair = {cu_keep_fact(events, key), {0}};
     pair.value = repair(events, value);
     return emit(events, CU_RECORD_PROVENANCE, &pair);

@@ -164,7 +164,9 @@ static bool is_quoted(CuText line, const char *at) {
             c++;
         else if (*c == '"')
             inside = !inside;
-    return inside || (at > line.data && (at[-1] == '\'' || at[-1] == '`'));
+    /* A prefix can have a lone quote too, as in the name of a CI step. */
+    return (inside && (at[-1] == '"' || cu_contains(cu_span(at, cu_end(line)), "\""))) ||
+           (at > line.data && (at[-1] == '\'' || at[-1] == '`'));
 }
 
 static bool may_hold_dump(CuText text) {

@@ -12,6 +12,7 @@ static const struct Word {
     CuKey key;
 } words[] = {
     KEY("err", ERR),
+    KEY("fee", FEE),
     KEY("log", TEXT),
     KEY("msg", TEXT),
     KEY("body", TEXT),

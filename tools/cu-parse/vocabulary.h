@@ -14,6 +14,7 @@ typedef enum CuKey {
     CU_KEY_META,
     CU_KEY_TRANSACTION,
     CU_KEY_JSONRPC,
+    CU_KEY_FEE,
     CU_KEY_ERR,
     CU_KEY_RESULT,
     CU_KEY_UNITS,

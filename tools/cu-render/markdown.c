@@ -115,7 +115,8 @@ void cu_render_markdown(const CuPage *page) {
     CuScenarioOrder order = cu_order_for_reading(page->arena, report);
     CuText project = report->metadata.run ? report->metadata.run->project : (CuText){0};
     put_paragraph(page, project.length ? "## Compute units: " : "## Compute units", project);
-    if (order.count || report->summary.exit || report->metadata.run) {
+    if (order.count || report->summary.exit ||
+        !(report->programs.count || report->profiles.count)) {
         CuText verdict = cu_describe_verdict(page->arena, report, false);
         cu_printf(page->out, "\n%s",
                   report->summary.gated || report->summary.exit ? signs[report->summary.status]

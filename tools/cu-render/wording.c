@@ -1,5 +1,6 @@
 #include "wording.h"
 
+#include "costs.h"
 #include "cu-baseline/baseline.h"
 #include "cu-baseline/compare.h"
 #include "escape.h"
@@ -176,6 +177,16 @@ bool cu_deserves_blame(const CuScenario *scenario) {
            (scenario->status == CU_STATUS_FAIL || comparison->approved);
 }
 
+/* The end of a path is what changed, and its start is the row's own name. */
+static CuText fit_path(CuArena *arena, CuText path) {
+    enum { ROOM = 64 };
+    CuText rest = path = cu_shorten_addresses(arena, path);
+    for (const char *step = NULL;
+         rest.length > ROOM && (step = cu_find(cu_after(rest, 1), CU_TEXT(CU_PATH_SEPARATOR)));)
+        rest = cu_span(step, cu_end(rest));
+    return rest.length < path.length ? cu_join(arena, CU_TEXT("..."), rest) : path;
+}
+
 CuGrid cu_blame_grid(CuArena *arena, const CuBlames *rows, const char *heading, size_t most) {
     CuGrid grid = {.arena = arena};
     cu_grid_column(&grid, "Change", CU_RIGHT);
@@ -194,7 +205,7 @@ CuGrid cu_blame_grid(CuArena *arena, const CuBlames *rows, const char *heading, 
                          row->delta_units > 0 ? CU_RED : CU_GREEN);
         cu_grid_printf(&grid, "%s", cu_grouped_or_absent(row->baseline_units).text);
         cu_grid_printf(&grid, "%s", cu_grouped_or_absent(row->current_units).text);
-        cu_grid_cell(&grid, cu_shorten_addresses(arena, row->path));
+        cu_grid_cell(&grid, fit_path(arena, row->path));
     }
     if (shown < rows->count) {
         cu_grid_printf(&grid, "%s", cu_signed((int64_t)rest).text);
@@ -237,10 +248,12 @@ CuText cu_approval_command(CuArena *arena, const CuReport *report, const CuScena
         &command, "--by ",
         cu_text(run->by > CU_BY_INSTRUCTION ? cu_enum_name(cu_grouping_names, run->by) : NULL));
     put_argument(&command, "--focus ", run->focus);
-    /* Only the report can give back a stream, a run's programs or a long list of files. */
+    put_argument(&command, "--logs-dir ", run->logs_dir);
+    /* A bench's capture has its provenance and traces with it. Of others, only the report does. */
+    bool benched = input->files.count == 1 &&
+                   cu_pairs_get(&report->metadata.provenance, CU_TEXT("backend")).length;
     bool repeatable = input->file_count == input->files.count &&
-                      !cu_texts_contain(&input->files, CU_TEXT("-")) && !report->programs.count &&
-                      !report->profiles.count && !report->metadata.provenance.count;
+                      (benched || (!report->profiles.count && !report->metadata.provenance.count));
     if (!repeatable)
         cu_puts(&command, " --from REPORT.json");
     put_argument(&command, cu_starts(scenario->name, "-") ? "-- " : "", scenario->name);

@@ -45,7 +45,7 @@ static CuMark read_mark(CuText line) {
         mark = (CuMark){CU_MARK_READING, .remaining = cu_count(mark.remaining.value)};
     } else if (cu_take(&line, CU_MESSAGE_PREFIX)) {
         mark.cost = cu_max(line.length, CU_LOG_COST);
-        mark.name = line = cu_trim(line);
+        mark.name = line = cu_trim(cu_take_until(&line, '\n'));
         if (cu_take(&line, "CU_PROFILER_"))
             read_own_dialect(&mark, line);
         else

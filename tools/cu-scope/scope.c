@@ -148,10 +148,8 @@ static void add_point(FrameWalk *walk, const CuMark *marker) {
 /* Named after the first message between its readings, which is a cost of the program's own. */
 static void add_segment(FrameWalk *walk, const CuMark *first, const CuMark *last) {
     CuText name = {0};
-    for (const CuMark *mark = first + 1; mark < last && !name.length; mark++) {
-        CuText message = mark->name;
-        name = cu_take_until(&message, '\n');
-    }
+    for (const CuMark *mark = first + 1; mark < last && !name.length; mark++)
+        name = mark->name;
     if (name.length > LONGEST_SEGMENT_NAME)
         name.length = cu_utf8_valid_length((CuText){name.data, LONGEST_SEGMENT_NAME});
     walk->segments++;

@@ -86,6 +86,7 @@ static CuText announced_name(CuText text) {
 CuText cu_name_in_message(CuText message, bool first) {
     if (cu_take(&message, "Instruction: "))
         return announced_name(message);
+    message = cu_take_until(&message, '\n');
     if (!first || message.length > 2 * (size_t)LONGEST_NAME)
         return (CuText){0};
     message = cu_trim(message);

@@ -66,6 +66,10 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
     }
     cu_account(arena, &transaction, facts, mixed);
     cu_name_frames(&tree->namer, arena, &transaction.instructions, &facts->calls);
+    if (tree->stage.context->verbosity == CU_TRACE)
+        cu_note(tree->stage.context, CU_TRACE,
+                "%.*s:%" PRIu64 ": a transaction of %zu instructions",
+                CU_SHOW(transaction.source.file), transaction.source.line, instructions.count);
     return cu_emit(&tree->stage, CU_RECORD_TRANSACTION, &transaction);
 }
 
