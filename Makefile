@@ -7,7 +7,7 @@
 
 PREFIX ?= /usr/local
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 VERSION := $(shell sed -n 's/^.define CU_VERSION "\(.*\)"/\1/p' include/cu/base.h)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla

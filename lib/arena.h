@@ -63,7 +63,7 @@ __attribute__((returns_nonnull)) void *cu_list_grow(CuArena *arena, void *items,
  * `*CU_APPEND(arena, list) = item`. Earlier items may move.
  */
 #define CU_APPEND(arena, list)                                                                     \
-    ((list).count >= (list).capacity                                                               \
+    (!(list).items || (list).count >= (list).capacity                                              \
          ? (void)((list).items = cu_list_grow(arena, (list).items, (list).count, &(list).capacity, \
                                               sizeof *(list).items))                               \
          : (void)0,                                                                                \

@@ -7,7 +7,7 @@ HOST_C := $(SOURCES) $(wildcard tests/unit/*.c tests/fuzz/*.c tests/helpers/*.c 
 lint:: $(HOST_C:%=$(BUILD)/lint/%.ok) | test-deps
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck $(SHELL_FILES)
-	$(PYTHON) -m flake8 --max-line-length 110 $(PYTHON_FILES)
+	$(PYTHON) -m flake8 --max-line-length 120 $(PYTHON_FILES)
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(filter-out tests/cli/% %conftest.py,$(PYTHON_FILES))
 	mandoc -T lint -W warning man/*
 

@@ -54,10 +54,10 @@ typedef struct CuJson {
         size_t capacity;                                                                           \
     } /* NOLINT */
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in them. */
 #define CU_EACH(Item, item, list)                                                                  \
-    for (Item *item = (list).items; item && item < (list).items + (list).count; item++) /* NOLINT  \
-                                                                                         */
+    for (Item *item = (list).items; item && item < (list).items + (list).count; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef CU_LIST(CuText) CuTexts;
 typedef CU_LIST(uint64_t) CuCounts;

@@ -131,7 +131,8 @@ def test_blame_survives_a_change_of_label():
 def test_what_makes_a_baseline_stale(changed, reason):
     project("scenario: {one: {match: {instruction: Deposit}}}\n")
     sh("cu-ci baseline save a.log")
-    project("scenario: {one: {%s}}\n" % (changed if "match" in changed else changed + ", match: {instruction: Deposit}"))
+    keys = changed if "match" in changed else changed + ", match: {instruction: Deposit}"
+    project("scenario: {one: {%s}}\n" % keys)
     found = comparison(0)
     assert reason in found["stale_reasons"][0] if reason else found["matched"]
 
@@ -222,7 +223,8 @@ def test_stored_files_of_each_version_open():
     sh("cp -r $FIXTURES/stored/. . && mkdir -p .cu/logs && cp $FIXTURES/runtime/55* .cu/logs/routed.log")
     for version, units in ((1, 3_220), (2, 3_370)):
         found = report(f"compare --baseline baseline-{version}.json").only()
-        assert (found["baseline_comparison"]["current_units"], found["baseline_comparison"]["delta_units"]) == (units, 0)
+        compared = found["baseline_comparison"]
+        assert (compared["current_units"], compared["delta_units"]) == (units, 0)
     assert "gives blame" in sh("cu-ci compare --baseline baseline-1.json").out.replace("\n  ", " ")
     for name in ("report-cu-profiler.json", "report-1.json"):
         assert re.search(r"routed +3,\d\d0 +10,000", sh(f"cu-ci inspect {name}").out)

@@ -72,7 +72,7 @@ WRAPPERS = {
     "none": lambda content: content,
     "github": prefixed("test\tRun tests\t2026-05-25T01:35:35.2997019Z "),
     "journald": prefixed("Aug 26 15:07:43 host agave-validator[812]: "),
-    "step_name": prefixed("Program tests\tRun echo \"a\" in Bob's {job}\t"),
+    "step_name": prefixed("Program tests\tRun echo \"a\" in Bob's {job}\t2026-05-25T01:35:35.2997019Z "),
     "kubectl": prefixed("[pod/validator-0/agave] "),
     "pm2": prefixed("\x1b[32m0|Pay tests | \x1b[39m"),
     "json_logger": logged_as(lambda line: json.dumps({"message": line, "meta": {"err": None}})),

@@ -12,7 +12,8 @@ def nested(depth):
 
 
 def scope(name, units=200):
-    return [f"CU_PROFILER_BEGIN name={name}", reading(900_000), reading(900_000 - units), f"CU_PROFILER_END name={name}"]
+    return [f"CU_PROFILER_BEGIN name={name}", reading(900_000), reading(900_000 - units),
+            f"CU_PROFILER_END name={name}"]
 
 
 def found(flags=""):
@@ -27,7 +28,8 @@ def found(flags=""):
     ("over_requested_compute", Call("A", 700_001), Call("A", 700_000), "700,000 of a limit of 1,400,000"),
     ("high_unattributed", Call("A", 1_000, scope("a", 401)), Call("A", 1_000, scope("a", 400)), "60%"),
     ("event_log_bloat", Call("", 9_000, ["x"] * 24 + scope("a")), Call("", 9_000, ["x"] * 25), "2,500 CU"),
-    ("late_validation", Call("A", 900, scope("Check") + [TRANSFER]), Call("A", 900, [TRANSFER] + scope("Check")), "Check"),
+    ("late_validation", Call("A", 900, scope("Check") + [TRANSFER]), Call("A", 900, [TRANSFER] + scope("Check")),
+     "Check"),
     ("validation_after_cpi", Call("A", 900, [Call("B", 5, program=ORACLE, error="no")], error="no"),
      Call("A", 900, [TRANSFER], error="wrong owner"), "wrong owner"),
     ("low_confidence", Call("A", 900, scope("a")), Call("A", 900, scope("a")[:2]), "unbalanced")])
@@ -48,7 +50,8 @@ def test_from_the_limits():
 
 def test_a_missing_critical_scenario():
     project("scenario: {vault::Liquidate: {critical: true}, vault::Other: {}}\n")
-    missing = {name for name, s in report("run a.log", 3).scenarios().items() if "missing_critical_scenario" in diagnostics(s)}
+    missing = {name for name, s in report("run a.log", 3).scenarios().items()
+               if "missing_critical_scenario" in diagnostics(s)}
     assert missing == {"vault::Liquidate"}
 
 

@@ -19,7 +19,8 @@ def test_endless_input_is_refused(source, named):
 
 @pytest.mark.parametrize("line", ["invoke [1]", "success", "consumed 1 of 2 compute units"])
 def test_a_million_stray_lines_stay_small(line):
-    result = sh(f"yes 'Program {VAULT} {line}' | head -n 1000000 | /usr/bin/time -f 'peak %M' cu-ci run - --budget 9", 3)
+    lines = f"yes 'Program {VAULT} {line}' | head -n 1000000"
+    result = sh(f"{lines} | /usr/bin/time -f 'peak %M' cu-ci run - --budget 9", 3)
     assert int(re.search(r"peak (\d+)", result.err)[1]) < 32 * 1024
 
 

@@ -15,7 +15,8 @@ FORMATS = ["table", "json", "markdown", "junit", "csv", "tree", "html", "folded"
 def random_capture(seed, count=40):
     chance = random.Random(seed)
     forms = [lambda lines: record(lines, chance.getrandbits(60)), reply, lambda lines: text(lines, LOGGER)]
-    return "".join(chance.choice(forms)(transaction(*calls, limit=900_000)) for calls in random_transactions(seed, count))
+    return "".join(chance.choice(forms)(transaction(*calls, limit=900_000))
+                   for calls in random_transactions(seed, count))
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -70,7 +71,8 @@ def test_every_record_and_file_fits_its_schema():
     stages = f"cu-parse --provenance a=b a.log $FIXTURES/r[up]*/*[1359]_* $FIXTURES/captures | {STAGES}".split(" | ")
     seen = set()
     for last in (1, 3, 6):
-        for found in {json.dumps(r)[:400 if last > 1 else 24]: r for r in sh(" | ".join(stages[:last])).records()}.values():
+        written = sh(" | ".join(stages[:last])).records()
+        for found in {json.dumps(r)[:400 if last > 1 else 24]: r for r in written}.values():
             validate(found["type"], found)
             seen.add(found["type"])
     assert {"invoke", "close", "cut", "provenance", "transaction", "run", "scenario", "totals", "end"} <= seen

@@ -21,7 +21,8 @@ def mixed_run():
 
 @pytest.mark.generated
 @pytest.mark.parametrize("name, command", [
-    *((form, f"cu-ci compare a.log --format {form}") for form in ("table", "markdown", "junit", "csv", "tree", "limits")),
+    *((form, f"cu-ci compare a.log --format {form}")
+      for form in ("table", "markdown", "junit", "csv", "tree", "limits")),
     ("json", "cu-ci compare a.log --format json --scenario vault::Deposit"),
     ("baseline", "cat .cu/baseline.json"), ("explain", "cu-ci explain vault::Deposit a.log"),
     ("transactions", "cd $FIXTURES/runtime; cu-parse 54* 38* 39* | cu-tree | cu-scope | cu-render")])
@@ -54,14 +55,16 @@ def test_log_text_stays_text():
     name = attack.replace(" ", "").replace("\r\n", "")
 
     def call(units):
-        steps = [f"CU_PROFILER_BEGIN name={name}", reading(9_000), reading(9_000 - units), f"CU_PROFILER_END name={name}"]
+        steps = [f"CU_PROFILER_BEGIN name={name}", reading(9_000), reading(9_000 - units),
+                 f"CU_PROFILER_END name={name}"]
         return reply(Call("A", 6_000 + units, steps, error=attack).lines(), err="x")
 
     write("cu-profiler.yaml", LABELS + "scenario: {'=1+1, \"a\"': {match: {instruction: A}, expected: failure}}\n")
     write("a.log", call(200))
     sh("cu-ci baseline save a.log")
     write("a.log", call(900))
-    shown = {form: sh(f"cu-ci run a.log --format {form}", 1).out for form in ("table", "tree", "markdown", "junit", "csv")}
+    shown = {form: sh(f"cu-ci run a.log --format {form}", 1).out
+             for form in ("table", "tree", "markdown", "junit", "csv")}
     for text in shown.values():
         assert not {"\x1b", "\u202e", "\r"} & set(text) and "\n::error" not in text
     assert "<img" in shown["table"] and "<img" in xml.fromstring(shown["junit"]).find("*/failure").text

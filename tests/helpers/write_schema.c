@@ -1,4 +1,5 @@
-/* Prints the JSON Schema of a record or file from its shape; with no argument, lists their names. */
+/* Prints the JSON Schema of a record or file from its shape; with no argument, lists their names.
+ */
 #include "config.h"
 #include "cu-bench/plan.h"
 #include "cu-lab/table.h"
@@ -32,7 +33,8 @@ static void put_reference(Schema *schema, const CuShape *shape) {
 }
 
 static void put_list(Schema *schema, const CuShape *item) {
-    cu_puts(&schema->out, schema->by_hand ? "\"anyOf\":[{\"type\":\"array\",\"items\":{" : "\"type\":\"array\",\"items\":{");
+    cu_puts(&schema->out, schema->by_hand ? "\"anyOf\":[{\"type\":\"array\",\"items\":{"
+                                          : "\"type\":\"array\",\"items\":{");
     put_reference(schema, item);
     if (schema->by_hand) {
         cu_puts(&schema->out, "}},{");
@@ -43,13 +45,21 @@ static void put_list(Schema *schema, const CuShape *item) {
 
 static void put_type(Schema *schema, const CuField *field) {
     static const char *const plain[CU_KIND_EMBED + 1] = {
-        [CU_KIND_TEXT] = "\"string\"", [CU_KIND_UINT] = "\"integer\",\"minimum\":0", [CU_KIND_COUNT] = "\"integer\",\"minimum\":0", [CU_KIND_INT] = "\"integer\"",
-        [CU_KIND_DOUBLE] = "\"number\"", [CU_KIND_REAL] = "\"number\"", [CU_KIND_BOOL] = "\"boolean\"", [CU_KIND_SWITCH] = "\"boolean\"",
+        [CU_KIND_TEXT] = "\"string\"",
+        [CU_KIND_UINT] = "\"integer\",\"minimum\":0",
+        [CU_KIND_COUNT] = "\"integer\",\"minimum\":0",
+        [CU_KIND_INT] = "\"integer\"",
+        [CU_KIND_DOUBLE] = "\"number\"",
+        [CU_KIND_REAL] = "\"number\"",
+        [CU_KIND_BOOL] = "\"boolean\"",
+        [CU_KIND_SWITCH] = "\"boolean\"",
         [CU_KIND_JSON] = "[\"object\",\"array\",\"string\",\"number\",\"boolean\",\"null\"]",
     };
     CuBuffer *out = &schema->out;
     if (plain[field->kind]) {
-        cu_printf(out, "\"type\":%s", schema->by_hand && field->kind == CU_KIND_TEXT ? "[\"string\",\"number\"]" : plain[field->kind]);
+        cu_printf(out, "\"type\":%s",
+                  schema->by_hand && field->kind == CU_KIND_TEXT ? "[\"string\",\"number\"]"
+                                                                 : plain[field->kind]);
     } else if (field->kind == CU_KIND_ENUM) {
         for (size_t i = 0; field->names[i]; i++)
             cu_printf(out, "%s\"%s\"", i ? "," : "\"enum\":[", field->names[i]);
@@ -81,7 +91,8 @@ static void comma(CuBuffer *out) {
 }
 
 static void put_properties(Schema *schema, const CuShape *shape, CuBuffer *required) {
-    for (const CuField *field = shape->fields; field < shape->fields + shape->field_count; field++) {
+    for (const CuField *field = shape->fields; field < shape->fields + shape->field_count;
+         field++) {
         if (field->kind == CU_KIND_EMBED) {
             put_properties(schema, field->shape, required);
         } else if (!cu_starts(field->key, "@")) {
@@ -96,7 +107,8 @@ static void put_properties(Schema *schema, const CuShape *shape, CuBuffer *requi
 
 static void put_object(Schema *schema, const CuShape *shape, bool is_record) {
     CuBuffer required = {0};
-    cu_printf(&schema->out, "\"type\":%s,\"properties\":{", schema->by_hand ? "[\"object\",\"null\"]" : "\"object\"");
+    cu_printf(&schema->out, "\"type\":%s,\"properties\":{",
+              schema->by_hand ? "[\"object\",\"null\"]" : "\"object\"");
     if (is_record) {
         cu_printf(&schema->out, "\"type\":{\"const\":\"%s\"}", shape->name);
         cu_puts(&required, "\"type\"");
@@ -114,7 +126,8 @@ static void put_shape(Schema *schema, const CuShape *shape) {
         put_type(schema, shape->fields);
         return;
     }
-    cu_printf(&schema->out, "\"type\":\"array\",\"minItems\":%zu,\"maxItems\":%zu,\"items\":[", shape->field_count, shape->field_count);
+    cu_printf(&schema->out, "\"type\":\"array\",\"minItems\":%zu,\"maxItems\":%zu,\"items\":[",
+              shape->field_count, shape->field_count);
     for (size_t i = 0; i < shape->field_count; i++) {
         comma(&schema->out);
         put_field(schema, &shape->fields[i]);
@@ -124,10 +137,14 @@ static void put_shape(Schema *schema, const CuShape *shape) {
 
 static void print_schema(const char *name, const CuShape *shape, bool is_record) {
     Schema schema = {.by_hand = shape == &cu_config_shape || shape == &cu_plan_shape};
-    cu_printf(&schema.out, "{\"$schema\":\"http://json-schema.org/draft-07/schema#\",\"title\":\"cu-tools %s%s\",", name, is_record ? " record" : "");
+    cu_printf(
+        &schema.out,
+        "{\"$schema\":\"http://json-schema.org/draft-07/schema#\",\"title\":\"cu-tools %s%s\",",
+        name, is_record ? " record" : "");
     put_object(&schema, shape, is_record);
     for (size_t i = 0; i < schema.named.count; i++) {
-        cu_printf(&schema.out, "%s\"%s\":{", i ? "," : ",\"definitions\":{", schema.named.items[i]->name);
+        cu_printf(&schema.out, "%s\"%s\":{", i ? "," : ",\"definitions\":{",
+                  schema.named.items[i]->name);
         put_object(&schema, schema.named.items[i], false);
         cu_putc(&schema.out, '}');
     }
@@ -149,8 +166,10 @@ int main(int argc, char **argv) {
         const char *name;
         const CuShape *shape;
     } files[] = {
-        {"config", &cu_config_shape}, {"baseline", &cu_baseline_shape}, {"report", &cu_report_shape}, {"history", &cu_history_entry_shape},
-        {"limits", &cu_limits_shape}, {"plan", &cu_plan_shape}, {"lab", &cu_lab_table_shape}, {"parity", &cu_parity_table_shape},
+        {"config", &cu_config_shape}, {"baseline", &cu_baseline_shape},
+        {"report", &cu_report_shape}, {"history", &cu_history_entry_shape},
+        {"limits", &cu_limits_shape}, {"plan", &cu_plan_shape},
+        {"lab", &cu_lab_table_shape}, {"parity", &cu_parity_table_shape},
     };
     const char *wanted = argc > 1 ? argv[1] : NULL;
     for (CuRecordType type = CU_RECORD_OTHER + 1; type < CU_RECORD_TYPE_COUNT; type++)

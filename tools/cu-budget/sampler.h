@@ -35,6 +35,6 @@ bool cu_sample_transaction(CuSampler *sampler, const CuTransaction *transaction)
 bool cu_sample_empty_file(CuSampler *sampler, CuText file);
 
 bool cu_merge_scenario(CuSampler *sampler, const CuScenario *scenario);
-void cu_merge_totals(CuSampler *sampler, const CuTotals *totals);
+void cu_merge_totals(CuSampler *sampler, const CuTotals *other);
 
 #endif

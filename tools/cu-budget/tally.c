@@ -7,11 +7,10 @@
 
 #include <stdlib.h>
 
-static bool comes_first(const CuSource *a, const CuSource *b) {
-    int order = cu_compare(a->file, b->file);
-    return order ? order < 0 : a->line < b->line;
+static bool comes_first(CuSource a, CuSource b) {
+    int order = cu_compare(a.file, b.file);
+    return order ? order < 0 : a.line < b.line;
 }
-
 /* Where a sample of this cost is to be kept; NULL when it is not. */
 static CuKept *place_for(CuTally *tally, uint64_t cu, const CuSource *source) {
     uint64_t *costs = tally->kept_costs;
@@ -19,7 +18,8 @@ static CuKept *place_for(CuTally *tally, uint64_t cu, const CuSource *source) {
     for (size_t i = 0; i < tally->kept_count; i++)
         at += costs[i] < cu;
     if (at < tally->kept_count && costs[at] == cu)
-        return comes_first(source, &tally->kept[at]->sample.run.source) ? tally->kept[at] : NULL;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the first kept_count are set. */
+        return comes_first(*source, tally->kept[at]->sample.run.source) ? tally->kept[at] : NULL;
     size_t gap = tally->kept_count;
     if (gap < CU_LENGTH(tally->kept)) {
         tally->kept[gap] = cu_allocate(1, sizeof(CuKept));
@@ -47,7 +47,7 @@ static void keep(CuKept *kept, const CuSample *sample) {
 }
 
 static void note_trouble(CuTally *tally, CuTrouble trouble) {
-    if (tally->state.trouble && !comes_first(&trouble.source, &tally->state.trouble->source))
+    if (tally->state.trouble && !comes_first(trouble.source, tally->state.trouble->source))
         return;
     cu_arena_reset(&tally->trouble_arena);
     tally->state.trouble = cu_clone(&tally->trouble_arena, &cu_trouble_shape, &trouble);

@@ -33,7 +33,7 @@ void cu_tally_frame(CuTally *tally, const CuTransaction *transaction, const CuFr
 void cu_tally_transaction(CuTally *tally, const CuTransaction *transaction);
 /* Adds a sample with no figure, for what the transaction's log hides. */
 void cu_tally_unseen(CuTally *tally, const CuTransaction *transaction);
-void cu_tally_merge(CuTally *tally, const CuState *state);
+void cu_tally_merge(CuTally *tally, const CuState *other);
 
 /* The whole state. It borrows from the tally. */
 CuState cu_tally_state(CuArena *arena, CuTally *tally);

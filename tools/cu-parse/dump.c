@@ -167,11 +167,19 @@ static bool lex_token(Lexer *lexer) {
     return true;
 }
 
+/* `gh run view --log` writes JOB<tab>STEP<tab>TIME, and a step's name may hold any punctuation. */
+static CuText without_step_name(CuText line) {
+    const char *time = cu_find(line, CU_TEXT("\t20"));
+    CuText rest = time ? cu_span(time + 1, cu_end(line)) : CU_TEXT("");
+    return rest.length > 10 && rest.data[4] == '-' && rest.data[10] == 'T' ? rest : line;
+}
+
 /*
  * A dump's later lines are indented, so what stands before the indentation is a wrapper's prefix,
  * whose numbers and brackets must not be read as values.
  */
 static CuText without_prefix(CuText line) {
+    line = without_step_name(line);
     size_t start = 0;
     int brackets = 0;
     for (size_t i = 0; i + 1 < line.length && !(line.data[i] && strchr("\"'`{},", line.data[i]));

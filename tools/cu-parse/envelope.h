@@ -65,7 +65,7 @@ void cu_envelopes_free(CuEnvelopes *envelopes);
 /* The tokens. `bracket` is `{` or `[`; the caller keeps `depth` under CU_MAX_DUMP_DEPTH. */
 bool cu_on_open(CuEnvelopes *envelopes, char bracket);
 bool cu_on_close(CuEnvelopes *envelopes, char bracket);
-void cu_on_key(CuEnvelopes *envelopes, CuText key, bool quoted);
+void cu_on_key(CuEnvelopes *envelopes, CuText name, bool quoted);
 bool cu_on_string(CuEnvelopes *envelopes, CuText string);
 bool cu_on_word(CuEnvelopes *envelopes, CuText word);
 /* A comma or a parenthesis. */

@@ -79,7 +79,7 @@ static bool read_free_text(CuTextReader *reader, CuText line, bool *taken) {
                                 : (CuText){0};
     *taken = text.data != NULL;
     reader->after_message = *taken && continues;
-    if (!cu_trim(text).length)
+    if (!*taken || !cu_trim(text).length)
         return true;
     /* cu-profiler ends a frame with this line, which has neither an address nor a cause. */
     CuRecordType type = cu_is(text, "Program failed to complete") && !continues ? CU_RECORD_FAILED

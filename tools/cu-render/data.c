@@ -21,7 +21,8 @@ void cu_render_json(const CuPage *page) {
     rest.scenarios.count = 0;
     cu_encode_document(&frame, &cu_report_shape, &rest);
     CuText opening = CU_TEXT("\n  \"scenarios\": [");
-    CuText head = cu_span(frame.data, cu_find(cu_buffer_text(&frame), opening) + opening.length);
+    CuText whole = cu_buffer_text(&frame);
+    CuText head = cu_span(whole.data, cu_find(whole, opening) + opening.length);
     cu_put(page->out, head);
     CU_EACH (const CuScenario, scenario, page->report->scenarios) {
         compact.length = 0;
@@ -32,7 +33,7 @@ void cu_render_json(const CuPage *page) {
             page->drain(page);
     }
     cu_puts(page->out, page->report->scenarios.count ? "\n  " : "");
-    cu_put(page->out, cu_after(cu_buffer_text(&frame), head.length));
+    cu_put(page->out, cu_after(whole, head.length));
     cu_buffer_free(&frame);
     cu_buffer_free(&compact);
 }

@@ -116,8 +116,8 @@ CuText cu_name_of_call(CuArena *arena, const CuCall *call) {
             return name_of_type(arena, call->parsed_type);
         if (call->data.length < 2)
             return cu_text(program->names == associated_token_names ? "Create" : NULL);
-        size_t tag =
-            (size_t)(cu_hex_digit(call->data.data[0]) * 16 + cu_hex_digit(call->data.data[1]));
+        size_t tag = (size_t)cu_hex_digit(call->data.data[0]) * 16 +
+                     (size_t)cu_hex_digit(call->data.data[1]);
         return cu_text(tag < program->count ? program->names[tag] : NULL);
     }
     return (CuText){0};
