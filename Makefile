@@ -25,8 +25,10 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
 ARCHIVE := $(BUILD)/libcu.a
 # Headers that the build writes. A tool adds its own.
 GENERATED :=
+# In `make -j deps all`, nothing may start before its compiler and headers are installed.
+AFTER_PACKAGES := $(if $(filter deps,$(MAKECMDGOALS)),build-packages)
 
-.PHONY: all demo deps install clean
+.PHONY: all demo deps build-packages install clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -34,8 +36,7 @@ all: $(PROGRAMS:%=$(BUILD)/bin/%)
 
 include $(wildcard tools/*/build.mk tests/*.mk)
 
-# In `make -j deps all`, nothing may be compiled before its headers are installed.
-$(BUILD)/obj/%.o: %.c | $(filter deps,$(MAKECMDGOALS)) $(GENERATED)
+$(BUILD)/obj/%.o: %.c | $(AFTER_PACKAGES) $(GENERATED)
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
@@ -56,7 +57,9 @@ demo: all
 	    show cu-ci run main.log --format tree && show cu-ci baseline save main.log && \
 	    { show cu-ci compare branch.log; test $$? = 1; }
 
-deps::
+deps: build-packages
+
+build-packages:
 	.ci/install-packages build
 
 SHARE = $(DESTDIR)$(PREFIX)/share

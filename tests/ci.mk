@@ -5,7 +5,7 @@ ACTIONLINT_PREFIX := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cu-tools/actionlint
 
 .PHONY: actionlint
 
-test-deps:: actionlint tests/recipes/node_modules
+test-deps: actionlint tests/recipes/node_modules
 
 actionlint:
 	@command -v actionlint >/dev/null || test -x "$(ACTIONLINT_PREFIX)/bin/actionlint" || \

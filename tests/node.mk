@@ -2,9 +2,9 @@ NODE_TOOLS := tests/node_modules/.bin
 
 .PHONY: lint-js
 
-test-deps:: tests/node_modules/.package-lock.json $(EXECUTOR_PACKAGES)
+test-deps: tests/node_modules/.package-lock.json $(EXECUTOR_PACKAGES)
 
-tests/node_modules/.package-lock.json: tests/package-lock.json | $(filter deps,$(MAKECMDGOALS))
+tests/node_modules/.package-lock.json: tests/package-lock.json | build-packages
 	cd tests && $(NPM_CI)
 
 lint:: lint-js

@@ -1,9 +1,9 @@
 # Outside the checkout, because it is large and the same for every clone. tests/cli/sbf.py looks there.
 RUST := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cu-tools/rust-1.96.0
 
-test-deps:: $(RUST)/bpf/libcompiler_builtins.rlib
+test-deps: $(RUST)/bpf/libcompiler_builtins.rlib
 
-$(RUST)/bpf/libcompiler_builtins.rlib:
+$(RUST)/bpf/libcompiler_builtins.rlib: | test-packages
 	tests/sbf/install-rust $(RUST)
 
 .PHONY: bench-executor

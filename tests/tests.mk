@@ -8,22 +8,24 @@ UNITS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.
 FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzz/%,$(wildcard tests/fuzz/*.c))
 HELPERS := $(patsubst tests/helpers/%.c,$(BUILD)/helpers/%,$(wildcard tests/helpers/*.c))
 
-.PHONY: test test-deps test-programs sanitized fuzzers lint format regenerate
+.PHONY: test test-deps test-packages test-programs sanitized fuzzers lint format regenerate
 
-test: all test-programs sanitized $(BUILD)/faults/allocator.so
+test: all test-deps test-programs sanitized $(BUILD)/faults/allocator.so
 	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests
 
-test-deps:: | $(filter deps,$(MAKECMDGOALS))
+test-deps: test-packages
+
+test-packages: build-packages
 	.ci/install-packages test
 
 test-programs: $(UNITS) $(HELPERS)
 fuzzers: $(FUZZERS)
 
 # The same programs and units, and the fuzz targets, under ASan and UBSan.
-sanitized: | test-deps
+sanitized: | test-packages
 	$(MAKE) BUILD=$(SANITIZED) CC=clang CFLAGS='$(SANITIZE)' all test-programs fuzzers
 
-$(UNITS) $(HELPERS): | $(if $(filter test,$(MAKECMDGOALS)),test-deps)
+$(UNITS) $(HELPERS): | $(if $(filter test,$(MAKECMDGOALS)),test-packages)
 
 $(BUILD)/unit/%: LIBS += -lcmocka $(TOOL_LIBS)
 $(BUILD)/unit/%: tests/unit/%.c $(wildcard tests/unit/*.h) $(ARCHIVE)

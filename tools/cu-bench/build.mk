@@ -12,11 +12,10 @@ $(BUILD)/share/cu-tools/executor:
 	@mkdir -p $(@D)
 	ln -sfn "$(CURDIR)/$(EXECUTOR)" $@
 
-deps:: $(EXECUTOR_PACKAGES)
+deps: $(EXECUTOR_PACKAGES)
 
 # npm may itself be among the packages that are missing.
-$(EXECUTOR_PACKAGES): $(EXECUTOR)/package-lock.json
-	.ci/install-packages build
+$(EXECUTOR_PACKAGES): $(EXECUTOR)/package-lock.json | build-packages
 	cd $(EXECUTOR) && $(NPM_CI)
 
 .PHONY: install-executor
