@@ -4,7 +4,7 @@ RUST := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cu-tools/rust-1.96.0
 test-deps: $(RUST)/bpf/libcompiler_builtins.rlib
 
 $(RUST)/bpf/libcompiler_builtins.rlib: | test-packages
-	tests/sbf/install-rust $(RUST)
+	MAKEFLAGS= tests/sbf/install-rust $(RUST)
 
 .PHONY: bench-executor
 bench-executor: all | test-deps
