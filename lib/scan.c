@@ -77,9 +77,14 @@ static inline Lanes is_unprintable(Bytes bytes, char unused) {
     return (Lanes)(bytes + 1) <= ' ';
 }
 
+/* Moves the range to the bottom of the signed bytes, since SSE2 compares no others. */
+static inline Lanes is_outside(Bytes bytes, uint8_t first, uint8_t last) {
+    return (Lanes)(bytes + (uint8_t)(0x80 - first)) > (int8_t)(INT8_MIN + last - first);
+}
+
 static inline Lanes ends_word(Bytes bytes, char unused) {
     (void)unused;
-    return ((bytes | 0x20) - 'a' > 25) & (bytes - '0' > 9);
+    return is_outside(bytes | 0x20, 'a', 'z') & is_outside(bytes, '0', '9');
 }
 #endif
 
@@ -125,7 +130,7 @@ static inline unsigned groups_of(const CuPairFilter *filter, int position, char 
 }
 
 #if defined(VECTORS) && defined(__SSE2__)
-static bool has_wide_pairs(void) {
+static bool has_wide_vectors(void) {
     return __builtin_cpu_supports("avx2");
 }
 
@@ -151,8 +156,13 @@ __attribute__((target("avx2"))) static inline bool stop_at_pair(const CuPairFilt
 
 #define WIDE __attribute__((target("avx2")))
 enum { WIDE_BYTES = 32 };
+typedef uint64_t Words __attribute__((vector_size(WIDE_BYTES), aligned(1), may_alias));
+
+WIDE static inline bool has_bits(Words words) {
+    return !_mm256_testz_si256((__m256i)words, (__m256i)words);
+}
 #elif defined(VECTORS)
-static bool has_wide_pairs(void) {
+static bool has_wide_vectors(void) {
     return true;
 }
 
@@ -169,14 +179,19 @@ static inline bool stop_at_pair(const CuPairFilter *filter, const char **at) {
 
 #define WIDE
 enum { WIDE_BYTES = 16 };
+typedef uint64_t Words __attribute__((vector_size(WIDE_BYTES), aligned(1), may_alias));
+
+static inline bool has_bits(Words words) {
+    return words[0] | words[1];
+}
 #else
-static bool has_wide_pairs(void) {
+static bool has_wide_vectors(void) {
     return false;
 }
 #endif
 
 CuPairFilter cu_pair_filter(const CuPairGroup groups[CU_PAIR_GROUPS]) {
-    CuPairFilter filter = {.wide = has_wide_pairs()};
+    CuPairFilter filter = {.wide = has_wide_vectors()};
     for (int i = 0; i < CU_PAIR_GROUPS && groups[i].first; i++) {
         allow(&filter, 0, groups[i].first, (uint8_t)(1 << i));
         allow(&filter, 1, groups[i].second, (uint8_t)(1 << i));
@@ -205,4 +220,41 @@ WIDE static const char *scan_pairs_widely(const CuPairFilter *filter, const char
 
 const char *cu_scan_pairs(const CuPairFilter *filter, const char *at, const char *end) {
     return (filter->wide ? scan_pairs_widely : scan_pairs_plainly)(filter, at, end);
+}
+
+void cu_cut_stencil(CuStencil *stencil, CuText text) {
+    stencil->length = text.length;
+    stencil->wide = has_wide_vectors();
+    memcpy(stencil->bytes, text.data, text.length);
+    memset(stencil->mask, 0, sizeof stencil->mask);
+    for (size_t i = 0; i < text.length; i++)
+        stencil->mask[i] = (stencil->bytes[i] & 0xf0) == '0' ? 0xf0 : 0xff;
+}
+
+static bool fits_plainly(const CuStencil *stencil, const char *at) {
+    uint8_t differs = 0;
+    for (size_t i = 0; i < stencil->length; i++)
+        differs |= ((uint8_t)at[i] ^ stencil->bytes[i]) & stencil->mask[i];
+    return !differs;
+}
+
+#ifdef VECTORS
+WIDE static bool fits_widely(const CuStencil *stencil, const char *at) {
+    enum { STEP = CU_STENCIL_BYTES / 2 };
+    for (size_t start = 0; start < stencil->length; start += STEP) {
+        Words differs = {0};
+        for (size_t i = start; i < start + STEP; i += WIDE_BYTES)
+            differs |= (*(const Words *)(at + i) ^ *(const Words *)(stencil->bytes + i)) &
+                       *(const Words *)(stencil->mask + i);
+        if (has_bits(differs))
+            return false;
+    }
+    return true;
+}
+#else
+#define fits_widely fits_plainly
+#endif
+
+bool cu_fits_stencil(const CuStencil *stencil, const char *at) {
+    return (stencil->wide ? fits_widely : fits_plainly)(stencil, at);
 }

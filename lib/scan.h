@@ -1,6 +1,6 @@
 /*
  * The byte searches that most of the time goes to, with SSE2, AVX2 or NEON where there is one.
- * Each returns the first match in [at, end), else `end`, and reads nothing outside that range.
+ * Each scan returns the first match in [at, end), else `end`, and reads nothing outside that range.
  */
 #ifndef CU_SCAN_H
 #define CU_SCAN_H
@@ -36,5 +36,20 @@ typedef struct CuPairFilter {
 
 CuPairFilter cu_pair_filter(const CuPairGroup groups[CU_PAIR_GROUPS]);
 const char *cu_scan_pairs(const CuPairFilter *filter, const char *at, const char *end);
+
+enum { CU_STENCIL_BYTES = 192 };
+
+/* A text in which the bytes from `0` to `?` stand for each other, as a timestamp's digits do. */
+typedef struct CuStencil {
+    uint8_t bytes[CU_STENCIL_BYTES];
+    uint8_t mask[CU_STENCIL_BYTES];
+    size_t length;
+    bool wide;
+} CuStencil;
+
+/* `text` has at most CU_STENCIL_BYTES. */
+void cu_cut_stencil(CuStencil *stencil, CuText text);
+/* Whether the bytes at `at` begin with the text. CU_STENCIL_BYTES of them must be readable. */
+bool cu_fits_stencil(const CuStencil *stencil, const char *at);
 
 #endif

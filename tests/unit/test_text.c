@@ -50,6 +50,27 @@ TEST(codecs_round_trip) {
     }
 }
 
+TEST(a_stencil_lets_only_digits_differ) {
+    char text[CU_STENCIL_BYTES];
+    for (size_t i = 0; i < sizeof text; i++)
+        text[i] = "[7Z"[i % 3];
+    for (size_t length = 0; length <= sizeof text; length++) {
+        CuStencil stencil;
+        cu_cut_stencil(&stencil, (CuText){text, length});
+        CuStencil plain = stencil;
+        plain.wide = false;
+        for (size_t at = 0; at < sizeof text; at++)
+            for (const char *other = "2'\n"; *other; other++) {
+                char changed[sizeof text];
+                memcpy(changed, text, sizeof text);
+                changed[at] = *other;
+                bool fits = at >= length || (text[at] == '7' && *other == '2');
+                assert_int_equal(cu_fits_stencil(&stencil, changed), fits);
+                assert_int_equal(cu_fits_stencil(&plain, changed), fits);
+            }
+    }
+}
+
 /* A range of one byte is too short for any vector, so it takes the plain loop. */
 TEST(vector_scans_equal_the_plain_ones) {
     static const CuPairGroup groups[CU_PAIR_GROUPS] = {{"\n", NULL}, {"P", "rF"}, {"\xe9", "x"}};
@@ -120,6 +141,7 @@ int main(void) {
         cmocka_unit_test(codecs_give_the_published_vectors),
         cmocka_unit_test(codecs_round_trip),
         cmocka_unit_test(vector_scans_equal_the_plain_ones),
+        cmocka_unit_test(a_stencil_lets_only_digits_differ),
         cmocka_unit_test(utf8_is_strict),
         cmocka_unit_test(escapes),
         cmocka_unit_test(figures),

@@ -146,7 +146,7 @@ typedef struct Visit {
 
 /* Ids that share a label share a scenario, which keeps the lowest. */
 static void identify(CuSampler *sampler, CuTally *tally, CuText program_id, CuText instruction) {
-    if (program_id.length &&
+    if (program_id.length && !cu_equal(program_id, tally->program_id) &&
         (!tally->program_id.length || cu_compare(program_id, tally->program_id) < 0))
         tally->program_id = cu_copy(&sampler->arena, program_id);
     if (!tally->instruction.data)

@@ -13,7 +13,8 @@ enum {
     MAX_BLOCKS = CU_MAX_JOBS * BLOCKS_PER_WORKER + SPARE_BLOCKS
 };
 
-/* Every line that any reader looks for holds one of these, or ends in `[`. */
+/* Every line that any reader looks for holds one of these, or ends in `[`. None may name a byte
+ * from `0` to `?`, which a stencil cannot tell apart. */
 static const CuPairGroup hints[CU_PAIR_GROUPS] = {
     {"\n\x1b", NULL}, {"\"'", NULL}, {"P", "rFA"}, /* Program, BPF, PASS */
     {"{", NULL},      {"L", "o"},                  /* Log truncated, Log Messages, Logs */
@@ -60,7 +61,7 @@ typedef struct Reader {
 
 /* Node puts backticks round a string that has both quotes; they are too like letters to be a hint.
  */
-static bool parse_at_hint(CuToken *token, const char *line_end) {
+static inline bool parse_at_hint(CuToken *token, const char *line_end) {
     const char *hint = token->hint;
     if (*hint != 'P' || (hint > token->text.data && hint[-1] == '`') ||
         !cu_parse_log_line(cu_span(hint, line_end), &token->line))
@@ -69,26 +70,46 @@ static bool parse_at_hint(CuToken *token, const char *line_end) {
     return !text.length || cu_scan_unprintable(text.data, line_end) == line_end;
 }
 
+/* Behind a prefix like one that held no hint and no line end, neither need be searched for. */
+static bool tokenise_as_usual(const CuStencil *prefix, CuToken *token, const char *at,
+                              const char *end) {
+    if (end - at <= CU_STENCIL_BYTES || at[prefix->length] != 'P' || !cu_fits_stencil(prefix, at))
+        return false;
+    token->hint = at + prefix->length;
+    const char *line_end = memchr(token->hint, '\n', (size_t)(end - token->hint));
+    token->text = cu_span(at, line_end);
+    return parse_at_hint(token, line_end);
+}
+
+static void tokenise_by_search(const CuPairFilter *filter, CuToken *token, const char *at,
+                               const char *end) {
+    /* Neither search waits for the other, and only this one holds up the next line. */
+    const char *line_end = memchr(at, '\n', (size_t)(end - at));
+    token->text = cu_span(at, line_end);
+    token->hint = cu_scan_pairs(filter, at, end);
+    if (parse_at_hint(token, line_end))
+        return;
+    token->line.type = CU_RECORD_OTHER;
+    if (token->hint == line_end && !cu_ends(token->text, "["))
+        token->hint = NULL;
+}
+
 static void tokenise(const CuPairFilter *filter, Block *block) {
     const char *at = block->untokenised.data;
     const char *end = cu_end(block->untokenised);
+    CuStencil prefix = {0};
     CuToken *token = block->tokens;
     for (; at < end && token < block->tokens + MAX_TOKENS; token++) {
-        /* Neither search waits for the other, and only this one holds up the next line. */
-        const char *line_end = memchr(at, '\n', (size_t)(end - at));
-        token->text = cu_span(at, line_end);
-        token->hint = cu_scan_pairs(filter, at, end);
-        if (!parse_at_hint(token, line_end)) {
-            token->line.type = CU_RECORD_OTHER;
-            if (token->hint == line_end && !cu_ends(token->text, "["))
-                token->hint = NULL;
+        if (!tokenise_as_usual(&prefix, token, at, end)) {
+            tokenise_by_search(filter, token, at, end);
+            if (token->line.type && token->hint - at <= CU_STENCIL_BYTES)
+                cu_cut_stencil(&prefix, cu_span(at, token->hint));
         }
-        at = line_end + 1;
+        at = token->text.data + token->text.length + 1;
     }
     block->token_count = (size_t)(token - block->tokens);
     block->untokenised = cu_span(at, end);
 }
-
 /* Reads until the block holds a line end, is full, or the input ends. */
 static CuText read_block(Reader *reader, Block *block) {
     size_t length = reader->carried.length;

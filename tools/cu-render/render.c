@@ -32,10 +32,11 @@ static void write_out(Drawing *drawing) {
 }
 
 static void drain(const CuPage *page) {
-    if (page->out->length >= DRAIN_BYTES)
-        write_out((Drawing *)page);
+    if (page->out->length < DRAIN_BYTES)
+        return;
+    cu_widen_pipe(((Drawing *)page)->file.descriptor);
+    write_out((Drawing *)page);
 }
-
 static bool begin_drawing(Drawing *drawing, CuContext *context, const CuPage *page,
                           const char *path) {
     *drawing = (Drawing){.page = *page,
