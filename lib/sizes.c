@@ -19,6 +19,11 @@ CuFigure cu_signed_sol(int64_t lamports) {
     return in_sol(lamports < 0 ? "-" : "+", cu_magnitude(lamports));
 }
 
+int cu_order_by_size(const void *a, const void *b) {
+    int order = cu_order(((const CuSize *)b)->size, ((const CuSize *)a)->size);
+    return order ? order : cu_order_by_name(a, b);
+}
+
 void cu_sum_sizes_by_name(CuSizes *sizes) {
     CU_SORT(*sizes, cu_order_by_name);
     size_t kept = 0;

@@ -13,4 +13,7 @@ CuFigure cu_signed_sol(int64_t lamports);
 /* Sorts by name, and makes one item of those that share a name. */
 void cu_sum_sizes_by_name(CuSizes *sizes);
 
+/* For CU_SORT of CuSizes: the largest first, then by name. */
+int cu_order_by_size(const void *a, const void *b);
+
 #endif

@@ -11,6 +11,7 @@ static bool comes_first(CuSource a, CuSource b) {
     int order = cu_compare(a.file, b.file);
     return order ? order < 0 : a.line < b.line;
 }
+
 /* Where a sample of this cost is to be kept; NULL when it is not. */
 static CuKept *place_for(CuTally *tally, uint64_t cu, const CuSource *source) {
     uint64_t *costs = tally->kept_costs;

@@ -1,5 +1,6 @@
 #include "trend.h"
 
+#include "cu-baseline/compare.h"
 #include "cu-render/history.h"
 #include "escape.h"
 #include "figures.h"
@@ -9,7 +10,7 @@
 
 #include <unistd.h>
 
-enum { DEFAULT_LIMIT_PCT = 5, SPARK_COLUMNS = 16, SHOWN_STEPS = 8 };
+enum { SPARK_COLUMNS = 16, SHOWN_STEPS = 8 };
 
 typedef enum Format { AS_TABLE = 1, AS_MARKDOWN, AS_JSON } Format;
 static const char *const format_names[] = {"table", "markdown", "json", NULL};
@@ -282,8 +283,8 @@ static bool run_trend(CuInvocation *invocation) {
     if (!history.count)
         return cu_fail(context, CU_EXIT_DATA,
                        "%s holds no run; add one with `cu-ci run --history %s`", path, path);
-    Trends trends = {.max_regression_pct =
-                         settings->limit_pct.known ? settings->limit_pct.value : DEFAULT_LIMIT_PCT};
+    Trends trends = {.max_regression_pct = settings->limit_pct.known ? settings->limit_pct.value
+                                                                     : CU_DEFAULT_REGRESSION_PCT};
     if (!find_trends(invocation, settings, history, &trends))
         return false;
     CuBuffer out = {0};

@@ -25,11 +25,6 @@ static CuText priced(const Subject *subject, uint64_t bytes) {
                      cu_sol(cu_multiply(bytes, subject->program->lamports_per_byte)).text);
 }
 
-static int largest_first(const void *a, const void *b) {
-    int order = cu_order(((const CuSize *)b)->size, ((const CuSize *)a)->size);
-    return order ? order : cu_order_by_name(a, b);
-}
-
 /* "a (900), b (80), c (70) and 4 more"; absent for an empty list. */
 static CuText listed(const Subject *subject, CuSizes sizes) {
     CuText list = {0};
@@ -49,7 +44,7 @@ static CuText totalled(const Subject *subject, CuSizes sizes) {
     uint64_t total = 0;
     CU_EACH (const CuSize, size, sizes)
         total += size->size;
-    CU_SORT(sizes, largest_first);
+    CU_SORT(sizes, cu_order_by_size);
     return total ? cu_format(subject->arena, "%s: %s", priced(subject, total).data,
                              listed(subject, sizes).data)
                  : (CuText){0};
@@ -78,7 +73,7 @@ static CuText frames_between(const Subject *subject, uint64_t least, uint64_t mo
         if (function->frame_bytes >= least && function->frame_bytes <= most &&
             (!holds || holds(function)))
             *CU_APPEND(subject->arena, found) = (CuSize){function->name, function->frame_bytes};
-    CU_SORT(found, largest_first);
+    CU_SORT(found, cu_order_by_size);
     return found.count
                ? cu_join(subject->arena, CU_TEXT("bytes of stack: "), listed(subject, found))
                : (CuText){0};

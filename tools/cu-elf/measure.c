@@ -53,12 +53,6 @@ static int largest_function_first(const void *a, const void *b) {
                                      : cu_order(left->address, right->address);
 }
 
-static int largest_first(const void *a, const void *b) {
-    const CuSize *left = a;
-    const CuSize *right = b;
-    return left->size != right->size ? cu_order(right->size, left->size) : cu_order_by_name(a, b);
-}
-
 static CuSizes measure_sections(CuArena *arena, const CuImage *image) {
     CuSizes sizes = {0};
     uint64_t rest = image->bytes.length;
@@ -68,7 +62,7 @@ static CuSizes measure_sections(CuArena *arena, const CuImage *image) {
         rest -= section->size;
     }
     *CU_APPEND(arena, sizes) = (CuSize){CU_TEXT("(headers and padding)"), rest};
-    CU_SORT(sizes, largest_first);
+    CU_SORT(sizes, cu_order_by_size);
     return sizes;
 }
 
@@ -82,7 +76,7 @@ static CuSizes measure_crates(CuArena *arena, const CuFunctions *functions) {
         any |= function->crate.length > 0;
     }
     cu_sum_sizes_by_name(&sizes);
-    CU_SORT(sizes, largest_first);
+    CU_SORT(sizes, cu_order_by_size);
     return any ? sizes : (CuSizes){0};
 }
 

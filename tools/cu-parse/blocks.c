@@ -110,6 +110,7 @@ static void tokenise(const CuPairFilter *filter, Block *block) {
     block->token_count = (size_t)(token - block->tokens);
     block->untokenised = cu_span(at, end);
 }
+
 /* Reads until the block holds a line end, is full, or the input ends. */
 static CuText read_block(Reader *reader, Block *block) {
     size_t length = reader->carried.length;

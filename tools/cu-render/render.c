@@ -37,6 +37,7 @@ static void drain(const CuPage *page) {
     cu_widen_pipe(((Drawing *)page)->file.descriptor);
     write_out((Drawing *)page);
 }
+
 static bool begin_drawing(Drawing *drawing, CuContext *context, const CuPage *page,
                           const char *path) {
     *drawing = (Drawing){.page = *page,
