@@ -16,10 +16,10 @@ STAGES = "cu-tree | cu-scope | cu-budget | cu-baseline | cu-diagnose"
 
 
 def environment(build=None, **more):
+    """Little is inherited, so that a test does the same in a terminal and in CI, and never sees a real token or URL."""
     build = build or os.environ.get("CU_BUILD", BUILD)
-    kept = {key: value for key, value in os.environ.items()
-            if not key.startswith(("GITHUB_", "MAKE", "MFLAGS")) and not key.lower().endswith("_proxy")}
-    return {**kept, "PATH": f"{build}/bin:{os.environ['PATH']}", "FIXTURES": str(FIXTURES),
+    kept = {key: os.environ[key] for key in ("HOME", "TMPDIR", "LD_LIBRARY_PATH") if key in os.environ}
+    return {**kept, "PATH": f"{build}/bin:{os.environ['PATH']}", "LANG": "C.UTF-8", "FIXTURES": str(FIXTURES),
             "ROOT": str(ROOT), "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99", **more}
 
 

@@ -415,7 +415,8 @@ def test_an_installed_copy_is_set_up_by_one_command():
     assert "the executor is missing" in sh(run, 3).err
     sh(f"make -s -C {ROOT} install-executor PREFIX=$PWD/usr")
     assert "run `cu-bench --setup`" in sh(run, 3).err
-    sh("usr/bin/cu-bench --setup", npm_config_prefer_offline="true")
+    # npm may need this machine's own registry, proxy and certificates.
+    sh("usr/bin/cu-bench --setup", **{**os.environ, "npm_config_prefer_offline": "true"})
     assert f'"unitsConsumed":{WORK_UNITS}' in sh(run).out
     assert "need Node.js" in sh(f"PATH=/nowhere {run}", 3).err
     write("usr/share/cu-tools/executor/main.js", "process.exit(7);")

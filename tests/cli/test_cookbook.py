@@ -9,8 +9,9 @@ from vault_project import call, compare, configure, log, swap
 
 CLOSE = call("vault::Close", 700)
 # In place of the network, each host is an empty folder. GNU parallel and rsync are real.
+# Like sshd it sets SHELL, without which parallel runs nothing there and still exits 0.
 SSH = """#!/bin/sh
-export HOME="$(dirname "$0")/hosts/$1"
+export HOME="$(dirname "$0")/hosts/$1" SHELL=/bin/sh
 shift
 [ "$1" = -- ] && shift
 mkdir -p "$HOME" && cd && exec sh -c "$*"
