@@ -40,12 +40,19 @@ def rust(pretty=False):
             "    units_consumed: Some(\n        16150,\n    ),\n}\n")
 
 
+def as_jest_prints(lines, dim="{}"):
+    """What Jest 30 makes of `lines.forEach((line) => console.log(line))`."""
+    origin = ["", "      at log (vault.test.js:9:31)", "          at Array.forEach (<anonymous>)"]
+    return "".join(f"  {dim.format('console.log')}\n    {line}\n{text(map(dim.format, origin))}\n" for line in lines)
+
+
 ENVELOPES = {
     "bare": lambda: text(LINES),
     "env_logger": lambda: text(LINES, LOGGER),
     "solana_logs": lambda: "Streaming transaction logs. Confirmed commitment\n" + record(LINES),
     "reply": lambda: reply(LINES, 16_150),
     "indented_reply": lambda: json.dumps(json.loads(reply(LINES, 16_150)), indent=2) + "\n",
+    "reply_of_floats": lambda: reply(LINES, 16_150.0),
     "bare_array": lambda: json.dumps(LINES, indent=1) + "\n",
     "in_prose": lambda: f"don't panic {{ the reply was: {reply(LINES).strip()} and that's \"all\n",
     "notification": lambda: json.dumps({"params": {"result": {"value": {"logs": LINES, "err": None}}}}) + "\n",
@@ -56,6 +63,9 @@ ENVELOPES = {
     "rust_twice": lambda: f"called `unwrap()` on an `Err` value: {json.dumps(rust(), ensure_ascii=False)}\n",
     "node": lambda: node("console.log({errorLogs: [logs[1]], logs, unitsConsumed: 16150n})"),
     "node_list": lambda: node("console.log('logs:', logs)"),
+    "node_coloured": lambda: node("console.dir({logs}, {colors: true})"),
+    "jest": lambda: as_jest_prints(LINES),
+    "jest_coloured": lambda: as_jest_prints(LINES, "\x1b[2m{}\x1b[22m"),
     "python": lambda: repr({"err": None, "logs": LINES}) + "\n",
 }
 
@@ -75,6 +85,8 @@ WRAPPERS = {
     "step_name": prefixed("Program tests\tRun echo \"a\" in Bob's {job}\t2026-05-25T01:35:35.2997019Z "),
     "kubectl": prefixed("[pod/validator-0/agave] "),
     "pm2": prefixed("\x1b[32m0|Pay tests | \x1b[39m"),
+    "coloured": lambda content: text(f"\x1b[32m{line}\x1b(B\x1b[m" for line in content.splitlines()),
+    "gh_coloured": lambda content: WRAPPERS["github"](WRAPPERS["coloured"](content).replace("\x1b", "^[")),
     "json_logger": logged_as(lambda line: json.dumps({"message": line, "meta": {"err": None}})),
     "docker_file": logged_as(lambda line: json.dumps({"log": line + "\n", "stream": "stderr"})),
     "logfmt": logged_as(lambda line: f"level=debug msg={json.dumps(line)}"),
@@ -113,10 +125,35 @@ def test_however_it_was_saved(envelope, saving):
     assert essence() == WANTED
 
 
-def test_pretty_logs():
-    stripped = [line.removeprefix("Program log: ") for line in LINES if "log: Program" not in line]
-    write("a.log", "".join(f"\x1b[2;38;5;240m{line}\x1b[0m\n" for line in stripped))
+@pytest.mark.parametrize("prefix, escape", [("", "\x1b"), ("test\tRun tests\t2026-05-25T01:35:35.2997019Z ", "^[")])
+def test_pretty_logs(prefix, escape):
+    def paint(lines):
+        stripped = [line.removeprefix("Program log: ") for line in lines if "log: Program" not in line]
+        write("a.log", text((f"{escape}[2;38;5;240m{line}{escape}[0m" for line in stripped), prefix))
+
+    paint(LINES)
     assert essence() == WANTED
+    paint(Call(own=900, steps=["Create"]).lines())
+    assert costs(report("run a.log")) == {f"{VAULT}::Create": 900}
+
+
+@pytest.mark.parametrize("dim", ["{}", "\x1b[2m{}\x1b[22m"])
+def test_what_jest_adds_is_not_the_programs(dim):
+    write("a.log", as_jest_prints(Call(own=900, steps=["Create"]).lines(), dim))
+    (frame,) = transactions("a.log")[0]["instructions"]
+    assert (frame["instruction"], frame["logs"]) == ("Create", ["Program log: Create"])
+
+
+def test_what_a_test_prints_between_the_lines_changes_no_figure():
+    write("a.log", text(each for line in LINES for each in (line, "waiting for the slot " * 9)))
+    assert essence() == WANTED
+
+
+def test_a_reply_of_floats_keeps_its_names():
+    message = {"accountKeys": [VAULT, SYSTEM], "instructions": [{"programIdIndex": 1.0, "data": "3Bxs412MvVNQj175"}]}
+    write("a.log", reply(builtin(SYSTEM).lines(), 150.0, transaction={"message": message}))
+    (found,) = transactions("a.log")
+    assert (found["total_basis"], found["instructions"][0]["instruction"]) == ("reported", "Transfer")
 
 
 @pytest.mark.parametrize("indent", ["\u00a0\u00a0", ""])

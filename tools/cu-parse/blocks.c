@@ -17,10 +17,10 @@ enum {
  * from `0` to `?`, which a stencil cannot tell apart. */
 static const CuPairGroup hints[CU_PAIR_GROUPS] = {
     {"\n\x1b", NULL}, {"\"'", NULL}, {"P", "rFA"}, /* Program, BPF, PASS */
-    {"{", NULL},      {"L", "o"},                  /* Log truncated, Log Messages, Logs */
+    {"{", NULL},      {"L", "o "},                 /* Log truncated, Log Messages, Logs, FAIL */
     {"CST", "UTr"},                                /* CU_SCENARIO, START, STDERR, Transaction */
     {".-", ". "},                                  /* test NAME ..., ---- NAME stdout */
-    {"F", "A"},                                    /* FAIL */
+    {"^", "["},                                    /* an escape, spelled out */
 };
 
 /* In the order that they are handed on. */

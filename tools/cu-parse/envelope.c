@@ -229,10 +229,10 @@ void cu_on_mark(CuEnvelopes *envelopes, char mark) {
         envelopes->error_depth = 0;
 }
 
-/* Node prints a bigint as 123n, and protobuf's JSON puts a u64 in quotes. */
+/* Node prints a bigint as 123n, protobuf's JSON puts a u64 in quotes, and pandas writes 123.0. */
 static void set_count(CuCount *count, CuText text) {
     uint64_t value = 0;
-    if (cu_take_count(&text, &value) && (!text.length || cu_is(text, "n")))
+    if (cu_take_count(&text, &value) && (!text.length || cu_is(text, "n") || cu_is(text, ".0")))
         *count = cu_count(value);
 }
 

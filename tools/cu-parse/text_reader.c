@@ -1,5 +1,6 @@
 #include "text_reader.h"
 
+#include "colour.h"
 #include "harness.h"
 #include "headers.h"
 #include "solana.h"
@@ -65,10 +66,11 @@ static inline void follow_frames(CuTextReader *reader, const CuLogLine *line) {
     reader->saw_message |= reader->after_message;
 }
 
-/* LiteSVM's pretty_logs() colours each line and removes `Program log: `. */
+/* LiteSVM's pretty_logs() colours each line and removes `Program log: `; Jest colours only its own.
+ */
 static bool is_stripped_message(const CuTextReader *reader, CuText text) {
     return !reader->saw_message && !reader->prefix.logger && !reader->in_builtin &&
-           (reader->coloured || cu_starts(text, "Instruction: ") ||
+           ((reader->painted && reader->runtime_painted) || cu_starts(text, "Instruction: ") ||
             cu_starts(text, "CU_PROFILER_"));
 }
 
@@ -85,6 +87,9 @@ static bool read_free_text(CuTextReader *reader, CuText line, bool *taken) {
     CuRecordType type = cu_is(text, "Program failed to complete") && !continues ? CU_RECORD_FAILED
                         : is_stripped_message(reader, text)                     ? CU_RECORD_LOG
                                                                                 : CU_RECORD_TEXT;
+    /* The runtime indents nothing, and test runners most of what they add. */
+    if (type == CU_RECORD_TEXT && !continues && cu_is_space(text.data[0]))
+        return true;
     reader->depth -= type == CU_RECORD_FAILED;
     return cu_emit_line(reader->events, (CuLogLine){type, {.text = text, .continues = continues}});
 }
@@ -130,30 +135,9 @@ static bool read_runtime_line(CuTextReader *reader, CuText text, const char *sta
         reader->in_builtin = false;
     }
     follow_frames(reader, line);
+    reader->runtime_painted = reader->painted;
     reader->unsettled = true;
     return plain ? cu_emit_plain_line(reader->events, line) : cu_emit_line(reader->events, *line);
-}
-
-/* Removes the sequences that set colours and erase lines; other escapes are left as text. */
-static CuText remove_colour(CuBuffer *out, CuText text) {
-    out->length = 0;
-    while (text.length) {
-        CuText part = cu_take_until(&text, '\x1b');
-        cu_put(out, part);
-        if (cu_end(part) == cu_end(text))
-            break;
-        size_t length = cu_starts(text, "[");
-        while (length && length < text.length &&
-               (cu_is_digit(text.data[length]) || strchr(";:?", text.data[length])) &&
-               text.data[length])
-            length++;
-        if (length && length < text.length && text.data[length] &&
-            strchr("mKGhl", text.data[length]))
-            text = cu_after(text, length + 1);
-        else
-            cu_putc(out, '\x1b');
-    }
-    return cu_buffer_text(out);
 }
 
 /* Whether `at` lies in a string of JSON or of a dump. */
@@ -213,9 +197,7 @@ static bool read_other_line(CuTextReader *reader, CuText text, bool quoted) {
 static bool read_line(CuTextReader *reader, CuText text) {
     while (cu_take_suffix(&text, "\r"))
         continue;
-    reader->coloured = cu_starts(cu_trim(text), "\x1b[");
-    if (text.length && memchr(text.data, '\x1b', text.length))
-        text = remove_colour(&reader->uncoloured, text);
+    text = cu_remove_colour(&reader->uncoloured, text, &reader->painted);
     cu_take(&text, "\xef\xbb\xbf"); /* where saved files were joined */
     bool taken = false;
     if (!reader->depth && !cu_read_explorer_line(&reader->explorer, reader->events, text, &taken))
@@ -255,6 +237,7 @@ static CuToken *read_steady_run(CuTextReader *reader, CuToken *token, const CuTo
 static bool read_token(CuTextReader *reader, CuToken *token) {
     bool taken = false;
     reader->events->line++;
+    reader->painted = false;
     if (!reader->events->evidence && !reader->saw_validator)
         reader->saw_validator =
             cu_contains(token->text, " solana_") || cu_contains(token->text, " agave_");
@@ -263,7 +246,6 @@ static bool read_token(CuTextReader *reader, CuToken *token) {
     if (token->hint || reader->header.part || cu_dump_is_open(&reader->dump) ||
         reader->explorer.used)
         return read_line(reader, token->text);
-    reader->coloured = false;
     return !reader->depth || read_free_text(reader, token->text, &taken);
 }
 
@@ -309,7 +291,7 @@ bool cu_read_unterminated(CuTextReader *reader, CuText text) {
     CuEvents *events = reader->events;
     CuLogLine line;
     events->line++;
-    CuText plain = remove_colour(&reader->uncoloured, text);
+    CuText plain = cu_remove_colour(&reader->uncoloured, text, &reader->painted);
     if (reader->has_prefix && !cu_find_log_line(plain, &line) &&
         !cu_contains(plain, "failed to complete") && cu_is_cut_line(&reader->prefix, plain))
         return cu_emit_mark(events, CU_RECORD_CUT);

@@ -20,9 +20,10 @@ struct CuTextReader {
     uint64_t depth; /* of the open frames */
     bool after_message;
     bool saw_message;
-    bool saw_logger;    /* the runtime's own lines, which make Surfpool's copies repeats */
-    bool saw_validator; /* a line of a validator that says nothing about programs */
-    bool coloured;
+    bool saw_logger;      /* the runtime's own lines, which make Surfpool's copies repeats */
+    bool saw_validator;   /* a line of a validator that says nothing about programs */
+    bool painted;         /* a colour code ends this line */
+    bool runtime_painted; /* and ended the runtime's last */
     bool in_builtin;
     bool named_by_nextest;
     bool unsettled; /* lines have come since the last silence */

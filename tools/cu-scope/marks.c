@@ -44,8 +44,10 @@ static CuMark read_mark(CuText line) {
     if (cu_take(&line, CU_READING_PREFIX) && cu_take_count(&line, &mark.remaining.value)) {
         mark = (CuMark){CU_MARK_READING, .remaining = cu_count(mark.remaining.value)};
     } else if (cu_take(&line, CU_MESSAGE_PREFIX)) {
+        /* A marker is one line; in bare text, what a test printed next looks like its second. */
+        line = cu_take_until(&line, '\n');
         mark.cost = cu_max(line.length, CU_LOG_COST);
-        mark.name = line = cu_trim(cu_take_until(&line, '\n'));
+        mark.name = line = cu_trim(line);
         if (cu_take(&line, "CU_PROFILER_"))
             read_own_dialect(&mark, line);
         else
@@ -132,17 +134,26 @@ static void drop_unpaired_borrowed(const Marks *marks, bool frame_ended) {
     }
 }
 
-CuMark *cu_read_marks(CuArena *arena, CuFrame *frame) {
+/* Any other line is the runtime's or a test runner's, and parts no marker from its reading. */
+static bool is_the_programs(CuText line) {
+    return cu_starts(line, CU_MESSAGE_PREFIX) || cu_starts(line, CU_READING_PREFIX) ||
+           cu_starts(line, CU_DATA_PREFIX);
+}
+
+CuMarks cu_read_marks(CuArena *arena, CuFrame *frame) {
     CuMark *first = cu_arena_array(arena, frame->logs.count, sizeof *first);
-    Marks marks = {first, first + frame->logs.count};
+    Marks marks = {first, first};
     size_t calls = 0;
     for (size_t i = 0; i < frame->logs.count; i++) {
+        if (!is_the_programs(frame->logs.items[i]))
+            continue;
         size_t before = calls;
         while (calls < frame->children.count && frame->children.items[calls].log_index <= i)
             calls++;
-        first[i] = read_mark(frame->logs.items[i]);
-        first[i].adjoins = calls == before;
-        first[i].calls_before = calls;
+        CuMark *mark = marks.end++;
+        *mark = read_mark(frame->logs.items[i]);
+        mark->adjoins = calls == before;
+        mark->calls_before = calls;
     }
     drop_unpaired_borrowed(&marks, frame->status == CU_OUTCOME_SUCCESS);
     claim_readings(&marks);
@@ -156,5 +167,5 @@ CuMark *cu_read_marks(CuArena *arena, CuFrame *frame) {
         frame->marker_cu = mark->cost_before + (marker ? mark->cost : 0);
         frame->markers += marker;
     }
-    return first;
+    return (CuMarks){first, (size_t)(marks.end - first), frame->logs.count};
 }

@@ -19,7 +19,7 @@ typedef enum CuMarkKind {
 
 typedef struct CuMark CuMark;
 
-/* One for each of the frame's logs. */
+/* One for each line that the frame's program logged. */
 struct CuMark {
     CuMarkKind kind;
     bool borrowed; /* of another tool's dialect, which is a marker only beside a reading */
@@ -29,13 +29,15 @@ struct CuMark {
     CuMark *partner; /* a marker's reading, or a reading's marker */
     size_t calls_before;
     uint64_t cost_before; /* of the frame's markers and readings, up to when its figure was taken */
-    uint64_t cost;        /* of logging it, as a message */
+    uint64_t cost;        /* of logging it, as a marker */
 };
+
+typedef CU_LIST(CuMark) CuMarks;
 
 /* A quick test that misses no frame with a marker or a reading. */
 bool cu_may_have_marks(const CuFrame *frame);
 
 /* Also sets the frame's `markers` and `marker_cu`. */
-CuMark *cu_read_marks(CuArena *arena, CuFrame *frame);
+CuMarks cu_read_marks(CuArena *arena, CuFrame *frame);
 
 #endif

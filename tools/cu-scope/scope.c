@@ -181,15 +181,15 @@ static bool walk_marked_frame(Scoper *scoper, CuFrame *frame, CuText outer) {
     FrameWalk walk = {.scoper = scoper, .frame = frame, .outer = outer};
     for (size_t i = 0; i < scoper->at.depth; i++)
         *CU_APPEND(&scoper->arena, walk.path) = scoper->at.steps[i];
-    const CuMark *marks = cu_read_marks(&scoper->arena, frame);
+    CuMarks marks = cu_read_marks(&scoper->arena, frame);
     size_t child = 0;
-    for (size_t i = 0; i <= frame->logs.count; i++) {
-        for (; child < (i < frame->logs.count ? marks[i].calls_before : frame->children.count);
+    for (size_t i = 0; i <= marks.count; i++) {
+        for (; child < (i < marks.count ? marks.items[i].calls_before : frame->children.count);
              child++)
             if (!walk_frame(scoper, &frame->children.items[child], child, innermost(&walk)))
                 return false;
-        if (i < frame->logs.count)
-            read_mark(&walk, &marks[i]);
+        if (i < marks.count)
+            read_mark(&walk, &marks.items[i]);
     }
     leave_open(&walk, 0);
     return true;
