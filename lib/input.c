@@ -13,13 +13,14 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { CHUNK_BYTES = 64 * 1024, GZIP_WINDOW = 15 + 16, INTERRUPT_CHECK_MS = 100 };
+enum { MAGIC_BYTES = 4, CHUNK_BYTES = 64 * 1024, GZIP_WINDOW = 15 + 16, INTERRUPT_CHECK_MS = 100 };
 
 struct CuInput {
     const char *name;
     int descriptor;
     bool owned;
     bool is_file;
+    bool is_capture;
     bool sniffed;
     bool compressed;
     bool in_member;
@@ -72,6 +73,13 @@ CuInput *cu_input_open(CuContext *context, const char *path) {
     return input;
 }
 
+CuInput *cu_input_open_capture(CuContext *context, const char *path) {
+    CuInput *input = cu_input_open(context, path);
+    if (input)
+        input->is_capture = true;
+    return input;
+}
+
 void cu_input_close(CuInput *input) {
     if (!input)
         return;
@@ -120,15 +128,37 @@ static bool read_descriptor(CuContext *context, CuInput *input, char *to, size_t
     return true;
 }
 
+/* Parts of an archive can be plain text, which would pass for the whole. */
+static bool refuse_archive(CuContext *context, const CuInput *input) {
+    static const struct {
+        const char *magic;
+        const char *format;
+        const char *command;
+    } archives[] = {
+        /* The folders in GitHub's archive of a run repeat the files beside them. */
+        {"PK\3\4", "zip", "unzip -p FILE -x '*/*'"},
+        {"\x28\xb5\x2f\xfd", "zstd", "zstdcat FILE"},
+        {"\3757zX", "xz", "xzcat FILE"},
+        {"BZh9", "bzip2", "bzcat FILE"},
+    };
+    for (size_t i = 0; i < CU_LENGTH(archives); i++)
+        if (cu_starts(input->raw, archives[i].magic))
+            return cu_fail(
+                context, CU_EXIT_DATA,
+                "%s is in the %s format, and only gzip is unpacked; pass the output of `%s`",
+                input->name, archives[i].format, archives[i].command);
+    return true;
+}
+
 static bool sniff(CuContext *context, CuInput *input) {
     input->sniffed = true;
     input->raw.data = input->raw_memory;
-    for (size_t got = 1; got && input->raw.length < 2; input->raw.length += got)
+    for (size_t got = 1; got && input->raw.length < MAGIC_BYTES; input->raw.length += got)
         if (!read_descriptor(context, input, input->raw_memory + input->raw.length,
                              CHUNK_BYTES - input->raw.length, &got))
             return false;
     if (!cu_starts(input->raw, "\x1f\x8b"))
-        return true;
+        return !input->is_capture || refuse_archive(context, input);
     if (inflateInit2(&input->inflater, GZIP_WINDOW) != Z_OK)
         cu_out_of_memory();
     input->compressed = true;

@@ -1,8 +1,11 @@
 """Logs as people have them give the same answer as the clean log."""
+import bz2
 import gzip
 import json
+import lzma
 import os
 import subprocess
+import zipfile
 
 import pytest
 from calls import (LOGGER, ORACLE, SYSTEM, TOKEN, VAULT, Call, builtin, codes, costs, deposit, frames, log,
@@ -97,7 +100,7 @@ WRAPPERS = {
 @pytest.mark.parametrize("envelope", ENVELOPES)
 def test_any_envelope_in_any_wrapper(envelope, wrapper):
     write("a.log", WRAPPERS[wrapper](ENVELOPES[envelope]()))
-    assert essence() == WANTED
+    assert essence() == WANTED and sh("cu-parse a.log").err == ""
 
 
 def in_members(content):
@@ -270,3 +273,35 @@ def test_no_transaction(content, advice):
     write("a.log", content)
     result = sh("cu-ci run a.log --budget 5", 5)
     assert advice in result.err and "a.log" in result.err and not result.out
+
+
+@pytest.mark.parametrize("content, line", [
+    (text(part for line in LINES for part in ((LOGGER + line)[:119], (LOGGER + line)[119:])), 2),
+    (text(f"<div>{line}</div>" for line in Call(own=900).lines()), 1),
+    (f"failed with {','.join(Call(own=900).lines())}.\n", 1)], ids=["wrapped", "html", "joined"])
+def test_a_line_that_is_not_whole_is_named(content, line):
+    write("a.log", content)
+    errors = sh("cu-ci run a.log --budget 1000000", 5).err
+    assert f"a.log:{line}: " in errors and "on a line of its own" in errors and "RUST_LOG" not in errors
+
+
+def test_one_wrapped_line_among_whole_ones_is_named():
+    write("a.log", text(Call(own=900).lines()).replace("compute units", "compu\nte units"))
+    assert "a.log:2: this looks like" in sh("cu-ci run a.log --budget 1000", 3).err
+
+
+@pytest.mark.parametrize("pack, command", [(bz2.compress, "bzcat"), (lzma.compress, "xzcat"),
+                                           (lambda data: bytes.fromhex("28b52ffd") + data, "zstdcat")])
+def test_another_compression_is_named(pack, command):
+    write("a.log", pack(ONE.encode()))
+    for reader in ("cu-ci run a.log", "cat a.log | cu-parse", "cu-ci import a.log --name a"):
+        assert f"`{command} FILE`" in sh(reader, 5).err
+
+
+def test_githubs_log_archive_is_refused_and_the_advice_works():
+    with zipfile.ZipFile("logs.zip", "w") as archive:
+        archive.writestr("0_test.txt", ONE)
+        archive.writestr("test/3_Run tests.txt", ONE)
+    advice = sh("cu-ci run logs.zip", 5).err.split("`")[1].replace("FILE", "logs.zip")
+    found = sh(f"{advice} | cu-ci run - --format json").only()["measurement"]
+    assert (found["total_cu"], found["sample_stats"]["count"]) == (900, 1)

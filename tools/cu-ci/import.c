@@ -46,7 +46,7 @@ static bool choose_name(CuInvocation *invocation, const Settings *settings, CuTe
 /* The envelope is kept, since it holds the runtime's total and the status, which the lines lack. */
 static bool copy_capture(CuInvocation *invocation, const CuNewFile *file) {
     CuContext *context = invocation->context;
-    CuInput *input = cu_input_open(context, invocation->operands.items[0].data);
+    CuInput *input = cu_input_open_capture(context, invocation->operands.items[0].data);
     if (!input)
         return false;
     char *block = cu_arena_bytes(invocation->arena, BLOCK_BYTES);

@@ -26,6 +26,7 @@ typedef struct Parser {
     uint64_t shown_bytes;
     bool found_any;
     bool saw_validator;
+    bool saw_mangled;
     bool saw_text;
 } Parser;
 
@@ -67,7 +68,7 @@ static bool on_pause(void *self, uint64_t bytes) {
 
 static bool parse_file(Parser *parser, CuText path) {
     CuEvents *events = &parser->events;
-    if (!(parser->input = cu_input_open(parser->context, path.data)))
+    if (!(parser->input = cu_input_open_capture(parser->context, path.data)))
         return false;
     parser->reader = cu_text_reader_new(events);
     parser->shown_bytes = 0;
@@ -80,6 +81,12 @@ static bool parse_file(Parser *parser, CuText path) {
     cu_note(parser->context, CU_VERBOSE, "%s: read %" PRIu64 " lines", path.data, events->line);
     parser->found_any |= events->evidence > 0;
     parser->saw_validator |= parser->reader->saw_validator;
+    parser->saw_mangled |= parser->reader->mangled_line > 0;
+    if (parser->reader->mangled_line)
+        cu_note(parser->context, CU_NOTE,
+                "%s:%" PRIu64 ": this looks like a line of the runtime's that is wrapped, cut or "
+                "followed by other text, so it is not read",
+                path.data, parser->reader->mangled_line);
     parser->saw_text |= events->line > 0;
     cu_text_reader_free(parser->reader);
     cu_input_close(parser->input);
@@ -139,7 +146,10 @@ static bool explain_nothing_found(const Parser *parser, const CuTexts *paths) {
                         : cu_is(paths->items[0], "-") ? "standard input"
                                                       : paths->items[0].data;
     const char *advice =
-        parser->saw_validator
+        parser->saw_mangled
+            ? "no runtime line is whole and ends its line; print each on a line of its own or all "
+              "as JSON, and redirect the output, since a copy from a terminal is wrapped"
+        : parser->saw_validator
             ? "it has the runtime's other lines, but program lines are logged only at debug level; "
               "run with RUST_LOG=solana_runtime::message_processor=debug, or capture `solana logs`"
         : parser->saw_text

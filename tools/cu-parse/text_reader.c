@@ -174,6 +174,17 @@ static bool read_dump_line(CuTextReader *reader, CuText text, bool ends_line) {
     return cu_read_dump(&reader->dump, text, ends_line);
 }
 
+/* What is left of an `invoke` or a `consumed` line after wrapping, or with more text behind it. */
+static void note_if_mangled(CuTextReader *reader, CuText text) {
+    if (reader->mangled_line || reader->after_message)
+        return;
+    const char *at = cu_find(text, CU_TEXT("invoke ["));
+    if (!at && cu_contains(text, "Program "))
+        at = cu_find(text, CU_TEXT(" consumed "));
+    if (at && !is_quoted(text, at))
+        reader->mangled_line = reader->events->line;
+}
+
 /* A line that is not the runtime's own. */
 static bool read_other_line(CuTextReader *reader, CuText text, bool quoted) {
     bool taken = false;
@@ -190,6 +201,8 @@ static bool read_other_line(CuTextReader *reader, CuText text, bool quoted) {
     }
     if (!quoted && !read_free_text(reader, text, &taken))
         return false;
+    if (!quoted)
+        note_if_mangled(reader, text);
     return taken || !(cu_dump_is_open(&reader->dump) || may_hold_dump(text)) ||
            read_dump_line(reader, text, true);
 }
@@ -246,6 +259,8 @@ static bool read_token(CuTextReader *reader, CuToken *token) {
     if (token->hint || reader->header.part || cu_dump_is_open(&reader->dump) ||
         reader->explorer.used)
         return read_line(reader, token->text);
+    if (!reader->events->evidence)
+        note_if_mangled(reader, token->text);
     return !reader->depth || read_free_text(reader, token->text, &taken);
 }
 

@@ -20,10 +20,11 @@ struct CuTextReader {
     uint64_t depth; /* of the open frames */
     bool after_message;
     bool saw_message;
-    bool saw_logger;      /* the runtime's own lines, which make Surfpool's copies repeats */
-    bool saw_validator;   /* a line of a validator that says nothing about programs */
-    bool painted;         /* a colour code ends this line */
-    bool runtime_painted; /* and ended the runtime's last */
+    bool saw_logger;       /* the runtime's own lines, which make Surfpool's copies repeats */
+    bool saw_validator;    /* a line of a validator that says nothing about programs */
+    uint64_t mangled_line; /* the first that looks like a part of a runtime line, or one and more */
+    bool painted;          /* a colour code ends this line */
+    bool runtime_painted;  /* and ended the runtime's last */
     bool in_builtin;
     bool named_by_nextest;
     bool unsettled; /* lines have come since the last silence */
