@@ -255,6 +255,24 @@ def test_by_test(printed):
     assert costs(report("run a.log --by test")) == {"a::one": 900, "two": 70}
 
 
+@pytest.mark.parametrize("envelope", ["rust", "rust_pretty", "reply", "indented_reply"])
+def test_a_dump_may_begin_on_libtests_line(envelope):
+    write("a.log", f"test one ... {ONE}ok\ntest two ... {ENVELOPES[envelope]()}ok\n")
+    found = [(each["test"], each["total_cu"], each["total_basis"]) for each in transactions("a.log")]
+    assert found == [("one", 900, "derived"), ("two", 16_150, "reported")]
+
+
+def test_a_test_that_nextest_does_not_name_is_not_the_one_before():
+    output = "  stdout ───\n\n    running 1 test\n"
+    write("a.log", f"    FAIL [   0.1s] (1/2) v::t one\n{output}{ONE}{output}{TWO}")
+    assert costs(report("run a.log --by test")) == {"one": 900, VAULT: 70}
+
+
+def test_a_string_names_no_test():
+    write("a.log", json.dumps({"memo": "test two ... ", "logs": LINES}))
+    assert "test" not in transactions("a.log")[0]
+
+
 def test_a_test_that_has_ended_names_nothing():
     write("a.log", f"test one ... ok\n{ONE}")
     assert costs(report("run a.log --by test")) == {VAULT: 900}

@@ -72,12 +72,19 @@ static bool read_libtest(CuEvents *events, CuText text, bool named_by_nextest) {
     return name.length > 0;
 }
 
-bool cu_read_harness_line(CuEvents *events, CuText text, bool *named_by_nextest) {
+bool cu_read_harness_line(CuEvents *events, CuText text, CuNextest *nextest) {
     text = cu_trim(text);
-    bool libtest = read_libtest(events, text, *named_by_nextest);
+    bool libtest = read_libtest(events, text, *nextest != CU_NO_NEXTEST);
     if (read_scenario(events, text) || libtest)
         return true;
-    bool nextest = read_nextest(events, text);
-    *named_by_nextest |= nextest;
-    return nextest;
+    if (read_nextest(events, text)) {
+        *nextest = CU_NEXTEST_NAMED;
+        return true;
+    }
+    if (!*nextest || !cu_ends(text, "running 1 test"))
+        return false;
+    if (*nextest == CU_NEXTEST_RUNNING)
+        cu_set_test(events, (CuText){0});
+    *nextest = CU_NEXTEST_RUNNING;
+    return true;
 }

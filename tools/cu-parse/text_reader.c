@@ -1,7 +1,6 @@
 #include "text_reader.h"
 
 #include "colour.h"
-#include "harness.h"
 #include "headers.h"
 #include "solana.h"
 
@@ -97,7 +96,7 @@ static bool read_free_text(CuTextReader *reader, CuText line, bool *taken) {
 /* Sets `taken` unless the line turns out to be no line of the runtime's. */
 static bool change_prefix(CuTextReader *reader, CuText prefix_text, const CuLogLine *line,
                           bool *taken) {
-    bool glued = cu_read_harness_line(reader->events, prefix_text, &reader->named_by_nextest);
+    bool glued = cu_read_harness_line(reader->events, prefix_text, &reader->nextest);
     CuPrefix prefix = cu_learn_prefix(prefix_text);
     bool imitation = reader->depth && reader->after_message &&
                      cu_is_imitation(&reader->prefix, &prefix, in_record(reader));
@@ -185,12 +184,23 @@ static void note_if_mangled(CuTextReader *reader, CuText text) {
         reader->mangled_line = reader->events->line;
 }
 
+/* libtest does not end its `test NAME ... ` line, so a dump may begin there. */
+static bool read_harness_line(CuTextReader *reader, CuText text, bool quoted) {
+    if (quoted) {
+        const char *dots = cu_find(text, CU_TEXT(" ... "));
+        if (!dots || is_quoted(text, dots))
+            return false;
+        text = cu_span(text.data, dots + strlen(" ... "));
+    }
+    return cu_read_harness_line(reader->events, text, &reader->nextest);
+}
+
 /* A line that is not the runtime's own. */
 static bool read_other_line(CuTextReader *reader, CuText text, bool quoted) {
     bool taken = false;
+    if (!reader->dump.envelopes.is_rpc && read_harness_line(reader, text, quoted))
+        return !may_hold_dump(text) || read_dump_line(reader, text, true);
     if (!quoted && !reader->dump.envelopes.is_rpc) {
-        if (cu_read_harness_line(reader->events, text, &reader->named_by_nextest))
-            return true;
         if (!cu_read_header(&reader->header, reader->events, text, reader->depth > 0,
                             reader->saw_logger, &taken))
             return false;
@@ -257,7 +267,7 @@ static bool read_token(CuTextReader *reader, CuToken *token) {
     if (token->line.type && !reader->explorer.depth && !reader->explorer.heading.length)
         return read_runtime_line(reader, token->text, token->hint, &token->line, true);
     if (token->hint || reader->header.part || cu_dump_is_open(&reader->dump) ||
-        reader->explorer.used)
+        reader->explorer.used || reader->nextest)
         return read_line(reader, token->text);
     if (!reader->events->evidence)
         note_if_mangled(reader, token->text);

@@ -5,6 +5,7 @@
 #include "blocks.h"
 #include "dump.h"
 #include "explorer.h"
+#include "harness.h"
 #include "headers.h"
 #include "prefix.h"
 
@@ -26,7 +27,7 @@ struct CuTextReader {
     bool painted;          /* a colour code ends this line */
     bool runtime_painted;  /* and ended the runtime's last */
     bool in_builtin;
-    bool named_by_nextest;
+    CuNextest nextest;
     bool unsettled; /* lines have come since the last silence */
     CuHeader header;
     uint64_t long_line_bytes;
