@@ -227,6 +227,16 @@ def test_a_folder_counts_each_signature_once():
     assert [each["signature"] for each in transactions("logs")] == [signature(n) for n in (1, 2, 3)]
 
 
+def test_one_signature_at_two_costs_is_two_runs():
+    def result(cost):
+        return (f"Ok(TransactionMetadata {{ signature: {signature(1)}, logs: {json.dumps(Call(own=cost).lines())}, "
+                f"compute_units_consumed: {cost} }})\n")
+
+    write("a.log", result(900) + result(2_000) + result(900) + result(2_000) + record(Call(own=900).lines(), 1))
+    assert [each["total_cu"] for each in transactions("a.log")] == [900, 2_000]
+    report("run a.log --budget 1000", 1)
+
+
 def test_the_blank_signature_of_a_simulation_is_no_repeat():
     write("a.log", reply(LINES, transaction={"signatures": ["1" * 64]}) * 2)
     assert len(transactions("a.log")) == 2

@@ -6,6 +6,7 @@ import random
 
 import pytest
 from brackets import OTHER, bracket, call, envelope, save
+from calls import record
 from harness import FIXTURES, sh, write
 
 PROBE = call(444, bracket("measurement_overhead", 101))
@@ -54,6 +55,14 @@ def test_the_text_formats_state_the_method():
     assert "2 runs gave the same figures" in table and "unconfirmed" not in table
     assert "commit: abc" in table and "runtime: svm-1" in table
     assert "not recorded: toolchain, command." in table
+
+
+def test_runs_with_the_same_signatures_need_a_tree_each():
+    for name in ("one.log", "two.log"):
+        write(name, record(PROBE))
+    assert lab("--format json", files="one.log two.log").json()["confirmed"] is False
+    apart = "for run in one two; do cu-parse $run.log | cu-tree; done | cu-scope | cu-lab --format json"
+    assert sh(apart).json()["confirmed"] is True
 
 
 def test_one_run_is_unconfirmed_even_when_given_twice():

@@ -8,6 +8,7 @@
 struct CuSignature {
     uint64_t hashes[2];
     uint64_t older;
+    uint64_t total; /* 0 when it is not known */
 };
 
 static bool is_blank(CuText signature) {
@@ -16,7 +17,7 @@ static bool is_blank(CuText signature) {
     return !signature.length;
 }
 
-bool cu_is_repeat(CuSignatures *seen, CuText signature) {
+bool cu_is_repeat(CuSignatures *seen, CuText signature, CuCount total) {
     if (is_blank(signature))
         return false;
     if (!seen->entries) {
@@ -27,12 +28,13 @@ bool cu_is_repeat(CuSignatures *seen, CuText signature) {
     uint64_t *newest = &seen->newest[hashes[0] % CU_REMEMBERED_SIGNATURES];
     for (uint64_t number = *newest; number && seen->count - number < CU_REMEMBERED_SIGNATURES;) {
         const struct CuSignature *entry = &seen->entries[number % CU_REMEMBERED_SIGNATURES];
-        if (entry->hashes[0] == hashes[0] && entry->hashes[1] == hashes[1])
+        if (entry->hashes[0] == hashes[0] && entry->hashes[1] == hashes[1] &&
+            (!entry->total || !total.value || entry->total == total.value))
             return true;
         number = entry->older;
     }
     seen->entries[++seen->count % CU_REMEMBERED_SIGNATURES] =
-        (struct CuSignature){{hashes[0], hashes[1]}, *newest};
+        (struct CuSignature){{hashes[0], hashes[1]}, *newest, total.value};
     *newest = seen->count;
     return false;
 }

@@ -14,8 +14,12 @@ typedef struct CuSignatures {
     struct CuSignature *entries;
 } CuSignatures;
 
-/* Remembers it too. The all-zero signature of a simulation is never a repeat. */
-bool cu_is_repeat(CuSignatures *seen, CuText signature);
+/*
+ * Remembers it too. The all-zero signature of a simulation is never a repeat. Nor is one that the
+ * runtime charged another `total` for: with fixed keys, two tests that each start a runtime can
+ * sign the same bytes.
+ */
+bool cu_is_repeat(CuSignatures *seen, CuText signature, CuCount total);
 void cu_signatures_free(CuSignatures *seen);
 
 #endif

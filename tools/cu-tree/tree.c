@@ -59,7 +59,8 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
     tree->unseen = CU_DAMAGE_NONE;
     tree->loose_lines = (CuTexts){0};
     tree->earlier_frames = tree->earlier_log_bytes = 0;
-    if (facts->signature.length && cu_is_repeat(&tree->signatures, facts->signature)) {
+    if (facts->signature.length &&
+        cu_is_repeat(&tree->signatures, facts->signature, facts->units_consumed)) {
         cu_note(tree->stage.context, CU_DEBUG, "%.*s:%" PRIu64 ": %.*s has been counted already",
                 CU_SHOW(tree->source.file), tree->first_line, CU_SHOW(facts->signature));
         return true;
