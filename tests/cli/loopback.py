@@ -1,5 +1,6 @@
 """A scripted HTTP server on 127.0.0.1, for what no real server does on demand."""
 import json
+import ssl
 import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -55,10 +56,14 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serve(answer):
+def serve(answer, certificate=None):
     """`answer` turns a Request into a Reply. Yields the server, which has `url` and `requests`."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.url = f"http://127.0.0.1:{server.server_port}"
+        if certificate:
+            tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            tls.load_cert_chain(certificate)
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        server.url = f"{'https' if certificate else 'http'}://127.0.0.1:{server.server_port}"
         server.answer, server.requests = answer, []
         server.hanging, server.stopping = threading.Event(), threading.Event()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

@@ -38,6 +38,19 @@ def test_the_request():
     assert request.headers["Content-Type"] == "application/json"
 
 
+@pytest.mark.parametrize("address, bundle, code", [("127.0.0.1", "node.pem", 0), ("127.0.0.1", "", 3),
+                                                   ("127.0.0.2", "node.pem", 3), ("127.0.0.1", "missing.pem", 3)])
+def test_tls_needs_a_trusted_certificate_for_that_host(address, bundle, code):
+    sh("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=node "
+       f"-addext subjectAltName=IP:{address} -keyout node.pem -out node.pem")
+    with serve(in_turn(GOOD), "node.pem") as server:
+        result = sh(f"cu-fetch --rpc {server.url} --signature {SIGNATURE}", code, CURL_CA_BUNDLE=bundle)
+    if code:
+        assert not server.requests and not result.out and "CURL_CA_BUNDLE" in result.err
+    else:
+        assert result.json() == RECORDED
+
+
 def test_a_compressed_and_indented_reply_becomes_one_line():
     value = {"result": {"text": 'a  b\n\\" }', "list": [1, {}]}}
     body = gzip.compress(json.dumps(value, indent=2).replace("\n", "\r\n").encode())

@@ -152,6 +152,10 @@ static void configure(CuHttp *http, const CuHttpSettings *settings) {
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, http);
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    /* curl(1) reads this variable, but its library does not. */
+    const char *authorities = getenv("CURL_CA_BUNDLE");
+    if (authorities && *authorities)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
 }
 
 static bool set_up(CuHttp *http, const CuHttpSettings *settings) {
@@ -307,6 +311,9 @@ static CuText describe_fault(CuHttp *http, CURLcode code, long status) {
                          is_rate_limit(http, status) ? "rate limited" : "server error", status);
     if (code == CURLE_OPERATION_TIMEDOUT)
         return cu_format(&http->arena, "timed out (--timeout is %g s)", http->timeout);
+    if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE)
+        return CU_TEXT("its certificate could not be verified; check the host name, or name its "
+                       "authority's PEM file in CURL_CA_BUNDLE");
     return cu_text(code == CURLE_PARTIAL_FILE ? "the reply was cut short"
                                               : curl_easy_strerror(code));
 }
