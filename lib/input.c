@@ -15,9 +15,15 @@
 
 enum { MAGIC_BYTES = 4, CHUNK_BYTES = 64 * 1024, GZIP_WINDOW = 15 + 16, INTERRUPT_CHECK_MS = 100 };
 
+typedef struct FileId {
+    uint64_t device;
+    uint64_t inode;
+} FileId;
+
 struct CuInput {
     const char *name;
     int descriptor;
+    FileId id;
     bool owned;
     bool is_file;
     bool is_capture;
@@ -33,6 +39,7 @@ struct CuInput {
 };
 
 static volatile sig_atomic_t interrupted;
+static CuBuffer protected_files; /* of FileId */
 
 static void on_interrupt(int number) {
     (void)number;
@@ -50,17 +57,18 @@ bool cu_interrupted(void) {
 
 CuInput *cu_input_borrow(int descriptor, const char *name) {
     CuInput *input = cu_allocate(1, sizeof *input);
-    struct stat facts;
+    struct stat facts = {0};
     input->name = name;
     input->descriptor = descriptor;
     input->is_file = fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode);
+    input->id = (FileId){(uint64_t)facts.st_dev, facts.st_ino};
     input->raw_memory = cu_resize(NULL, CHUNK_BYTES, 1);
     if (!input->is_file)
         cu_widen_pipe(descriptor);
     return input;
 }
 
-CuInput *cu_input_open(CuContext *context, const char *path) {
+static CuInput *open_path(CuContext *context, const char *path) {
     if (strcmp(path, "-") == 0)
         return cu_input_borrow(STDIN_FILENO, "standard input");
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -73,8 +81,34 @@ CuInput *cu_input_open(CuContext *context, const char *path) {
     return input;
 }
 
+void cu_input_protect(const CuInput *input) {
+    if (input->is_file)
+        cu_put(&protected_files, (CuText){(const char *)&input->id, sizeof input->id});
+}
+
+bool cu_check_not_an_input(CuContext *context, const char *path) {
+    struct stat facts;
+    if (!path || strcmp(path, "-") == 0 || stat(path, &facts) != 0)
+        return true;
+    FileId id = {(uint64_t)facts.st_dev, facts.st_ino};
+    for (size_t at = 0; at < protected_files.length; at += sizeof id)
+        if (memcmp(protected_files.data + at, &id, sizeof id) == 0)
+            return cu_fail(context, CU_EXIT_USAGE,
+                           "%s is an input of this run, and the report would replace it; give the "
+                           "report another path",
+                           path);
+    return true;
+}
+
+CuInput *cu_input_open(CuContext *context, const char *path) {
+    CuInput *input = open_path(context, path);
+    if (input)
+        cu_input_protect(input);
+    return input;
+}
+
 CuInput *cu_input_open_capture(CuContext *context, const char *path) {
-    CuInput *input = cu_input_open(context, path);
+    CuInput *input = open_path(context, path);
     if (input)
         input->is_capture = true;
     return input;

@@ -19,6 +19,14 @@ CuInput *cu_input_open_capture(CuContext *context, const char *path);
 CuInput *cu_input_borrow(int descriptor, const char *name);
 void cu_input_close(CuInput *input);
 
+/*
+ * Keeps reports from replacing its file. cu_input_open does so itself. A capture waits until it has
+ * shown a transaction, since a folder of logs may hold the last run's report.
+ */
+void cu_input_protect(const CuInput *input);
+/* Exit 2 when `path` is such a file, by any name. NULL and "-" are none. */
+bool cu_check_not_an_input(CuContext *context, const char *path);
+
 /* Gives up to `room` bytes, and blocks only while it has none. Zero bytes means the end. */
 bool cu_input_read(CuContext *context, CuInput *input, char *to, size_t room, size_t *length);
 

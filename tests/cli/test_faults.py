@@ -31,6 +31,27 @@ def test_a_full_disk_keeps_the_old_file(command, path):
     assert read(path) == before and not sh("find . -name '*.tmp'").out
 
 
+@pytest.mark.parametrize("command, path", [
+    ("cu-ci run a.log --output", "./a.log"), ("cu-ci run - < a.log --output", "a.log"),
+    ("cu-ci run a.log --output", "link"), ("cu-ci compare a.log --output", ".cu/baseline.json"),
+    ("cu-ci run a.log --output", "cu-profiler.yaml"), ("cu-ci trend history --output", "history"),
+    ("cu-render records --output", "records")])
+def test_a_report_never_replaces_an_input(command, path):
+    project()
+    sh(f"cu-ci baseline save a.log; cu-ci run a.log --history history; cu-parse a.log | {STAGES} > records")
+    os.symlink("a.log", "link")
+    before = read(path)
+    assert "is an input of this run" in sh(f"{command} {path}", 2).err
+    assert read(path) == before
+
+
+@pytest.mark.parametrize("flags", ["--format json", "--format json --raw-logs", "--format html", "--format tree"])
+def test_a_report_may_lie_among_its_logs(flags):
+    write("logs/a.log", log(deposit()))
+    command = f"cu-ci run logs --budget 20000 {flags} --output logs/report && cat logs/report"
+    assert sh(command).out == sh(command).out
+
+
 def test_a_kill_in_the_middle_of_a_save():
     """The size limit kills it at a known point: after the first 4 KiB of the new file."""
     project()

@@ -5,6 +5,7 @@
 #include "escape.h"
 #include "figures.h"
 #include "grid.h"
+#include "input.h"
 #include "number.h"
 #include "output.h"
 
@@ -293,7 +294,8 @@ static bool run_trend(CuInvocation *invocation) {
     else
         put_for_people(&out, invocation->arena, &trends, settings->format == AS_MARKDOWN,
                        !settings->output.data && cu_wants_colour(STDOUT_FILENO));
-    bool ok = cu_write_file(context, settings->output.data, cu_buffer_text(&out));
+    bool ok = cu_check_not_an_input(context, settings->output.data) &&
+              cu_write_file(context, settings->output.data, cu_buffer_text(&out));
     cu_buffer_free(&out);
     return ok;
 }

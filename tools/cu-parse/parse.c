@@ -79,6 +79,8 @@ static bool parse_file(Parser *parser, CuText path) {
               cu_read_end(parser->reader) && cu_end_file(events);
     cu_show_progress(parser->context, NULL);
     cu_note(parser->context, CU_VERBOSE, "%s: read %" PRIu64 " lines", path.data, events->line);
+    if (events->evidence)
+        cu_input_protect(parser->input);
     parser->found_any |= events->evidence > 0;
     parser->saw_validator |= parser->reader->saw_validator;
     parser->saw_mangled |= parser->reader->mangled_line > 0;

@@ -6,7 +6,7 @@
 #define KEY(name, key)                                                                             \
     { CU_LITERAL(name), CU_KEY_##key }
 
-/* Sorted by length. */
+/* Sorted by length. `call_tree` and `raw_logs` are in our own report, which is no capture. */
 static const struct Word {
     CuText name;
     CuKey key;
@@ -38,8 +38,10 @@ static const struct Word {
     KEY("rewards", IGNORED),
     KEY("heapSize", HEAP),
     KEY("metadata", META),
+    KEY("raw_logs", IGNORED),
     KEY("readonly", READONLY),
     KEY("writable", WRITABLE),
+    KEY("call_tree", IGNORED),
     KEY("errorLogs", IGNORED),
     KEY("programId", PROGRAM_ID),
     KEY("signature", SIGNATURE),

@@ -2,6 +2,7 @@
 
 #include "collector.h"
 #include "history.h"
+#include "input.h"
 #include "output.h"
 #include "stream.h"
 #include "trees.h"
@@ -48,7 +49,8 @@ static bool begin_drawing(Drawing *drawing, CuContext *context, const CuPage *pa
     drawing->page.out = &drawing->out;
     drawing->page.drain = drain;
     drawing->page.colour = !drawing->path && cu_wants_colour(STDOUT_FILENO);
-    return !drawing->path || cu_new_file(context, &drawing->file, path);
+    return !drawing->path ||
+           (cu_check_not_an_input(context, path) && cu_new_file(context, &drawing->file, path));
 }
 
 static bool end_drawing(Drawing *drawing) {
