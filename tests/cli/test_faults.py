@@ -73,6 +73,7 @@ def test_saves_at_once_all_take_effect():
     "cu-ci baseline save a.log.gz", "cu-ci compare a.log.gz --jobs 2 --format json", "cu-ci run a.log",
     "cu-parse a.log", "cu-tree events", "cu-budget transactions", "cu-render --format html scenarios"])
 def test_each_allocation_failing_in_turn(command):
+    assert os.path.exists(f"{BUILD}/faults/allocator.so"), "`make test` builds it; without it the loop never ends"
     project("defaults: {budget: 50000}\n")
     save_then(deposit(10_100))
     write("a.log.gz", gzip.compress((read("a.log") + "noise\n" * 60_000).encode()))
