@@ -41,7 +41,7 @@ enum { CU_STENCIL_BYTES = 192 };
 
 /* A text in which the bytes from `0` to `?` stand for each other, as a timestamp's digits do. */
 typedef struct CuStencil {
-    uint8_t bytes[CU_STENCIL_BYTES];
+    _Alignas(32) uint8_t bytes[CU_STENCIL_BYTES];
     uint8_t mask[CU_STENCIL_BYTES];
     size_t length;
     bool wide;

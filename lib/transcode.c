@@ -51,14 +51,17 @@ static void decide_line_end(CuTranscoder *transcoder, CuText text) {
 
 static void normalise_line_ends(CuTranscoder *transcoder) {
     CuBuffer *out = &transcoder->out;
-    size_t kept = 0;
-    for (size_t i = 0; i < out->length; i++) {
-        char c = out->data[i];
-        if (c != '\n' || !transcoder->after_cr)
-            out->data[kept++] = (char)(c == '\r' ? '\n' : c);
-        transcoder->after_cr = c == '\r';
+    CuText rest = cu_buffer_text(out);
+    for (out->length = 0; rest.length;) {
+        if (transcoder->after_cr)
+            cu_take(&rest, "\n");
+        size_t before = rest.length;
+        CuText line = cu_take_until(&rest, '\r');
+        memmove(out->data + out->length, line.data, line.length);
+        out->length += line.length;
+        if ((transcoder->after_cr = line.length < before))
+            out->data[out->length++] = '\n';
     }
-    out->length = kept;
 }
 
 CuText cu_transcode(CuTranscoder *transcoder, CuText bytes) {

@@ -8,6 +8,7 @@
 
 enum {
     MAX_TOKENS = 4096,
+    CACHED_TOKENS = 128, /* so few that they and their lines stay in the first-level cache */
     BLOCKS_PER_WORKER = 2,
     SPARE_BLOCKS = 4,
     MAX_BLOCKS = CU_MAX_JOBS * BLOCKS_PER_WORKER + SPARE_BLOCKS
@@ -35,6 +36,7 @@ typedef struct Block {
     CuContext failure;
     char *bytes;
     CuToken *tokens;
+    CuStencil prefix; /* of the last runtime line */
 } Block;
 
 typedef struct Reader {
@@ -59,8 +61,7 @@ typedef struct Reader {
     Block blocks[MAX_BLOCKS];
 } Reader;
 
-/* Node puts backticks round a string that has both quotes; they are too like letters to be a hint.
- */
+/* Node puts backticks round a string with both quotes. They are too like letters to be a hint. */
 static inline bool parse_at_hint(CuToken *token, const char *line_end) {
     const char *hint = token->hint;
     if (*hint != 'P' || (hint > token->text.data && hint[-1] == '`') ||
@@ -76,9 +77,9 @@ static bool tokenise_as_usual(const CuStencil *prefix, CuToken *token, const cha
     if (end - at <= CU_STENCIL_BYTES || at[prefix->length] != 'P' || !cu_fits_stencil(prefix, at))
         return false;
     token->hint = at + prefix->length;
-    const char *line_end = memchr(token->hint, '\n', (size_t)(end - token->hint));
+    const char *line_end = cu_scan_unprintable(token->hint, end);
     token->text = cu_span(at, line_end);
-    return parse_at_hint(token, line_end);
+    return *line_end == '\n' && cu_parse_log_line(cu_span(token->hint, line_end), &token->line);
 }
 
 static void tokenise_by_search(const CuPairFilter *filter, CuToken *token, const char *at,
@@ -94,16 +95,15 @@ static void tokenise_by_search(const CuPairFilter *filter, CuToken *token, const
         token->hint = NULL;
 }
 
-static void tokenise(const CuPairFilter *filter, Block *block) {
+static void tokenise(const CuPairFilter *filter, Block *block, size_t most) {
     const char *at = block->untokenised.data;
     const char *end = cu_end(block->untokenised);
-    CuStencil prefix = {0};
     CuToken *token = block->tokens;
-    for (; at < end && token < block->tokens + MAX_TOKENS; token++) {
-        if (!tokenise_as_usual(&prefix, token, at, end)) {
+    for (; at < end && token < block->tokens + most; token++) {
+        if (!tokenise_as_usual(&block->prefix, token, at, end)) {
             tokenise_by_search(filter, token, at, end);
             if (token->line.type && token->hint - at <= CU_STENCIL_BYTES)
-                cu_cut_stencil(&prefix, cu_span(at, token->hint));
+                cu_cut_stencil(&block->prefix, cu_span(at, token->hint));
         }
         at = token->text.data + token->text.length + 1;
     }
@@ -159,7 +159,7 @@ static bool hand_on(CuContext *context, Reader *reader, Block *block) {
                handler->fragment(handler->self, block->fragment, block->fragment_ends_line)) &&
               handler->lines(handler->self, block->tokens, block->token_count);
     while (ok && block->untokenised.length) {
-        tokenise(&reader->filter, block);
+        tokenise(&reader->filter, block, CACHED_TOKENS);
         ok = handler->lines(handler->self, block->tokens, block->token_count);
     }
     return ok &&
@@ -214,7 +214,7 @@ static void *work(void *argument) {
     Reader *reader = argument;
     for (Block *block = NULL; (block = claim_and_fill(reader));) {
         if (reader->workers_tokenise)
-            tokenise(&reader->filter, block);
+            tokenise(&reader->filter, block, MAX_TOKENS);
         announce(reader, &reader->ready[block - reader->blocks]);
     }
     return NULL;

@@ -49,12 +49,13 @@ void cu_namer_close(CuNamer *namer) {
 }
 
 static CuText take_identifier(CuText *text) {
-    CuText word = {text->data, 0};
-    while (word.length < text->length &&
-           (cu_is_alnum(text->data[word.length]) || text->data[word.length] == '_'))
-        word.length++;
-    *text = cu_after(*text, word.length);
-    return word;
+    CuText whole = *text;
+    while (text->length) {
+        *text = cu_span(cu_scan_word(text->data, cu_end(*text)), cu_end(*text));
+        if (!cu_take(text, "_"))
+            break;
+    }
+    return (CuText){whole.data, whole.length - text->length};
 }
 
 /* Few digits and no run of capitals, which keeps addresses and base64 out. */
