@@ -12,8 +12,7 @@ typedef struct CuInput CuInput;
 
 /* "-" is standard input. An unreadable file is exit 2, and gives NULL. */
 CuInput *cu_input_open(CuContext *context, const char *path);
-/* The same, but reading a zip, zstd, xz or bzip2 file is exit 5, with the command that unpacks it.
- */
+/* The same, but reading an archive other than gzip is exit 5, with the command that unpacks it. */
 CuInput *cu_input_open_capture(CuContext *context, const char *path);
 /* Reads a descriptor that stays the caller's. `name` must outlive the input. */
 CuInput *cu_input_borrow(int descriptor, const char *name);

@@ -8,8 +8,7 @@
 #include "arena.h"
 #include "buffer.h"
 
-/* A call tree takes two levels for each of its at most 64 frames, and a scenario wraps it in six.
- */
+/* A call tree takes two levels for each of up to 64 frames, and a scenario wraps it in six. */
 enum { CU_MAX_JSON_DEPTH = 256 };
 
 typedef struct CuJsonReader {

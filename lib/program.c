@@ -79,8 +79,7 @@ static void run_process(void *argument) {
             cu_set_error(context, CU_EXIT_DATA, "stopped for no stated cause; please report this");
     }
     cu_show_progress(context, NULL);
-    /* In a pipe, the filter that failed and the last one tell the user; those between pass it on.
-     */
+    /* In a pipe, the failed filter and the last one tell the user; those between pass it on. */
     bool passed_on = invocation.command->writes_records &&
                      cu_starts(cu_text(context->message), CU_UPSTREAM_FAILED);
     if (context->message[0] && !passed_on)

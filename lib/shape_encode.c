@@ -72,8 +72,7 @@ static void encode_items(CuBuffer *out, const CuField *field, const void *member
     enclose(out, start, field->kind == CU_KIND_MAP ? "{}" : "[]");
 }
 
-/* CuCount, CuReal and CuSwitch begin with their value, so each shares a case with its plain kind.
- */
+/* CuCount, CuReal and CuSwitch begin with their value, so each shares its plain kind's case. */
 static void encode_value(CuBuffer *out, const CuField *field, const void *member) {
     const void *pointer = NULL;
     switch (field->kind) {

@@ -138,8 +138,7 @@ static inline bool cu_contains(CuText text, const char *part) {
 CuText cu_trim(CuText text);
 /* Removes and returns the next run of bytes that are not white space; empty at the end. */
 CuText cu_take_word(CuText *text);
-/* Removes and returns all before `separator`, and removes that too; all of it when there is none.
- */
+/* Removes and returns all before `separator`, and removes that too; with none, all of it. */
 CuText cu_take_until(CuText *text, char separator);
 
 /* A whole decimal count, in which `_` may stand between digits. */

@@ -1,5 +1,4 @@
-/* Prints one line for each JSON, YAML or TOML file named: its tree as JSON, or why it is refused.
- */
+/* Prints a line for each JSON, YAML or TOML file: its tree as JSON, or why it is refused. */
 #include "escape.h"
 #include "output.h"
 #include "program.h"

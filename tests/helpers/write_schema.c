@@ -1,5 +1,4 @@
-/* Prints the JSON Schema of a record or file from its shape; with no argument, lists their names.
- */
+/* Prints the JSON Schema of a record or file from its shape; with no argument, their names. */
 #include "config.h"
 #include "cu-bench/plan.h"
 #include "cu-lab/table.h"

@@ -1,5 +1,4 @@
-/* Saving, approving and pruning: a stage that changes the baseline file when its input ends whole.
- */
+/* Saving, approving and pruning: a stage that changes the baseline when its input ends whole. */
 #ifndef CU_UPDATE_H
 #define CU_UPDATE_H
 

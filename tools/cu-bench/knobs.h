@@ -1,5 +1,4 @@
-/* The values that a search may vary, and how it varies them. They are changed in the plan itself.
- */
+/* The values a search may vary, and how it varies them. They are changed in the plan itself. */
 #ifndef CU_BENCH_KNOBS_H
 #define CU_BENCH_KNOBS_H
 

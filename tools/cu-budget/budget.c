@@ -274,8 +274,7 @@ static bool push(CuStage *stage, CuRecord *record) {
     case CU_RECORD_TOTALS:
         cu_merge_totals(&budget->sampler, record->totals);
         return true;
-    case CU_RECORD_RUN: /* A shard's samples were picked its way, which the fingerprints must say.
-                         */
+    case CU_RECORD_RUN: /* A shard's samples were picked its way, as fingerprints must say. */
         budget->run.by = record->run->by ? record->run->by : budget->run.by;
         budget->run.focus = cu_copy(&budget->sampler.arena, record->run->focus);
         return true;

@@ -133,8 +133,7 @@ static void declare(CuInvocation *invocation, CuConfig *config, const CuScenario
     };
 }
 
-/* The tests' own set-up calls to System and Token are not the team's to budget, unless that is all.
- */
+/* The tests' set-up calls to System and Token are not the team's to budget, unless that is all. */
 static bool declare_found(CuInvocation *invocation, CuConfig *config) {
     const CuBudgetSettings *settings = cu_settings(invocation, &cu_budget_options);
     CuConfig empty = *config;

@@ -62,8 +62,7 @@ static bool reword(CuText text, CuLogLine *line) {
     return line->type != CU_RECORD_OTHER;
 }
 
-/* `#2 Unknown Program (ADDRESS) Instruction`; the number may be glued on, or on a line of its own.
- */
+/* `#2 Unknown Program (ADDRESS) Instruction`; the number may be glued on, or on its own line. */
 static void read_heading(CuExplorer *explorer, CuText text) {
     uint64_t number = 0;
     if (cu_take(&text, "#"))

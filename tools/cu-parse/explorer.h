@@ -1,5 +1,4 @@
-/* Logs copied from the Solana Explorer, which rewords each line and drops the top-level `invoke`.
- */
+/* Logs from the Solana Explorer, which rewords each line and drops the top-level `invoke`. */
 #ifndef CU_EXPLORER_H
 #define CU_EXPLORER_H
 

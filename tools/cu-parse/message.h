@@ -7,8 +7,7 @@
 
 #include <cu/event.h>
 
-/* Above the 256 accounts and 64 instructions that a transaction can have. Further ones are dropped.
- */
+/* Above the 256 accounts and 64 instructions of any transaction. Further ones are dropped. */
 enum { CU_MAX_LISTED = 1024 };
 
 typedef struct CuListedCall {

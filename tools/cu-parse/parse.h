@@ -1,5 +1,4 @@
-/* cu-parse: captures in, events out. It is the head of the pipeline, so it has a sink and no push.
- */
+/* cu-parse: captures in, events out. It heads the pipeline, so it has a sink and no push. */
 #ifndef CU_PARSE_H
 #define CU_PARSE_H
 

@@ -65,8 +65,7 @@ static inline void follow_frames(CuTextReader *reader, const CuLogLine *line) {
     reader->saw_message |= reader->after_message;
 }
 
-/* LiteSVM's pretty_logs() colours each line and removes `Program log: `; Jest colours only its own.
- */
+/* LiteSVM's pretty_logs() colours each line and cuts `Program log: `; Jest colours its own. */
 static bool is_stripped_message(const CuTextReader *reader, CuText text) {
     return !reader->saw_message && !reader->prefix.logger && !reader->in_builtin &&
            ((reader->painted && reader->runtime_painted) || cu_starts(text, "Instruction: ") ||

@@ -20,8 +20,7 @@ typedef struct Layout {
 static const Layout c_layout = {true, 0, 8, 16, 24, 32, 16, 8, 56};
 static const Layout rust_layout = {false, 48, 0, 16, 24, 40, 34, 33, 48};
 
-/* In both languages this is the length's offset; in Rust, of a pointer to Rc<RefCell<&mut [u8]>>.
- */
+/* The length's offset in both languages; in Rust, of a pointer to Rc<RefCell<&mut [u8]>>. */
 enum { INFO_DATA = 16, RC_TO_LENGTH = 32 };
 
 typedef struct Account {

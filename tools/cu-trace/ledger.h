@@ -4,8 +4,7 @@
 
 #include "replay.h"
 
-/* Ready for use when zeroed. It keeps each distinct cost once, as identical runs leave one trace.
- */
+/* Ready when zeroed. It keeps each distinct cost once, as identical runs leave one trace. */
 typedef struct CuLedger {
     CuArena arena;
     CuMap programs;

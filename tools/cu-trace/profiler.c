@@ -149,8 +149,7 @@ static bool are_alike(const Trace *a, const Trace *b) {
            cu_equal(a->profile.scenario, b->profile.scenario);
 }
 
-/* A frame costs at least what its trace shows, so the dearest trace has the fewest to choose from.
- */
+/* A frame costs at least what its trace shows, so the dearest trace fits the fewest frames. */
 static bool settle_open_traces(Profiler *profiler) {
     CU_SORT(profiler->open, dearest_first);
     const Trace *previous = NULL;

@@ -1,5 +1,4 @@
-/* Anchor IDLs, of 0.30 and later and of the releases before, and the names that they give frames.
- */
+/* Anchor IDLs, of 0.30 and later and of those before, and the names that they give frames. */
 #ifndef CU_TREE_IDL_H
 #define CU_TREE_IDL_H
 

@@ -45,8 +45,7 @@ static const CuValue *list_at(const Reader *reader, const CuValue *map, const ch
     return NULL;
 }
 
-/* The spelling of `Instruction: Name`, so that a scenario has one name with or without that line.
- */
+/* The spelling of `Instruction: Name`, so a scenario has one name with or without that line. */
 static CuText pascal_case(CuArena *arena, CuText name) {
     char *spelled = cu_arena_array(arena, name.length + 1, 1);
     size_t length = 0;

@@ -1,5 +1,4 @@
-/* The instructions of the System, Token, Token-2022, Associated Token and Compute Budget programs.
- */
+/* Instructions of the System, Token, Token-2022, Associated Token and Compute Budget programs. */
 #ifndef CU_INSTRUCTIONS_H
 #define CU_INSTRUCTIONS_H
 

@@ -6,8 +6,7 @@
 
 enum { CU_REMEMBERED_SIGNATURES = 65536 };
 
-/* A zeroed one is ready for use. Entries are numbered from 1, and chained by bucket, newest first.
- */
+/* Ready when zeroed. Entries are numbered from 1, and chained by bucket, newest first. */
 typedef struct CuSignatures {
     uint64_t count;
     uint64_t *newest;

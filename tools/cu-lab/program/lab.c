@@ -41,8 +41,7 @@ typedef struct Scratch {
     uint8_t to[KIB];
 } Scratch;
 
-/* The start of the heap, which the runtime gives zeroed. Stock clang allows a frame only 512 bytes.
- */
+/* The heap's start, which the runtime gives zeroed. Stock clang allows a frame only 512 bytes. */
 #define SCRATCH ((Scratch *)0x300000000)
 
 INLINE const State *load_state(const Call *call) {

@@ -1,5 +1,4 @@
-/* The vault that checks its address with the bump that it stored, and compares keys word by word.
- */
+/* The vault that checks its address with its stored bump, and compares keys word by word. */
 #include "contract.h"
 
 static bool is_vault_of_authority(const Call *call) {
