@@ -4,6 +4,7 @@ import gzip
 import json
 import lzma
 import os
+import pprint
 import subprocess
 import zipfile
 
@@ -197,6 +198,23 @@ def test_node_cuts_a_long_list():
     report("run a.log --budget 1000", 3)
 
 
+@pytest.mark.parametrize("width", [20, 60, 80])
+@pytest.mark.parametrize("wrap", [list, lambda lines: json.loads(reply(lines))], ids=["list", "reply"])
+def test_pprint_breaks_long_lines(wrap, width):
+    lines = Call("A", 900, ["two\nlines", "it's a message that ends in a space "]).lines()
+    write("a.log", pprint.pformat(wrap(lines), width=width) + "\n")
+    (found,) = transactions("a.log")
+    assert (found["total_cu"], codes(found)) == (900, set())
+    assert found["instructions"][0]["logs"] == lines[1:4]
+
+
+@pytest.mark.parametrize("ending", ["\n]\n", f"\n{text(Call('B', 800).lines())}"], ids=["closed", "cut"])
+def test_a_last_piece_joins_no_later_list(ending):
+    write("a.log", f"[\n  'Program {VAULT} invoke [1]',\n  'Program log: '{ending}{Call('A', 900).lines()}\n")
+    last = transactions("a.log")[-1]
+    assert (last["total_cu"], codes(last)) == (900, set())
+
+
 def test_node_splits_a_message_at_its_line_ends():
     message = "x" * 80 + f"\nProgram {VAULT} success"
     write("a.log", node(f"console.log({json.dumps(Call('A', 900, [message]).lines())})"))
@@ -306,7 +324,8 @@ def test_no_transaction(content, advice):
 @pytest.mark.parametrize("content, line", [
     (text(part for line in LINES for part in ((LOGGER + line)[:119], (LOGGER + line)[119:])), 2),
     (text(f"<div>{line}</div>" for line in Call(own=900).lines()), 1),
-    (f"failed with {','.join(Call(own=900).lines())}.\n", 1)], ids=["wrapped", "html", "joined"])
+    (f"failed with {','.join(Call(own=900).lines())}.\n", 1),
+    (f"logs: {','.join(LINES)}\n", 1)], ids=["wrapped", "html", "joined", "joined-messages"])
 def test_a_line_that_is_not_whole_is_named(content, line):
     write("a.log", content)
     errors = sh("cu-ci run a.log --budget 1000000", 5).err

@@ -76,6 +76,13 @@ static const char *skip_spaces(const char *at, const char *end) {
     return at;
 }
 
+/* Python's pprint breaks a list's long string after white space, and puts no comma there. */
+static bool is_broken_log_line(const CuDump *dump, CuText piece) {
+    const CuContainer *container = &dump->envelopes.stack[dump->envelopes.depth];
+    return container->is_list && (cu_ends(piece, " ") || cu_ends(piece, "\\n")) &&
+           (dump->joining_depth || container->role == CU_ROLE_LOGS || cu_starts(piece, "Program "));
+}
+
 static bool lex_string(Lexer *lexer) {
     CuDump *dump = lexer->dump;
     CuEnvelopes *envelopes = &dump->envelopes;
@@ -95,13 +102,14 @@ static bool lex_string(Lexer *lexer) {
     lexer->at = closing + 1;
     if (cu_is_skipping(envelopes))
         return true;
-    bool joins = next < lexer->end && *next == '+' && dump->string.length < CU_MAX_TOKEN_BYTES;
-    if (escaped || joins || dump->joining) {
-        dump->string.length *= dump->joining;
+    bool joins = (next < lexer->end ? *next == '+' : is_broken_log_line(dump, text)) &&
+                 dump->string.length < CU_MAX_TOKEN_BYTES;
+    if (escaped || joins || dump->joining_depth) {
+        dump->string.length *= dump->joining_depth > 0;
         put_unescaped(&dump->string, text);
         text = cu_buffer_text(&dump->string);
     }
-    if ((dump->joining = joins && envelopes->depth > 0))
+    if ((dump->joining_depth = joins ? envelopes->depth : 0))
         return true;
     if (next == lexer->end || *next != ':')
         return cu_on_string(envelopes, text);
@@ -137,7 +145,18 @@ static bool lex_opening(Lexer *lexer, char bracket) {
         if (!cu_abandon_dump(&dump->envelopes))
             return false;
     }
+    if (dump->envelopes.depth < dump->joining_depth)
+        dump->joining_depth = 0; /* Its dump was cut. */
     return cu_on_open(&dump->envelopes, bracket);
+}
+
+static bool lex_closing(CuDump *dump, char bracket) {
+    if (dump->joining_depth && dump->joining_depth == dump->envelopes.depth) {
+        dump->joining_depth = 0;
+        if (!cu_on_string(&dump->envelopes, cu_buffer_text(&dump->string)))
+            return false;
+    }
+    return cu_on_close(&dump->envelopes, bracket);
 }
 
 /* Balances and account lists are most of a block's tokens. */
@@ -161,7 +180,7 @@ static bool lex_token(Lexer *lexer) {
     if (c == '{' || c == '[')
         return lex_opening(lexer, c);
     if (c == '}' || c == ']')
-        return cu_on_close(envelopes, c);
+        return lex_closing(lexer->dump, c);
     if (c == ',' || c == '(' || c == ')')
         cu_on_mark(envelopes, c);
     return true;

@@ -12,9 +12,9 @@ enum { CU_MAX_TOKEN_BYTES = 16 << 20 };
 
 typedef struct CuDump {
     CuEnvelopes envelopes;
-    CuBuffer carried; /* an unfinished token at the end of a fragment */
-    CuBuffer string;  /* one that held escapes, or that Node split with ` +` */
-    bool joining;
+    CuBuffer carried;     /* an unfinished token at the end of a fragment */
+    CuBuffer string;      /* one that held escapes, or that Node split with ` +` */
+    size_t joining_depth; /* while `string` waits for its next piece, that of its container */
     bool mid_line;
     size_t depth_at_line_start;
 } CuDump;

@@ -92,6 +92,30 @@ static bool read_free_text(CuTextReader *reader, CuText line, bool *taken) {
     return cu_emit_line(reader->events, (CuLogLine){type, {.text = text, .continues = continues}});
 }
 
+/* Whether `at` lies in a string of JSON or of a dump. */
+static bool is_quoted(CuText line, const char *at) {
+    bool inside = false;
+    for (const char *c = line.data; c < at; c++)
+        if (*c == '\\' && inside)
+            c++;
+        else if (*c == '"')
+            inside = !inside;
+    /* A prefix can have a lone quote too, as in the name of a CI step. */
+    return (inside && (at[-1] == '"' || cu_contains(cu_span(at, cu_end(line)), "\""))) ||
+           (at > line.data && (at[-1] == '\'' || at[-1] == '`'));
+}
+
+/* What is left of an `invoke` or a `consumed` line after wrapping, or with more text behind it. */
+static void note_if_mangled(CuTextReader *reader, CuText text) {
+    if (reader->mangled_line || reader->after_message)
+        return;
+    const char *at = cu_find(text, CU_TEXT("invoke ["));
+    if (!at && cu_contains(text, "Program "))
+        at = cu_find(text, CU_TEXT(" consumed "));
+    if (at && !is_quoted(text, at))
+        reader->mangled_line = reader->events->line;
+}
+
 /* Sets `taken` unless the line turns out to be no line of the runtime's. */
 static bool change_prefix(CuTextReader *reader, CuText prefix_text, const CuLogLine *line,
                           bool *taken) {
@@ -104,6 +128,7 @@ static bool change_prefix(CuTextReader *reader, CuText prefix_text, const CuLogL
                      !prefix.blank && reader->has_prefix;
     if (!(*taken = glued || !(imitation || quotation)))
         return true;
+    note_if_mangled(reader, prefix_text); /* A list of lines was printed as one. */
     reader->saw_logger |= prefix.logger;
     reader->prefix = prefix;
     reader->has_prefix = true;
@@ -138,19 +163,6 @@ static bool read_runtime_line(CuTextReader *reader, CuText text, const char *sta
     return plain ? cu_emit_plain_line(reader->events, line) : cu_emit_line(reader->events, *line);
 }
 
-/* Whether `at` lies in a string of JSON or of a dump. */
-static bool is_quoted(CuText line, const char *at) {
-    bool inside = false;
-    for (const char *c = line.data; c < at; c++)
-        if (*c == '\\' && inside)
-            c++;
-        else if (*c == '"')
-            inside = !inside;
-    /* A prefix can have a lone quote too, as in the name of a CI step. */
-    return (inside && (at[-1] == '"' || cu_contains(cu_span(at, cu_end(line)), "\""))) ||
-           (at > line.data && (at[-1] == '\'' || at[-1] == '`'));
-}
-
 static bool may_hold_dump(CuText text) {
     for (size_t i = 0; i < text.length; i++)
         if (text.data[i] == '{' || text.data[i] == '"' || text.data[i] == '\'')
@@ -170,17 +182,6 @@ static bool read_dump_line(CuTextReader *reader, CuText text, bool ends_line) {
     if (reader->header.part == CU_BEFORE_TAIL)
         reader->header.part = CU_OUTSIDE;
     return cu_read_dump(&reader->dump, text, ends_line);
-}
-
-/* What is left of an `invoke` or a `consumed` line after wrapping, or with more text behind it. */
-static void note_if_mangled(CuTextReader *reader, CuText text) {
-    if (reader->mangled_line || reader->after_message)
-        return;
-    const char *at = cu_find(text, CU_TEXT("invoke ["));
-    if (!at && cu_contains(text, "Program "))
-        at = cu_find(text, CU_TEXT(" consumed "));
-    if (at && !is_quoted(text, at))
-        reader->mangled_line = reader->events->line;
 }
 
 /* libtest does not end its `test NAME ... ` line, so a dump may begin there. */
