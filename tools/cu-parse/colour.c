@@ -1,5 +1,7 @@
 #include "colour.h"
 
+#include "scan.h"
+
 /* `gh run view --log` spells the escape byte as `^[` (cli/cli#13434). */
 static bool take_escape(CuText *text) {
     return cu_take(text, "\x1b") || cu_take(text, "^[");
@@ -28,9 +30,12 @@ CuText cu_remove_colour(CuBuffer *out, CuText text, bool *painted) {
         return text;
     for (out->length = 0; text.length;) {
         CuText rest = text;
-        if (!(*painted = take_sequence(&rest)))
-            cu_putc(out, text.data[0]);
-        text = *painted ? rest : cu_after(text, 1);
+        if (!(*painted = take_sequence(&rest))) {
+            /* Up to the next `^` or control byte, where a sequence may begin. */
+            rest = cu_span(cu_scan_string(text.data + 1, cu_end(text), '^'), cu_end(text));
+            cu_put(out, cu_span(text.data, rest.data));
+        }
+        text = rest;
     }
     return cu_buffer_text(out);
 }

@@ -72,6 +72,10 @@ static bool read_libtest(CuEvents *events, CuText text, bool named_by_nextest) {
     return name.length > 0;
 }
 
+bool cu_begins_test_process(CuText line) {
+    return cu_ends(cu_trim(line), "running 1 test");
+}
+
 bool cu_read_harness_line(CuEvents *events, CuText text, CuNextest *nextest) {
     text = cu_trim(text);
     bool libtest = read_libtest(events, text, *nextest != CU_NO_NEXTEST);
@@ -81,7 +85,7 @@ bool cu_read_harness_line(CuEvents *events, CuText text, CuNextest *nextest) {
         *nextest = CU_NEXTEST_NAMED;
         return true;
     }
-    if (!*nextest || !cu_ends(text, "running 1 test"))
+    if (!*nextest || !cu_begins_test_process(text))
         return false;
     if (*nextest == CU_NEXTEST_RUNNING)
         cu_set_test(events, (CuText){0});

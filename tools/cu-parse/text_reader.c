@@ -195,12 +195,19 @@ static bool read_harness_line(CuTextReader *reader, CuText text, bool quoted) {
     return cu_read_harness_line(reader->events, text, &reader->nextest);
 }
 
+static bool read_if_dump(CuTextReader *reader, CuText text) {
+    return !(cu_dump_is_open(&reader->dump) || may_hold_dump(text)) ||
+           read_dump_line(reader, text, true);
+}
+
 /* A line that is not the runtime's own. */
 static bool read_other_line(CuTextReader *reader, CuText text, bool quoted) {
     bool taken = false;
     if (!reader->dump.envelopes.is_rpc && read_harness_line(reader, text, quoted))
         return !may_hold_dump(text) || read_dump_line(reader, text, true);
-    if (!quoted && !reader->dump.envelopes.is_rpc) {
+    if (quoted)
+        return read_if_dump(reader, text);
+    if (!reader->dump.envelopes.is_rpc) {
         if (!cu_read_header(&reader->header, reader->events, text, reader->depth > 0,
                             reader->saw_logger, &taken))
             return false;
@@ -209,12 +216,10 @@ static bool read_other_line(CuTextReader *reader, CuText text, bool quoted) {
             return !cu_dump_is_open(&reader->dump) || cu_abandon_dump(&reader->dump.envelopes);
         }
     }
-    if (!quoted && !read_free_text(reader, text, &taken))
+    if (!read_free_text(reader, text, &taken))
         return false;
-    if (!quoted)
-        note_if_mangled(reader, text);
-    return taken || !(cu_dump_is_open(&reader->dump) || may_hold_dump(text)) ||
-           read_dump_line(reader, text, true);
+    note_if_mangled(reader, text);
+    return taken || read_if_dump(reader, text);
 }
 
 static bool read_line(CuTextReader *reader, CuText text) {
@@ -257,6 +262,11 @@ static CuToken *read_steady_run(CuTextReader *reader, CuToken *token, const CuTo
     return token;
 }
 
+/* Neither the start of a test's process nor the end of a wrapped `invoke` has a hint. */
+static bool matters_under_nextest(CuText text) {
+    return cu_begins_test_process(text) || cu_contains(text, "invoke [");
+}
+
 static bool read_token(CuTextReader *reader, CuToken *token) {
     bool taken = false;
     reader->events->line++;
@@ -267,7 +277,7 @@ static bool read_token(CuTextReader *reader, CuToken *token) {
     if (token->line.type && !reader->explorer.depth && !reader->explorer.heading.length)
         return read_runtime_line(reader, token->text, token->hint, &token->line, true);
     if (token->hint || reader->header.part || cu_dump_is_open(&reader->dump) ||
-        reader->explorer.used || reader->nextest)
+        reader->explorer.used || (reader->nextest && matters_under_nextest(token->text)))
         return read_line(reader, token->text);
     if (!reader->events->evidence)
         note_if_mangled(reader, token->text);
