@@ -56,17 +56,12 @@ static CuMark read_mark(CuText line) {
     return mark;
 }
 
-typedef struct Marks {
-    CuMark *first;
-    CuMark *end;
-} Marks;
-
-static CuMark *reading_before(const Marks *marks, CuMark *mark) {
+static CuMark *reading_before(const CuMarks *marks, CuMark *mark) {
     return mark > marks->first && mark->adjoins && mark[-1].kind == CU_MARK_READING ? mark - 1
                                                                                     : NULL;
 }
 
-static CuMark *reading_after(const Marks *marks, CuMark *mark) {
+static CuMark *reading_after(const CuMarks *marks, CuMark *mark) {
     return mark + 1 < marks->end && mark[1].adjoins && mark[1].kind == CU_MARK_READING ? mark + 1
                                                                                        : NULL;
 }
@@ -83,7 +78,7 @@ static bool claim(CuMark *marker, CuMark *reading) {
  * In `reading BEGIN reading END`, BEGIN has taken the reading that END needs. If a run of markers
  * can each move to the reading before, they do.
  */
-static void claim_by_shifting(const Marks *marks, CuMark *marker) {
+static void claim_by_shifting(const CuMarks *marks, CuMark *marker) {
     CuMark *reading = reading_before(marks, marker);
     while (reading && reading->partner)
         reading = reading->partner == reading - 1 ? reading_before(marks, reading - 1) : NULL;
@@ -94,7 +89,7 @@ static void claim_by_shifting(const Marks *marks, CuMark *marker) {
 }
 
 /* A reading is of no use to an END whose BEGIN has none, and may be the next marker's. */
-static bool wants_reading(const Marks *marks, const CuMark *mark) {
+static bool wants_reading(const CuMarks *marks, const CuMark *mark) {
     if (mark->kind != CU_MARK_END || mark->remaining.known)
         return mark->kind == CU_MARK_BEGIN && !mark->remaining.known;
     for (const CuMark *begin = mark; begin > marks->first;)
@@ -103,7 +98,7 @@ static bool wants_reading(const Marks *marks, const CuMark *mark) {
     return true;
 }
 
-static void claim_readings(const Marks *marks) {
+static void claim_readings(const CuMarks *marks) {
     for (CuMark *mark = marks->first; mark < marks->end; mark++) {
         CuMark *before = reading_before(marks, mark);
         CuMark *after = reading_after(marks, mark);
@@ -119,7 +114,7 @@ static void claim_readings(const Marks *marks) {
 }
 
 /* `Pool {` is also how Rust prints a struct: it is a marker only when something ends it. */
-static void drop_unpaired_borrowed(const Marks *marks, bool frame_ended) {
+static void drop_unpaired_borrowed(const CuMarks *marks, bool frame_ended) {
     for (CuMark *mark = marks->first; mark < marks->end; mark++) {
         if (!mark->borrowed)
             continue;
@@ -142,7 +137,7 @@ static bool is_the_programs(CuText line) {
 
 CuMarks cu_read_marks(CuArena *arena, CuFrame *frame) {
     CuMark *first = cu_arena_array(arena, frame->logs.count, sizeof *first);
-    Marks marks = {first, first};
+    CuMarks marks = {first, first};
     size_t calls = 0;
     for (size_t i = 0; i < frame->logs.count; i++) {
         if (!is_the_programs(frame->logs.items[i]))
@@ -167,5 +162,5 @@ CuMarks cu_read_marks(CuArena *arena, CuFrame *frame) {
         frame->marker_cu = mark->cost_before + (marker ? mark->cost : 0);
         frame->markers += marker;
     }
-    return (CuMarks){first, (size_t)(marks.end - first), frame->logs.count};
+    return marks;
 }

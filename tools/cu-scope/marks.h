@@ -32,7 +32,10 @@ struct CuMark {
     uint64_t cost;        /* of logging it, as a marker */
 };
 
-typedef CU_LIST(CuMark) CuMarks;
+typedef struct CuMarks {
+    CuMark *first;
+    CuMark *end;
+} CuMarks;
 
 /* A quick test that misses no frame with a marker or a reading. */
 bool cu_may_have_marks(const CuFrame *frame);

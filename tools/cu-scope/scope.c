@@ -183,13 +183,14 @@ static bool walk_marked_frame(Scoper *scoper, CuFrame *frame, CuText outer) {
         *CU_APPEND(&scoper->arena, walk.path) = scoper->at.steps[i];
     CuMarks marks = cu_read_marks(&scoper->arena, frame);
     size_t child = 0;
-    for (size_t i = 0; i <= marks.count; i++) {
-        for (; child < (i < marks.count ? marks.items[i].calls_before : frame->children.count);
-             child++)
+    for (const CuMark *mark = marks.first;; mark++) {
+        bool done = mark == marks.end;
+        for (; child < (done ? frame->children.count : mark->calls_before); child++)
             if (!walk_frame(scoper, &frame->children.items[child], child, innermost(&walk)))
                 return false;
-        if (i < marks.count)
-            read_mark(&walk, &marks.items[i]);
+        if (done)
+            break;
+        read_mark(&walk, mark);
     }
     leave_open(&walk, 0);
     return true;
