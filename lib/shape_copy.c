@@ -5,16 +5,12 @@ static void *copy_bytes(CuArena *arena, const void *bytes, size_t size) {
 }
 
 static void own_text(CuArena *arena, void *member) {
-    CuText *text = member;
-    if (text->data)
-        text->data = cu_copy(arena, *text).data;
+    *(CuText *)member = cu_copy(arena, *(CuText *)member);
 }
 
 static void own_items(CuArena *arena, const CuField *field, void *member) {
     CuAnyList list;
     memcpy(&list, member, sizeof list);
-    if (!list.items)
-        return;
     size_t size = field->shape->size;
     list.items = list.count ? copy_bytes(arena, list.items, list.count * size) : NULL;
     list.capacity = list.count;
