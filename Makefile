@@ -1,54 +1,88 @@
-# make         builds into build/bin       make test     runs every test
-# make deps    installs what they need     make lint     runs the formatters, linters and type checks
-# make demo    shows a regression caught   make install  honours PREFIX and DESTDIR
-# make bench   measures speed and memory   make fuzz     runs each fuzz target for ten minutes
+# make         builds into build/bin           make check     the units and the core's tests
+# make core    the filters and cu-ci alone     make test      every test that Debian and npm allow
+# make deps    installs what they need         make test-all  those, and the tests of Rust suites
+# make demo    shows a regression caught       make lint      formatters, linters and type checks
+# make bench   measures speed and memory       make fuzz      each fuzz target for ten minutes
+# make install honours PREFIX and DESTDIR      V=1            prints each command whole
 #
-# A tool's own libraries and targets are in tools/*/build.mk, and the tests' in tests/*.mk.
+# A tool's own targets are in its build.mk, and the tests' in tests/*.mk.
+# All of them keep to GNU make 3.81 and BSD tools, which are what macOS has.
 
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O3 -g
 VERSION := $(shell sed -n 's/^.define CU_VERSION "\(.*\)"/\1/p' include/cu/base.h)
 
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE
-INCLUDES := -Iinclude -iquote lib -iquote tools -iquote $(BUILD)/generated
-COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -pthread
-# A program loads only the libraries that it uses.
-AS_NEEDED := $(if $(filter Darwin,$(shell uname)),-Xlinker -dead_strip_dylibs,-Xlinker --as-needed)
-LIBS := -lyaml -lz -lm
-LINK = $(COMPILE) $(LDFLAGS) $(AS_NEEDED) -o $@ $(filter %.c %.o %.a,$^) $(LIBS) $(LDLIBS)
-
-PROGRAMS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
-SOURCES := $(wildcard lib/*.c tools/*/*.c)
-OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
-ARCHIVE := $(BUILD)/libcu.a
-# Headers that the build writes. A tool adds its own.
-GENERATED :=
-# In `make -j deps all`, nothing may start before its compiler and headers are installed.
-AFTER_PACKAGES := $(if $(filter deps,$(MAKECMDGOALS)),build-packages)
-
-.PHONY: all demo deps build-packages install clean
+.PHONY: all core deps build-packages install clean
 .DELETE_ON_ERROR:
 .SECONDARY:
+all:
 
-all: $(PROGRAMS:%=$(BUILD)/bin/%)
+include tools/release/libraries.mk
 
-include $(wildcard tools/*/build.mk tests/*.mk)
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE
+INCLUDES := -Iinclude -iquote lib -iquote tools -iquote $(BUILD)/generated $(LIBRARY_INCLUDES)
+COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -pthread
+LINK = $(COMPILE) $(LDFLAGS) $(AS_NEEDED) -o $@ $(filter %.c %.o,$^) $(filter %.a,$^) $(LIBS) \
+    $(CORE_LIBS) $(LDLIBS)
+# Starts a recipe's line: makes the target's folder, and prints a word and the target, or under V=1
+# the command that follows. `make -s` prints neither.
+SILENT := $(findstring s,$(filter-out --%,$(firstword $(MAKEFLAGS))))
+step = $(if $(V),,@$(if $(SILENT),,printf '%-6s %s\n' $1 $@;))mkdir -p $(@D) &&
 
-$(BUILD)/obj/%.o: %.c | $(AFTER_PACKAGES) $(GENERATED)
-	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c -o $@ $<
+sources_in = $(wildcard $(addsuffix /*.c,$1) $(addsuffix /*/*.c,$1))
+objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources_in,$1))
+# A tool as a part of another program.
+parts_of = $(filter-out %/main.o,$(call objects_in,$(addprefix tools/,$1)))
 
-$(ARCHIVE): $(filter-out %/main.o,$(OBJECTS))
-	@rm -f $@
-	@$(AR) qcs $@ $^
+SOURCES := $(call sources_in,lib tools/*)
+FILTERS := cu-parse cu-tree cu-scope cu-budget cu-baseline cu-diagnose cu-render
+ALL_PROGRAMS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
+CORE_PROGRAMS := $(filter $(FILTERS) cu-ci cu-record,$(ALL_PROGRAMS))
+LEFT_OUT := $(strip $(foreach name,$(ALL_PROGRAMS),$(if $(call lacking,$(name)),$(name))))
+PROGRAMS := $(filter-out $(LEFT_OUT),$(ALL_PROGRAMS))
 
-$(BUILD)/bin/%: $(BUILD)/obj/tools/%/main.o $(ARCHIVE)
-	@mkdir -p $(@D)
-	$(LINK)
+LIBCORE := $(BUILD)/lib/core.a
+LIBNET := $(BUILD)/lib/net.a
+LIBSBF := $(BUILD)/lib/sbf.a
+# Headers that the build writes. A tool adds its own.
+GENERATED :=
+
+core: $(CORE_PROGRAMS:%=$(BUILD)/bin/%)
+
+all: core $(PROGRAMS:%=$(BUILD)/bin/%)
+	@$(foreach name,$(LEFT_OUT),echo "left out $(name), which needs $(call lacking,$(name))";) :
+
+include $(wildcard tools/*/build.mk tools/*/*/build.mk tests/*.mk)
+
+$(BUILD)/obj/%.o: %.c | core-libraries $(GENERATED)
+	$(call step,CC) $(COMPILE) -MMD -MP -c -o $@ $<
+
+$(LIBCORE): $(call objects_in,$(filter-out lib/net lib/sbf,$(wildcard lib/*)))
+$(LIBNET): $(call objects_in,lib/net)
+$(LIBSBF): $(call objects_in,lib/sbf)
+
+$(BUILD)/lib/%.a:
+	$(call step,AR) rm -f $@ && $(AR) qcs $@ $^
+
+# A program is its own folder, the lib folders that it uses, and the tools that it chains.
+define program
+$(BUILD)/bin/$1: LIBS += $(call libs_of,$(NEEDS_$1))
+$(BUILD)/bin/$1: $(call objects_in,tools/$1) $(if $(filter libcurl,$(NEEDS_$1)),$(LIBNET)) \
+    $(if $(filter libelf,$(NEEDS_$1)),$(LIBSBF)) $(LIBCORE)
+	$$(call step,LINK) $$(LINK)
+endef
+$(foreach name,$(ALL_PROGRAMS),$(eval $(call program,$(name))))
+
+$(BUILD)/bin/cu-trace: $(call parts_of,cu-parse cu-tree)
+$(BUILD)/bin/cu-bench: $(call parts_of,cu-fetch)
+# Of the programs that cu-ci starts, it holds only the flags.
+STARTED := cu-record cu-bench cu-comment cu-elf cu-trace
+$(BUILD)/bin/cu-ci: $(call parts_of,$(FILTERS)) $(filter %/options.o,$(call parts_of,$(STARTED)))
 
 # Two real logs of one instruction: creating a token account, and then doing so under Token-2022.
+.PHONY: demo
 demo: all
 	@rm -rf $(BUILD)/demo && mkdir -p $(BUILD)/demo
 	@cp fixtures/runtime/15_token_ata_create.log $(BUILD)/demo/main.log
@@ -70,6 +104,7 @@ install:: all
 	    "$(SHARE)/zsh/site-functions" "$(SHARE)/fish/vendor_completions.d"
 	install -m 755 $(PROGRAMS:%=$(BUILD)/bin/%) "$(DESTDIR)$(PREFIX)/bin"
 	install -m 644 include/cu/* "$(DESTDIR)$(PREFIX)/include/cu"
+	install -m 644 tools/share/* "$(SHARE)/cu-tools"
 	install -m 644 schemas/*.json "$(SHARE)/cu-tools/schemas"
 	install -m 644 README.md LICENSE "$(SHARE)/doc/cu-tools"
 	install -m 644 docs/* "$(SHARE)/doc/cu-tools/docs"
@@ -84,4 +119,4 @@ install:: all
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d)
+-include $(SOURCES:%.c=$(BUILD)/obj/%.d)

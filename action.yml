@@ -66,7 +66,7 @@ runs:
       shell: bash
       env:
         INPUT_VERSION: ${{ inputs.version }}
-      run: bash "$GITHUB_ACTION_PATH/tools/cu-ci/action.sh" locate
+      run: bash "$GITHUB_ACTION_PATH/tools/release/action.sh" locate
 
     - name: Restore an earlier build
       id: cache
@@ -81,7 +81,7 @@ runs:
       shell: bash
       env:
         FOLDER: ${{ steps.locate.outputs.folder }}
-      run: bash "$GITHUB_ACTION_PATH/tools/cu-ci/action.sh" build
+      run: bash "$GITHUB_ACTION_PATH/tools/release/action.sh" build
 
     # Before the gate, since a job that fails would otherwise save nothing.
     - name: Save the build
@@ -101,7 +101,7 @@ runs:
         INPUT_LOGS: ${{ inputs.logs }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         BASE_COMMIT: ${{ github.event.pull_request.base.sha }}
-      run: bash "$GITHUB_ACTION_PATH/tools/cu-ci/action.sh" gate
+      run: bash "$GITHUB_ACTION_PATH/tools/release/action.sh" gate
 
     - name: Comment on the pull request
       if: ${{ !cancelled() && inputs.comment == 'true' && steps.gate.outputs.report != '' }}

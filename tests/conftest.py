@@ -6,6 +6,7 @@ import pytest
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "generated: compares a file that `make regenerate` rewrites")
+    config.addinivalue_line("markers", "toolchains: needs conda-forge or Rust crates, so only `make test-all` runs it")
 
 
 @pytest.fixture(autouse=True)

@@ -8,10 +8,21 @@ UNITS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.
 FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzz/%,$(wildcard tests/fuzz/*.c))
 HELPERS := $(patsubst tests/helpers/%.c,$(BUILD)/helpers/%,$(wildcard tests/helpers/*.c))
 
-.PHONY: test test-deps test-packages test-programs sanitized fuzzers lint format regenerate
+# Everything that is built, for the programs that test its parts.
+ARCHIVE := $(BUILD)/lib/all.a
+$(ARCHIVE): $(call parts_of,$(PROGRAMS)) $(call objects_in,$(filter-out \
+    $(if $(call lacking,cu-fetch),lib/net) $(if $(call lacking,cu-elf),lib/sbf),$(wildcard lib/*)))
+TOOL_LIBS := $(call libs_of,$(filter $(FOUND),$(OPTIONAL)))
+
+.PHONY: test test-all test-all-deps test-deps test-packages test-programs sanitized fuzzers lint format regenerate
 
 test: all test-deps test-programs sanitized $(BUILD)/faults/allocator.so
-	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests
+	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests -m 'not toolchains'
+
+test-all: test test-all-deps
+	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests -m toolchains
+
+test-all-deps: test-deps
 
 test-deps: test-packages
 
@@ -29,18 +40,15 @@ $(UNITS) $(HELPERS): | $(if $(filter test,$(MAKECMDGOALS)),test-packages)
 
 $(BUILD)/unit/%: LIBS += -lcmocka $(TOOL_LIBS)
 $(BUILD)/unit/%: tests/unit/%.c $(wildcard tests/unit/*.h) $(ARCHIVE)
-	@mkdir -p $(@D)
-	$(LINK)
+	$(call step,LINK) $(LINK)
 
 $(BUILD)/helpers/%: LIBS += $(TOOL_LIBS)
 $(BUILD)/helpers/%: tests/helpers/%.c $(ARCHIVE)
-	@mkdir -p $(@D)
-	$(LINK)
+	$(call step,LINK) $(LINK)
 
 $(BUILD)/fuzz/%: LIBS += -fsanitize=fuzzer $(TOOL_LIBS)
 $(BUILD)/fuzz/%: tests/fuzz/%.c $(wildcard tests/fuzz/*.h) $(ARCHIVE)
-	@mkdir -p $(@D)
-	$(LINK)
+	$(call step,LINK) $(LINK)
 
 $(BUILD)/faults/allocator.so: tests/faults/allocator.c
 	@mkdir -p $(@D)

@@ -1,4 +1,4 @@
-"""Builds Solana programs with stock clang or rustc, and tests/sbf/link.py."""
+"""Builds Solana programs with stock clang or rustc, and tools/sbf/link.py."""
 import os
 import shlex
 import sys
@@ -13,7 +13,7 @@ RUST = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cu-to
 
 
 def link(object_file, output, version=0):
-    sh(shlex.join(map(str, [sys.executable, ROOT / "tests/sbf/link.py", object_file, output, version])))
+    sh(shlex.join(map(str, [sys.executable, ROOT / "tools/sbf/link.py", object_file, output, version])))
     return Path(output).resolve()
 
 

@@ -31,7 +31,7 @@ def examples(page):
 def run(script, code=0):
     write("ssh", SSH)
     os.chmod("ssh", 0o755)
-    return sh(f'set -e; PATH="$PWD:$PATH"\n{script}', code, CU_SHARE=str(ROOT / "tools/cu-ci/share"),
+    return sh(f'set -e; PATH="$PWD:$PATH"\n{script}', code, CU_SHARE=str(ROOT / "tools/share"),
               HOSTS="1/one.invalid,1/two.invalid", PARALLEL_SSH=f"{os.getcwd()}/ssh", HOME=os.getcwd())
 
 

@@ -5,7 +5,7 @@ import pytest
 from harness import ROOT, STAGES, sh
 from vault_project import call, compare, swap
 
-JQ = f"jq -c -L {ROOT}/tools/cu-ci/share"
+JQ = f"jq -c -L {ROOT}/tools/share"
 SOURCES = ["cu-ci compare test.log --format json", f"cu-parse test.log | {STAGES}"]
 
 

@@ -10,8 +10,8 @@ import pytest
 from harness import BUILD, ROOT, read, same_as_file, sh, write
 from sbf import build_c
 
-LAB_PLAN = ROOT / "tools/cu-lab/program/plan.yaml"
-VAULT = ROOT / "tools/cu-parity/vault"
+LAB_PLAN = ROOT / "fixtures/programs/lab/plan.yaml"
+VAULT = ROOT / "fixtures/programs/vault"
 
 # The prices in Agave's program-runtime/src/execution_budget.rs, and how its syscalls apply them.
 SYSCALL, HASH, MEMORY, SYSVAR, PDA, CPI, SYSTEM = 100, 85, 10, 100, 1500, 946, 150
@@ -52,7 +52,7 @@ def test_each_net_is_the_published_price_and_one_cu_an_instruction(out):
     assert (table["confirmed"], table["overhead_cu"], table.get("missing_provenance")) == (
         True, SYSCALL + 1, None)
     assert [row["disc"] for row in table["primitives"]] == list(range(len(PRICES) + 1))
-    program = out / "sbf/tools/cu-lab/program/lab.so"
+    program = out / "sbf/fixtures/programs/lab/lab.so"
     sh(f"cu-bench --fixtures {LAB_PLAN} --program lab={program} --trace-dir traces")
     folders = {read(path).strip(): path.parent for path in Path("traces").glob("*/scenario")}
     assert {row["primitive"]: row["net_cu"] for row in table["primitives"] if "net_cu" in row} == {

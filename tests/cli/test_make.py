@@ -17,7 +17,7 @@ def project(empty_folder):
     log("logs/close.log", call("vault::Close", 700))
     sh("gzip logs/close.log")
     write("Makefile", "CU_LOGS = $(wildcard logs/*.log logs/*.log.gz)\n"
-          f"include {ROOT}/tools/cu-ci/share/cu.mk\nmine:\n\t@echo my own goal\n")
+          f"include {ROOT}/tools/share/cu.mk\nmine:\n\t@echo my own goal\n")
 
 
 def files():

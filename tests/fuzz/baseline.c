@@ -1,7 +1,7 @@
 /* Seeds: stored */
 #include "fuzz.h"
 #include "pipeline.h"
-#include "stream.h"
+#include "record/stream.h"
 
 /* The input is read as a baseline for a real log, and as a report. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

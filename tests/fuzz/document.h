@@ -2,8 +2,8 @@
 #ifndef CU_FUZZ_DOCUMENT_H
 #define CU_FUZZ_DOCUMENT_H
 
+#include "data/value.h"
 #include "fuzz.h"
-#include "value.h"
 
 #include <stdlib.h>
 

@@ -4,12 +4,12 @@
  */
 #include "fuzz.h"
 
-#include "cu-baseline/program_change.h"
+#include "base/utf8.h"
 #include "cu-budget/program_limits.h"
 #include "cu-elf/measure.h"
-#include "cu-render/binary.h"
-#include "records.h"
-#include "utf8.h"
+#include "model/program_change.h"
+#include "record/records.h"
+#include "report/binary.h"
 
 #include <stdlib.h>
 

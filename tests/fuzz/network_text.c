@@ -4,10 +4,10 @@
  */
 #include "fuzz.h"
 
-#include "cu-comment/fit.h"
-#include "cu-fetch/padding.h"
-#include "cu-fetch/secrets.h"
-#include "utf8.h"
+#include "base/utf8.h"
+#include "model/padding.h"
+#include "net/secrets.h"
+#include "report/fit.h"
 
 #include <stdlib.h>
 

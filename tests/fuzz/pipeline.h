@@ -2,9 +2,9 @@
 #ifndef CU_FUZZ_PIPELINE_H
 #define CU_FUZZ_PIPELINE_H
 
+#include "base/utf8.h"
 #include "cu-ci/session.h"
-#include "json_reader.h"
-#include "utf8.h"
+#include "data/json_reader.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Seeds: records stored */
 #include "fuzz.h"
 #include "pipeline.h"
-#include "stream.h"
+#include "record/stream.h"
 
 /* Every record is decoded here, as each stage in this one process may need it. */
 static bool feed_records(CuInvocation *invocation, CuStage *head) {

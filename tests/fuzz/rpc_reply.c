@@ -4,8 +4,8 @@
  */
 #include "fuzz.h"
 
-#include "cu-fetch/compact.h"
-#include "value.h"
+#include "data/value.h"
+#include "net/compact.h"
 
 #include <stdlib.h>
 

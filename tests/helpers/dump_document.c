@@ -1,8 +1,8 @@
 /* Prints a line for each JSON, YAML or TOML file: its tree as JSON, or why it is refused. */
-#include "escape.h"
-#include "output.h"
-#include "program.h"
-#include "value.h"
+#include "base/escape.h"
+#include "cli/program.h"
+#include "data/value.h"
+#include "io/output.h"
 
 #include <stdio.h>
 

@@ -1,11 +1,11 @@
 /* Prints the JSON Schema of a record or file from its shape; with no argument, their names. */
-#include "config.h"
 #include "cu-bench/plan.h"
 #include "cu-lab/table.h"
 #include "cu-parity/table.h"
 #include "cu-render/data.h"
-#include "json_writer.h"
-#include "records.h"
+#include "data/json_writer.h"
+#include "record/config.h"
+#include "record/records.h"
 
 #include <stdio.h>
 

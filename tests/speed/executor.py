@@ -37,7 +37,7 @@ def main(build: Path) -> None:
         folder = Path(name)
         timed(folder, "clang", "-target", "bpfel", "-mcpu=v2", "-O2", "-ffreestanding", "-fno-jump-tables",
               "-c", ROOT / "fixtures/sbf/demo.c")
-        timed(folder, sys.executable, ROOT / "tests/sbf/link.py", "demo.o", "demo.so")
+        timed(folder, sys.executable, ROOT / "tools/sbf/link.py", "demo.o", "demo.so")
         print(f"Medians of {ROUNDS} alternating runs, start-up included.")
         for setting in ("samples = 100", "seeds = 100"):
             compare(folder, build, setting)

@@ -1,9 +1,9 @@
 /* However a capture is split into reads, cu-parse gives the same records. */
 #include "unit.h"
 
+#include "base/number.h"
 #include "cu-parse/parse.h"
-#include "number.h"
-#include "records.h"
+#include "record/records.h"
 
 #include <fcntl.h>
 #include <glob.h>

@@ -1,9 +1,9 @@
 /* Histograms, and the pairing of like samples. */
 #include "unit.h"
 
-#include "cu-baseline/pairing.h"
-#include "cu-budget/spread.h"
-#include "number.h"
+#include "base/number.h"
+#include "model/pairing.h"
+#include "model/spread.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

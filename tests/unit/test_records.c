@@ -1,7 +1,7 @@
 /* Encoding, decoding and copying by shape. */
 #include "unit.h"
 
-#include "records.h"
+#include "record/records.h"
 
 #include <stdlib.h>
 

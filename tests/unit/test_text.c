@@ -1,13 +1,13 @@
 /* Text, its encodings and its escapes. */
 #include "unit.h"
 
-#include "codec.h"
-#include "escape.h"
-#include "figures.h"
-#include "json_writer.h"
-#include "number.h"
-#include "scan.h"
-#include "utf8.h"
+#include "base/codec.h"
+#include "base/escape.h"
+#include "base/figures.h"
+#include "base/number.h"
+#include "base/scan.h"
+#include "base/utf8.h"
+#include "data/json_writer.h"
 
 static void assert_writes(void (*put)(CuBuffer *, CuText), CuText text, const char *wanted) {
     CuBuffer out = {0};

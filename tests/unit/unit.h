@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "text.h"
+#include "base/text.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 

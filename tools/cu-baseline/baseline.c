@@ -1,17 +1,16 @@
 #include "baseline.h"
 
+#include "base/map.h"
+#include "base/number.h"
 #include "compare.h"
-#include "cu-budget/absolute.h"
-#include "cu-budget/budget.h"
-#include "cu-budget/spread.h"
 #include "entry.h"
-#include "map.h"
-#include "number.h"
-#include "output.h"
-#include "program_change.h"
-#include "records.h"
+#include "io/output.h"
+#include "model/policy.h"
+#include "model/program_change.h"
+#include "model/spread.h"
+#include "record/records.h"
+#include "record/verdict.h"
 #include "store.h"
-#include "verdict.h"
 
 #include <stdlib.h>
 

@@ -1,13 +1,13 @@
 #include "compare.h"
 
-#include "cu-budget/spread.h"
-#include "cu-budget/tally.h"
+#include "base/figures.h"
+#include "base/number.h"
 #include "entry.h"
-#include "figures.h"
-#include "number.h"
-#include "pairing.h"
-#include "records.h"
-#include "verdict.h"
+#include "model/costs.h"
+#include "model/pairing.h"
+#include "model/spread.h"
+#include "record/records.h"
+#include "record/verdict.h"
 
 #include <math.h>
 

@@ -1,12 +1,12 @@
 #include "entry.h"
 
-#include "costs.h"
+#include "model/costs.h"
 
-#include "cu-diagnose/confidence.h"
+#include "base/map.h"
+#include "base/number.h"
 #include "function_costs.h"
-#include "map.h"
-#include "number.h"
-#include "verdict.h"
+#include "model/confidence.h"
+#include "record/verdict.h"
 
 static void list_labels(CuArena *arena, const CuFrames *frames, CuPairs *labels) {
     CU_EACH (const CuFrame, frame, *frames) {

@@ -2,7 +2,7 @@
 #ifndef CU_ENTRY_H
 #define CU_ENTRY_H
 
-#include "arena.h"
+#include "base/arena.h"
 
 #include <cu/binary.h>
 #include <cu/scenario.h>

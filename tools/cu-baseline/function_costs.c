@@ -1,6 +1,6 @@
 #include "function_costs.h"
 
-#include "number.h"
+#include "base/number.h"
 
 typedef struct Join {
     CuArena *arena;

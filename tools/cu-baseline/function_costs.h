@@ -2,7 +2,7 @@
 #ifndef CU_FUNCTION_COSTS_H
 #define CU_FUNCTION_COSTS_H
 
-#include "arena.h"
+#include "base/arena.h"
 
 #include <cu/binary.h>
 #include <cu/scenario.h>

@@ -1,7 +1,6 @@
 #include "baseline.h"
-#include "cu-ci/owners.h"
-#include "stream.h"
-#include "update.h"
+#include "cli/owners.h"
+#include "record/stream.h"
 
 #include <unistd.h>
 

@@ -1,5 +1,4 @@
 #include "baseline.h"
-#include "update.h"
 
 static const CuOption file_options[] = {
     CU_OPTION("baseline", "PATH", CuBaselineSettings, path,

@@ -1,8 +1,8 @@
 #include "store.h"
 
-#include "cu-budget/spread.h"
-#include "output.h"
-#include "stream.h"
+#include "io/output.h"
+#include "model/spread.h"
+#include "record/stream.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef CU_STORE_H
 #define CU_STORE_H
 
-#include "arena.h"
-#include "context.h"
+#include "base/arena.h"
+#include "base/context.h"
 
 #include <cu/report.h>
 

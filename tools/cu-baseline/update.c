@@ -1,14 +1,12 @@
-#include "update.h"
-
+#include "base/figures.h"
+#include "base/map.h"
 #include "baseline.h"
-#include "cu-budget/budget.h"
-#include "figures.h"
-#include "map.h"
-#include "output.h"
-#include "program_change.h"
+#include "io/output.h"
+#include "model/policy.h"
+#include "model/program_change.h"
+#include "record/stream.h"
+#include "record/verdict.h"
 #include "store.h"
-#include "stream.h"
-#include "verdict.h"
 
 #include <unistd.h>
 

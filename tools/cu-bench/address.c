@@ -1,6 +1,6 @@
 #include "address.h"
 
-#include "codec.h"
+#include "base/codec.h"
 
 #include <sodium.h>
 
@@ -16,26 +16,18 @@ bool cu_parse_address(CuText text, CuAddress *address) {
     return valid;
 }
 
-static CuText encoded(CuArena *arena, void (*put)(CuBuffer *, CuText), CuText bytes) {
+CuText cu_address_text(CuArena *arena, const CuAddress *address) {
     CuBuffer letters = {0};
-    put(&letters, bytes);
+    cu_put_base58(&letters, cu_address_bytes(address));
     CuText text = cu_copy(arena, cu_buffer_text(&letters));
     cu_buffer_free(&letters);
     return text;
 }
 
-CuText cu_address_text(CuArena *arena, const CuAddress *address) {
-    return encoded(arena, cu_put_base58, cu_address_bytes(address));
-}
-
-static void hash_parts(const CuText *parts, size_t count, unsigned char digest[CU_SHA256_BYTES]) {
-    crypto_hash_sha256_state state;
-    crypto_hash_sha256_init(&state);
-    for (size_t i = 0; i < count; i++)
-        if (parts[i].length)
-            crypto_hash_sha256_update(&state, (const unsigned char *)parts[i].data,
-                                      parts[i].length);
-    crypto_hash_sha256_final(&state, digest);
+static CuAddress hash_parts(const CuText *parts, size_t count) {
+    CuAddress address;
+    memcpy(address.bytes, cu_sha256_of_parts(parts, count).bytes, sizeof address.bytes);
+    return address;
 }
 
 /* Addition takes any point that decompresses, which is Solana's test. libsodium's is_valid_point
@@ -50,10 +42,9 @@ CuAddress cu_generate_address(CuText name, uint64_t seed) {
     for (size_t i = 0; i < sizeof number; i++)
         number[i] = (char)(seed >> 8 * i);
     CuText parts[] = {CU_LITERAL("cu-bench"), {number, sizeof number}, name};
-    CuAddress address;
-    hash_parts(parts, CU_LENGTH(parts), address.bytes);
+    CuAddress address = hash_parts(parts, CU_LENGTH(parts));
     for (CuText again = cu_address_bytes(&address); !is_on_curve(&address);)
-        hash_parts(&again, 1, address.bytes);
+        address = hash_parts(&again, 1);
     return address;
 }
 
@@ -62,20 +53,9 @@ CuAddress cu_derive_address(const CuAddress *program, CuText seeds, unsigned cha
                       {(const char *)bump, 1},
                       cu_address_bytes(program),
                       CU_LITERAL("ProgramDerivedAddress")};
-    CuAddress address;
     for (*bump = UINT8_MAX;; --*bump) {
-        hash_parts(parts, CU_LENGTH(parts), address.bytes);
+        CuAddress address = hash_parts(parts, CU_LENGTH(parts));
         if (!is_on_curve(&address) || !*bump)
             return address;
     }
-}
-
-CuText cu_sha256_of(CuArena *arena, CuText bytes) {
-    unsigned char *digest = cu_arena_bytes(arena, CU_SHA256_BYTES);
-    hash_parts(&bytes, 1, digest);
-    return (CuText){(const char *)digest, CU_SHA256_BYTES};
-}
-
-CuText cu_sha256_hex_of(CuArena *arena, CuText bytes) {
-    return encoded(arena, cu_put_hex, cu_sha256_of(arena, bytes));
 }

@@ -1,11 +1,12 @@
-/* Addresses: written, generated and derived. Programs that use this link with -lsodium. */
+/* Addresses: written, generated and derived. */
 #ifndef CU_BENCH_ADDRESS_H
 #define CU_BENCH_ADDRESS_H
 
-#include "arena.h"
-#include "solana.h"
+#include "base/arena.h"
+#include "base/sha256.h"
+#include "model/solana.h"
 
-enum { CU_SHA256_BYTES = 32, CU_MAX_SEED_BYTES = 32, CU_MAX_SEEDS = 15 /* less the bump */ };
+enum { CU_MAX_SEED_BYTES = 32, CU_MAX_SEEDS = 15 /* less the bump */ };
 
 /* All zeros is the System Program. */
 typedef struct CuAddress {
@@ -29,8 +30,5 @@ CuAddress cu_generate_address(CuText name, uint64_t seed);
 
 /* find_program_address, given the seeds end to end. */
 CuAddress cu_derive_address(const CuAddress *program, CuText seeds, unsigned char *bump);
-
-CuText cu_sha256_of(CuArena *arena, CuText bytes);
-CuText cu_sha256_hex_of(CuArena *arena, CuText bytes);
 
 #endif

@@ -1,9 +1,9 @@
 /* The litesvm and program-test backends. executor/main.js describes what passes between us. */
 #include "backend.h"
-#include "child.h"
-#include "codec.h"
-#include "json_writer.h"
-#include "output.h"
+#include "base/codec.h"
+#include "cli/sibling.h"
+#include "data/json_writer.h"
+#include "io/output.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* The rpc backend: simulateTransaction, against the accounts and programs that a cluster has. */
 #include "backend.h"
-#include "codec.h"
+#include "base/codec.h"
 #include "cu-fetch/fetch.h"
-#include "cu-fetch/padding.h"
+#include "model/padding.h"
 
 #include <errno.h>
 

@@ -1,6 +1,3 @@
-$(BUILD)/bin/cu-bench: LIBS += -lcurl -lsodium
-TOOL_LIBS += -lsodium
-
 EXECUTOR := tools/cu-bench/executor
 EXECUTOR_PACKAGES := $(EXECUTOR)/node_modules/.package-lock.json
 NPM_CI := npm ci --ignore-scripts --no-audit --no-fund --loglevel=error

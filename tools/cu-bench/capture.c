@@ -1,8 +1,8 @@
 /* The capture that cu-parse reads: a line of provenance, then a line for each measurement. */
-#include "codec.h"
-#include "json_writer.h"
-#include "number.h"
-#include "output.h"
+#include "base/codec.h"
+#include "base/number.h"
+#include "data/json_writer.h"
+#include "io/output.h"
 #include "runner.h"
 
 #include <errno.h>
@@ -41,7 +41,7 @@ static bool write_provenance(Capture *capture) {
     cu_printf(line, ",\"backend\":\"%s\"", cu_enum_name(cu_backend_names, bench->settings.backend));
     if (bench->programs.count)
         cu_printf(line, ",\"program_sha256\":\"%s\",\"program_id\":\"%s\"",
-                  cu_sha256_hex_of(arena, bench->programs.items->elf).data,
+                  cu_sha256(bench->programs.items->elf).hex,
                   cu_address_text(arena, &bench->programs.items->id).data);
     uint64_t seeds = 0;
     CU_EACH (const CuPlanScenario, scenario, bench->plan.instruction)

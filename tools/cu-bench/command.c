@@ -1,9 +1,9 @@
 #include "command.h"
 
-#include "cu-fetch/options.h"
-#include "cu-trace/settings.h"
-#include "escape.h"
-#include "output.h"
+#include "base/escape.h"
+#include "cli/rpc_options.h"
+#include "io/output.h"
+#include "io/trace_folder.h"
 #include "runner.h"
 #include "snapshots.h"
 

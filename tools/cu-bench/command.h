@@ -1,7 +1,7 @@
 #ifndef CU_BENCH_COMMAND_H
 #define CU_BENCH_COMMAND_H
 
-#include "program.h"
+#include "cli/program.h"
 
 extern const CuCommand cu_bench_program;
 

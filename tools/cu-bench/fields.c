@@ -1,7 +1,7 @@
 #include "fields.h"
 
-#include "codec.h"
-#include "number.h"
+#include "base/codec.h"
+#include "base/number.h"
 
 #include <inttypes.h>
 
@@ -133,8 +133,8 @@ static bool put_integer(CuWorld *world, CuBuffer *out, const CuPlanField *field,
 }
 
 static void put_discriminator(CuWorld *world, CuBuffer *out, const char *prefix, CuText name) {
-    CuText digest = cu_sha256_of(world->arena, cu_join(world->arena, cu_text(prefix), name));
-    cu_put(out, (CuText){digest.data, DISCRIMINATOR_BYTES});
+    CuSha256 digest = cu_sha256(cu_join(world->arena, cu_text(prefix), name));
+    cu_put(out, (CuText){(const char *)digest.bytes, DISCRIMINATOR_BYTES});
 }
 
 static bool check_field(CuWorld *world, const CuPlanField *field) {

@@ -1,8 +1,8 @@
 #include "knobs.h"
 
-#include "codec.h"
+#include "base/codec.h"
+#include "base/number.h"
 #include "fields.h"
-#include "number.h"
 
 typedef struct Finder {
     CuKnobs *knobs;

@@ -1,4 +1,4 @@
-#include "cu-bench/options.h"
+#include "options.h"
 
 const char *const cu_backend_names[] = {"litesvm", "program-test", "rpc", NULL};
 

@@ -2,7 +2,7 @@
 #ifndef CU_BENCH_OPTIONS_H
 #define CU_BENCH_OPTIONS_H
 
-#include "program.h" /* for lib/options.h, whose name this file hides */
+#include "cli/program.h"
 
 typedef enum CuBackendKind { CU_LITESVM = 1, CU_PROGRAM_TEST, CU_RPC_BACKEND } CuBackendKind;
 

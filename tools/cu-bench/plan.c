@@ -1,6 +1,6 @@
 #include "plan.h"
 
-#include "number.h"
+#include "base/number.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -5,7 +5,7 @@
 #ifndef CU_BENCH_PLAN_H
 #define CU_BENCH_PLAN_H
 
-#include "value.h"
+#include "data/value.h"
 
 enum {
     CU_MAX_PLAN_NAMES = 4096,

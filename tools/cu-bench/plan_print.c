@@ -1,7 +1,7 @@
 /* Writes a plan back out. */
-#include "json_writer.h"
+#include "base/utf8.h"
+#include "data/json_writer.h"
 #include "plan.h"
-#include "utf8.h"
 
 typedef struct Printer {
     CuBuffer *out;

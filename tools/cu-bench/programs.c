@@ -1,9 +1,9 @@
 #include "programs.h"
 
-#include "child.h"
-#include "codec.h"
-#include "cu-fetch/padding.h"
-#include "output.h"
+#include "base/codec.h"
+#include "io/child.h"
+#include "io/output.h"
+#include "model/padding.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef CU_BENCH_PROGRAMS_H
 #define CU_BENCH_PROGRAMS_H
 
-#include "cu-bench/options.h"
+#include "options.h"
 #include "world.h"
 
 #include <stdio.h>

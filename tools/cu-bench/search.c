@@ -1,6 +1,6 @@
 /* The worst-case search: a hill climb that also drifts across level ground. */
+#include "io/output.h"
 #include "knobs.h"
-#include "output.h"
 #include "runner.h"
 
 #include <inttypes.h>
@@ -22,10 +22,9 @@ typedef struct Search {
 
 static bool find_scenario(Search *search, CuText name) {
     const CuPlan *plan = &search->runner->bench->plan;
-    CuText nearest = plan->instruction.items->scenario;
+    CuNearest nearest = {.wanted = name};
     CU_EACH (CuPlanScenario, scenario, plan->instruction) {
-        if (cu_distance(name, scenario->scenario) < cu_distance(name, nearest))
-            nearest = scenario->scenario;
+        cu_offer_name(&nearest, scenario->scenario);
         if (!cu_equal(scenario->scenario, name))
             continue;
         if (search->scenario)
@@ -36,7 +35,7 @@ static bool find_scenario(Search *search, CuText name) {
     }
     return search->scenario ||
            cu_plan_fail(search->context, plan, 0, "no scenario is named `%s`; the nearest is `%s`",
-                        name.data, nearest.data);
+                        name.data, nearest.name.data);
 }
 
 /* Running out of units is the worst case of all, whatever the plan expects. */

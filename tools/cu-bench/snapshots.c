@@ -1,8 +1,8 @@
 #include "snapshots.h"
 
-#include "codec.h"
-#include "input.h"
-#include "json_reader.h"
+#include "base/codec.h"
+#include "data/json_reader.h"
+#include "io/input.h"
 
 #include <inttypes.h>
 

@@ -38,23 +38,19 @@ static bool looks_like_address(CuText text) {
     return text.length >= 32 && text.length <= 44;
 }
 
-static void prefer_nearer(CuText name, CuText candidate, CuText *nearest) {
-    if (cu_distance(name, candidate) < cu_distance(name, *nearest))
-        *nearest = candidate;
-}
-
 static bool refuse_name(CuWorld *world, CuText name, uint64_t line) {
-    CuText nearest = CU_TEXT(CU_DEFAULT_PAYER);
+    CuNearest nearest = {.wanted = name};
+    cu_offer_name(&nearest, CU_TEXT(CU_DEFAULT_PAYER));
     CU_EACH (const CuPlanAccount, account, world->plan->accounts)
-        prefer_nearer(name, account->name, &nearest);
+        cu_offer_name(&nearest, account->name);
     CU_EACH (const CuPlanProgram, program, world->plan->programs)
-        prefer_nearer(name, program->name, &nearest);
+        cu_offer_name(&nearest, program->name);
     for (size_t i = 0; i < CU_LENGTH(built_in_names); i++)
-        prefer_nearer(name, cu_text(built_in_names[i].name), &nearest);
+        cu_offer_name(&nearest, cu_text(built_in_names[i].name));
     return cu_world_fail(world, line,
                          "`%.*s` is neither a base58 address nor a name under `accounts` or "
                          "`programs`; the nearest name is `%.*s`",
-                         CU_SHOW(name), CU_SHOW(nearest));
+                         CU_SHOW(name), CU_SHOW(nearest.name));
 }
 
 /* A built-in name, or base58. */

@@ -3,7 +3,7 @@
 #define CU_BENCH_WORLD_H
 
 #include "address.h"
-#include "map.h"
+#include "base/map.h"
 #include "plan.h"
 
 #define CU_NATIVE_MINT "So11111111111111111111111111111111111111112"

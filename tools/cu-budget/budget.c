@@ -1,15 +1,15 @@
 #include "budget.h"
 
-#include "absolute.h"
-#include "figures.h"
+#include "base/figures.h"
+#include "base/number.h"
 #include "fingerprint.h"
 #include "measurement.h"
-#include "number.h"
+#include "model/policy.h"
+#include "model/solana.h"
 #include "program_limits.h"
-#include "records.h"
+#include "record/records.h"
+#include "record/verdict.h"
 #include "sampler.h"
-#include "solana.h"
-#include "verdict.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -29,13 +29,6 @@ typedef struct Budget {
     size_t hints;
     bool any_program;
 } Budget;
-
-bool cu_is_selected(const CuRun *run, CuText name, const CuTexts *tags) {
-    bool tagged = !run->tags.count;
-    CU_EACH (const CuText, tag, *tags)
-        tagged |= cu_texts_contain(&run->tags, *tag);
-    return tagged && (!run->scenarios.count || cu_texts_contain(&run->scenarios, name));
-}
 
 static bool selects(const Budget *budget, const CuTally *tally) {
     return cu_is_selected(&budget->run, tally->name,
@@ -57,21 +50,20 @@ static CuText why_no_sample(Budget *budget, const CuTally *tally) {
     if (tally->config->match)
         return CU_TEXT("no instruction fits its `match` rule and its expected outcome; check that "
                        "its test ran");
-    const CuTally *nearest = NULL;
+    CuNearest nearest = {.wanted = tally->name};
     for (size_t i = 0; budget->hints < MAX_HINTS && i < budget->sampler.tallies.count; i++) {
         const CuTally *other = budget->sampler.tallies.items[i];
-        if (other->origin && (!nearest || cu_distance(other->name, tally->name) <
-                                              cu_distance(nearest->name, tally->name)))
-            nearest = other;
+        if (other->origin)
+            cu_offer_name(&nearest, other->name);
     }
     budget->hints++;
     CuText reason =
         cu_format(&budget->scratch,
                   "no instruction has this name, and no transaction was read from %.*s/%.*s.log",
                   CU_SHOW(budget->sampler.logs_dir), CU_SHOW(tally->name));
-    if (nearest && cu_distance(nearest->name, tally->name) <= strlen(CU_FAILED_SUFFIX))
+    if (nearest.name.data && nearest.distance <= strlen(CU_FAILED_SUFFIX))
         return cu_format(&budget->scratch, "%s; the nearest name is `%.*s`", reason.data,
-                         CU_SHOW(nearest->name));
+                         CU_SHOW(nearest.name));
     return cu_join(&budget->scratch, reason, CU_TEXT("; check that its test ran"));
 }
 
@@ -198,14 +190,12 @@ static bool check_selection(Budget *budget) {
     CU_EACH (const CuText, name, budget->run.scenarios) {
         if (cu_map_get(&sampler->by_name, *name))
             continue;
-        CuText nearest = {0};
+        CuNearest nearest = {.wanted = *name};
         for (size_t i = 0; i < sampler->tallies.count; i++)
-            if (!nearest.data ||
-                cu_distance(sampler->tallies.items[i]->name, *name) < cu_distance(nearest, *name))
-                nearest = sampler->tallies.items[i]->name;
+            cu_offer_name(&nearest, sampler->tallies.items[i]->name);
         return cu_fail(context, CU_EXIT_USAGE, "there is no scenario `%.*s`%s%.*s%s",
-                       CU_SHOW(*name), nearest.data ? "; the nearest name is `" : "",
-                       CU_SHOW(nearest), nearest.data ? "`" : "");
+                       CU_SHOW(*name), nearest.name.data ? "; the nearest name is `" : "",
+                       CU_SHOW(nearest.name), nearest.name.data ? "`" : "");
     }
     for (size_t i = 0; i < sampler->tallies.count; i++)
         if (selects(budget, sampler->tallies.items[i]))
@@ -297,18 +287,15 @@ static void destroy(CuStage *stage) {
     free(budget);
 }
 
-CuStage *cu_budget_create(CuInvocation *invocation, CuStage *sink) {
-    const CuBudgetSettings *settings = cu_settings(invocation, &cu_budget_options);
-    const CuConfig *config = cu_config(invocation);
-    if (!config)
-        return NULL;
+CuStage *cu_budget_create(const CuBudgetSettings *settings, CuStage *sink) {
+    const CuConfig *config = settings->config;
     Budget *budget = cu_allocate(1, sizeof *budget);
-    *budget = (Budget){.stage = {push, finish, destroy, NULL, invocation->context, sink},
+    *budget = (Budget){.stage = {push, finish, destroy, NULL, sink->context, sink},
                        .settings = settings,
                        .config = config};
     budget->run = (CuRun){
         .project = config->project.name,
-        .config = ((const CuConfigSettings *)cu_settings(invocation, &cu_config_options))->path,
+        .config = settings->config_flag,
         .by = settings->by ? settings->by
               : config->by ? config->by
                            : CU_BY_INSTRUCTION,
@@ -324,7 +311,7 @@ CuStage *cu_budget_create(CuInvocation *invocation, CuStage *sink) {
                 : (CuText){0},
     };
     budget->sampler =
-        (CuSampler){.context = invocation->context,
+        (CuSampler){.context = sink->context,
                     .run = &budget->run,
                     .logs_dir = cu_or(settings->logs_dir, CU_TEXT(CU_DEFAULT_LOGS_DIR))};
     CuRun lent = budget->run;

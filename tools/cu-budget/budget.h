@@ -5,11 +5,10 @@
 #ifndef CU_BUDGET_H
 #define CU_BUDGET_H
 
-#include "program.h"
+#include "cli/program.h"
+#include "record/config.h"
 
 #include <cu/scenario.h>
-
-#define CU_DEFAULT_LOGS_DIR ".cu/logs"
 
 typedef struct CuBudgetSettings {
     CuPolicy policy;
@@ -20,14 +19,16 @@ typedef struct CuBudgetSettings {
     CuText logs_dir;
     CuCount samples;
     bool raw_logs;
+    const CuConfig *config;
+    CuText config_flag; /* the path after --config, for the commands that a report suggests */
 } CuBudgetSettings;
 
 extern const CuOptionGroup cu_budget_options;
 
-/* Needs cu_config_options and cu_budget_options. */
-CuStageMaker cu_budget_create;
+/* The settings must outlive it. NULL after an error, which is in the sink's context. */
+CuStage *cu_budget_create(const CuBudgetSettings *settings, CuStage *sink);
 
-/* Whether the run's --scenario and --tag take a scenario. */
-bool cu_is_selected(const CuRun *run, CuText name, const CuTexts *tags);
+/* Needs cu_config_options and cu_budget_options. */
+CuStageMaker cu_budget_from_flags;
 
 #endif

@@ -1,9 +1,9 @@
 #include "fingerprint.h"
 
-#include "input.h"
-#include "map.h"
-#include "records.h"
-#include "stream.h"
+#include "base/map.h"
+#include "io/input.h"
+#include "record/records.h"
+#include "record/stream.h"
 
 #include <inttypes.h>
 

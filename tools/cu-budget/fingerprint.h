@@ -2,7 +2,7 @@
 #ifndef CU_FINGERPRINT_H
 #define CU_FINGERPRINT_H
 
-#include "config.h"
+#include "record/config.h"
 
 /* Reads the fixture files; an unreadable one is exit 2. `declared` may be NULL. */
 bool cu_fingerprint(CuContext *context, CuArena *arena, const CuRun *run,

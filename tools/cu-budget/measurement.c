@@ -1,9 +1,9 @@
 #include "measurement.h"
 
-#include "costs.h"
-#include "number.h"
-#include "solana.h"
-#include "spread.h"
+#include "base/number.h"
+#include "model/costs.h"
+#include "model/solana.h"
+#include "model/spread.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #ifndef CU_MEASUREMENT_H
 #define CU_MEASUREMENT_H
 
-#include "arena.h"
+#include "base/arena.h"
 
 #include <cu/scenario.h>
 

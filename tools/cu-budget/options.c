@@ -1,5 +1,6 @@
 #include "budget.h"
-#include "records.h"
+#include "cli/config_options.h"
+#include "record/records.h"
 
 #define LIMIT(name, value_name, member, help)                                                      \
     CU_OPTION(name, value_name, CuBudgetSettings, policy.member, help)
@@ -36,3 +37,11 @@ static const CuOption options[] = {
 };
 const CuOptionGroup cu_budget_options =
     CU_OPTION_GROUP("Scenarios and absolute limits (cu-budget)", CuBudgetSettings, options);
+
+CuStage *cu_budget_from_flags(CuInvocation *invocation, CuStage *sink) {
+    CuBudgetSettings *settings = cu_settings(invocation, &cu_budget_options);
+    const CuConfigSettings *config = cu_settings(invocation, &cu_config_options);
+    settings->config = cu_config(invocation);
+    settings->config_flag = config->path;
+    return settings->config ? cu_budget_create(settings, sink) : NULL;
+}

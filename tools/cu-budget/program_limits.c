@@ -1,9 +1,9 @@
 #include "program_limits.h"
 
-#include "cu-elf/isa.h"
-#include "number.h"
-#include "sizes.h"
-#include "verdict.h"
+#include "base/number.h"
+#include "model/sizes.h"
+#include "record/verdict.h"
+#include "sbf/isa.h"
 
 enum { NAMED = 3, NAME_COLUMNS = 80 };
 

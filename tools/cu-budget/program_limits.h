@@ -2,7 +2,7 @@
 #ifndef CU_PROGRAM_LIMITS_H
 #define CU_PROGRAM_LIMITS_H
 
-#include "arena.h"
+#include "base/arena.h"
 
 #include <cu/binary.h>
 

@@ -1,8 +1,8 @@
 #include "sampler.h"
 
-#include "number.h"
-#include "solana.h"
-#include "spread.h"
+#include "base/number.h"
+#include "model/solana.h"
+#include "model/spread.h"
 
 enum { LISTED_FILES = 8 };
 

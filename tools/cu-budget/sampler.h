@@ -2,7 +2,7 @@
 #ifndef CU_SAMPLER_H
 #define CU_SAMPLER_H
 
-#include "map.h"
+#include "base/map.h"
 #include "tally.h"
 
 /* Mainnet runs a few thousand distinct instructions in a day. */

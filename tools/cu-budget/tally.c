@@ -1,9 +1,9 @@
 #include "tally.h"
 
-#include "map.h"
-#include "number.h"
-#include "records.h"
-#include "spread.h"
+#include "base/map.h"
+#include "base/number.h"
+#include "model/spread.h"
+#include "record/records.h"
 
 #include <stdlib.h>
 

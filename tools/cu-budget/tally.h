@@ -2,8 +2,8 @@
 #ifndef CU_TALLY_H
 #define CU_TALLY_H
 
-#include "config.h"
-#include "costs.h"
+#include "model/costs.h"
+#include "record/config.h"
 
 enum { CU_KEPT_AT_EACH_END = 8, CU_KEPT_SHAPES = 8 };
 
@@ -38,10 +38,5 @@ void cu_tally_merge(CuTally *tally, const CuState *other);
 /* The whole state. It borrows from the tally. */
 CuState cu_tally_state(CuArena *arena, CuTally *tally);
 void cu_tally_free(CuTally *tally);
-
-/* A state has `own` only once a sample has called another program. */
-static inline const CuSpread *cu_own_spread(const CuState *state) {
-    return state->own.count ? &state->own : &state->costs;
-}
 
 #endif

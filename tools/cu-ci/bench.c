@@ -1,10 +1,10 @@
 /* cu-ci bench: cu-bench makes a capture, which is then gated like any other. */
-#include "child.h"
+#include "cli/rpc_options.h"
+#include "cli/sibling.h"
 #include "commands.h"
 #include "cu-bench/options.h"
-#include "cu-fetch/options.h"
-#include "input.h"
-#include "output.h"
+#include "io/input.h"
+#include "io/output.h"
 #include "session.h"
 
 #include <unistd.h>
@@ -12,39 +12,20 @@
 /* The capture is kept, so that the lines in a report and the commands that it suggests are real. */
 #define CAPTURE_FOLDER ".cu/bench"
 
-static void restate(CuInvocation *invocation, const CuOptionGroup *group, CuTexts *arguments) {
-    cu_restate_options(invocation->arena, group, cu_settings(invocation, group), arguments);
-}
-
 static bool run_cu_bench(CuInvocation *invocation, int output) {
-    CuContext *context = invocation->context;
-    CuText program = cu_sibling(invocation, "cu-bench");
-    CuTexts arguments = {0};
-    *CU_APPEND(invocation->arena, arguments) = program;
-    restate(invocation, &cu_bench_options, &arguments);
-    restate(invocation, &cu_rpc_options, &arguments);
-    cu_restate_verbosity(invocation, &arguments);
-    CuChild child;
-    int error = cu_spawn(&child, &arguments, (CuChildStreams){STDIN_FILENO, output, STDERR_FILENO});
-    if (error)
-        return cu_fail(context, CU_EXIT_UNMEASURED,
-                       "cannot start cu-bench: %s; install it beside cu-ci", strerror(error));
-    int code = cu_reap(&child);
-    if (cu_interrupted())
-        return cu_fail(context, CU_EXIT_INTERRUPTED, "interrupted");
-    if (code > CU_EXIT_CONFIDENCE)
-        return cu_fail(context, CU_EXIT_UNMEASURED, "cu-bench ended with code %d", code);
-    /* It has printed its own error. */
-    return !code || cu_fail(context, (CuExit)code, "%s", "");
+    CuTexts command = cu_sibling_command(invocation, "cu-bench");
+    cu_pass_options(invocation, &cu_bench_options, &command);
+    cu_pass_options(invocation, &cu_rpc_options, &command);
+    return cu_run_sibling(invocation->context, &command, output);
 }
 
 /* A gate that was asked for must not pass because the plan was only checked. */
 static bool check_plan(CuInvocation *invocation) {
     CuTexts gates = {0};
-    restate(invocation, &cu_budget_options, &gates);
-    restate(invocation, &cu_baseline_options, &gates);
-    restate(invocation, &cu_regression_options, &gates);
-    restate(invocation, &cu_diagnose_options, &gates);
+    cu_pass_options(invocation, &cu_budget_options, &gates);
+    cu_pass_options(invocation, &cu_baseline_options, &gates);
+    cu_pass_options(invocation, &cu_regression_options, &gates);
+    cu_pass_options(invocation, &cu_diagnose_options, &gates);
     if (gates.count)
         return cu_fail(
             invocation->context, CU_EXIT_USAGE,

@@ -1,10 +1,11 @@
 #include "binaries.h"
 
-#include "child.h"
-#include "config.h"
+#include "cli/config_options.h"
+#include "cli/sibling.h"
 #include "cu-bench/options.h"
-#include "output.h"
-#include "stream.h"
+#include "io/output.h"
+#include "io/trace_folder.h"
+#include "record/stream.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -89,13 +90,9 @@ bool cu_prepare_profile(CuInvocation *invocation, CuText capture) {
 
 static CuTexts start_arguments(CuInvocation *invocation, const char *name,
                                const CuOptionGroup *own_flags) {
-    CuArena *arena = invocation->arena;
-    CuTexts arguments = {0};
-    *CU_APPEND(arena, arguments) = cu_sibling(invocation, name);
-    cu_restate_options(arena, own_flags, cu_settings(invocation, own_flags), &arguments);
-    cu_restate_options(arena, &cu_symbol_options, cu_settings(invocation, &cu_symbol_options),
-                       &arguments);
-    cu_restate_verbosity(invocation, &arguments);
+    CuTexts arguments = cu_sibling_command(invocation, name);
+    cu_pass_options(invocation, own_flags, &arguments);
+    cu_pass_options(invocation, &cu_symbol_options, &arguments);
     return arguments;
 }
 
@@ -107,11 +104,9 @@ static bool push_output(CuInvocation *invocation, CuTexts arguments, const CuTex
     CU_EACH (const CuText, operand, *operands)
         *CU_APPEND(invocation->arena, arguments) = *operand;
     CuChild child;
-    int error =
-        cu_spawn(&child, &arguments, (CuChildStreams){STDIN_FILENO, CU_PIPE, STDERR_FILENO});
-    if (error)
-        return cu_fail(context, CU_EXIT_UNMEASURED, "cannot start %s: %s; install it beside cu-ci",
-                       name, strerror(error));
+    CuChildStreams streams = {STDIN_FILENO, CU_PIPE, STDERR_FILENO};
+    if (!cu_start_sibling(context, &child, &arguments, streams))
+        return false;
     CuInput *input = cu_input_borrow(child.output, name);
     /* The first stage alone would ask for no bodies, and those after it need them. */
     CuStage decoder = {.push = cu_forward, .context = context, .sink = sink};

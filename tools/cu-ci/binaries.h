@@ -2,8 +2,9 @@
 #ifndef CU_BINARIES_H
 #define CU_BINARIES_H
 
-#include "cu-elf/settings.h"
-#include "cu-trace/settings.h"
+#include "cli/symbol_options.h"
+#include "cu-elf/options.h"
+#include "cu-trace/options.h"
 
 /* The flags that are passed on to those two. */
 #define CU_BINARY_READER_GROUPS &cu_size_options, &cu_symbol_options, &cu_price_options

@@ -2,9 +2,8 @@
 #ifndef CU_COMMANDS_H
 #define CU_COMMANDS_H
 
-#include "options.h"
+#include "cli/options.h"
 
-/* gates.c */
 extern const CuCommand cu_run_command, cu_compare_command, cu_ci_command, cu_inspect_command;
 extern const CuCommand cu_save_command, cu_approve_command, cu_prune_command;
 bool cu_run_ci(CuInvocation *invocation);

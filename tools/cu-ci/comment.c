@@ -1,9 +1,9 @@
 /* `cu-ci comment`: hands a report to cu-comment, which is the one that links libcurl. */
-#include "child.h"
+#include "cli/sibling.h"
 #include "commands.h"
 #include "cu-comment/options.h"
 #include "github.h"
-#include "output.h"
+#include "io/output.h"
 #include "session.h"
 
 #include <signal.h>
@@ -20,23 +20,17 @@ static bool render_afresh(CuInvocation *invocation, CuText *markdown) {
 }
 
 /* `markdown` is absent when cu-comment is to read --input itself. */
-static bool post(CuInvocation *invocation, const CuCommentSettings *settings, CuText markdown) {
-    CuTexts arguments = {0};
-    CuText program = cu_sibling(invocation, "cu-comment");
-    *CU_APPEND(invocation->arena, arguments) = program;
-    cu_restate_options(invocation->arena, &cu_comment_options, settings, &arguments);
-    cu_restate_verbosity(invocation, &arguments);
+static bool post(CuInvocation *invocation, CuText markdown) {
+    CuTexts command = cu_sibling_command(invocation, "cu-comment");
+    cu_pass_options(invocation, &cu_comment_options, &command);
     CuChild child;
-    int error = cu_spawn(
-        &child, &arguments,
-        (CuChildStreams){markdown.data ? CU_PIPE : STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO});
-    if (error)
-        return cu_fail(invocation->context, CU_EXIT_UNMEASURED,
-                       "cannot start cu-comment: %s; install it beside cu-ci", strerror(error));
+    CuChildStreams streams = {markdown.data ? CU_PIPE : STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
+    if (!cu_start_sibling(invocation->context, &child, &command, streams))
+        return false;
     /* If it ends before it has read, its own error and exit code say why. */
     signal(SIGPIPE, SIG_IGN);
     cu_write(&(CuContext){0}, child.input, "cu-comment", markdown);
-    return cu_adopt_exit(invocation->context, "cu-comment", cu_reap(&child));
+    return cu_finish_sibling(invocation->context, &child, &command);
 }
 
 static bool comment(CuInvocation *invocation) {
@@ -46,7 +40,7 @@ static bool comment(CuInvocation *invocation) {
         return cu_fail(invocation->context, CU_EXIT_USAGE,
                        "give logs to report on, or a finished report as --input, not both");
     return (settings->input.data || render_afresh(invocation, &markdown)) &&
-           post(invocation, settings, markdown);
+           post(invocation, markdown);
 }
 
 const CuCommand cu_comment_command = {

@@ -1,15 +1,15 @@
+#include "base/figures.h"
+#include "base/number.h"
 #include "commands.h"
 #include "cu-render/data.h"
 #include "cu-render/table.h"
 #include "cu-render/trees.h"
 #include "cu-render/wording.h"
-#include "figures.h"
-#include "number.h"
-#include "output.h"
-#include "records.h"
+#include "io/output.h"
+#include "model/solana.h"
+#include "record/records.h"
+#include "record/verdict.h"
 #include "session.h"
-#include "solana.h"
-#include "verdict.h"
 
 #include <inttypes.h>
 #include <unistd.h>

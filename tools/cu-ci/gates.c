@@ -1,11 +1,18 @@
 #include "commands.h"
-#include "cu-baseline/update.h"
 #include "github.h"
+#include "record/stream.h"
 #include "session.h"
-#include "stream.h"
 
 #define REPORTING_GROUPS                                                                           \
     CU_JUDGING_GROUPS, &cu_binary_options, &cu_render_options, &cu_history_options
+
+bool cu_gate(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline) {
+    CuReport report;
+    CuPage page;
+    return cu_make_report(invocation, feed, baseline, &report) &&
+           cu_open_page(invocation, &report, &page) && cu_publish(invocation, &page) &&
+           cu_conclude(invocation->context, &report);
+}
 
 /* Ctrl-C ends a live input, and the report so far is still written. */
 static bool run(CuInvocation *invocation) {
@@ -64,23 +71,6 @@ static bool inspect(CuInvocation *invocation) {
            cu_open_page(invocation, &report, &page) && cu_publish(invocation, &page);
 }
 
-static bool measure_for_update(CuInvocation *invocation, CuStage *update) {
-    CuStageMaker *const later[] = {cu_baseline_create_for_update, NULL};
-    return cu_run_stages(invocation, cu_feed_captures, later, update);
-}
-
-static bool save(CuInvocation *invocation) {
-    return cu_update_baseline(invocation, CU_SAVE, measure_for_update, NULL);
-}
-
-static bool approve(CuInvocation *invocation) {
-    return cu_update_baseline(invocation, CU_APPROVE, measure_for_update, NULL);
-}
-
-static bool prune(CuInvocation *invocation) {
-    return cu_update_baseline(invocation, CU_PRUNE, measure_for_update, NULL);
-}
-
 const CuCommand cu_run_command = {"run",
                                   "[FILE...]",
                                   "Report what each scenario costs, and hold it to its limits and "
@@ -103,19 +93,3 @@ const CuCommand cu_inspect_command = {"inspect",
                                       "Draw a saved report again. It never fails a gate.",
                                       {&cu_render_options},
                                       .run = inspect};
-const CuCommand cu_save_command = {"baseline save",
-                                   "[FILE...]",
-                                   CU_SAVE_SUMMARY,
-                                   {CU_MEASURING_GROUPS, &cu_binary_options},
-                                   .run = save};
-const CuCommand cu_approve_command = {
-    "baseline approve",
-    "SCENARIO [FILE...]",
-    CU_APPROVE_SUMMARY,
-    {CU_MEASURING_GROUPS, &cu_binary_options, &cu_approval_options},
-    .run = approve};
-const CuCommand cu_prune_command = {"baseline prune",
-                                    "[FILE...]",
-                                    CU_PRUNE_SUMMARY,
-                                    {CU_MEASURING_GROUPS, &cu_binary_options},
-                                    .run = prune};

@@ -1,11 +1,11 @@
 #include "github.h"
 
-#include "cu-comment/fit.h"
-#include "escape.h"
-#include "figures.h"
-#include "number.h"
-#include "output.h"
-#include "records.h"
+#include "base/escape.h"
+#include "base/figures.h"
+#include "base/number.h"
+#include "io/output.h"
+#include "record/records.h"
+#include "report/fit.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef CU_GITHUB_H
 #define CU_GITHUB_H
 
-#include "context.h"
-#include "cu-render/formats.h"
+#include "base/context.h"
+#include "cu-render/render.h"
 
 /* Adds to the job summary, sets the step's outputs and annotates. Elsewhere it does nothing. */
 bool cu_report_to_github(CuContext *context, const CuPage *page);

@@ -1,12 +1,11 @@
 /* `cu-ci import`: keeps a capture, or a cluster's transaction, as a scenario's log. */
-#include "child.h"
+#include "cli/rpc_options.h"
+#include "cli/sibling.h"
 #include "commands.h"
-#include "config.h"
-#include "cu-budget/budget.h"
-#include "cu-fetch/options.h"
 #include "cu-parse/parse.h"
-#include "input.h"
-#include "output.h"
+#include "io/input.h"
+#include "io/output.h"
+#include "record/config.h"
 
 #include <unistd.h>
 
@@ -60,21 +59,10 @@ static bool copy_capture(CuInvocation *invocation, const CuNewFile *file) {
 
 static bool fetch_capture(CuInvocation *invocation, CuText signature, const CuNewFile *file) {
     CuArena *arena = invocation->arena;
-    CuText program = cu_sibling(invocation, "cu-fetch");
-    CuText flag = cu_join(arena, CU_TEXT("--signature="), signature);
-    CuTexts arguments = {0};
-    *CU_APPEND(arena, arguments) = program;
-    *CU_APPEND(arena, arguments) = flag;
-    cu_restate_options(arena, &cu_rpc_options, cu_settings(invocation, &cu_rpc_options),
-                       &arguments);
-    cu_restate_verbosity(invocation, &arguments);
-    CuChild child;
-    int error = cu_spawn(&child, &arguments,
-                         (CuChildStreams){STDIN_FILENO, file->descriptor, STDERR_FILENO});
-    if (error)
-        return cu_fail(invocation->context, CU_EXIT_UNMEASURED,
-                       "cannot start cu-fetch: %s; install it beside cu-ci", strerror(error));
-    return cu_adopt_exit(invocation->context, "cu-fetch", cu_reap(&child));
+    CuTexts command = cu_sibling_command(invocation, "cu-fetch");
+    *CU_APPEND(arena, command) = cu_join(arena, CU_TEXT("--signature="), signature);
+    cu_pass_options(invocation, &cu_rpc_options, &command);
+    return cu_run_sibling(invocation->context, &command, file->descriptor);
 }
 
 static bool discard(__attribute__((unused)) CuStage *self,

@@ -1,7 +1,6 @@
 #include "commands.h"
-#include "output.h"
+#include "io/output.h"
 #include "session.h"
-#include "trend.h"
 
 static const CuCommand *const commands[] = {
     &cu_init_command,    &cu_run_command,

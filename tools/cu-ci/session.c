@@ -1,83 +1,14 @@
 #include "session.h"
 
-#include "cu-render/collector.h"
 #include "cu-scope/scope.h"
-#include "input.h"
-#include "map.h"
-
-#include <glob.h>
-#include <unistd.h>
+#include "model/collector.h"
 
 enum { MAX_STAGES = 8 };
 
-typedef struct Inputs {
-    CuArena *arena;
-    CuTexts paths;
-    CuMap listed;
-} Inputs;
-
-static void add_input(Inputs *inputs, CuText path) {
-    while (cu_take(&path, "./"))
-        continue;
-    if (cu_map_get(&inputs->listed, path))
-        return;
-    path = cu_copy(inputs->arena, path);
-    cu_map_put(&inputs->listed, path, inputs);
-    *CU_APPEND(inputs->arena, inputs->paths) = path;
-}
-
-static bool add_matches(CuContext *context, Inputs *inputs, const CuConfig *config,
-                        CuText pattern) {
-    glob_t found;
-    int result = glob(pattern.data, 0, NULL, &found);
-    if (result == GLOB_NOSPACE)
-        cu_out_of_memory();
-    for (size_t i = 0; result == 0 && i < found.gl_pathc; i++)
-        add_input(inputs, cu_text(found.gl_pathv[i]));
-    globfree(&found);
-    return result == 0 ||
-           cu_fail(context, CU_EXIT_USAGE,
-                   "%s: the input `%s` matches no file; run the tests that write it first",
-                   config->path, pattern.data);
-}
-
-/* A scenario with no file is left to cu-budget, which reports that it has no sample. */
-static bool find_inputs(CuInvocation *invocation, const CuConfig *config, Inputs *inputs) {
-    const CuBudgetSettings *settings = cu_settings(invocation, &cu_budget_options);
-    CuText folder = cu_or(settings->logs_dir, CU_TEXT(CU_DEFAULT_LOGS_DIR));
-    CuRun selection = {.scenarios = settings->scenarios, .tags = settings->tags};
-    if (!config->inputs.count && !config->scenario.count && !cu_list_programs(invocation).count)
-        return cu_fail(invocation->context, CU_EXIT_USAGE,
-                       "there is no input: name a log file, or - for standard input, or set "
-                       "`inputs` in the config (`cu-ci init` writes one)");
-    CU_EACH (const CuText, pattern, config->inputs)
-        if (!add_matches(invocation->context, inputs, config, *pattern))
-            return false;
-    while (folder.length > 1 && cu_take_suffix(&folder, "/"))
-        continue;
-    CU_EACH (const CuScenarioConfig, scenario, config->scenario) {
-        CuText path =
-            cu_format(invocation->arena, "%.*s/%s.log", CU_SHOW(folder), scenario->name.data);
-        if (cu_is_selected(&selection, scenario->name, &scenario->about.tags) &&
-            access(path.data, F_OK) == 0)
-            add_input(inputs, path);
-    }
-    return true;
-}
-
-bool cu_feed_captures(CuInvocation *invocation, CuStage *head) {
-    Inputs inputs = {.arena = invocation->arena, .paths = invocation->operands};
-    bool ok = inputs.paths.count || find_inputs(invocation, cu_config(invocation), &inputs);
-    cu_map_free(&inputs.listed);
-    return ok && cu_push_binaries(invocation, &inputs.paths, head) &&
-           (!inputs.paths.count ||
-            cu_parse_files(invocation->context, cu_settings(invocation, &cu_parse_options),
-                           &inputs.paths, head, (CuParseHooks){0}));
-}
-
 bool cu_run_stages(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *const *later,
                    CuStage *sink) {
-    CuStageMaker *makers[MAX_STAGES] = {cu_tree_create, cu_scope_create, cu_budget_create};
+    CuStageMaker *makers[MAX_STAGES] = {cu_tree_from_flags, cu_scope_from_flags,
+                                        cu_budget_from_flags};
     size_t count = 3;
     while (*later && count < MAX_STAGES)
         makers[count++] = *later++;
@@ -100,18 +31,10 @@ bool cu_make_report(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *base
                     CuReport *report) {
     CuCollector collector;
     cu_collector_open(&collector, invocation->context, invocation->arena);
-    CuStageMaker *const later[] = {baseline, cu_diagnose_create, NULL};
+    CuStageMaker *const later[] = {baseline, cu_diagnose_from_flags, NULL};
     bool ok = cu_check_render_settings(invocation) &&
               cu_run_stages(invocation, feed, later, &collector.stage) &&
               collector.stage.finish(&collector.stage);
     *report = collector.report;
     return ok;
-}
-
-bool cu_gate(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline) {
-    CuReport report;
-    CuPage page;
-    return cu_make_report(invocation, feed, baseline, &report) &&
-           cu_open_page(invocation, &report, &page) && cu_publish(invocation, &page) &&
-           cu_conclude(invocation->context, &report);
 }

@@ -3,7 +3,7 @@
 #define CU_SESSION_H
 
 #include "binaries.h"
-#include "config.h"
+#include "cli/config_options.h"
 #include "cu-baseline/baseline.h"
 #include "cu-budget/budget.h"
 #include "cu-diagnose/diagnose.h"

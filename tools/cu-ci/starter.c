@@ -1,9 +1,9 @@
 #include "starter.h"
 
-#include "json_writer.h"
-#include "number.h"
-#include "records.h"
-#include "solana.h"
+#include "base/number.h"
+#include "data/json_writer.h"
+#include "model/solana.h"
+#include "record/records.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
 #ifndef CU_STARTER_H
 #define CU_STARTER_H
 
-#include "buffer.h"
-#include "config.h"
+#include "base/buffer.h"
+#include "record/config.h"
 
 /*
  * A commented config, in TOML or YAML, with the project's name, `by`, `focus`, `inputs`, labels,

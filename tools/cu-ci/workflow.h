@@ -2,8 +2,8 @@
 #ifndef CU_WORKFLOW_H
 #define CU_WORKFLOW_H
 
-#include "arena.h"
-#include "context.h"
+#include "base/arena.h"
+#include "base/context.h"
 
 /* cu-profiler's name, so that --force replaces that program's workflow. */
 #define CU_WORKFLOW_PATH ".github/workflows/cu-profiler.yml"

@@ -1,11 +1,11 @@
 /* What to post and where, from the flags and from what GitHub Actions sets. */
 #include "comment.h"
 
-#include "fit.h"
-#include "input.h"
-#include "output.h"
-#include "utf8.h"
-#include "value.h"
+#include "base/utf8.h"
+#include "data/value.h"
+#include "io/input.h"
+#include "io/output.h"
+#include "report/fit.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef CU_COMMENT_H
 #define CU_COMMENT_H
 
-#include "cu-comment/options.h"
+#include "options.h"
 
 typedef struct CuComment {
     CuText repository; /* OWNER/REPO */

@@ -1,9 +1,9 @@
 /* The issue comments of GitHub's REST API, version 2022-11-28. A pull request is an issue there. */
 #include "comment.h"
 
-#include "cu-fetch/http.h"
-#include "json_writer.h"
-#include "value.h"
+#include "data/json_writer.h"
+#include "data/value.h"
+#include "net/http.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

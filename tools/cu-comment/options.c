@@ -1,4 +1,4 @@
-#include "cu-comment/options.h"
+#include "options.h"
 
 static const CuOption options[] = {
     CU_OPTION("input", "FILE", CuCommentSettings, input,

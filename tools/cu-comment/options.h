@@ -2,7 +2,7 @@
 #ifndef CU_COMMENT_OPTIONS_H
 #define CU_COMMENT_OPTIONS_H
 
-#include "program.h" /* for lib/options.h, whose name this file hides */
+#include "cli/program.h"
 
 /* cu-profiler's, so that a team that switches keeps its comment. */
 #define CU_DEFAULT_MARKER "cu-profiler-report"

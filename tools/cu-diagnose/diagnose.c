@@ -1,11 +1,11 @@
 #include "diagnose.h"
 
-#include "confidence.h"
-#include "cu-budget/absolute.h"
+#include "base/number.h"
 #include "diagnostics.h"
-#include "number.h"
+#include "model/confidence.h"
+#include "model/policy.h"
+#include "record/verdict.h"
 #include "rules.h"
-#include "verdict.h"
 
 #include <stdlib.h>
 
@@ -75,9 +75,9 @@ static void destroy(CuStage *stage) {
     free(diagnoser);
 }
 
-CuStage *cu_diagnose_create(CuInvocation *invocation, CuStage *sink) {
+CuStage *cu_diagnose_create(const CuDiagnoseSettings *settings, CuStage *sink) {
     Diagnoser *diagnoser = cu_allocate(1, sizeof *diagnoser);
-    diagnoser->stage = (CuStage){push, finish, destroy, NULL, invocation->context, sink};
-    diagnoser->settings = cu_settings(invocation, &cu_diagnose_options);
+    diagnoser->stage = (CuStage){push, finish, destroy, NULL, sink->context, sink};
+    diagnoser->settings = settings;
     return &diagnoser->stage;
 }

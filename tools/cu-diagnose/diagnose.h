@@ -2,7 +2,7 @@
 #ifndef CU_DIAGNOSE_H
 #define CU_DIAGNOSE_H
 
-#include "program.h"
+#include "cli/program.h"
 
 typedef struct CuDiagnoseSettings {
     CuSwitch strict;
@@ -10,6 +10,10 @@ typedef struct CuDiagnoseSettings {
 
 extern const CuOptionGroup cu_diagnose_options;
 
-CuStageMaker cu_diagnose_create;
+/* The settings must outlive it. */
+CuStage *cu_diagnose_create(const CuDiagnoseSettings *settings, CuStage *sink);
+
+/* Needs cu_diagnose_options. */
+CuStageMaker cu_diagnose_from_flags;
 
 #endif

@@ -1,11 +1,11 @@
 #include "diagnostics.h"
 
-#include "costs.h"
-#include "cu-baseline/pairing.h"
-#include "figures.h"
-#include "number.h"
-#include "solana.h"
-#include "verdict.h"
+#include "base/figures.h"
+#include "base/number.h"
+#include "model/costs.h"
+#include "model/pairing.h"
+#include "model/solana.h"
+#include "record/verdict.h"
 
 #include <inttypes.h>
 

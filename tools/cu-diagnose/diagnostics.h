@@ -2,7 +2,7 @@
 #ifndef CU_DIAGNOSTICS_H
 #define CU_DIAGNOSTICS_H
 
-#include "arena.h"
+#include "base/arena.h"
 
 #include <cu/scenario.h>
 

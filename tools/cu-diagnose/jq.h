@@ -2,7 +2,8 @@
 #ifndef CU_JQ_H
 #define CU_JQ_H
 
-#include "child.h"
+#include "base/buffer.h"
+#include "io/child.h"
 
 /* No rule needs this long, and a CI job should not hang on one that loops. */
 enum { CU_JQ_PATIENCE_SECONDS = 30 };

@@ -1,8 +1,8 @@
-#include "cu-ci/owners.h"
+#include "cli/owners.h"
 #include "diagnose.h"
 
 static bool run(CuInvocation *invocation) {
-    return cu_run_filter(invocation, cu_diagnose_create);
+    return cu_run_filter(invocation, cu_diagnose_from_flags);
 }
 
 static const CuCommand program = {

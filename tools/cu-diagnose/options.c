@@ -6,3 +6,7 @@ static const CuOption options[] = {
 };
 const CuOptionGroup cu_diagnose_options =
     CU_OPTION_GROUP("Confidence (cu-diagnose)", CuDiagnoseSettings, options);
+
+CuStage *cu_diagnose_from_flags(CuInvocation *invocation, CuStage *sink) {
+    return cu_diagnose_create(cu_settings(invocation, &cu_diagnose_options), sink);
+}

@@ -1,9 +1,9 @@
 #include "rules.h"
 
+#include "data/json_reader.h"
 #include "jq.h"
-#include "json_reader.h"
-#include "records.h"
-#include "verdict.h"
+#include "record/records.h"
+#include "record/verdict.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef CU_RULES_H
 #define CU_RULES_H
 
-#include "arena.h"
-#include "context.h"
+#include "base/arena.h"
+#include "base/context.h"
 
 #include <cu/scenario.h>
 

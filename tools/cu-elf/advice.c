@@ -1,9 +1,9 @@
 /* Why a program is large or unsafe. A new cause is one row and, at most, one function. */
 #include "measure.h"
 
-#include "figures.h"
-#include "number.h"
-#include "sizes.h"
+#include "base/figures.h"
+#include "base/number.h"
+#include "model/sizes.h"
 
 enum {
     NAMED = 3,

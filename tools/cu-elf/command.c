@@ -1,12 +1,13 @@
 #include "command.h"
 
-#include "builds.h"
-#include "cu-baseline/program_change.h"
-#include "cu-render/binary.h"
+#include "cli/symbol_options.h"
+#include "io/output.h"
 #include "measure.h"
-#include "output.h"
-#include "settings.h"
-#include "stream.h"
+#include "model/program_change.h"
+#include "options.h"
+#include "record/stream.h"
+#include "report/binary.h"
+#include "sbf/builds.h"
 
 #include <unistd.h>
 
@@ -26,7 +27,7 @@ static CuProgram describe(CuArena *arena, const CuSizeSettings *settings, const 
         cu_measure_program(arena, &build->image, rate.known ? rate.value : CU_LAMPORTS_PER_BYTE);
     program.name = build->name;
     program.file = cu_repaired_path(arena, cu_text(build->image.path));
-    program.sha256 = cu_text(build->sha256);
+    program.sha256 = cu_text(build->sha256.hex);
     cu_advise_on_program(arena, &build->image, &program);
     return program;
 }

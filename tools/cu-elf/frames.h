@@ -2,7 +2,7 @@
 #ifndef CU_FRAMES_H
 #define CU_FRAMES_H
 
-#include "image.h"
+#include "sbf/image.h"
 
 /*
  * Solana's compiler fills a v3 frame from r10 - 4096 upward, and any other from r10 downward. Stock

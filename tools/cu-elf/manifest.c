@@ -1,9 +1,9 @@
 /* The settings in Cargo.toml that decide a program's size. */
 #include "measure.h"
 
-#include "builds.h"
-#include "output.h"
-#include "value.h"
+#include "data/value.h"
+#include "io/output.h"
+#include "sbf/builds.h"
 
 #include <stdlib.h>
 

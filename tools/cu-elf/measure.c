@@ -1,8 +1,8 @@
 #include "measure.h"
 
+#include "base/number.h"
 #include "frames.h"
-#include "number.h"
-#include "sizes.h"
+#include "model/sizes.h"
 
 #include <inttypes.h>
 

@@ -1,11 +1,4 @@
-#include "settings.h"
-
-static const CuOption symbol_options[] = {
-    CU_OPTION("symbols", "FILE", CuSymbolSettings, files,
-              "Take function names and source lines from this unstripped build. May repeat."),
-};
-const CuOptionGroup cu_symbol_options =
-    CU_OPTION_GROUP("Function names", CuSymbolSettings, symbol_options);
+#include "options.h"
 
 static const CuOption size_options[] = {
     CU_OPTION("manifest", "FILE", CuSizeSettings, manifest,

@@ -1,11 +1,11 @@
 /* The fetchers that save state: account snapshots, and deployed programs. */
 #include "fetch.h"
 
-#include "codec.h"
-#include "number.h"
-#include "output.h"
-#include "padding.h"
-#include "solana.h"
+#include "base/codec.h"
+#include "base/number.h"
+#include "io/output.h"
+#include "model/padding.h"
+#include "model/solana.h"
 
 #include <inttypes.h>
 

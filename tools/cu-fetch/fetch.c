@@ -1,10 +1,10 @@
 #include "fetch.h"
 
-#include "codec.h"
-#include "figures.h"
-#include "input.h"
-#include "output.h"
-#include "solana.h"
+#include "base/codec.h"
+#include "base/figures.h"
+#include "io/input.h"
+#include "io/output.h"
+#include "model/solana.h"
 
 #include <stdio.h>
 #include <unistd.h>

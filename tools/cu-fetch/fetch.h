@@ -2,7 +2,8 @@
 #ifndef CU_FETCH_H
 #define CU_FETCH_H
 
-#include "rpc.h"
+#include "net/rpc.h"
+#include "options.h"
 
 typedef struct CuFetch {
     CuContext *context;

@@ -1,23 +1,8 @@
-/* cu-fetch's flags. This needs no libcurl, so cu-ci can take them and hand them on. */
+/* cu-fetch's flags. */
 #ifndef CU_FETCH_OPTIONS_H
 #define CU_FETCH_OPTIONS_H
 
-#include "program.h" /* for lib/options.h, whose name this file hides */
-
-#define CU_DEFAULT_RPC_URL "https://api.mainnet-beta.solana.com"
-#define CU_RPC_URL_VARIABLE "CU_RPC_URL"
-
-typedef enum CuCommitment { CU_CONFIRMED = 1, CU_FINALIZED } CuCommitment;
-
-extern const char *const cu_commitment_names[];
-
-/* How to reach a node. */
-typedef struct CuRpcSettings {
-    CuText url; /* ends in NUL */
-    CuCommitment commitment;
-    CuReal timeout;
-    CuCount retries;
-} CuRpcSettings;
+#include "cli/program.h"
 
 /* What to fetch. */
 typedef struct CuFetchSettings {
@@ -31,6 +16,6 @@ typedef struct CuFetchSettings {
     CuText output;
 } CuFetchSettings;
 
-extern const CuOptionGroup cu_rpc_options, cu_fetch_options;
+extern const CuOptionGroup cu_fetch_options;
 
 #endif

@@ -1,11 +1,11 @@
 /* The fetchers whose output is a capture: one JSON-RPC reply a line. */
 #include "fetch.h"
 
-#include "codec.h"
-#include "figures.h"
-#include "input.h"
-#include "number.h"
-#include "solana.h"
+#include "base/codec.h"
+#include "base/figures.h"
+#include "base/number.h"
+#include "io/input.h"
+#include "model/solana.h"
 
 #include <inttypes.h>
 

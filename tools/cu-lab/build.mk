@@ -1,12 +1,12 @@
-# `make lab` measures the primitives of program/lab.c on LiteSVM. LAB_FLAGS go to cu-lab.
+# `make lab` measures the primitives of lab.c on LiteSVM. LAB_FLAGS go to cu-lab.
 LAB_OUT ?= $(BUILD)/lab
-LAB_SOURCE := tools/cu-lab/program
+LAB_SOURCE := fixtures/programs/lab
 
 SBF_CC ?= clang
 SBF_FLAGS := -target bpfel -mcpu=v2 -O2 -ffreestanding -fno-builtin -fno-jump-tables
-SBF_LANGUAGE := -std=c11 -Iinclude -iquote tools -DCU_MARKERS=1
-SBF_HEADERS := $(wildcard tools/*/*/*.h) include/cu/marker.h
-SBF_SOURCES := $(wildcard $(LAB_SOURCE)/*.c tools/cu-parity/vault/*.c)
+SBF_LANGUAGE := -std=c11 -Iinclude -DCU_MARKERS=1
+SBF_HEADERS := $(wildcard fixtures/programs/*/*.h) include/cu/marker.h
+SBF_SOURCES := $(wildcard $(LAB_SOURCE)/*.c fixtures/programs/vault/*.c)
 SBF_COMMIT = $$(git describe --always --dirty 2>/dev/null || echo unknown)
 SBF_PROVENANCE = --provenance "commit=$(SBF_COMMIT)" \
     --provenance "toolchain=$$($(SBF_CC) --version | sed 1q), sBPF v0"
@@ -21,10 +21,10 @@ sbf-tools:
 lab: sbf-tools
 	@$(MAKE) -s --no-print-directory lab-table
 
-$(BUILD)/sbf/%.so: %.c $(SBF_HEADERS) tests/sbf/link.py tools/cu-lab/build.mk
+$(BUILD)/sbf/%.so: %.c $(SBF_HEADERS) tools/sbf/link.py tools/cu-lab/build.mk
 	@mkdir -p $(@D)
 	$(SBF_CC) $(SBF_LANGUAGE) $(SBF_FLAGS) $(WARNINGS) -c -o $(@:.so=.o) $<
-	$(PYTHON) tests/sbf/link.py $(@:.so=.o) $@
+	$(PYTHON) tools/sbf/link.py $(@:.so=.o) $@
 
 lab-table: $(BUILD)/sbf/$(LAB_SOURCE)/lab.so
 	mkdir -p $(LAB_OUT)
@@ -40,5 +40,5 @@ lint:: $(SBF_SOURCES:%=$(BUILD)/lint-sbf/%.ok)
 $(BUILD)/lint-sbf/%.c.ok: %.c .clang-tidy $(SBF_HEADERS) | $(if $(filter lint,$(MAKECMDGOALS)),test-deps)
 	@mkdir -p $(@D)
 	clang $(SBF_LANGUAGE) $(SBF_FLAGS) $(WARNINGS) -Werror -fsyntax-only $<
-	@clang-tidy --quiet --header-filter='tools/' $< -- $(SBF_LANGUAGE) $(SBF_FLAGS) > $@ 2>&1 || \
+	@clang-tidy --quiet --header-filter='fixtures/' $< -- $(SBF_LANGUAGE) $(SBF_FLAGS) > $@ 2>&1 || \
 	    { cat $@; exit 1; }

@@ -1,12 +1,12 @@
 #include "lab.h"
 
-#include "figures.h"
-#include "input.h"
-#include "number.h"
-#include "output.h"
-#include "provenance.h"
-#include "value.h"
-#include "verdict.h"
+#include "base/figures.h"
+#include "base/number.h"
+#include "data/value.h"
+#include "io/input.h"
+#include "io/output.h"
+#include "model/provenance.h"
+#include "record/verdict.h"
 
 #include <inttypes.h>
 

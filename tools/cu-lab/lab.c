@@ -1,7 +1,7 @@
 #include "lab.h"
 
 #include "notes.h"
-#include "stream.h"
+#include "record/stream.h"
 
 typedef struct Lab {
     CuStage stage;

@@ -2,9 +2,9 @@
 #ifndef CU_LAB_LAB_H
 #define CU_LAB_LAB_H
 
-#include "map.h"
-#include "options.h"
-#include "sheet.h"
+#include "base/map.h"
+#include "cli/options.h"
+#include "report/sheet.h"
 #include "table.h"
 
 #include <cu/transaction.h>

@@ -1,8 +1,8 @@
 #include "notes.h"
 
-#include "input.h"
-#include "map.h"
-#include "utf8.h"
+#include "base/map.h"
+#include "base/utf8.h"
+#include "io/input.h"
 
 #include <inttypes.h>
 

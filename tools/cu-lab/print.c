@@ -1,8 +1,8 @@
 #include "lab.h"
 
-#include "escape.h"
-#include "figures.h"
-#include "number.h"
+#include "base/escape.h"
+#include "base/figures.h"
+#include "base/number.h"
 
 /* On a terminal a longer reason may be elided, so it is given again under the table. */
 enum { SHORT_REASON = 24 };

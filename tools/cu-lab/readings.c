@@ -1,10 +1,10 @@
 #include "lab.h"
 
-#include "codec.h"
-#include "figures.h"
-#include "number.h"
-#include "records.h"
-#include "solana.h"
+#include "base/codec.h"
+#include "base/figures.h"
+#include "base/number.h"
+#include "model/solana.h"
+#include "record/records.h"
 
 #include <inttypes.h>
 

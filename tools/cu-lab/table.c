@@ -1,6 +1,6 @@
 #include "table.h"
 
-#include "records.h"
+#include "record/records.h"
 
 const char *const cu_lab_trend_names[] = {"new",        "within_limit", "over_limit",
                                           "unmeasured", "vanished",     NULL};

@@ -2,7 +2,7 @@
 #ifndef CU_LAB_TABLE_H
 #define CU_LAB_TABLE_H
 
-#include "shape.h"
+#include "data/shape.h"
 
 #include <cu/policy.h>
 

@@ -1,8 +1,8 @@
 #include "lab.h"
 
-#include "figures.h"
-#include "number.h"
-#include "provenance.h"
+#include "base/figures.h"
+#include "base/number.h"
+#include "model/provenance.h"
 
 #include <inttypes.h>
 

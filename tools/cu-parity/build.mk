@@ -1,7 +1,7 @@
 # `make parity` runs one plan on each vault in vault/, on LiteSVM. PARITY_FLAGS go to cu-parity.
 # The rules for sBPF programs are in tools/cu-lab/build.mk.
 PARITY_OUT ?= $(BUILD)/parity
-VAULT_SOURCE := tools/cu-parity/vault
+VAULT_SOURCE := fixtures/programs/vault
 # The first is the reference.
 VAULTS ?= stored search
 

@@ -1,6 +1,6 @@
 #include "parity.h"
 
-#include "number.h"
+#include "base/number.h"
 
 #include <inttypes.h>
 

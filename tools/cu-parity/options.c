@@ -1,6 +1,6 @@
 #include "parity.h"
 
-#include "records.h"
+#include "record/records.h"
 
 static const CuOption options[] = {
     CU_CHOICE("format", "FORMAT", CuParitySettings, format, cu_sheet_format_names,

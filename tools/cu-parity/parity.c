@@ -1,8 +1,8 @@
 #include "parity.h"
 
-#include "cu-lab/provenance.h"
-#include "number.h"
-#include "stream.h"
+#include "base/number.h"
+#include "model/provenance.h"
+#include "record/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
 #ifndef CU_PARITY_PARITY_H
 #define CU_PARITY_PARITY_H
 
-#include "cu-lab/sheet.h"
-#include "options.h"
+#include "cli/options.h"
+#include "report/sheet.h"
 #include "table.h"
 
 #include <cu/report.h>

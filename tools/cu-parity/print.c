@@ -1,8 +1,8 @@
 #include "parity.h"
 
-#include "cu-lab/provenance.h"
-#include "figures.h"
-#include "number.h"
+#include "base/figures.h"
+#include "base/number.h"
+#include "model/provenance.h"
 
 static CuText with_difference(CuArena *arena, CuCount figure, CuReal delta) {
     if (!delta.known)

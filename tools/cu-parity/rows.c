@@ -1,11 +1,11 @@
 #include "parity.h"
 
-#include "cu-lab/provenance.h"
-#include "map.h"
-#include "number.h"
-#include "records.h"
-#include "solana.h"
-#include "verdict.h"
+#include "base/map.h"
+#include "base/number.h"
+#include "model/provenance.h"
+#include "model/solana.h"
+#include "record/records.h"
+#include "record/verdict.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "table.h"
 
-#include "records.h"
+#include "record/records.h"
 
 const char *const cu_parity_outcome_names[] = {"absent", "measured", "rejected", "accepted",
                                                "failed", "unknown",  NULL};

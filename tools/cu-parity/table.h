@@ -2,7 +2,7 @@
 #ifndef CU_PARITY_TABLE_H
 #define CU_PARITY_TABLE_H
 
-#include "shape.h"
+#include "data/shape.h"
 
 #include <cu/policy.h>
 

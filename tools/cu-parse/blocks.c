@@ -1,7 +1,7 @@
 #include "blocks.h"
 
-#include "number.h"
-#include "scan.h"
+#include "base/number.h"
+#include "base/scan.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #define CU_BLOCKS_H
 
 #include "grammar.h"
-#include "input.h"
+#include "io/input.h"
 
 /* A line of this length or more comes in fragments. */
 enum { CU_BLOCK_BYTES = 256 * 1024, CU_MAX_JOBS = 16 };

@@ -1,6 +1,6 @@
 #include "colour.h"
 
-#include "scan.h"
+#include "base/scan.h"
 
 /* `gh run view --log` spells the escape byte as `^[` (cli/cli#13434). */
 static bool take_escape(CuText *text) {

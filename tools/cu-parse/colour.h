@@ -2,7 +2,7 @@
 #ifndef CU_COLOUR_H
 #define CU_COLOUR_H
 
-#include "buffer.h"
+#include "base/buffer.h"
 
 /*
  * Removes those that set colours or erase lines; any other is left as text. Gives

@@ -1,9 +1,9 @@
 #include "dump.h"
 
-#include "codec.h"
-#include "json_reader.h"
-#include "scan.h"
-#include "utf8.h"
+#include "base/codec.h"
+#include "base/scan.h"
+#include "base/utf8.h"
+#include "data/json_reader.h"
 
 #include <inttypes.h>
 

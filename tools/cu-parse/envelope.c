@@ -1,9 +1,9 @@
 #include "envelope.h"
 
-#include "number.h"
-#include "records.h"
-#include "scan.h"
-#include "utf8.h"
+#include "base/number.h"
+#include "base/scan.h"
+#include "base/utf8.h"
+#include "record/records.h"
 
 enum {
     MAX_ERROR_BYTES = 200,

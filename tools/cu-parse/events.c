@@ -1,7 +1,7 @@
 #include "events.h"
 
-#include "map.h"
-#include "utf8.h"
+#include "base/map.h"
+#include "base/utf8.h"
 
 enum { WEB3_TAIL_LINES = 10, MAX_TAIL_LINES = 1024 };
 

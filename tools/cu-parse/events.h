@@ -3,9 +3,9 @@
 #ifndef CU_EVENTS_H
 #define CU_EVENTS_H
 
-#include "arena.h"
-#include "buffer.h"
-#include "context.h"
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/context.h"
 #include "grammar.h"
 
 enum { CU_REMEMBERED_ENDINGS = 64 };

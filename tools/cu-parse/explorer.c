@@ -1,6 +1,6 @@
 #include "explorer.h"
 
-#include "solana.h"
+#include "model/solana.h"
 
 /* The Explorer's names for programs, where they are not ours. */
 static const CuPair aliases[] = {

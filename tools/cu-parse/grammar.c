@@ -1,7 +1,7 @@
 #include "grammar.h"
 
-#include "scan.h"
-#include "text.h"
+#include "base/scan.h"
+#include "base/text.h"
 
 /* An address has 32 to 44 characters, but logs written by hand have shorter stand-ins. */
 enum { LONGEST_ID = 64 };

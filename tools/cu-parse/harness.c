@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include "memory.h"
+#include "base/memory.h"
 
 /* What follows `marker`, where that begins a word. Absent when it is not there. */
 static CuText after_marker(CuText text, const char *marker) {

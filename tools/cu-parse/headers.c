@@ -1,6 +1,6 @@
 #include "headers.h"
 
-#include "number.h"
+#include "base/number.h"
 
 /* What follows `label`; absent when the text does not hold it. */
 static CuText after(CuText text, const char *label) {

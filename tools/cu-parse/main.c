@@ -1,7 +1,7 @@
-#include "cu-ci/owners.h"
+#include "cli/owners.h"
+#include "cli/program.h"
 #include "parse.h"
-#include "program.h"
-#include "stream.h"
+#include "record/stream.h"
 
 static bool flush(void *writer) {
     return cu_writer_flush(writer);

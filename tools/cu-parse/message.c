@@ -1,8 +1,8 @@
 #include "message.h"
 
-#include "codec.h"
-#include "number.h"
-#include "solana.h"
+#include "base/codec.h"
+#include "base/number.h"
+#include "model/solana.h"
 
 enum { KEPT_DATA_BYTES = 32, VERSIONED = 0x80, VERSION_1 = 0x81 };
 

@@ -2,8 +2,8 @@
 #ifndef CU_MESSAGE_H
 #define CU_MESSAGE_H
 
-#include "arena.h"
-#include "buffer.h"
+#include "base/arena.h"
+#include "base/buffer.h"
 
 #include <cu/event.h>
 

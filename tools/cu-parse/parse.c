@@ -1,8 +1,8 @@
 #include "parse.h"
 
-#include "config.h"
-#include "figures.h"
-#include "program.h"
+#include "base/figures.h"
+#include "cli/program.h"
+#include "record/config.h"
 #include "text_reader.h"
 
 #include <dirent.h>

@@ -2,7 +2,7 @@
 #ifndef CU_PARSE_H
 #define CU_PARSE_H
 
-#include "options.h"
+#include "cli/options.h"
 
 typedef struct CuParseSettings {
     bool follow;

@@ -1,7 +1,7 @@
 #include "prefix.h"
 
-#include "number.h"
-#include "text.h"
+#include "base/number.h"
+#include "base/text.h"
 
 /* Of messages in `solana logs`, and of a message's further lines in env_logger. */
 #define INDENT "    "

@@ -2,7 +2,7 @@
 
 #include "colour.h"
 #include "headers.h"
-#include "solana.h"
+#include "model/solana.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

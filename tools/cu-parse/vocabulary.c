@@ -1,7 +1,7 @@
 #include "vocabulary.h"
 
-#include "memory.h"
-#include "text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 #define KEY(name, key)                                                                             \
     { CU_LITERAL(name), CU_KEY_##key }

@@ -1,9 +1,9 @@
 /* Programs and profiles for other tools to read: CSV and JUnit. */
-#include "binary.h"
+#include "report/binary.h"
 
-#include "escape.h"
-#include "number.h"
-#include "verdict.h"
+#include "base/escape.h"
+#include "base/number.h"
+#include "record/verdict.h"
 
 #include <inttypes.h>
 

@@ -1,13 +1,14 @@
 #include "data.h"
 
-#include "binary.h"
-#include "escape.h"
-#include "figures.h"
-#include "json_writer.h"
-#include "number.h"
-#include "records.h"
-#include "solana.h"
-#include "verdict.h"
+#include "base/escape.h"
+#include "base/figures.h"
+#include "base/number.h"
+#include "data/json_writer.h"
+#include "formats.h"
+#include "model/solana.h"
+#include "record/records.h"
+#include "record/verdict.h"
+#include "report/binary.h"
 #include "wording.h"
 
 #include <inttypes.h>

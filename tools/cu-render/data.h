@@ -2,7 +2,7 @@
 #ifndef CU_DATA_H
 #define CU_DATA_H
 
-#include "shape.h"
+#include "data/shape.h"
 
 extern const CuShape cu_limits_shape;
 

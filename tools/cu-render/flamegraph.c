@@ -1,11 +1,11 @@
 #include "flamegraph.h"
 
-#include "escape.h"
-#include "figures.h"
+#include "base/escape.h"
+#include "base/figures.h"
+#include "base/map.h"
+#include "base/number.h"
+#include "base/utf8.h"
 #include "formats.h"
-#include "map.h"
-#include "number.h"
-#include "utf8.h"
 
 enum { WIDTH = 1200, MARGIN = 16, HEADING_HEIGHT = 56, ROW_HEIGHT = 22, TEXT_INSET = 5 };
 

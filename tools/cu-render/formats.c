@@ -1,4 +1,4 @@
-#include "config.h"
+#include "record/config.h"
 #include "render.h"
 
 /* In the order of cu_format_names. */

@@ -1,9 +1,9 @@
 #include "history.h"
 
-#include "input.h"
-#include "map.h"
-#include "output.h"
-#include "records.h"
+#include "base/map.h"
+#include "io/input.h"
+#include "io/output.h"
+#include "record/records.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

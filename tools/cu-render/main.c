@@ -1,5 +1,5 @@
-#include "cu-ci/owners.h"
-#include "program.h"
+#include "cli/owners.h"
+#include "cli/program.h"
 #include "render.h"
 
 static const CuCommand program = {

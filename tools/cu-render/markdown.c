@@ -1,7 +1,8 @@
-#include "binary.h"
-#include "escape.h"
-#include "figures.h"
-#include "verdict.h"
+#include "base/escape.h"
+#include "base/figures.h"
+#include "formats.h"
+#include "record/verdict.h"
+#include "report/binary.h"
 #include "wording.h"
 
 /* A pull request's comment holds 65,536 characters, and has to be read on one screen or two. */

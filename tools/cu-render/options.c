@@ -1,4 +1,4 @@
-#include "config.h"
+#include "record/config.h"
 #include "render.h"
 
 static const CuOption render_options[] = {

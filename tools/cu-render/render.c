@@ -1,10 +1,10 @@
 #include "render.h"
 
-#include "collector.h"
 #include "history.h"
-#include "input.h"
-#include "output.h"
-#include "stream.h"
+#include "io/input.h"
+#include "io/output.h"
+#include "model/collector.h"
+#include "record/stream.h"
 #include "trees.h"
 #include "wording.h"
 

@@ -5,8 +5,9 @@
 #ifndef CU_RENDER_H
 #define CU_RENDER_H
 
+#include "cli/options.h"
 #include "formats.h"
-#include "options.h"
+#include "trend.h"
 
 typedef struct CuRenderSettings {
     CuText format;

@@ -1,10 +1,10 @@
 #include "stacks.h"
 
-#include "costs.h"
-#include "escape.h"
+#include "base/escape.h"
+#include "base/map.h"
+#include "base/number.h"
 #include "formats.h"
-#include "map.h"
-#include "number.h"
+#include "model/costs.h"
 
 #include <inttypes.h>
 

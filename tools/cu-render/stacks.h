@@ -2,7 +2,7 @@
 #ifndef CU_STACKS_H
 #define CU_STACKS_H
 
-#include "arena.h"
+#include "base/arena.h"
 
 #include <cu/report.h>
 

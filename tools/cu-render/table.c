@@ -1,8 +1,8 @@
 #include "table.h"
 
-#include "binary.h"
-#include "escape.h"
-#include "figures.h"
+#include "base/escape.h"
+#include "base/figures.h"
+#include "report/binary.h"
 #include "wording.h"
 
 enum { REASON_INDENT = 2, BLAME_INDENT = 4, BLAME_ROWS = 6, ADVICE_LINES = 8 };

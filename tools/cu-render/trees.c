@@ -1,12 +1,12 @@
 #include "trees.h"
 
-#include "binary.h"
-#include "costs.h"
-#include "figures.h"
-#include "number.h"
-#include "records.h"
+#include "base/figures.h"
+#include "base/number.h"
+#include "model/costs.h"
+#include "record/records.h"
+#include "record/verdict.h"
+#include "report/binary.h"
 #include "table.h"
-#include "verdict.h"
 #include "wording.h"
 
 #include <inttypes.h>

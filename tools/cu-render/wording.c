@@ -1,13 +1,13 @@
 #include "wording.h"
 
-#include "costs.h"
-#include "cu-baseline/baseline.h"
-#include "cu-baseline/compare.h"
-#include "escape.h"
-#include "figures.h"
-#include "number.h"
-#include "records.h"
-#include "verdict.h"
+#include "base/escape.h"
+#include "base/figures.h"
+#include "base/number.h"
+#include "model/costs.h"
+#include "model/policy.h"
+#include "record/config.h"
+#include "record/records.h"
+#include "record/verdict.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #ifndef CU_WORDING_H
 #define CU_WORDING_H
 
-#include "grid.h"
+#include "report/grid.h"
 
 #include <cu/report.h>
 

@@ -1,7 +1,7 @@
 #include "marks.h"
 
-#include "number.h"
-#include "solana.h"
+#include "base/number.h"
+#include "model/solana.h"
 
 bool cu_may_have_marks(const CuFrame *frame) {
     CU_EACH (const CuText, line, frame->logs)

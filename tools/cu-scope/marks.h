@@ -2,7 +2,7 @@
 #ifndef CU_MARKS_H
 #define CU_MARKS_H
 
-#include "arena.h"
+#include "base/arena.h"
 
 #include <cu/transaction.h>
 

@@ -1,11 +1,11 @@
 #include "scope.h"
 
-#include "costs.h"
+#include "base/number.h"
+#include "base/scan.h"
+#include "base/utf8.h"
 #include "marks.h"
-#include "number.h"
-#include "scan.h"
-#include "solana.h"
-#include "utf8.h"
+#include "model/costs.h"
+#include "model/solana.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -258,9 +258,14 @@ static void destroy(CuStage *stage) {
     free(stage);
 }
 
-CuStage *cu_scope_create(CuInvocation *invocation, CuStage *sink) {
+CuStage *cu_scope_create(CuStage *sink) {
     Scoper *scoper = cu_allocate(1, sizeof *scoper);
-    scoper->stage = (CuStage){push, cu_hold_nothing, destroy, needs, invocation->context, sink};
+    scoper->stage = (CuStage){push, cu_hold_nothing, destroy, needs, sink->context, sink};
     scoper->marks = cu_pair_filter(mark_pairs);
     return &scoper->stage;
+}
+
+CuStage *cu_scope_from_flags(CuInvocation *invocation, CuStage *sink) {
+    (void)invocation;
+    return cu_scope_create(sink);
 }

@@ -2,8 +2,11 @@
 #ifndef CU_SCOPE_H
 #define CU_SCOPE_H
 
-#include "program.h"
+#include "cli/program.h"
 
-CuStageMaker cu_scope_create;
+CuStage *cu_scope_create(CuStage *sink);
+
+/* It has no flags. */
+CuStageMaker cu_scope_from_flags;
 
 #endif

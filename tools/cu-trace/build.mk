@@ -1,6 +1,3 @@
-$(BUILD)/bin/cu-trace: LIBS += -ldw $(ELF_LIBS)
-TOOL_LIBS += -ldw
-
 # The speed and memory of cu-elf and cu-trace, against llvm-objdump and sha256sum.
 .PHONY: bench-binary
 bench-binary: all | test-deps

@@ -1,8 +1,8 @@
 #include "call_tree.h"
 
-#include "number.h"
+#include "base/number.h"
 
-struct CuTally {
+struct CuCallTally {
     CuFunctionCost cost;
     bool doubted;
     const CuCallNode *counted_for; /* so that a function twice on one stack includes it once */
@@ -16,10 +16,10 @@ static CuText stack_name(CuArena *arena, CuText name) {
     return (CuText){copy, name.length};
 }
 
-static CuTally *tally_of(CuCallTree *tree, CuText name, bool syscall) {
-    CuTally *tally = cu_map_get(&tree->tallies_by_name, name);
+static CuCallTally *tally_of(CuCallTree *tree, CuText name, bool syscall) {
+    CuCallTally *tally = cu_map_get(&tree->tallies_by_name, name);
     if (!tally) {
-        tally = *CU_APPEND(&tree->arena, tree->tallies) = CU_NEW(&tree->arena, CuTally);
+        tally = *CU_APPEND(&tree->arena, tree->tallies) = CU_NEW(&tree->arena, CuCallTally);
         tally->cost = (CuFunctionCost){.name = stack_name(&tree->arena, name), .syscall = syscall};
         cu_map_put(&tree->tallies_by_name, cu_copy(&tree->arena, name), tally);
     }
@@ -88,7 +88,7 @@ void cu_summarise_calls(CuCallTree *tree, CuProfile *profile) {
             *CU_APPEND(arena, profile->stacks) =
                 (CuStackCost){stack_of(arena, *node), (*node)->units};
     }
-    CU_EACH (CuTally *, tally, tree->tallies) {
+    CU_EACH (CuCallTally *, tally, tree->tallies) {
         *CU_APPEND(arena, profile->functions) = (*tally)->cost;
         if ((*tally)->doubted)
             *CU_APPEND(arena, profile->unpriced_syscalls) = (*tally)->cost.name;

@@ -2,20 +2,20 @@
 #ifndef CU_CALL_TREE_H
 #define CU_CALL_TREE_H
 
-#include "arena.h"
-#include "map.h"
+#include "base/arena.h"
+#include "base/map.h"
 
 #include <cu/binary.h>
 
 /* The runtime allows 64 calls deep. The other two keep a profile within the size of a record. */
 enum { CU_MAX_CALL_DEPTH = 128, CU_MAX_STACKS = 50000, CU_MAX_STACK_TEXT_BYTES = 32 << 20 };
 
-typedef struct CuTally CuTally;
+typedef struct CuCallTally CuCallTally;
 typedef struct CuCallNode CuCallNode;
 
 struct CuCallNode {
     CuCallNode *parent;
-    CuTally *tally; /* with the parent, this is the node's key */
+    CuCallTally *tally; /* with the parent, this is the node's key */
     uint64_t units;
     size_t depth;
     size_t stack_bytes;
@@ -25,7 +25,7 @@ typedef struct CuCallTree {
     CuArena arena;
     CuMap tallies_by_name;
     CuMap nodes_by_key;
-    CU_LIST(CuTally *) tallies;
+    CU_LIST(CuCallTally *) tallies;
     CU_LIST(CuCallNode *) nodes;
     size_t stack_bytes;
     uint64_t units;

@@ -1,11 +1,12 @@
 #include "command.h"
 
-#include "cu-elf/settings.h"
-#include "cu-render/binary.h"
-#include "output.h"
+#include "cli/symbol_options.h"
+#include "io/output.h"
+#include "io/trace_folder.h"
+#include "options.h"
 #include "profiler.h"
-#include "settings.h"
-#include "stream.h"
+#include "record/stream.h"
+#include "report/binary.h"
 
 #include <stdlib.h>
 #include <unistd.h>

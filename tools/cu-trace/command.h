@@ -1,7 +1,7 @@
 #ifndef CU_TRACE_COMMAND_H
 #define CU_TRACE_COMMAND_H
 
-#include "options.h"
+#include "cli/options.h"
 
 extern const CuCommand cu_trace_program;
 

@@ -1,8 +1,8 @@
 /* The price of a CPI, as in Agave 4's program-runtime/src/cpi.rs. */
 #include "prices.h"
 
-#include "number.h"
-#include "solana.h"
+#include "base/number.h"
+#include "model/solana.h"
 
 enum { LEGACY_UNITS = 1000, BILLED_META_BYTES = 34, BILLED_INFO_BYTES = 80, MAX_ACCOUNTS = 255 };
 

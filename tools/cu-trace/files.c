@@ -1,8 +1,8 @@
 #include "files.h"
 
-#include "cu-elf/builds.h"
-#include "input.h"
-#include "output.h"
+#include "io/input.h"
+#include "io/output.h"
+#include "sbf/builds.h"
 
 #include <dirent.h>
 #include <errno.h>

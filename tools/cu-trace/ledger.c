@@ -1,10 +1,10 @@
 #include "ledger.h"
 
-#include "config.h"
+#include "base/number.h"
 #include "cu-parse/parse.h"
 #include "cu-tree/tree.h"
-#include "number.h"
-#include "solana.h"
+#include "model/solana.h"
+#include "record/config.h"
 
 typedef struct Entry {
     CuText scenario;
@@ -55,22 +55,11 @@ static bool collect(CuStage *stage, CuRecord *record) {
     return true;
 }
 
-/* Costs do not depend on names, so the user's config and IDLs are not read. */
-static CuStage *plain_tree(CuArena *arena, CuStage *sink) {
-    static const CuCommand command = {.groups = {&cu_config_options, &cu_tree_options}};
-    CuConfigSettings *config = CU_NEW(arena, CuConfigSettings);
-    config->loaded = CU_NEW(arena, CuConfig);
-    CuInvocation *invocation = CU_NEW(arena, CuInvocation);
-    *invocation = (CuInvocation){.context = sink->context,
-                                 .arena = arena,
-                                 .command = &command,
-                                 .settings = {config, CU_NEW(arena, CuTreeSettings)}};
-    return cu_tree_create(invocation, sink);
-}
-
 bool cu_read_ledger(CuContext *context, CuLedger *ledger, const CuTexts *paths) {
     Collector collector = {.stage = {.push = collect, .context = context}, .ledger = ledger};
-    CuStage *tree = plain_tree(&ledger->arena, &collector.stage);
+    /* Costs do not depend on names, so the user's config and IDLs are not read. */
+    CuConfig no_config = {0};
+    CuStage *tree = cu_tree_create(&(CuTreeSettings){.config = &no_config}, &collector.stage);
     bool ok = tree &&
               cu_parse_files(context, &(CuParseSettings){0}, paths, tree, (CuParseHooks){0}) &&
               tree->finish(tree);

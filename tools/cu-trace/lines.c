@@ -1,7 +1,7 @@
 #include "lines.h"
 
-#include "cu-elf/builds.h"
-#include "number.h"
+#include "base/number.h"
+#include "sbf/builds.h"
 
 #include <elfutils/libdw.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef CU_LINES_H
 #define CU_LINES_H
 
-#include "cu-elf/image.h"
+#include "sbf/image.h"
 
 #include <cu/binary.h>
 

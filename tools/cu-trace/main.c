@@ -1,5 +1,5 @@
+#include "cli/program.h"
 #include "command.h"
-#include "program.h"
 
 int main(int argc, char **argv) {
     return cu_main(&cu_trace_program, argc, argv);

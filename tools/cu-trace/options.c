@@ -1,4 +1,4 @@
-#include "settings.h"
+#include "options.h"
 
 static const CuOption price_options[] = {
     CU_OPTION("legacy-cpi-price", NULL, CuPriceSettings, legacy_cpi_price,

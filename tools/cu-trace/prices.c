@@ -1,7 +1,7 @@
 #include "prices.h"
 
-#include "number.h"
-#include "solana.h"
+#include "base/number.h"
+#include "model/solana.h"
 
 enum {
     MEMORY_UNITS = 10,

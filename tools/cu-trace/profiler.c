@@ -1,6 +1,6 @@
 #include "profiler.h"
 
-#include "figures.h"
+#include "base/figures.h"
 #include "files.h"
 #include "ledger.h"
 #include "lines.h"
@@ -90,7 +90,7 @@ static bool replay(Profiler *profiler, CuText stem, Trace *trace, bool *matched)
         return false;
     for (size_t i = 0; i < profiler->job->programs->count && !*matched; i++) {
         CuReplayFault fault = CU_REPLAY_OK;
-        if (hash.length && !cu_is(hash, profiler->job->programs->items[i]->sha256))
+        if (hash.length && !cu_is(hash, profiler->job->programs->items[i]->sha256.hex))
             continue;
         if (!replay_as(profiler, stem, i, trace, &fault))
             return false;

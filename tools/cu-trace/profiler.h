@@ -2,7 +2,7 @@
 #ifndef CU_PROFILER_H
 #define CU_PROFILER_H
 
-#include "cu-elf/builds.h"
+#include "sbf/builds.h"
 
 typedef struct CuProfilingJob {
     const CuBuildList *programs;

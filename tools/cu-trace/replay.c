@@ -1,8 +1,8 @@
 #include "replay.h"
 
-#include "number.h"
+#include "base/number.h"
+#include "model/solana.h"
 #include "prices.h"
-#include "solana.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define CU_REPLAY_H
 
 #include "call_tree.h"
-#include "cu-elf/image.h"
+#include "sbf/image.h"
 
 /* A step has r0 to r10 as they were before it, and then its slot. */
 enum { CU_STEP_BYTES = 12 * 8 };

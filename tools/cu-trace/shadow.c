@@ -1,7 +1,7 @@
 #include "shadow.h"
 
-#include "codec.h"
-#include "number.h"
+#include "base/codec.h"
+#include "base/number.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 #ifndef CU_SHADOW_H
 #define CU_SHADOW_H
 
-#include "cu-elf/image.h"
+#include "sbf/image.h"
 
 /* Stack, heap and input. */
 enum { CU_WRITABLE_REGIONS = 3 };

@@ -1,7 +1,7 @@
 #include "accounting.h"
 
-#include "number.h"
-#include "records.h"
+#include "base/number.h"
+#include "record/records.h"
 
 /* Each SBF frame pays 8 CU for each 32 KiB of heap after the first, outside its `consumed` line. */
 enum { HEAP_PAGE_BYTES = 32 * 1024, HEAP_PAGE_COST = 8, MAX_HEAP_COST = 56, ROUND_LIMIT = 1000 };

@@ -1,8 +1,8 @@
 #include "anchor_error.h"
 
-#include "codec.h"
-#include "number.h"
-#include "solana.h"
+#include "base/codec.h"
+#include "base/number.h"
+#include "model/solana.h"
 
 typedef struct FrameworkError {
     uint64_t code;

@@ -2,7 +2,7 @@
 #ifndef CU_TREE_ANCHOR_ERROR_H
 #define CU_TREE_ANCHOR_ERROR_H
 
-#include "arena.h"
+#include "base/arena.h"
 
 #include <cu/transaction.h>
 

@@ -1,6 +1,6 @@
 #include "builder.h"
 
-#include "records.h"
+#include "record/records.h"
 
 /* Small enough to stay in the processor's cache, and large enough that moving is rare. */
 enum { COMPACT_AT_BYTES = 128 * 1024 };

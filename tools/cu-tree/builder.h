@@ -2,8 +2,8 @@
 #ifndef CU_BUILDER_H
 #define CU_BUILDER_H
 
-#include "costs.h"
 #include "frames.h"
+#include "model/costs.h"
 
 typedef struct CuBuilder {
     CuArena arena;

@@ -1,6 +1,6 @@
 #include "frames.h"
 
-#include "number.h"
+#include "base/number.h"
 
 #include <inttypes.h>
 

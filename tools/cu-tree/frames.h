@@ -2,8 +2,8 @@
 #ifndef CU_FRAMES_H
 #define CU_FRAMES_H
 
-#include "arena.h"
-#include "solana.h"
+#include "base/arena.h"
+#include "model/solana.h"
 
 #include <cu/record.h>
 

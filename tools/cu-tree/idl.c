@@ -1,9 +1,9 @@
 #include "idl.h"
 
 #include "anchor_error.h"
-#include "codec.h"
-#include "number.h"
-#include "solana.h"
+#include "base/codec.h"
+#include "base/number.h"
+#include "model/solana.h"
 
 /* The data of the call that emit_cpi! makes: SHA-256 of `anchor:event`, eight bytes, reversed. */
 #define EVENT_CALL_TAG "e445a52e51cb9a1d"

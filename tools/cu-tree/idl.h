@@ -2,8 +2,8 @@
 #ifndef CU_TREE_IDL_H
 #define CU_TREE_IDL_H
 
-#include "arena.h"
-#include "context.h"
+#include "base/arena.h"
+#include "base/context.h"
 
 #include <cu/transaction.h>
 

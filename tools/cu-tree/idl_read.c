@@ -1,13 +1,13 @@
 #include "idl.h"
 
-#include "codec.h"
-#include "input.h"
-#include "number.h"
-#include "solana.h"
-#include "value.h"
+#include "base/codec.h"
+#include "base/number.h"
+#include "base/sha256.h"
+#include "data/value.h"
+#include "io/input.h"
+#include "model/solana.h"
 
 #include <inttypes.h>
-#include <sha2.h>
 
 enum { HASHED_BYTES = 8, MAX_NAME_BYTES = 256 };
 
@@ -93,12 +93,7 @@ static void add_discriminator(CuArena *arena, CuIdlItem *item, const uint8_t *by
 
 static void add_hash(CuArena *arena, CuIdlItem *item, const char *namespace, CuText name) {
     CuText hashed = cu_join(arena, cu_text(namespace), name);
-    uint8_t digest[SHA256_DIGEST_LENGTH];
-    SHA2_CTX hash;
-    SHA256Init(&hash);
-    SHA256Update(&hash, (const uint8_t *)hashed.data, hashed.length);
-    SHA256Final(digest, &hash);
-    add_discriminator(arena, item, digest, HASHED_BYTES);
+    add_discriminator(arena, item, cu_sha256(hashed).bytes, HASHED_BYTES);
 }
 
 static bool read_discriminator(const Reader *reader, const CuValue *list, CuIdlItem *item) {

@@ -1,7 +1,7 @@
 #include "instructions.h"
 
-#include "codec.h"
-#include "solana.h"
+#include "base/codec.h"
+#include "model/solana.h"
 
 /* Each is indexed by the first byte of the data. */
 static const char *const system_names[] = {

@@ -2,7 +2,7 @@
 #ifndef CU_INSTRUCTIONS_H
 #define CU_INSTRUCTIONS_H
 
-#include "arena.h"
+#include "base/arena.h"
 
 #include <cu/event.h>
 

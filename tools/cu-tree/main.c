@@ -1,9 +1,9 @@
-#include "config.h"
-#include "cu-ci/owners.h"
+#include "cli/config_options.h"
+#include "cli/owners.h"
 #include "tree.h"
 
 static bool run(CuInvocation *invocation) {
-    return cu_run_filter(invocation, cu_tree_create);
+    return cu_run_filter(invocation, cu_tree_from_flags);
 }
 
 static const CuCommand program = {

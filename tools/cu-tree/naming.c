@@ -1,17 +1,15 @@
 #include "naming.h"
 
 #include "anchor_error.h"
+#include "base/scan.h"
 #include "instructions.h"
-#include "scan.h"
-#include "solana.h"
-#include "tree.h"
+#include "model/solana.h"
 
 enum { LONGEST_NAME = 64, MOST_DIGITS_IN_NAME = 4 };
 
-static bool load_idls(CuNamer *namer, CuInvocation *invocation, const CuTexts *paths) {
+static bool load_idls(CuNamer *namer, CuContext *context, const CuTexts *paths) {
     CU_EACH (const CuText, path, *paths)
-        if (!cu_load_idl(invocation->context, invocation->arena, path->data,
-                         CU_APPEND(invocation->arena, namer->idls)))
+        if (!cu_load_idl(context, &namer->arena, path->data, CU_APPEND(&namer->arena, namer->idls)))
             return false;
     return true;
 }
@@ -27,16 +25,15 @@ static void note_if_unplaced(CuContext *context, const CuConfig *config, const C
                 CU_SHOW(idl->label), CU_SHOW(idl->label));
 }
 
-bool cu_namer_open(CuNamer *namer, CuInvocation *invocation) {
-    const CuTreeSettings *settings = cu_settings(invocation, &cu_tree_options);
-    const CuConfig *config = namer->config = cu_config(invocation);
-    if (!config ||
-        !load_idls(namer, invocation, settings->idls.count ? &settings->idls : &config->anchor.idl))
+bool cu_namer_open(CuNamer *namer, CuContext *context, const CuConfig *config,
+                   const CuTexts *idls) {
+    namer->config = config;
+    if (!load_idls(namer, context, idls->count ? idls : &config->anchor.idl))
         return false;
     CU_EACH (CuIdl, idl, namer->idls) {
         if (idl->program_id.length)
             cu_map_put(&namer->labels, idl->program_id, &idl->label);
-        note_if_unplaced(invocation->context, config, idl);
+        note_if_unplaced(context, config, idl);
     }
     CU_EACH (CuPair, pair, config->program_labels)
         cu_map_put(&namer->labels, pair->key, &pair->value);
@@ -46,6 +43,7 @@ bool cu_namer_open(CuNamer *namer, CuInvocation *invocation) {
 
 void cu_namer_close(CuNamer *namer) {
     cu_map_free(&namer->labels);
+    cu_arena_free(&namer->arena);
 }
 
 static CuText take_identifier(CuText *text) {

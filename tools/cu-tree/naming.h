@@ -2,21 +2,22 @@
 #ifndef CU_NAMING_H
 #define CU_NAMING_H
 
-#include "config.h"
+#include "base/map.h"
 #include "idl.h"
-#include "map.h"
+#include "record/config.h"
 
 #include <cu/event.h>
 
 typedef struct CuNamer {
+    CuArena arena;
     const CuConfig *config;
     CuMap labels;     /* by address, to a CuText */
     CuText any_label; /* for programs with no other */
     CU_LIST(CuIdl) idls;
 } CuNamer;
 
-/* Reads the config and the IDLs into the invocation's arena. */
-bool cu_namer_open(CuNamer *namer, CuInvocation *invocation);
+/* Reads `idls`, or else the config's. cu_namer_close must follow, whatever this returns. */
+bool cu_namer_open(CuNamer *namer, CuContext *context, const CuConfig *config, const CuTexts *idls);
 void cu_namer_close(CuNamer *namer);
 
 /* `calls` are the envelope's, and may be empty. */

@@ -1,6 +1,6 @@
 #include "signatures.h"
 
-#include "map.h"
+#include "base/map.h"
 
 #include <stdlib.h>
 

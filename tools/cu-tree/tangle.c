@@ -1,7 +1,7 @@
 #include "tangle.h"
 
 #include "naming.h"
-#include "records.h"
+#include "record/records.h"
 
 /* Far more than the threads of any test run, times the depth of their calls. */
 enum { MAX_OPEN_STRANDS = 1024 };

@@ -2,7 +2,7 @@
 
 #include "accounting.h"
 #include "naming.h"
-#include "records.h"
+#include "record/records.h"
 #include "signatures.h"
 #include "tangle.h"
 
@@ -348,11 +348,11 @@ static void destroy(CuStage *stage) {
     free(tree);
 }
 
-CuStage *cu_tree_create(CuInvocation *invocation, CuStage *sink) {
+CuStage *cu_tree_create(const CuTreeSettings *settings, CuStage *sink) {
     Tree *tree = cu_allocate(1, sizeof *tree);
-    tree->stage = (CuStage){push, finish, destroy, needs, invocation->context, sink};
+    tree->stage = (CuStage){push, finish, destroy, needs, sink->context, sink};
     tree->source.file = CU_TEXT("-");
-    if (cu_namer_open(&tree->namer, invocation))
+    if (cu_namer_open(&tree->namer, sink->context, settings->config, &settings->idls))
         return &tree->stage;
     destroy(&tree->stage);
     return NULL;

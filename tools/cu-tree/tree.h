@@ -2,15 +2,20 @@
 #ifndef CU_TREE_H
 #define CU_TREE_H
 
-#include "program.h"
+#include "cli/program.h"
+#include "record/config.h"
 
 typedef struct CuTreeSettings {
     CuTexts idls;
+    const CuConfig *config;
 } CuTreeSettings;
 
 extern const CuOptionGroup cu_tree_options;
 
+/* NULL after an error, which is in the sink's context. */
+CuStage *cu_tree_create(const CuTreeSettings *settings, CuStage *sink);
+
 /* Needs cu_config_options and cu_tree_options. */
-CuStageMaker cu_tree_create;
+CuStageMaker cu_tree_from_flags;
 
 #endif

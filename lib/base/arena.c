@@ -1,0 +1,102 @@
+#include "arena.h"
+
+#include "number.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Blocks double up to the larger size, which bounds what a big arena wastes. */
+enum { FIRST_BLOCK_BYTES = 256, LARGEST_STEP_BYTES = 256 * 1024 };
+
+struct CuArenaBlock {
+    CuArenaBlock *older;
+    uint64_t data[];
+};
+
+void cu_arena_reserve(CuArena *arena, size_t size) {
+    if (arena->next && size <= arena->room)
+        return;
+    size = cu_max(size, cu_min(cu_max(arena->size, FIRST_BLOCK_BYTES), LARGEST_STEP_BYTES));
+    CuArenaBlock *block = cu_resize(NULL, 1, cu_add(sizeof *block, size));
+    block->older = arena->blocks;
+    *arena = (CuArena){(char *)block->data, size, arena->size + size, block};
+}
+
+void *cu_arena_array(CuArena *arena, size_t count, size_t size) {
+    size_t bytes = cu_multiply(count, size);
+    if (bytes > SIZE_MAX / 2)
+        cu_out_of_memory();
+    return memset(cu_arena_bytes(arena, bytes), 0, bytes);
+}
+
+void cu_arena_reset(CuArena *arena) {
+    size_t size = arena->size;
+    if (!arena->blocks)
+        return;
+    if (arena->blocks->older) {
+        cu_arena_free(arena);
+        cu_arena_reserve(arena, size);
+        return;
+    }
+    arena->next = (char *)arena->blocks->data;
+    arena->room = size;
+}
+
+void cu_arena_free(CuArena *arena) {
+    for (CuArenaBlock *block = arena->blocks, *older = NULL; block; block = older) {
+        older = block->older;
+        free(block);
+    }
+    *arena = (CuArena){0};
+}
+
+CuText cu_join(CuArena *arena, CuText first, CuText second) {
+    size_t length = first.length + second.length;
+    char *joined = cu_arena_bytes(arena, length + 1);
+    if (first.length)
+        memcpy(joined, first.data, first.length);
+    if (second.length)
+        memcpy(joined + first.length, second.data, second.length);
+    joined[length] = '\0';
+    return (CuText){joined, length};
+}
+
+CuText cu_vformat(CuArena *arena, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(arena->next, arena->room, format, again);
+    va_end(again);
+    if (length < 0)
+        cu_out_of_memory();
+    const char *attempt = (size_t)length < arena->room ? arena->next : NULL;
+    char *text = cu_arena_bytes(arena, (size_t)length + 1);
+    if (text != attempt)
+        vsnprintf(text, (size_t)length + 1, format, arguments);
+    return (CuText){text, (size_t)length};
+}
+
+CuText cu_format(CuArena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    CuText text = cu_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void *cu_list_grow(CuArena *arena, void *items, size_t count, size_t *capacity, size_t size) {
+    *capacity = count ? 2 * count : size > 64 ? 2 : 4;
+    void *larger = cu_arena_bytes(arena, *capacity * size);
+    return count ? memcpy(larger, items, count * size) : larger;
+}
+
+void cu_add_remark(CuArena *arena, CuTexts *remarks, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    CuText remark = cu_vformat(arena, format, arguments);
+    va_end(arguments);
+    *CU_APPEND(arena, *remarks) = remark;
+}
+
+CuText cu_listed(CuArena *arena, CuText list, CuText item) {
+    return list.length ? cu_format(arena, "%.*s, %.*s", CU_SHOW(list), CU_SHOW(item)) : item;
+}

@@ -1,0 +1,141 @@
+/*
+ * A shape describes a struct's JSON form once. Encoding, decoding, copying, reading configs and
+ * the files in schemas/ are all driven by it.
+ */
+#ifndef CU_SHAPE_H
+#define CU_SHAPE_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/context.h"
+
+typedef enum CuKind {
+    CU_KIND_TEXT,    /* CuText */
+    CU_KIND_UINT,    /* uint64_t */
+    CU_KIND_INT,     /* int64_t */
+    CU_KIND_DOUBLE,  /* double */
+    CU_KIND_BOOL,    /* bool */
+    CU_KIND_COUNT,   /* CuCount */
+    CU_KIND_REAL,    /* CuReal */
+    CU_KIND_SWITCH,  /* CuSwitch */
+    CU_KIND_JSON,    /* CuJson */
+    CU_KIND_ENUM,    /* an enum whose 0 means absent */
+    CU_KIND_OBJECT,  /* a struct */
+    CU_KIND_POINTER, /* a pointer to a struct, or NULL */
+    CU_KIND_LIST,    /* a CU_LIST */
+    CU_KIND_MAP,     /* a CU_LIST of structs that begin with their key, a CuText */
+    CU_KIND_EMBED,   /* a struct whose fields stand among its owner's */
+} CuKind;
+
+typedef enum CuPresence {
+    CU_OPTIONAL, /* left out when it is absent, zero, false or empty */
+    CU_ALWAYS,   /* written even when it is zero, false or empty; readers do without it */
+    CU_REQUIRED, /* the same, and readers refuse an object without it */
+} CuPresence;
+
+typedef enum CuLayout {
+    CU_AS_OBJECT,
+    CU_AS_TUPLE, /* a list of the fields' values */
+    CU_AS_VALUE, /* the value of the only field */
+} CuLayout;
+
+typedef struct CuShape CuShape;
+
+typedef struct CuField {
+    CuText key;
+    size_t offset;
+    CuKind kind;
+    CuPresence presence;
+    const char *doc;
+    const CuShape *shape;
+    const char *const *names; /* of an enum's values from 1 on; NULL ends them */
+} CuField;
+
+struct CuShape {
+    const char *name;
+    size_t size;
+    const CuField *fields;
+    size_t field_count; /* at most 64 */
+    CuLayout layout;
+    size_t extra_offset; /* of a CuText that keeps unknown keys as `,"key":value`; 0 for none */
+};
+
+/* Any CU_LIST. Move one in and out with memcpy. */
+typedef CU_LIST(char) CuAnyList;
+
+extern const CuShape cu_text_shape;
+extern const CuShape cu_uint_shape;
+extern const CuShape cu_pair_shape;
+
+/* clang-format off */
+#define CU_KIND_OF(Type, member) _Generic(((Type *)0)->member,                                    \
+    CuText: CU_KIND_TEXT, uint64_t: CU_KIND_UINT, int64_t: CU_KIND_INT, double: CU_KIND_DOUBLE,   \
+    bool: CU_KIND_BOOL, CuCount: CU_KIND_COUNT, CuReal: CU_KIND_REAL, CuSwitch: CU_KIND_SWITCH,   \
+    CuJson: CU_KIND_JSON, CuTexts: CU_KIND_LIST, CuCounts: CU_KIND_LIST, CuPairs: CU_KIND_MAP)
+#define CU_ITEM_SHAPE_OF(Type, member) _Generic(((Type *)0)->member,                              \
+    CuTexts: &cu_text_shape, CuCounts: &cu_uint_shape, CuPairs: &cu_pair_shape,                   \
+    default: (const CuShape *)0)
+
+/* A member of one of the types in <cu/base.h>, whose key is its name. */
+#define CU_FIELD(Type, member, presence, doc)                                                     \
+    {CU_LITERAL(#member), offsetof(Type, member), CU_KIND_OF(Type, member), presence, doc,        \
+     CU_ITEM_SHAPE_OF(Type, member), NULL}
+#define CU_ENUM(Type, member, presence, names, doc)                                               \
+    {CU_LITERAL(#member), offsetof(Type, member), CU_KIND_ENUM, presence, doc, NULL, names}
+/* `kind` is OBJECT, POINTER, LIST, MAP or EMBED. */
+#define CU_NESTED(Type, member, presence, kind, shape, doc)                                       \
+    {CU_LITERAL(#member), offsetof(Type, member), CU_KIND_##kind, presence, doc, &(shape), NULL}
+
+#define CU_SHAPE(name, Type, fields)                                                              \
+    {name, sizeof(Type), fields, CU_LENGTH(fields), CU_AS_OBJECT, 0}
+/* For a struct with an `extra` member. */
+#define CU_OPEN_SHAPE(name, Type, fields)                                                         \
+    {name, sizeof(Type), fields, CU_LENGTH(fields), CU_AS_OBJECT, offsetof(Type, extra)}
+#define CU_SHAPE_AS(layout, Type, fields)                                                         \
+    {NULL, sizeof(Type), fields, CU_LENGTH(fields), layout, 0}
+/* clang-format on */
+
+/* Finds a key's field, through embedded structs, and its offset in the outermost one. */
+const CuField *cu_find_field(const CuShape *shape, CuText key, size_t *offset);
+
+/* Whether a field has nothing to write under CU_OPTIONAL. `member` is the field's address. */
+bool cu_is_unset(const CuField *field, const void *member);
+
+/* An enum's value by its name, ignoring case; 0 when there is none. */
+unsigned cu_enum_value(const char *const *names, CuText name);
+/* "" for 0. */
+const char *cu_enum_name(const char *const *names, unsigned value);
+/* "a, b or c". */
+CuText cu_enum_choices(CuArena *arena, const char *const *names);
+
+/*
+ * Sets a text, number, boolean or enum from what a person typed. Returns NULL, or what was
+ * expected. Numbers must not be negative, except in an int64_t.
+ */
+const char *cu_assign(CuArena *arena, CuKind kind, const char *const *names, void *member,
+                      CuText typed);
+
+/* Writes compact JSON. */
+void cu_encode(CuBuffer *out, const CuShape *shape, const void *value);
+/* Writes `,"key":value` for each field, for an object that the caller opens and closes. */
+void cu_encode_members(CuBuffer *out, const CuShape *shape, const void *value);
+/* Writes indented JSON and a newline, for a file that people read. */
+void cu_encode_document(CuBuffer *out, const CuShape *shape, const void *value);
+
+/*
+ * Fills a zeroed struct, which may then point into `json` and `arena`. Keys come in any order, and
+ * null is absent. A fault is exit 5, and names `file` and a line counted from `first_line`.
+ */
+bool cu_decode(CuContext *context, CuArena *arena, const CuShape *shape, void *value, CuText json,
+               const char *file, uint64_t first_line);
+
+/* Replaces all that `value` points to by copies in `arena`. */
+void cu_own(CuArena *arena, const CuShape *shape, void *value);
+/* A whole copy in `arena`. */
+__attribute__((returns_nonnull)) void *cu_clone(CuArena *arena, const CuShape *shape,
+                                                const void *value);
+
+/* Copies the fields that are set in `over` onto `value`. For a shape of scalars alone. */
+void cu_overlay(const CuShape *shape, void *value, const void *over);
+
+#endif

@@ -1,0 +1,74 @@
+#include "child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ; /* NOLINT(readability-redundant-declaration): only some systems declare it */
+
+enum { STREAMS = 3, SIGNAL_EXIT_BASE = 128 };
+
+static void close_once(int *descriptor) {
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
+static int start(pid_t *id, const CuTexts *arguments, const int given[STREAMS]) {
+    char **argv = cu_allocate(arguments->count + 1, sizeof *argv);
+    for (size_t i = 0; i < arguments->count; i++)
+        argv[i] = (char *)arguments->items[i].data;
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error)
+        cu_out_of_memory();
+    for (int stream = 0; !error && stream < STREAMS; stream++)
+        if (given[stream] != stream)
+            error = posix_spawn_file_actions_adddup2(&actions, given[stream], stream);
+    if (!error)
+        error = argv[0] ? posix_spawnp(id, argv[0], &actions, NULL, argv, environ) : EINVAL;
+    posix_spawn_file_actions_destroy(&actions);
+    free((void *)argv);
+    return error;
+}
+
+int cu_spawn(CuChild *child, const CuTexts *arguments, CuChildStreams streams) {
+    *child = (CuChild){-1, -1, -1, -1};
+    int given[STREAMS] = {streams.input, streams.output, streams.errors};
+    int *ours[STREAMS] = {&child->input, &child->output, &child->errors};
+    int error = 0;
+    for (int stream = 0; !error && stream < STREAMS; stream++) {
+        int ends[2] = {-1, -1};
+        if (given[stream] != CU_PIPE)
+            continue;
+        error = pipe(ends) == 0 ? 0 : errno;
+        fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+        fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+        given[stream] = ends[stream != STDIN_FILENO];
+        *ours[stream] = ends[stream == STDIN_FILENO];
+    }
+    if (!error)
+        error = start(&child->id, arguments, given);
+    for (int stream = 0; stream < STREAMS; stream++)
+        if (*ours[stream] >= 0) {
+            close(given[stream]);
+            if (error)
+                close_once(ours[stream]);
+        }
+    return error;
+}
+
+int cu_reap(CuChild *child) {
+    close_once(&child->input);
+    close_once(&child->output);
+    close_once(&child->errors);
+    int status = 0;
+    while (waitpid(child->id, &status, 0) < 0)
+        if (errno != EINTR)
+            return SIGNAL_EXIT_BASE;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_EXIT_BASE + WTERMSIG(status);
+}

@@ -1,0 +1,48 @@
+/*
+ * Text from a file or a pipe, as people save it: gzip (of many members) is inflated, UTF-16 is
+ * turned into UTF-8, a BOM is dropped, and CR or CRLF line ends become LF.
+ */
+#ifndef CU_INPUT_H
+#define CU_INPUT_H
+
+#include "base/arena.h"
+#include "base/context.h"
+
+typedef struct CuInput CuInput;
+
+/* "-" is standard input. An unreadable file is exit 2, and gives NULL. */
+CuInput *cu_input_open(CuContext *context, const char *path);
+/* The same, but reading an archive other than gzip is exit 5, with the command that unpacks it. */
+CuInput *cu_input_open_capture(CuContext *context, const char *path);
+/* Reads a descriptor that stays the caller's. `name` must outlive the input. */
+CuInput *cu_input_borrow(int descriptor, const char *name);
+void cu_input_close(CuInput *input);
+
+/*
+ * Keeps reports from replacing its file. cu_input_open does so itself. A capture waits until it has
+ * shown a transaction, since a folder of logs may hold the last run's report.
+ */
+void cu_input_protect(const CuInput *input);
+/* Exit 2 when `path` is such a file, by any name. NULL and "-" are none. */
+bool cu_check_not_an_input(CuContext *context, const char *path);
+
+/* Gives up to `room` bytes, and blocks only while it has none. Zero bytes means the end. */
+bool cu_input_read(CuContext *context, CuInput *input, char *to, size_t room, size_t *length);
+
+/* Waits until a read would not block. False when `milliseconds` passed first. */
+bool cu_input_wait(CuInput *input, int milliseconds);
+
+/* Whether it is a file on a disk, so that a read never waits for a writer. */
+bool cu_input_is_file(const CuInput *input);
+/* Known after the first read. */
+bool cu_input_is_compressed(const CuInput *input);
+
+/* The whole text, followed by a NUL. More than `limit` bytes is exit 2. */
+bool cu_read_text_file(CuContext *context, CuArena *arena, const char *path, size_t limit,
+                       CuText *text);
+
+/* From here on, the first SIGINT ends every input as if it were the end of the file. */
+void cu_catch_interrupt(void);
+bool cu_interrupted(void);
+
+#endif

@@ -1,0 +1,32 @@
+/* Turns a stream of saved text into UTF-8 with LF line ends. A zeroed transcoder is ready. */
+#ifndef CU_TRANSCODE_H
+#define CU_TRANSCODE_H
+
+#include "base/buffer.h"
+
+typedef enum CuEncoding {
+    CU_ENCODING_UNDECIDED,
+    CU_UTF8,
+    CU_UTF16_LITTLE,
+    CU_UTF16_BIG
+} CuEncoding;
+
+typedef enum CuLineEnd { CU_LINE_END_UNDECIDED, CU_LINE_END_LF, CU_LINE_END_CR } CuLineEnd;
+
+typedef struct CuTranscoder {
+    CuEncoding encoding;
+    CuLineEnd line_end; /* decided by the first line */
+    bool after_cr;
+    CuBuffer held; /* too few bytes to decide on, or to make a character */
+    CuBuffer out;
+} CuTranscoder;
+
+/*
+ * Takes the next bytes, or none at the end. Returns `bytes` itself when they need no change, else
+ * text that is valid until the next call, which may be empty. How the stream is split into calls
+ * makes no difference to the result.
+ */
+CuText cu_transcode(CuTranscoder *transcoder, CuText bytes);
+void cu_transcoder_free(CuTranscoder *transcoder);
+
+#endif

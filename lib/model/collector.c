@@ -1,0 +1,144 @@
+#include "collector.h"
+
+#include "base/number.h"
+#include "policy.h"
+#include "record/records.h"
+#include "record/verdict.h"
+
+/* A gate that the user asked for must not be lost with the stage that holds it. */
+static bool check_stages(const CuCollector *collector, const CuScenario *scenario) {
+    const CuPolicy *policy = &scenario->policy;
+    const CuRun *run = collector->report.metadata.run;
+    bool regression =
+        (cu_has_regression_limit(policy) && cu_is_on(policy->fail_on_regression, true)) ||
+        cu_is_on(policy->fail_on_stale_baseline, false) || policy->max_size_regression_pct.known;
+    if (regression && !scenario->baseline)
+        return cu_fail(
+            collector->stage.context, CU_EXIT_USAGE,
+            "`%.*s` has a regression limit that nothing held: put cu-baseline before cu-render",
+            CU_SHOW(scenario->name));
+    if (!scenario->confidence &&
+        (cu_is_on(policy->fail_on_low_confidence, false) || (run && run->rules.count)))
+        return cu_fail(collector->stage.context, CU_EXIT_USAGE,
+                       "the config has `rules` or fail_on_low_confidence, which nothing held: put "
+                       "cu-diagnose before cu-render");
+    return true;
+}
+
+static void add_provenance(CuArena *arena, CuPairs *pairs, const CuPair *pair) {
+    CU_EACH (CuPair, known, *pairs)
+        if (cu_equal(known->key, pair->key)) {
+            known->value =
+                cu_equal(known->value, pair->value) ? known->value : cu_copy(arena, pair->value);
+            return;
+        }
+    CuPair copy = {cu_copy(arena, pair->key), cu_copy(arena, pair->value)};
+    *CU_APPEND(arena, *pairs) = copy;
+}
+
+/* Across shards, an instruction is uncovered only if it is so in each. */
+static void add_coverage(CuArena *arena, CuReport *report, const CuCoverage *coverage) {
+    CU_EACH (CuCoverage, known, report->coverage)
+        if (cu_equal(known->label, coverage->label)) {
+            size_t kept = 0;
+            CU_EACH (const CuText, name, known->uncovered)
+                if (cu_texts_contain(&coverage->uncovered, *name))
+                    known->uncovered.items[kept++] = *name;
+            known->uncovered.count = kept;
+            return;
+        }
+    CuCoverage copy = *coverage;
+    cu_own(arena, &cu_coverage_shape, &copy);
+    *CU_APPEND(arena, report->coverage) = copy;
+}
+
+#define KEEP(arena, list, shape, item)                                                             \
+    cu_own(arena, &(shape), memcpy(CU_APPEND(arena, list), item, sizeof *(item)))
+
+static bool push(CuStage *stage, CuRecord *record) {
+    CuCollector *collector = (CuCollector *)stage;
+    CuArena *arena = collector->arena;
+    CuReport *report = &collector->report;
+    switch (record->type) {
+    case CU_RECORD_SCENARIO:
+        record->scenario->state = NULL;
+        KEEP(arena, report->scenarios, cu_scenario_shape, record->scenario);
+        return check_stages(collector, record->scenario);
+    case CU_RECORD_PROGRAM:
+        KEEP(arena, report->programs, cu_program_shape, record->program);
+        return true;
+    case CU_RECORD_PROFILE:
+        KEEP(arena, report->profiles, cu_profile_shape, record->profile);
+        return true;
+    case CU_RECORD_VERDICT:
+        KEEP(arena, report->summary.verdicts, cu_verdict_shape, record->verdict);
+        return true;
+    case CU_RECORD_RUN:
+        report->metadata.run = cu_clone(arena, &cu_run_shape, record->run);
+        return true;
+    case CU_RECORD_TOTALS:
+        report->summary.input = cu_clone(arena, &cu_totals_shape, record->totals);
+        return true;
+    case CU_RECORD_PROVENANCE:
+        add_provenance(arena, &report->metadata.provenance, record->provenance);
+        return true;
+    case CU_RECORD_COVERAGE:
+        add_coverage(arena, report, record->coverage);
+        return true;
+    default:
+        return !cu_is_log_event(record->type) ||
+               cu_fail_missing_stage(stage->context, record->type);
+    }
+}
+
+static void summarise(CuReport *report) {
+    CuSummary *summary = &report->summary;
+    CuExit code = cu_fold_verdicts(CU_EXIT_OK, &summary->verdicts);
+    bool measured = report->scenarios.count || report->programs.count || report->profiles.count;
+    summary->status = measured && !code ? CU_STATUS_PASS : CU_STATUS_UNKNOWN;
+    summary->total_scenarios = report->scenarios.count;
+    CU_EACH (const CuScenario, scenario, report->scenarios) {
+        code = cu_fold_verdicts(code, &scenario->verdicts);
+        cu_worsen(&summary->status, scenario->status);
+        summary->passed += scenario->status == CU_STATUS_PASS;
+        summary->warned += scenario->status == CU_STATUS_WARN;
+        summary->failed += scenario->status >= CU_STATUS_UNKNOWN;
+        summary->unknown += scenario->status == CU_STATUS_UNKNOWN;
+        summary->gated += scenario->gated;
+        if (scenario->measurement.total_cu.known)
+            summary->total_cu =
+                cu_count(cu_add(summary->total_cu.value, scenario->measurement.total_cu.value));
+        if (scenario->measurement.instrumentation_overhead_pct.known)
+            report->metadata.instrumentation = CU_TEXT("on");
+    }
+    CU_EACH (const CuProgram, program, report->programs) {
+        code = cu_fold_verdicts(code, &program->verdicts);
+        cu_worsen(&summary->status, program->status);
+    }
+    if (code && summary->status < CU_STATUS_UNKNOWN)
+        summary->status = CU_STATUS_FAIL;
+    summary->exit = code;
+}
+
+static bool finish(CuStage *stage) {
+    CuReport *report = &((CuCollector *)stage)->report;
+    CuMetadata *metadata = &report->metadata;
+    CU_SORT(report->scenarios, cu_order_by_name);
+    CU_SORT(metadata->provenance, cu_order_by_name);
+    metadata->profiler_version = CU_TEXT(CU_VERSION);
+    metadata->schema_version = CU_SCHEMA_VERSION;
+    metadata->backend =
+        cu_or(cu_pairs_get(&metadata->provenance, CU_TEXT("backend")), CU_TEXT("recorded"));
+    metadata->instrumentation = CU_TEXT("off");
+    if (metadata->run) {
+        metadata->git_commit = metadata->run->commit;
+        metadata->generated_at = metadata->run->timestamp;
+    }
+    summarise(report);
+    return true;
+}
+
+void cu_collector_open(CuCollector *collector, CuContext *context, CuArena *arena) {
+    *collector = (CuCollector){.stage = {.push = push, .finish = finish, .context = context},
+                               .arena = arena};
+}

@@ -1,0 +1,57 @@
+/* Where a sample's CU went, by call path and scope. */
+#ifndef CU_COSTS_H
+#define CU_COSTS_H
+
+#include "base/arena.h"
+
+#include <cu/scenario.h>
+
+#define CU_PATH_SEPARATOR " > "
+
+/* The label, or else the address. */
+static inline CuText cu_program_name(const CuFrame *frame) {
+    return cu_or(frame->label, frame->program_id);
+}
+
+/* `LABEL::Instruction`, or LABEL alone. */
+CuText cu_frame_name(CuArena *arena, const CuFrame *frame);
+
+typedef struct CuPathCost {
+    CuTexts steps;  /* frame names from the top level down, then `[scope]` names */
+    CuText path;    /* the steps, joined */
+    uint64_t units; /* spent there, and in no longer path */
+    bool own;       /* in the program of the top-level frame */
+} CuPathCost;
+
+typedef CU_LIST(CuPathCost) CuPathCosts;
+
+/*
+ * One row for each frame whose own cost is known, and for each measured scope in it, in the order
+ * they ran. A path may repeat. The rows of a sound sample add up to its frames' cost. `labels`, by
+ * program id, replaces the frames' labels and may be NULL; it changes no row's place or figure.
+ */
+CuPathCosts cu_split_costs(CuArena *arena, const CuFrames *instructions, const CuScopes *scopes,
+                           const CuPairs *labels);
+
+/* The same rows with equal paths added up, sorted by path. */
+CuCosts cu_merge_costs(CuArena *arena, const CuPathCosts *rows);
+
+/* What they cost, less the other programs that each calls. Absent when that is not known. */
+CuCount cu_own_units(const CuFrames *instructions);
+
+/* What the markers and readings cost in `count` frames and all beneath them. */
+uint64_t cu_marker_units(const CuFrame *frames, size_t count);
+
+/* The frames that a sample's index paths are written against; deeper ones are refused earlier. */
+enum { CU_MAX_CALL_DEPTH = 64 };
+
+/* The index path of a frame, while walking a tree. */
+typedef struct CuTreePath {
+    uint64_t steps[CU_MAX_CALL_DEPTH + 1];
+    size_t depth;
+} CuTreePath;
+
+/* Whether `frame` is `path`; with `or_beneath`, also whether it lies under it. */
+bool cu_path_is(const CuCounts *frame, const CuTreePath *path, bool or_beneath);
+
+#endif

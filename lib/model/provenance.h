@@ -1,0 +1,37 @@
+/* How figures were made, and the rule that those made differently are not compared. */
+#ifndef CU_LAB_PROVENANCE_H
+#define CU_LAB_PROVENANCE_H
+
+#include "base/arena.h"
+#include "base/context.h"
+
+/* One side of a comparison. */
+typedef struct CuMeasuredOn {
+    CuText name;
+    CuPairs provenance;
+} CuMeasuredOn;
+
+/* Keys are the same in any letter case. Absent when there is none. */
+CuText cu_provenance_get(const CuPairs *provenance, CuText key);
+/* Adds or replaces, with copies, and keeps the keys sorted and in lower case. */
+void cu_provenance_set(CuArena *arena, CuPairs *provenance, CuText key, CuText value);
+
+/*
+ * Fails with exit 4 when two sides give different values for one of `keys`, which end in NULL.
+ * Under `allow_mixed` it adds that key to `mixed` instead. A side that lacks a key differs from
+ * none.
+ */
+bool cu_require_same_provenance(CuContext *context, CuArena *arena, const CuMeasuredOn *sides,
+                                size_t count, const char *const *keys, bool allow_mixed,
+                                CuTexts *mixed);
+
+/* Says that the keys in `mixed` differ, if there are any. */
+void cu_remark_on_mixed(CuArena *arena, CuTexts *remarks, const CuTexts *mixed);
+
+/* Those of `keys` that it lacks. */
+CuTexts cu_missing_provenance(CuArena *arena, const CuPairs *provenance, const char *const *keys);
+
+/* With commas between them. */
+CuText cu_list_texts(CuArena *arena, const CuTexts *texts);
+
+#endif

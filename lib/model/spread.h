@@ -1,0 +1,28 @@
+/* Histograms of costs, and their statistics. */
+#ifndef CU_SPREAD_H
+#define CU_SPREAD_H
+
+#include <cu/scenario.h>
+
+enum { CU_MAX_BUCKETS = 1024 };
+
+/* These three work on a spread whose histogram is malloc's; free() releases that. */
+void cu_spread_add(CuSpread *spread, uint64_t cu);
+/* Gives the same as adding the other's samples one by one. */
+void cu_spread_merge(CuSpread *spread, const CuSpread *other);
+/* Drops low bits, in place, until `dropped_bits` have gone. */
+void cu_spread_coarsen(CuSpread *spread, uint64_t dropped_bits);
+
+/* Sorted, with no empty bucket, and with counts that add up: what a file must be checked for. */
+bool cu_spread_is_valid(const CuSpread *spread);
+
+/* Both need at least one sample. No statistic means the maximum. */
+uint64_t cu_statistic(const CuSpread *spread, CuStatistic statistic);
+CuSampleStats cu_sample_stats(const CuSpread *spread);
+
+/* A state has `own` only once a sample has called another program. */
+static inline const CuSpread *cu_own_spread(const CuState *state) {
+    return state->own.count ? &state->own : &state->costs;
+}
+
+#endif

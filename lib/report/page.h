@@ -1,0 +1,25 @@
+/* What a renderer is given. */
+#ifndef CU_PAGE_H
+#define CU_PAGE_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+
+#include <cu/report.h>
+
+/* What a renderer draws, and where. It may use the arena freely. */
+typedef struct CuPage CuPage;
+struct CuPage {
+    const CuReport *report;
+    CuHistory history; /* oldest first, ending with this run; empty without --history */
+    CuReal margin_pct;
+    bool colour;
+    CuArena *arena;
+    CuBuffer *out;
+    /* May be NULL. Writes and empties `out`, so that a large report need not be held whole. */
+    void (*drain)(const CuPage *page);
+};
+
+typedef void CuRenderer(const CuPage *page);
+
+#endif

@@ -1,0 +1,166 @@
+#include "image.h"
+
+#include "base/number.h"
+
+#include <inttypes.h>
+
+enum { MACHINE_BPF = 247, MACHINE_SBF = 263 };
+
+/* What the first sBPFv1 toolchain wrote in e_flags, before that held a plain number. */
+enum { EARLY_V1_FLAGS = 0x20 };
+
+static bool check_range(CuContext *context, CuImage *image, const char *what, uint64_t offset,
+                        uint64_t size) {
+    uint64_t end = cu_add(offset, size);
+    if (size)
+        image->used_bytes = cu_max(image->used_bytes, end);
+    return size == 0 || end <= image->bytes.length ||
+           cu_fail(context, CU_EXIT_DATA,
+                   "%s: %s would end at byte %" PRIu64 ", and the file has %zu: it is cut short, "
+                   "or an offset is out of range; build or copy it again",
+                   image->path, what, end, image->bytes.length);
+}
+
+static bool check_identity(CuContext *context, CuImage *image) {
+    const char *bytes = image->bytes.data;
+    if (!cu_starts(image->bytes, ELFMAG))
+        return cu_fail(context, CU_EXIT_DATA, "%s is %s; give a program, as in target/deploy/*.so",
+                       image->path, image->bytes.length ? "not an ELF file" : "empty");
+    if (!check_range(context, image, "the ELF header", 0, sizeof(Elf64_Ehdr)))
+        return false;
+    unsigned machine = cu_word32(bytes + offsetof(Elf64_Ehdr, e_machine)) & 0xffff;
+    if (bytes[EI_CLASS] != ELFCLASS64 || bytes[EI_DATA] != ELFDATA2LSB ||
+        (machine != MACHINE_BPF && machine != MACHINE_SBF))
+        return cu_fail(context, CU_EXIT_DATA,
+                       "%s is for another machine (number %u; SBF is %d or %d, 64-bit and "
+                       "little-endian); build it with `cargo build-sbf`",
+                       image->path, machine, MACHINE_BPF, MACHINE_SBF);
+    return true;
+}
+
+static bool fail_in_libelf(CuContext *context, const CuImage *image) {
+    return cu_fail(context, CU_EXIT_DATA, "%s is a damaged ELF file (%s); build or copy it again",
+                   image->path, elf_errmsg(-1));
+}
+
+static bool read_header(CuContext *context, CuImage *image, char *bytes) {
+    elf_version(EV_CURRENT);
+    image->elf = elf_memory(bytes, image->bytes.length);
+    const GElf_Ehdr *header = &image->header;
+    if (!image->elf || !gelf_getehdr(image->elf, &image->header))
+        return fail_in_libelf(context, image);
+    if (header->e_type == ET_REL)
+        return cu_fail(context, CU_EXIT_DATA, "%s is an object file; give the linked program",
+                       image->path);
+    image->version = header->e_flags == EARLY_V1_FLAGS ? 1 : header->e_flags;
+    if (image->version > CU_NEWEST_SBPF)
+        return cu_fail(context, CU_EXIT_DATA,
+                       "%s is of sBPF version %u, and this release reads 0 to %d; upgrade cu-tools",
+                       image->path, image->version, CU_NEWEST_SBPF);
+    if (header->e_shnum > CU_MAX_SECTIONS || header->e_phnum > CU_MAX_SECTIONS)
+        return cu_fail(context, CU_EXIT_DATA,
+                       "%s has more than the limit of %d sections or segments; link it again",
+                       image->path, CU_MAX_SECTIONS);
+    return check_range(context, image, "the program headers", header->e_phoff,
+                       header->e_phnum * sizeof(Elf64_Phdr)) &&
+           check_range(context, image, "the section headers", header->e_shoff,
+                       header->e_shnum * sizeof(Elf64_Shdr));
+}
+
+static bool add_section(CuContext *context, CuImage *image, const char *name, GElf_Shdr header) {
+    CuSection section = {.name = cu_readable_name(&image->arena, cu_text(name)), .header = header};
+    section.size = header.sh_type == SHT_NOBITS ? 0 : header.sh_size;
+    section.address = cu_loaded_address(image, header.sh_addr);
+    *CU_APPEND(&image->arena, image->sections) = section;
+    CuText what = cu_join(&image->arena, CU_TEXT("the section "), section.name);
+    return check_range(context, image, what.data, header.sh_offset, section.size);
+}
+
+/* The list's indexes are the file's, so it starts with the null section. */
+static bool read_sections(CuContext *context, CuImage *image) {
+    for (size_t i = 0; i < image->header.e_shnum; i++) {
+        GElf_Shdr header = {0};
+        if (i && !gelf_getshdr(elf_getscn(image->elf, i), &header))
+            return fail_in_libelf(context, image);
+        const char *name = elf_strptr(image->elf, image->header.e_shstrndx, header.sh_name);
+        if (!add_section(context, image, name && *name ? name : "(unnamed)", header))
+            return false;
+    }
+    return true;
+}
+
+/* From v3 on the loader reads segments alone, so a file may have no section headers. */
+static bool read_segments(CuContext *context, CuImage *image) {
+    for (int i = 0; i < image->header.e_phnum; i++) {
+        GElf_Phdr segment;
+        if (!gelf_getphdr(image->elf, i, &segment))
+            return fail_in_libelf(context, image);
+        bool is_code = segment.p_flags & PF_X;
+        GElf_Shdr header = {.sh_type = SHT_PROGBITS,
+                            .sh_flags = SHF_ALLOC | (is_code ? SHF_EXECINSTR : 0),
+                            .sh_addr = segment.p_vaddr,
+                            .sh_offset = segment.p_offset,
+                            .sh_size = segment.p_filesz};
+        if (segment.p_type == PT_LOAD &&
+            !add_section(context, image, is_code ? ".text" : ".rodata", header))
+            return false;
+    }
+    return true;
+}
+
+static bool check_total(CuContext *context, const CuImage *image) {
+    uint64_t total = 0;
+    CU_EACH (const CuSection, section, image->sections)
+        total += section->size;
+    return total <= image->bytes.length ||
+           cu_fail(context, CU_EXIT_DATA, "%s: its sections overlap; build or copy it again",
+                   image->path);
+}
+
+static bool load_sections(CuContext *context, CuImage *image) {
+    uint64_t total = 0;
+    CU_EACH (CuSection, section, image->sections) {
+        if (!image->text && (section->header.sh_flags & SHF_EXECINSTR) && section->header.sh_size)
+            image->text = section;
+        if (section->header.sh_type != SHT_PROGBITS || !section->size ||
+            !(section->header.sh_flags & SHF_ALLOC))
+            continue;
+        if ((total += section->size) > CU_MAX_LOADED_BYTES)
+            return cu_fail(context, CU_EXIT_DATA,
+                           "%s has more than the limit of %d MiB of code and data, which no "
+                           "account could hold",
+                           image->path, CU_MAX_LOADED_BYTES >> 20);
+        section->loaded = cu_arena_bytes(&image->arena, section->size);
+        memcpy(section->loaded, image->bytes.data + section->header.sh_offset, section->size);
+    }
+    if (!image->text || image->text->size % CU_SLOT_BYTES)
+        return cu_fail(context, CU_EXIT_DATA, "%s has %s; build or copy it again", image->path,
+                       image->text ? "code that ends within an instruction" : "no code");
+    image->slot_count = image->text->loaded ? image->text->size / CU_SLOT_BYTES : 0;
+    uint64_t entry = image->header.e_entry - image->text->header.sh_addr;
+    return entry < image->text->header.sh_size ||
+           cu_fail(context, CU_EXIT_DATA,
+                   "%s: the entrypoint is out of range of the code; build or copy it again",
+                   image->path);
+}
+
+bool cu_open_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size) {
+    *image = (CuImage){.path = path, .bytes = {bytes, size}};
+    return check_identity(context, image) && read_header(context, image, bytes) &&
+           (image->header.e_shnum ? read_sections : read_segments)(context, image) &&
+           check_total(context, image) && load_sections(context, image) &&
+           cu_link_image(context, image);
+}
+
+void cu_close_image(CuImage *image) {
+    elf_end(image->elf);
+    cu_map_free(&image->syscalls);
+    cu_arena_free(&image->arena);
+}
+
+const CuSection *cu_section_at(const CuImage *image, uint64_t address) {
+    CU_EACH (const CuSection, section, image->sections)
+        if (section->loaded && address - section->address < section->size)
+            return section;
+    return NULL;
+}

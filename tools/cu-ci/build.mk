@@ -1,1 +1,0 @@
-include tools/cu-ci/release.mk

@@ -1,0 +1,72 @@
+/* Which files a run reads. */
+#include "base/map.h"
+#include "model/policy.h"
+#include "session.h"
+
+#include <glob.h>
+#include <unistd.h>
+
+typedef struct Inputs {
+    CuArena *arena;
+    CuTexts paths;
+    CuMap listed;
+} Inputs;
+
+static void add_input(Inputs *inputs, CuText path) {
+    while (cu_take(&path, "./"))
+        continue;
+    if (cu_map_get(&inputs->listed, path))
+        return;
+    path = cu_copy(inputs->arena, path);
+    cu_map_put(&inputs->listed, path, inputs);
+    *CU_APPEND(inputs->arena, inputs->paths) = path;
+}
+
+static bool add_matches(CuContext *context, Inputs *inputs, const CuConfig *config,
+                        CuText pattern) {
+    glob_t found;
+    int result = glob(pattern.data, 0, NULL, &found);
+    if (result == GLOB_NOSPACE)
+        cu_out_of_memory();
+    for (size_t i = 0; result == 0 && i < found.gl_pathc; i++)
+        add_input(inputs, cu_text(found.gl_pathv[i]));
+    globfree(&found);
+    return result == 0 ||
+           cu_fail(context, CU_EXIT_USAGE,
+                   "%s: the input `%s` matches no file; run the tests that write it first",
+                   config->path, pattern.data);
+}
+
+/* A scenario with no file is left to cu-budget, which reports that it has no sample. */
+static bool find_inputs(CuInvocation *invocation, const CuConfig *config, Inputs *inputs) {
+    const CuBudgetSettings *settings = cu_settings(invocation, &cu_budget_options);
+    CuText folder = cu_or(settings->logs_dir, CU_TEXT(CU_DEFAULT_LOGS_DIR));
+    CuRun selection = {.scenarios = settings->scenarios, .tags = settings->tags};
+    if (!config->inputs.count && !config->scenario.count && !cu_list_programs(invocation).count)
+        return cu_fail(invocation->context, CU_EXIT_USAGE,
+                       "there is no input: name a log file, or - for standard input, or set "
+                       "`inputs` in the config (`cu-ci init` writes one)");
+    CU_EACH (const CuText, pattern, config->inputs)
+        if (!add_matches(invocation->context, inputs, config, *pattern))
+            return false;
+    while (folder.length > 1 && cu_take_suffix(&folder, "/"))
+        continue;
+    CU_EACH (const CuScenarioConfig, scenario, config->scenario) {
+        CuText path =
+            cu_format(invocation->arena, "%.*s/%s.log", CU_SHOW(folder), scenario->name.data);
+        if (cu_is_selected(&selection, scenario->name, &scenario->about.tags) &&
+            access(path.data, F_OK) == 0)
+            add_input(inputs, path);
+    }
+    return true;
+}
+
+bool cu_feed_captures(CuInvocation *invocation, CuStage *head) {
+    Inputs inputs = {.arena = invocation->arena, .paths = invocation->operands};
+    bool ok = inputs.paths.count || find_inputs(invocation, cu_config(invocation), &inputs);
+    cu_map_free(&inputs.listed);
+    return ok && cu_push_binaries(invocation, &inputs.paths, head) &&
+           (!inputs.paths.count ||
+            cu_parse_files(invocation->context, cu_settings(invocation, &cu_parse_options),
+                           &inputs.paths, head, (CuParseHooks){0}));
+}

@@ -1,1 +1,0 @@
-$(BUILD)/bin/cu-comment: LIBS += -lcurl

@@ -1,2 +1,0 @@
-$(BUILD)/bin/cu-fetch: LIBS += -lcurl
-TOOL_LIBS += -lcurl
