@@ -74,7 +74,9 @@ void cu_put_csv(CuBuffer *out, CuText text) {
     CuText start = cu_trim(text);
     bool formula =
         start.length && is_one_of((uint8_t)start.data[0], "=+-@") && !cu_parse_real(text, &number);
-    bool quoted = cu_contains(text, ",") || cu_contains(text, "\"") || cu_contains(text, ";");
+    /* In quotes, a first cell cannot start a line as a workflow command. */
+    bool quoted = cu_contains(text, ",") || cu_contains(text, "\"") || cu_contains(text, ";") ||
+                  cu_starts(start, "::");
     cu_puts(out, quoted ? "\"" : "");
     cu_puts(out, formula ? "'" : "");
     while (text.length) {

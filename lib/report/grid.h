@@ -1,4 +1,4 @@
-/* A table of text, and paragraphs, for a terminal, Markdown or CSV. All of it is escaped here. */
+/* The cells of a document's table, as plain text. cu_table writes them. */
 #ifndef CU_GRID_H
 #define CU_GRID_H
 
@@ -19,9 +19,13 @@ typedef enum CuAlignment {
     CU_RIGHT,
 } CuAlignment;
 
+/* What only a web page can show of a cell, such as a link. The HTML writer defines it. */
+typedef struct CuCellDetail CuCellDetail;
+
 typedef struct CuCell {
     CuText text;
     CuColour colour;
+    const CuCellDetail *detail; /* may be NULL */
 } CuCell;
 
 /* Set `arena`, add the columns, then add cells row by row. */
@@ -37,7 +41,21 @@ void cu_grid_cell(CuGrid *grid, CuText text);
 void cu_grid_coloured(CuGrid *grid, CuText text, CuColour colour);
 __attribute__((format(printf, 2, 3))) void cu_grid_printf(CuGrid *grid, const char *format, ...);
 
-/* Within CU_PAGE_COLUMNS, where eliding the text columns can do it. */
+/* 12,345 or n/a. */
+void cu_grid_count(CuGrid *grid, CuCount count);
+/* 12345 or n/a, for CSV. */
+void cu_grid_plain_count(CuGrid *grid, CuCount count);
+/* +12,345 in red, or -7 in green. */
+void cu_grid_change(CuGrid *grid, int64_t change);
+/* 12.5%, or n/a of nothing. */
+void cu_grid_share(CuGrid *grid, uint64_t part, uint64_t whole);
+
+/* Without the headings. */
+size_t cu_grid_rows(const CuGrid *grid);
+
+CuColour cu_change_colour(int64_t change);
+
+/* Until the last renderer writes through a document. */
 void cu_grid_to_text(const CuGrid *grid, CuBuffer *out, size_t indent, bool colour);
 void cu_grid_to_markdown(const CuGrid *grid, CuBuffer *out);
 void cu_grid_to_csv(const CuGrid *grid, CuBuffer *out);

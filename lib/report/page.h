@@ -2,8 +2,7 @@
 #ifndef CU_PAGE_H
 #define CU_PAGE_H
 
-#include "base/arena.h"
-#include "base/buffer.h"
+#include "document.h"
 
 #include <cu/report.h>
 
@@ -21,5 +20,11 @@ struct CuPage {
 };
 
 typedef void CuRenderer(const CuPage *page);
+
+/* A document that goes on after whatever is on the page already. */
+static inline CuDocument cu_document_on(const CuPage *page, const CuDocumentWriter *writer) {
+    return (CuDocument){
+        .writer = writer, .arena = page->arena, .out = page->out, .colour = page->colour};
+}
 
 #endif

@@ -9,13 +9,6 @@
 
 const char *const cu_sheet_format_names[] = {"table", "markdown", "csv", "json", NULL};
 
-void cu_grid_plain_count(CuGrid *grid, CuCount count) {
-    if (count.known)
-        cu_grid_printf(grid, "%" PRIu64, count.value);
-    else
-        cu_grid_cell(grid, CU_TEXT("n/a"));
-}
-
 static CuTexts statements(const CuSheet *sheet) {
     CuArena *arena = sheet->grid.arena;
     CuTexts lines = {0};

@@ -32,7 +32,4 @@ typedef struct CuSheet {
  */
 bool cu_print_sheet(CuContext *context, const CuSheet *sheet, CuSheetFormat format);
 
-/* A count without separators, or n/a. */
-void cu_grid_plain_count(CuGrid *grid, CuCount count);
-
 #endif

@@ -1,12 +1,7 @@
-/* The formats that programs read: JSON, limits, CSV and JUnit. */
+/* The formats that programs read: JSON, CSV and JUnit. */
 #ifndef CU_DATA_H
 #define CU_DATA_H
 
-#include "data/shape.h"
-
-extern const CuShape cu_limits_shape;
-
-/* Rounded up, and at most the largest limit that a transaction can ask for. */
-uint64_t cu_limit_with_margin(uint64_t units, double margin_pct);
+#include "limits.h"
 
 #endif

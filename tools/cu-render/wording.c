@@ -33,11 +33,6 @@ CuScenarioOrder cu_order_for_reading(CuArena *arena, const CuReport *report) {
     return order;
 }
 
-CuColour cu_status_colour(CuStatus status) {
-    static const CuColour colours[] = {CU_MAGENTA, CU_GREEN, CU_YELLOW, CU_MAGENTA, CU_RED};
-    return colours[status];
-}
-
 CuText cu_describe_units(CuArena *arena, CuCount units, CuBasis basis) {
     return cu_format(arena, "%s%s", units.known && basis == CU_BASIS_LOWER_BOUND ? ">=" : "",
                      cu_grouped_or_absent(units).text);

@@ -2,7 +2,7 @@
 #ifndef CU_WORDING_H
 #define CU_WORDING_H
 
-#include "report/grid.h"
+#include "report/document.h"
 
 #include <cu/report.h>
 
@@ -13,8 +13,6 @@ CuScenarioOrder cu_order_for_reading(CuArena *arena, const CuReport *report);
 
 /* One row for each scenario, in that order. */
 CuGrid cu_scenario_grid(CuArena *arena, const CuScenarioOrder *order);
-
-CuColour cu_status_colour(CuStatus status);
 
 /* A figure, with `>=` when it is a lower bound. */
 CuText cu_describe_units(CuArena *arena, CuCount units, CuBasis basis);

@@ -1,0 +1,194 @@
+/* Lines within CU_PAGE_COLUMNS, as far as wrapping words and eliding names can make them. */
+#include "base/escape.h"
+#include "base/number.h"
+#include "writer.h"
+
+enum { INDENT = 2, GAP = 2, NARROWEST_TEXT = 12 };
+
+static size_t indent_of(const CuDocument *document) {
+    return INDENT * document->folds + (document->in_section ? INDENT : 0);
+}
+
+static bool is_prose(CuBlock block) {
+    return block == CU_BLOCK_PARAGRAPH || block == CU_BLOCK_ITEM || block == CU_BLOCK_FINDING ||
+           block == CU_BLOCK_COMMAND;
+}
+
+/* Lines of prose stand together, and anything stands directly under its heading. */
+static void start_block(CuDocument *document, CuBlock block) {
+    bool opens = block == CU_BLOCK_HEADING || block == CU_BLOCK_FOLD;
+    bool under_heading = document->last == CU_BLOCK_HEADING || document->last == CU_BLOCK_FOLD;
+    bool more_prose = is_prose(block) && is_prose(document->last);
+    if (opens || !(under_heading || more_prose))
+        cu_leave_blank_line(document);
+}
+
+/* Moves whole lines into the document. */
+static void finish_block(CuDocument *document, CuBuffer *lines) {
+    cu_put_without_commands(document->out, cu_buffer_text(lines));
+    cu_buffer_free(lines);
+}
+
+static void put_in_colour(const CuDocument *document, CuBuffer *lines, CuText text,
+                          CuColour colour) {
+    static const int codes[] = {[CU_RED] = 31,     [CU_GREEN] = 32, [CU_YELLOW] = 33,
+                                [CU_MAGENTA] = 35, [CU_DIM] = 2,    [CU_BOLD] = 1};
+    bool coloured = document->colour && colour != CU_PLAIN;
+    if (coloured)
+        cu_printf(lines, "\x1b[%dm", codes[colour]);
+    cu_put_terminal(lines, text);
+    if (coloured)
+        cu_puts(lines, "\x1b[0m");
+}
+
+static void write_text(CuDocument *document, CuBlock block, CuText text) {
+    if (block == CU_BLOCK_END_OF_FOLD)
+        return;
+    CuBuffer lines = {0};
+    size_t indent = indent_of(document);
+    start_block(document, block);
+    if (is_prose(block)) {
+        cu_put_wrapped(&lines, indent, text);
+    } else {
+        cu_put_repeated(&lines, ' ', indent);
+        put_in_colour(document, &lines, cu_elide(document->arena, text, CU_PAGE_COLUMNS - indent),
+                      CU_BOLD);
+        cu_putc(&lines, '\n');
+    }
+    finish_block(document, &lines);
+}
+
+/* The word is wrapped with the text and only then coloured, since a colour takes no column. */
+static void write_finding(CuDocument *document, const CuFinding *finding) {
+    CuBuffer wrapped = {0};
+    CuBuffer lines = {0};
+    size_t indent = indent_of(document);
+    start_block(document, CU_BLOCK_FINDING);
+    cu_put_wrapped(&wrapped, indent,
+                   cu_format(document->arena, "%s %.*s", finding->word, CU_SHOW(finding->text)));
+    cu_put_repeated(&lines, ' ', indent);
+    put_in_colour(document, &lines, cu_text(finding->word), finding->colour);
+    cu_put(&lines, cu_after(cu_buffer_text(&wrapped), indent + strlen(finding->word)));
+    cu_buffer_free(&wrapped);
+    if (finding->advice.length)
+        cu_put_wrapped(&lines, indent + INDENT, finding->advice);
+    finish_block(document, &lines);
+}
+
+/* Takes one column at a time from the widest column of text. */
+static size_t *fit_widths(CuArena *arena, const CuGrid *grid, size_t room) {
+    size_t count = grid->columns.count;
+    size_t *widths = cu_arena_array(arena, count, sizeof *widths);
+    for (size_t i = 0; i < grid->cells.count; i++)
+        widths[i % count] =
+            cu_max(widths[i % count], cu_min(cu_display_width(grid->cells.items[i].text), room));
+    for (;;) {
+        size_t total = GAP * (count - 1);
+        size_t *widest = NULL;
+        for (size_t i = 0; i < count; i++) {
+            total += widths[i];
+            if (grid->columns.items[i] != CU_RIGHT && (!widest || widths[i] > *widest))
+                widest = &widths[i];
+        }
+        if (total <= room || !widest || *widest <= NARROWEST_TEXT)
+            return widths;
+        --*widest;
+    }
+}
+
+static void put_rows(const CuDocument *document, CuBuffer *lines, const CuGrid *grid,
+                     size_t indent) {
+    size_t count = grid->columns.count;
+    const size_t *widths = fit_widths(document->arena, grid, CU_PAGE_COLUMNS - indent);
+    size_t owed = indent; /* Spaces are written only before text, so that no line ends in them. */
+    for (size_t i = 0; i < grid->cells.count; i++) {
+        size_t column = i % count;
+        CuText text = cu_elide(document->arena, grid->cells.items[i].text, widths[column]);
+        size_t padding = cu_subtract(widths[column], cu_display_width(text));
+        bool right = grid->columns.items[column] == CU_RIGHT;
+        owed += right ? padding : 0;
+        if (text.length) {
+            cu_put_repeated(lines, ' ', owed);
+            put_in_colour(document, lines, text, grid->cells.items[i].colour);
+            owed = 0;
+        }
+        owed += GAP + (right ? 0 : padding);
+        if (column + 1 == count) {
+            cu_putc(lines, '\n');
+            owed = indent;
+        }
+    }
+}
+
+static void write_table(CuDocument *document, const CuGrid *grid) {
+    CuBuffer lines = {0};
+    start_block(document, CU_BLOCK_TABLE);
+    put_rows(document, &lines, grid, indent_of(document));
+    finish_block(document, &lines);
+}
+
+static void write_code(CuDocument *document, CuText code) {
+    CuBuffer lines = {0};
+    start_block(document, CU_BLOCK_CODE);
+    while (code.length) {
+        CuText line = cu_take_until(&code, '\n');
+        cu_put_repeated(&lines, ' ', line.length ? indent_of(document) : 0);
+        cu_put_terminal(&lines, line);
+        cu_putc(&lines, '\n');
+    }
+    finish_block(document, &lines);
+}
+
+/* Removes one word of the shell's, whose quotes may hold spaces. */
+static CuText take_shell_word(CuText *command) {
+    size_t length = 0;
+    for (bool quoted = false; length < command->length; length++) {
+        char c = command->data[length];
+        bool escaped = !quoted && length && command->data[length - 1] == '\\';
+        if (c == ' ' && !quoted)
+            break;
+        if (c == '\'' && !escaped)
+            quoted = !quoted;
+    }
+    CuText word = {command->data, length};
+    *command = cu_after(*command, cu_min(length + 1, command->length));
+    return word;
+}
+
+/* A long command goes on after backslashes. */
+static void write_command(CuDocument *document, CuText lead, CuText command) {
+    CuBuffer lines = {0};
+    size_t indent = indent_of(document);
+    size_t column = indent + cu_display_width(lead);
+    start_block(document, CU_BLOCK_COMMAND);
+    cu_put_repeated(&lines, ' ', indent);
+    cu_put_terminal(&lines, lead);
+    while (command.length) {
+        CuText word = take_shell_word(&command);
+        if (column + strlen(" ") + word.length + strlen(" \\") > CU_PAGE_COLUMNS) {
+            column = indent + INDENT;
+            cu_puts(&lines, " \\\n");
+            cu_put_repeated(&lines, ' ', column);
+        } else {
+            cu_putc(&lines, ' ');
+            column++;
+        }
+        cu_put_terminal(&lines, word);
+        column += word.length;
+    }
+    cu_putc(&lines, '\n');
+    finish_block(document, &lines);
+}
+
+const CuDocumentWriter cu_terminal_writer = {write_text, write_finding, write_table, write_code,
+                                             write_command};
+
+/* Until the last renderer writes through a document. */
+void cu_grid_to_text(const CuGrid *grid, CuBuffer *out, size_t indent, bool colour) {
+    if (grid->columns.count)
+        put_rows(&(CuDocument){.arena = grid->arena, .colour = colour}, out, grid, indent);
+}
+
+void cu_put_coloured(CuBuffer *out, CuText text, CuColour colour) {
+    put_in_colour(&(CuDocument){.colour = true}, out, text, colour);
+}
