@@ -1,0 +1,239 @@
+// Learns from each runner which test is running. Their objects are internal, and so are typed as `any`.
+// Each also waits for a node's results when a group ends, since a hook may then stop the node.
+"use strict";
+
+const { AsyncResource } = require("node:async_hooks");
+const EventEmitter = require("node:events");
+const Module = require("node:module");
+const vm = require("node:vm");
+const { settle } = require("./results.cjs");
+const { guarded } = require("./spool.cjs");
+const { storage, testOf, scopeOf, topLevel, enter, runConcurrently, takeScriptForTest } = require("./tests.cjs");
+const { wrap, beforeCall, beforeNew } = require("./wrap.cjs");
+
+/** @type {Record<string, string>} */
+const HOOKS = {
+    before: "before all",
+    beforeAll: "before all",
+    beforeEach: "before each",
+    afterEach: "after each",
+    afterEachAlways: "after each",
+    after: "after all",
+    afterAll: "after all",
+    afterAlways: "after all",
+};
+
+/** @param {import("./tests.cjs").Scope | undefined} scope */
+function enterScope(scope) {
+    enter(() => scope);
+}
+
+/**
+ * @param {any} task
+ * @param {(task: any) => any} parentOf
+ * @returns {string[]} the names from the root, which is left out, down to the task
+ */
+function titlesOf(task, parentOf) {
+    const parent = parentOf(task);
+    return parent ? [...titlesOf(parent, parentOf), String(task.name)] : [];
+}
+
+function watchMocha() {
+    /** A hook outside any `describe` does not know its file. @type {WeakMap<object, string | undefined>} */
+    const hookFiles = new WeakMap();
+    /** @type {string | undefined} */
+    let loading;
+    /** @type {import("./tests.cjs").Test} */
+    let test;
+    /** @type {Map<unknown, (subject: any, file: any) => void>} */
+    const listeners = new Map();
+    listeners.set("pre-require", (_, file) => {
+        loading = file ?? undefined;
+        enterScope(topLevel(loading));
+    });
+    for (const event of ["beforeAll", "afterAll"]) listeners.set(event, (hook) => hookFiles.set(hook, loading));
+    listeners.set("test", (task) => {
+        test = testOf(task.file, task.titlePath(), task, task.currentRetry());
+        enterScope(scopeOf(test));
+    });
+    listeners.set("hook", (hook) => {
+        const kind = /^"(.*?)" hook/.exec(hook.title)?.[1] ?? "hook";
+        if (kind === "after all") settle();
+        const isOfTest = test && kind.endsWith("each");
+        enterScope(scopeOf(isOfTest ? test : testOf(hook.file ?? hookFiles.get(hook), hook.parent.titlePath()), kind));
+    });
+    listeners.set("hook end", (hook) => {
+        if (hook.title.startsWith('"before each"')) enterScope(scopeOf(test));
+    });
+    listeners.set("suite end", settle);
+
+    const { emit } = EventEmitter.prototype;
+    /** @this {any} */
+    EventEmitter.prototype.emit = function (event, ...args) {
+        const listener = listeners.get(event);
+        // A suite emits "test" too, as it gains one, and with --parallel the main process repeats its workers' events.
+        const isSuiteEvent = listener && this.addTest && event !== "test";
+        const isRunnerEvent = listener && this.runTests && args[0] instanceof EventEmitter;
+        if (isSuiteEvent || isRunnerEvent) guarded(() => listener(args[0], args[1]));
+        return emit.call(this, event, ...args);
+    };
+}
+
+/**
+ * @param {any} environment to which jest-circus sends its events, if it has a method for them
+ * @param {string} file
+ */
+function watchJestFile(environment, file) {
+    const titles = (/** @type {any} */ task) => titlesOf(task, (each) => each.parent);
+    const ofTest = (/** @type {any} */ task) => testOf(file, titles(task), task, Math.max(task.invocations - 1, 0));
+    /** @type {import("./tests.cjs").Test} */
+    let test;
+    const followConcurrentTests = (/** @type {any} */ task) => {
+        task.children?.forEach(followConcurrentTests);
+        if (!task.concurrent || !task.fn) return;
+        wrap(task, "fn", (fn, self, args) => runConcurrently(scopeOf(ofTest(task)), () => fn.apply(self, args)));
+    };
+    /** @type {Record<string, (event: any, state: any) => void>} */
+    const listeners = {
+        run_start: (_, state) => followConcurrentTests(state.rootDescribeBlock),
+        test_start: (event) => (test = ofTest(event.test)),
+        test_fn_start: (event) => enterScope(scopeOf(ofTest(event.test))),
+        hook_start({ hook }) {
+            if (hook.type === "afterAll") settle();
+            const owner = hook.type.endsWith("Each") ? test : testOf(file, titles(hook.parent));
+            enterScope(scopeOf(owner, HOOKS[hook.type]));
+        },
+        test_fn_success: (event) => (test = ofTest(event.test)),
+        run_finish: settle,
+        teardown: () => enterScope(undefined),
+    };
+    environment.handleTestEvent ??= () => {};
+    beforeCall(environment, "handleTestEvent", (_, [event, state]) => {
+        guarded(() => listeners[event.name]?.(event, state));
+        environment.global.process.env.CU_RECORD_TEST = process.env.CU_RECORD_TEST; // The tests have a copy.
+    });
+    enterScope(topLevel(file));
+}
+
+function watchJest() {
+    wrap(Module.prototype, "load", (load, module, args) => {
+        const result = load.apply(module, args);
+        if (/jest-runtime[\\/]build[\\/]index\.js$/.test(args[0]) && module.exports.default) {
+            beforeNew(module.exports, "default", (given) => guarded(() => watchJestFile(given[1], given[6])));
+        }
+        return result;
+    });
+}
+
+/**
+ * @param {any} task a file, a suite or a test
+ * @param {string} file
+ */
+function vitestScope(task, file) {
+    if (!task?.result || task.result.state === "queued") return topLevel(task?.file?.filepath ?? file);
+    const titles = titlesOf(task, (each) => (each.filepath ? undefined : (each.suite ?? each.file)));
+    const project = task.file?.projectName ? [`[${task.file.projectName}]`] : [];
+    const hook = Object.entries(task.result.hooks ?? {}).findLast(([, state]) => state === "run")?.[0];
+    const path = task.filepath ?? task.file.filepath;
+    if (task.tasks) return scopeOf(testOf(path, [...project, ...titles]), HOOKS[hook ?? "afterAll"]);
+    return scopeOf(testOf(path, [...project, ...titles], task, task.result.retryCount ?? 0), hook && HOOKS[hook]);
+}
+
+/** @param {any} state the worker's, in which the runner keeps the current task */
+function watchVitestWorker(state) {
+    if (!state || Object.getOwnPropertyDescriptor(state, "current")?.set) return;
+    let { current } = state;
+    let isConcurrent = false;
+    const isOver = (/** @type {any} */ task) => task.result && task.result.state !== "run";
+    const isDone = (/** @type {any} */ task) => task.mode !== "run" || isOver(task);
+    Object.defineProperty(state, "current", {
+        enumerable: true,
+        get: () => current,
+        set(task) {
+            current = task;
+            if (!task || task.tasks?.every(isDone)) guarded(settle);
+            isConcurrent ||= Boolean(task?.concurrent);
+            // What a finished test leaves behind in its caller's context must not count.
+            const find = () => (task?.result?.duration === undefined ? vitestScope(task, state.filepath) : undefined);
+            if (isConcurrent) storage.enterWith(() => guarded(find));
+        },
+    });
+    enter(() => guarded(() => vitestScope(current, state.filepath)));
+}
+
+/** Vitest runs every file of the project through one of these, by which time its state is in place. */
+function watchVitest() {
+    const watch = (/** @type {any} */ global) => guarded(() => watchVitestWorker(global?.__vitest_worker__));
+    beforeCall(vm, "runInThisContext", () => watch(globalThis));
+    beforeCall(vm, "runInContext", (_, [, context]) => {
+        if (process.env.VITEST) watch(context);
+    });
+}
+
+/**
+ * @param {any} task a test, a suite or a hook
+ * @param {any} context of the test that a hook is run for
+ */
+function nodeTestScope(task, context) {
+    const file = task.entryFile ?? process.argv[1];
+    const titles = (/** @type {any} */ each) => titlesOf(each, ({ parent }) => parent);
+    if (task.reportedType === "suite") return topLevel(file);
+    if (!task.hookType) return scopeOf(testOf(file, titles(task), task));
+    const hook = HOOKS[task.hookType];
+    if (hook === "after all") settle();
+    const owner = task.parentTest ? titles(task.parentTest) : [];
+    // The hook's own record, so that it is not counted among the tests of this name.
+    const name = hook.endsWith("each") ? [context.fullName ?? [...owner, context.name].join(" > ")] : owner;
+    return scopeOf(testOf(file, [...name, `(${hook})`]));
+}
+
+/** Under node:test, each test and hook is an AsyncResource that calls its function in its own scope. */
+function watchNodeTest() {
+    if (process.env.NODE_TEST_CONTEXT) takeScriptForTest();
+    wrap(AsyncResource.prototype, "runInAsyncScope", (run, task, args) => {
+        const scope = task.subtests && task.root && guarded(() => nodeTestScope(task, args[1]));
+        if (!scope) return Reflect.apply(run, task, args);
+        const [fn, self, ...rest] = args;
+        return run.call(task, () => runConcurrently(scope, () => fn.apply(self, rest)));
+    });
+}
+
+/** @param {any} runner */
+function watchAvaRunner(runner) {
+    const scopeOfRunnable = (/** @type {any} */ { title, metadata }) => {
+        const hook = HOOKS[metadata.type];
+        if (!hook) return scopeOf(testOf(runner.file, [title]));
+        if (hook === "after all") settle();
+        const test = hook.endsWith("each") ? [title.slice(title.indexOf(" for ") + " for ".length)] : [];
+        return scopeOf(testOf(runner.file, test), hook);
+    };
+    wrap(runner, "runSingle", (run, self, args) => {
+        const scope = guarded(() => scopeOfRunnable(args[0]));
+        return scope ? runConcurrently(scope, () => run.apply(self, args)) : run.apply(self, args);
+    });
+    beforeCall(runner, "saveSnapshotState", () => guarded(settle));
+    enter(() => topLevel(runner.file));
+}
+
+/** Ava shows its runner to nobody, so this catches it as its constructor sets a property. */
+function watchAva() {
+    const PROPERTY = "activeRunnables";
+    // A worker thread is given its main file only after the preload.
+    process.nextTick(() => {
+        if (!/[\\/]ava[\\/]lib[\\/]worker[\\/]/.test(process.argv[1] ?? "")) return;
+        Object.defineProperty(Object.prototype, PROPERTY, {
+            configurable: true,
+            set(value) {
+                Reflect.deleteProperty(Object.prototype, PROPERTY);
+                this[PROPERTY] = value;
+                guarded(() => watchAvaRunner(this));
+            },
+        });
+    });
+}
+
+function watchRunners() {
+    for (const watch of [watchMocha, watchJest, watchVitest, watchNodeTest, watchAva]) guarded(watch);
+}
+
+module.exports = { watchRunners };

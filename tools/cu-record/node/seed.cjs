@@ -1,0 +1,112 @@
+// Gives each test random bytes that depend only on the seed and the test's name.
+"use strict";
+
+const crypto = require("node:crypto");
+const { guarded, write } = require("./spool.cjs");
+const { currentScope } = require("./tests.cjs");
+const { wrap } = require("./wrap.cjs");
+
+const { createHash, createPrivateKey, createPublicKey, webcrypto } = crypto;
+const SEED = process.env.CU_RECORD_SEED;
+const KEY_BYTES = 32;
+/** What stands before an Ed25519 secret in PKCS #8 (RFC 8410). */
+const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
+const LIBRARY = /^node:|node_modules(?!.*(@noble|tweetnacl))/;
+
+let hasDrawnUnseededKey = false;
+
+/**
+ * Each use and length has a stream of its own, so that a draw of another kind moves no key.
+ * @param {string} use
+ * @param {number} length
+ * @returns {Buffer | undefined} nothing outside a test, and under --no-seed
+ */
+function draw(use, length) {
+    if (SEED === undefined) return undefined;
+    const scope = currentScope();
+    hasDrawnUnseededKey ||= !scope && length === KEY_BYTES;
+    if (!scope) return undefined;
+    const stream = JSON.stringify([SEED, scope.name, use, length]);
+    const count = scope.test.draws.get(stream) ?? 0;
+    scope.test.draws.set(stream, count + 1);
+    return createHash("shake256", { outputLength: length }).update(`${stream}${count}`).digest();
+}
+
+/** The calls on the stack that are outside this folder, nearest first. */
+function findCallers() {
+    const { prepareStackTrace, stackTraceLimit } = Error;
+    Object.assign(Error, { stackTraceLimit: 10, prepareStackTrace: (/** @type {Error} */ _, sites = []) => sites });
+    const sites = /** @type {NodeJS.CallSite[]} */ (/** @type {unknown} */ (new Error().stack));
+    Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+    return sites.filter((site) => !site.getFileName()?.startsWith(__dirname));
+}
+
+/**
+ * Libraries draw request ids and temporary names as timing has it, so only their keys are seeded.
+ * @param {unknown} length
+ */
+function drawBytes(length) {
+    if (typeof length !== "number" || !Number.isInteger(length) || length <= 0 || length > 65536) return undefined;
+    if (length !== KEY_BYTES && (!currentScope() || LIBRARY.test(findCallers()[0]?.getFileName() ?? ""))) return undefined;
+    return draw("bytes", length);
+}
+
+/** @param {any} algorithm */
+function drawSecret(algorithm) {
+    if (String(algorithm?.name ?? algorithm).toLowerCase() !== "ed25519") return undefined;
+    // Kit makes one key in each process to see whether it can, in whichever test comes first.
+    if (findCallers().some((site) => site.getFunctionName() === "isEd25519CurveSupported")) return undefined;
+    return draw("key pair", KEY_BYTES);
+}
+
+/** @param {Buffer} secret */
+function publicKeyOf(secret) {
+    const key = createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, secret]), format: "der", type: "pkcs8" });
+    return Buffer.from(createPublicKey(key).export({ format: "jwk" }).x ?? "", "base64url");
+}
+
+/**
+ * @param {Buffer} secret
+ * @param {boolean} extractable
+ * @param {KeyUsage[]} usages
+ */
+async function importPair(secret, extractable, usages) {
+    const key = Buffer.concat([PKCS8_PREFIX, secret]);
+    const verifies = usages.filter((usage) => usage === "verify");
+    const others = usages.filter((usage) => usage !== "verify");
+    return {
+        publicKey: await webcrypto.subtle.importKey("raw", publicKeyOf(secret), "Ed25519", true, verifies),
+        privateKey: await webcrypto.subtle.importKey("pkcs8", key, "Ed25519", extractable, others),
+    };
+}
+
+function seedKeys() {
+    if (SEED === undefined) return;
+    wrap(Object.getPrototypeOf(webcrypto), "getRandomValues", (original, self, args) => {
+        const array = original.apply(self, args);
+        guarded(() => drawBytes(array.byteLength)?.copy(new Uint8Array(array.buffer, array.byteOffset)));
+        return array;
+    });
+    wrap(crypto, "randomBytes", (original, self, args) => {
+        const bytes = guarded(() => drawBytes(args[0]));
+        if (!bytes) return original.apply(self, args);
+        return args[1] ? process.nextTick(args[1], null, bytes) : bytes;
+    });
+    wrap(Object.getPrototypeOf(webcrypto.subtle), "generateKey", (original, self, args) => {
+        const secret = guarded(() => drawSecret(args[0]));
+        return secret ? importPair(secret, args[1], [...args[2]]) : original.apply(self, args);
+    });
+}
+
+/** For a script that has just shown itself to be a test. */
+function warnOfEarlyKeys() {
+    if (!hasDrawnUnseededKey || !currentScope()) return;
+    hasDrawnUnseededKey = false;
+    write({
+        problem:
+            `${currentScope()?.name} made a key before it was known to be a test, so that key is random. ` +
+            "Put `test` in the file's name, as in swap.test.js, to have it seeded from its start.",
+    });
+}
+
+module.exports = { seedKeys, draw, publicKeyOf, warnOfEarlyKeys, isSeeded: SEED !== undefined };

@@ -1,0 +1,95 @@
+// Writes this thread's file in the spool. Each line goes out at once, since runners kill their workers.
+"use strict";
+
+// Taken now, before a test can mock them.
+const { openSync, renameSync, writeFileSync } = require("node:fs");
+const { threadId } = require("node:worker_threads");
+const { instructionsId, signatureOf } = require("./wire.cjs");
+
+/**
+ * @typedef {object} Sample A transaction on its way to a runtime.
+ * @property {string} test
+ * @property {number} attempt
+ * @property {Buffer} wire
+ *
+ * @typedef {object} Meta As in JSON-RPC.
+ * @property {unknown} err
+ * @property {string[] | null} logMessages
+ * @property {number} [computeUnitsConsumed]
+ * @property {unknown} [innerInstructions]
+ * @property {unknown} [loadedAddresses]
+ *
+ * @typedef {{kind: "sent" | "simulated" | "refused", runtime: string, meta: Meta}} Outcome
+ */
+
+const PATH = `${process.env.CU_RECORD_DIR}/${process.pid}-${threadId}-${process.hrtime.bigint()}`;
+/** These depend on timing alone, and the suite sends the transaction again or has sent it before. */
+const NO_SAMPLE = /^"(AlreadyProcessed|AccountInUse|This transaction has already been processed|Account in use)"$/;
+
+/** @type {number | undefined} */
+let file;
+/** Until a line that a later one can replace is written, none needs an id. */
+let needsIds = false;
+
+/** @param {object} line */
+function write(line) {
+    try {
+        file ??= openSync(`${PATH}.ndjson`, "a");
+        writeFileSync(file, `${JSON.stringify(line)}\n`);
+    } catch {
+        try {
+            renameSync(`${PATH}.ndjson`, `${PATH}.broken`); // This works on a full disk.
+        } catch {
+            // It is renamed already, or the recording has ended.
+        }
+    }
+}
+
+/**
+ * @param {Sample} sample
+ * @param {Outcome} outcome
+ * @param {boolean} [settles] whether it answers a pending line
+ */
+function writeOutcome({ test, attempt, wire }, { kind, runtime, meta }, settles) {
+    if (meta.err && NO_SAMPLE.test(JSON.stringify(meta.err))) return write({ test, attempt, settles });
+    needsIds ||= kind !== "sent";
+    const id = needsIds ? instructionsId(wire) : undefined;
+    // A call that failed in preflight is a sample even if the test then makes the same call again.
+    const hasRun = needsIds && kind !== "simulated" && meta.logMessages?.length;
+    const signature = hasRun ? signatureOf(wire).toString("base64") : undefined;
+    const record = { transaction: [wire.toString("base64"), "base64"], meta };
+    write({ test, attempt, runtime, kind, id, signature, settles, record });
+}
+
+/**
+ * @param {Sample} sample
+ * @param {string} why
+ * @param {boolean} [settles]
+ */
+function writeLost({ test, attempt, wire }, why, settles) {
+    const record = { cuLost: why, transaction: [wire.toString("base64"), "base64"] };
+    write({ test, attempt, kind: "lost", settles, record });
+}
+
+/** @param {unknown} error */
+function reportFault(error) {
+    write({ problem: `The hook for Node failed, so the recording is incomplete: ${error}` });
+    write({ test: "(recorder)", kind: "lost", record: { cuLost: "the hook for Node failed" } });
+}
+
+/**
+ * Runs our own code, whose faults must spoil the recording and leave the tests alone.
+ * @template T
+ * @param {() => T} work
+ * @returns {T | undefined}
+ */
+function guarded(work) {
+    try {
+        return work();
+    } catch (error) {
+        reportFault(error);
+        return undefined;
+    }
+}
+
+module.exports = { write, writeOutcome, writeLost, reportFault, guarded };

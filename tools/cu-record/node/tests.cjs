@@ -1,0 +1,151 @@
+// Says which test is running, if any.
+"use strict";
+
+const { AsyncLocalStorage } = require("node:async_hooks");
+const { basename, relative } = require("node:path");
+
+/**
+ * @typedef {object} Test A test, a group of them, or a file.
+ * @property {string} name
+ * @property {number} attempt
+ * @property {boolean} hasOwnLedger whether it started a runtime, so that a retry finds none of its accounts
+ * @property {Map<string, number>} draws how far it has read each of its random streams
+ *
+ * @typedef {object} Scope A test's body, or one of the hooks around it.
+ * @property {Test} test
+ * @property {string} name the capture's `cuTest`
+ */
+
+const ROOT = process.env.CU_RECORD_ROOT ?? process.cwd();
+/** Set when a test started this process, which is then no test itself unless a runner says so. */
+const PARENT_TEST = process.env.CU_RECORD_TEST;
+const TEST_FILE = /(^|[._-])(tests?|specs?|e2e)([._-]|$)/i;
+
+/** @type {Map<string, Test[]>} */
+const namesakes = new Map();
+/** @type {WeakMap<object, Test>} */
+const byTask = new WeakMap();
+/** Follows concurrent tests through their promises. It slows promises down, so it is not used for the others.
+ * @type {AsyncLocalStorage<() => Scope | undefined>} */
+const storage = new AsyncLocalStorage();
+/** @type {(() => Scope | undefined) | undefined} */
+let running;
+let isScriptATest = false;
+
+/**
+ * @param {string | undefined} file
+ * @param {string[]} titles
+ * @param {object} [task] the runner's object, which tells apart tests of one name; they are numbered
+ * @param {number} [attempt]
+ * @returns {Test}
+ */
+function testOf(file, titles, task, attempt = 0) {
+    let test = task && byTask.get(task);
+    if (!test) {
+        const name = [file && relative(ROOT, file), ...titles].filter(Boolean).join(" > ");
+        const known = namesakes.get(name) ?? [];
+        namesakes.set(name, known);
+        if (!known.length || (task && !attempt)) {
+            const number = known.length ? ` (${known.length + 1})` : "";
+            known.push({ name: name + number, attempt, hasOwnLedger: false, draws: new Map() });
+        }
+        test = known[known.length - 1];
+        if (task) byTask.set(task, test);
+    }
+    if (attempt > test.attempt) {
+        // On a ledger that outlives the attempt, the same keys would meet their own accounts and fail.
+        if (test.hasOwnLedger) test.draws.clear();
+        test.attempt = attempt;
+    }
+    return test;
+}
+
+/**
+ * @param {Test} test
+ * @param {string} [hook] such as "before each"
+ * @returns {Scope}
+ */
+function scopeOf(test, hook) {
+    return { test, name: [test.name, hook && `(${hook})`].filter(Boolean).join(" > ") };
+}
+
+/** @param {string | undefined} file */
+function topLevel(file) {
+    return scopeOf(testOf(file, []), "top level");
+}
+
+/** @param {Scope | undefined} scope */
+function tellChildren(scope) {
+    if (scope && process.env.CU_RECORD_TEST !== scope.name) process.env.CU_RECORD_TEST = scope.name;
+    return scope;
+}
+
+/** @param {() => Scope | undefined} find gives what runs from now on */
+function enter(find) {
+    running = find;
+    tellChildren(find());
+}
+
+/**
+ * @template T
+ * @param {Scope} scope
+ * @param {() => T} work which may run beside other tests
+ */
+function runConcurrently(scope, work) {
+    tellChildren(scope);
+    return storage.run(() => scope, work);
+}
+
+/** Whether the main file is a package's, such as a runner's own process or a build tool. */
+function isTool() {
+    return /node_modules/.test(process.argv[1] ?? "");
+}
+
+function scriptScope() {
+    if (isTool()) return scopeOf(testOf(undefined, []), "global set-up");
+    return topLevel(process.argv[1]);
+}
+
+/** The running test, or nothing in a process that is not known to be a test and so must keep random keys. */
+function currentScope() {
+    const scope = storage.getStore()?.() ?? running?.();
+    if (scope) return tellChildren(scope);
+    if (PARENT_TEST !== undefined) return undefined;
+    isScriptATest ||= !isTool() && TEST_FILE.test(basename(process.argv[1] ?? ""));
+    return isScriptATest ? tellChildren(scriptScope()) : undefined;
+}
+
+/** A script under no runner shows that it is a test by using a runtime. */
+function takeScriptForTest() {
+    isScriptATest = true;
+    currentScope();
+}
+
+function noteNewLedger() {
+    const scope = currentScope();
+    if (scope) scope.test.hasOwnLedger = true;
+}
+
+/**
+ * @param {Uint8Array} wire
+ * @returns {import("./spool.cjs").Sample}
+ */
+function sampleOf(wire) {
+    const scope = currentScope();
+    const test = scope?.name ?? PARENT_TEST ?? scriptScope().name;
+    return { test, attempt: scope?.test.attempt ?? 0, wire: Buffer.from(wire) };
+}
+
+module.exports = {
+    storage,
+    testOf,
+    scopeOf,
+    topLevel,
+    enter,
+    runConcurrently,
+    isTool,
+    currentScope,
+    takeScriptForTest,
+    noteNewLedger,
+    sampleOf,
+};
