@@ -1,0 +1,107 @@
+#include "cargo.h"
+
+#include "data/value.h"
+#include "files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#include <sys/sysctl.h>
+#endif
+
+static bool has_word(CuText words, CuText word) {
+    while (words.length)
+        if (cu_equal(cu_take_word(&words), word))
+            return true;
+    return false;
+}
+
+/* Cargo looks a bare name up on PATH, and takes a relative path from where it was set. */
+static CuText program_path(CuArena *arena, CuText base, CuText program) {
+    if (!cu_contains(program, "/") || cu_starts(program, "/"))
+        return cu_copy(arena, program);
+    return cu_format(arena, "%.*s/%.*s", CU_SHOW(base), CU_SHOW(program));
+}
+
+static void add_test_aliases(CuArena *arena, const CuValue *aliases, CuCargoConfig *config) {
+    CU_EACH (const CuValue, alias, aliases->items) {
+        CuText words = cu_or(cu_value_text(cu_value_at(alias, 0)), cu_value_text(alias));
+        if (has_word(config->test_commands, cu_take_word(&words)))
+            config->test_commands =
+                cu_format(arena, "%.*s %.*s", CU_SHOW(config->test_commands), CU_SHOW(alias->key));
+    }
+}
+
+/* A file that cannot be read is passed over: cargo will report it better. */
+static void read_config_folder(CuArena *arena, CuText folder, CuCargoConfig *config) {
+    CuText path = cu_join(arena, folder, CU_TEXT("/config"));
+    CuText text = cu_read_bytes(arena, path);
+    if (!text.data)
+        text = cu_read_bytes(arena, cu_join(arena, path, CU_TEXT(".toml")));
+    CuContext ignored = {0};
+    CuValue root = {0};
+    if (!text.data || !cu_parse_toml(&ignored, arena, text, path.data, &root))
+        return;
+    CuText wrapper = cu_value_text(cu_value_get(cu_value_get(&root, "build"), "rustc-wrapper"));
+    if (!config->wrapper.data)
+        config->wrapper = program_path(arena, cu_folder_of(folder), wrapper);
+    const CuValue *aliases = cu_value_get(&root, "alias");
+    if (aliases)
+        add_test_aliases(arena, aliases, config);
+}
+
+CuCargoConfig cu_read_cargo_config(CuArena *arena) {
+    CuText here = cu_real_path(arena, CU_TEXT("."));
+    const char *wrapper = getenv("RUSTC_WRAPPER");
+    if (!wrapper)
+        wrapper = getenv("CARGO_BUILD_RUSTC_WRAPPER");
+    CuCargoConfig config = {program_path(arena, here, cu_text(wrapper)), CU_TEXT("test t bench")};
+    for (CuText folder = here; folder.data; folder = cu_folder_of(folder))
+        read_config_folder(arena, cu_join(arena, folder, CU_TEXT("/.cargo")), &config);
+    CuText usual_home = cu_join(arena, cu_text(getenv("HOME")), CU_TEXT("/.cargo"));
+    read_config_folder(arena, cu_or(cu_text(getenv("CARGO_HOME")), usual_home), &config);
+    return config;
+}
+
+/* The parent's arguments, each followed by a NUL. */
+#ifdef __APPLE__
+static CuText parent_arguments(CuArena *arena) {
+    int query[] = {CTL_KERN, KERN_PROCARGS2, getppid()};
+    size_t size = (size_t)sysconf(_SC_ARG_MAX);
+    char *bytes = cu_arena_bytes(arena, size);
+    if (sysctl(query, CU_LENGTH(query), bytes, &size, NULL, 0) != 0 || size < sizeof(int))
+        return (CuText){0};
+    /* Before them come their count, the program's path and padding. */
+    CuText arguments = cu_after((CuText){bytes, size}, sizeof(int));
+    cu_take_until(&arguments, '\0');
+    while (arguments.length && !arguments.data[0])
+        arguments = cu_after(arguments, 1);
+    return arguments;
+}
+#else
+static CuText parent_arguments(CuArena *arena) {
+    return cu_read_bytes(arena, cu_format(arena, "/proc/%d/cmdline", (int)getppid()));
+}
+#endif
+
+static CuText subcommand_of(CuText arguments) {
+    while (arguments.length) {
+        CuText argument = cu_take_until(&arguments, '\0');
+        if (has_word(CU_TEXT("--color --config -C -Z"), argument))
+            cu_take_until(&arguments, '\0');
+        else if (!cu_starts(argument, "-") && !cu_starts(argument, "+"))
+            return argument;
+    }
+    return (CuText){0};
+}
+
+bool cu_cargo_builds_tests(CuText test_commands) {
+    CuArena arena = {0};
+    CuText arguments = parent_arguments(&arena);
+    bool is_cargo = cu_ends(cu_take_until(&arguments, '\0'), "cargo");
+    bool builds_tests = is_cargo && has_word(test_commands, subcommand_of(arguments));
+    cu_arena_free(&arena);
+    return builds_tests;
+}
