@@ -45,13 +45,28 @@ def test_runs_at_once_lose_nothing():
 
 
 @pytest.mark.parametrize("make, code, words", [
-    ("cp a.log h.ndjson", 5, "h.ndjson:1"), ("head -c -9 vault.ndjson > h.ndjson", 5, "h.ndjson:5"),
+    ("cp a.log h.ndjson", 5, "h.ndjson:1"), ("""echo '{"version":1,"scenarios":3}' > h.ndjson""", 5, "h.ndjson:1"),
+    ("jq . vault.ndjson > h.ndjson", 5, "h.ndjson:2"),
     ("""echo '{"version":2,"scenarios":{}}' > h.ndjson""", 5, "upgrade"),
     ("gzip < vault.ndjson > h.ndjson", 2, "compressed")])
 def test_a_file_that_cannot_be_added_to_is_left_alone(make, code, words):
     sh(f"{make}; cp h.ndjson before")
     assert words in sh("cu-ci run a.log --history h.ndjson", code).err
     sh("cmp before h.ndjson")
+
+
+@pytest.mark.parametrize("torn", ["{", '{"vers', '{"version":1,"scenarios":{"caf\\303', "\\0\\0\\0", '{"ver\\0\\0'])
+def test_a_torn_line_blocks_no_later_run(torn):
+    sh(f"cu-ci run a.log --history h.ndjson --commit one; printf '{torn}' >> h.ndjson; cp h.ndjson before")
+    assert "h.ndjson:2: skipped" in sh("cu-ci run a.log --history h.ndjson --commit two").err
+    sh("cmp -n $(wc -c < before) before h.ndjson")
+    assert sh("cu-ci trend h.ndjson --format json").json()["runs"] == ["one", "two"]
+
+
+@pytest.mark.parametrize("cut, kept", [(9, 9), (1, 10)])
+def test_a_run_glued_to_a_line_with_no_end_is_kept(cut, kept):
+    sh(f"head -c -{cut} vault.ndjson | cat - vault.ndjson > h.ndjson")
+    assert len(sh("cu-ci trend h.ndjson --format json").json()["runs"]) == kept
 
 
 def test_a_run_that_broke_adds_nothing():

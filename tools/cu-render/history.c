@@ -1,6 +1,7 @@
 #include "history.h"
 
 #include "base/map.h"
+#include "data/json_reader.h"
 #include "io/input.h"
 #include "io/output.h"
 #include "record/records.h"
@@ -10,24 +11,70 @@
 
 enum { SHA1_DIGITS = 40, SHORT_COMMIT_DIGITS = 7 };
 
+/* How every line that --history writes begins. */
+#define RUN_OPENING "{\"version\":"
+
+static bool is_whole_json(CuArena *arena, CuText text) {
+    CuJsonReader reader = cu_json_reader(text, arena);
+    CuText value = {0};
+    return cu_json_skip(&reader, &value) && cu_json_end(&reader);
+}
+
+/* A write that was cut off leaves the start of a run, and a crash may leave zeros in its place. */
+static bool is_torn(CuArena *arena, CuText line) {
+    CuText rest = line;
+    CuText written = cu_take_until(&rest, '\0');
+    bool opens_a_run =
+        cu_starts(written, RUN_OPENING) || cu_has_prefix(CU_TEXT(RUN_OPENING), written);
+    return opens_a_run && !is_whole_json(arena, line);
+}
+
+/* Removes and returns all before the next run, which `cat` glues to a line that has no end. */
+static CuText take_piece(CuText *line) {
+    const char *next = cu_find(cu_after(*line, 1), CU_TEXT(RUN_OPENING));
+    CuText piece = next ? cu_span(line->data, next) : *line;
+    *line = cu_after(*line, piece.length);
+    return piece;
+}
+
+static bool add_run(CuContext *context, CuArena *arena, const char *path, uint64_t number,
+                    CuText json, CuHistory *history) {
+    CuHistoryEntry entry = {0};
+    CuContext attempt = {0};
+    if (!cu_decode(&attempt, arena, &cu_history_entry_shape, &entry, json, path, number))
+        return cu_fail(context, CU_EXIT_DATA,
+                       "%s; delete that line, or name a file that --history wrote",
+                       attempt.message);
+    if (entry.version > CU_HISTORY_VERSION)
+        return cu_fail(context, CU_EXIT_DATA,
+                       "%s:%" PRIu64 ": a run of version %" PRIu64 "; upgrade cu-tools", path,
+                       number, entry.version);
+    *CU_APPEND(arena, *history) = entry;
+    return true;
+}
+
 bool cu_parse_history(CuContext *context, CuArena *arena, const char *path, CuText text,
                       CuHistory *history) {
     *history = (CuHistory){0};
     for (uint64_t number = 1; text.length; number++) {
         CuText line = cu_trim(cu_take_until(&text, '\n'));
-        CuHistoryEntry entry = {0};
-        CuContext attempt = {0};
         if (!line.length)
             continue;
-        if (!cu_decode(&attempt, arena, &cu_history_entry_shape, &entry, line, path, number))
-            return cu_fail(context, CU_EXIT_DATA,
-                           "%s; delete that line, or name a file that --history wrote",
-                           attempt.message);
-        if (entry.version > CU_HISTORY_VERSION)
-            return cu_fail(context, CU_EXIT_DATA,
-                           "%s:%" PRIu64 ": a run of version %" PRIu64 "; upgrade cu-tools", path,
-                           number, entry.version);
-        *CU_APPEND(arena, *history) = entry;
+        if (!is_torn(arena, line)) {
+            if (!add_run(context, arena, path, number, line, history))
+                return false;
+            continue;
+        }
+        while (line.length) {
+            CuText piece = take_piece(&line);
+            if (!is_whole_json(arena, piece))
+                cu_note(context, CU_NOTE,
+                        "%s:%" PRIu64 ": skipped a run that was cut short as it was written; "
+                        "delete it to silence this",
+                        path, number);
+            else if (!add_run(context, arena, path, number, piece, history))
+                return false;
+        }
     }
     return true;
 }

@@ -9,7 +9,7 @@
 
 enum { CU_HISTORY_VERSION = 1, CU_MAX_HISTORY_BYTES = 256 << 20 };
 
-/* An unreadable file is exit 2, and a malformed line exit 5. */
+/* An unreadable file is exit 2, and a malformed line exit 5. A torn run is skipped with a note. */
 bool cu_load_history(CuContext *context, CuArena *arena, const char *path, CuHistory *history);
 
 /* The same for text that is already read. `history` then points into it. */
