@@ -41,16 +41,27 @@ static const CuOption *find_in_command(const CuCommand *command, CuText name, si
     return option;
 }
 
-/* The first of the program and its commands that has the flag. */
-static const CuCommand *command_with(const CuCommand *program, CuText name,
-                                     const CuOption **option) {
+/* Whether the flag takes a value, in the program or in any of its commands. */
+static bool takes_value(const CuCommand *program, CuText name) {
     size_t group = 0;
-    if ((*option = find_in_command(program, name, &group)))
-        return program;
+    const CuOption *option = find_in_command(program, name, &group);
+    for (size_t i = 0; !option && program->commands && program->commands[i]; i++)
+        option = find_in_command(program->commands[i], name, &group);
+    return option && option->value_name;
+}
+
+/* Every command that has the flag, as in "`cu-ci run`, `cu-ci ci`". Absent when none has. */
+static CuText commands_with(CuArena *arena, const CuCommand *program, CuText name) {
+    size_t group = 0;
+    CuText list = {0};
     for (size_t i = 0; program->commands && program->commands[i]; i++)
-        if ((*option = find_in_command(program->commands[i], name, &group)))
-            return program->commands[i];
-    return NULL;
+        if (find_in_command(program->commands[i], name, &group))
+            list =
+                cu_listed(arena, list,
+                          cu_format(arena, "`%s %s`", program->name, program->commands[i]->name));
+    if (!list.length && find_in_command(program, name, &group))
+        return cu_format(arena, "`%s` with no command", program->name);
+    return list;
 }
 
 static bool is_flag(const char *argument) {
@@ -61,10 +72,10 @@ static bool is_flag(const char *argument) {
 static int next_operand(const CuCommand *program, int argc, char **argv, int at) {
     for (; at < argc && is_flag(argv[at]); at++) {
         CuText name = cu_text(argv[at]);
-        const CuOption *option = NULL;
         if (cu_is(name, "--"))
             return argc;
-        at += cu_take(&name, "--") && command_with(program, name, &option) && option->value_name;
+        if (cu_take(&name, "--") && takes_value(program, name))
+            at++;
     }
     return at < argc ? at : argc;
 }
@@ -88,13 +99,9 @@ static const CuCommand *pick_command(const CuCommand *program, int argc, char **
 }
 
 static bool refuse_flag(const CuCommand *program, CuInvocation *invocation, CuText name) {
-    const CuOption *option = NULL;
-    const CuCommand *other = command_with(program, name, &option);
-    const char *owner = program->owner_of ? program->owner_of(name) : NULL;
-    if (other)
-        owner = cu_format(invocation->arena, "`%s %s`", program->name,
-                          other == program ? "" : other->name)
-                    .data;
+    const char *owner = commands_with(invocation->arena, program, name).data;
+    if (!owner && program->owner_of)
+        owner = program->owner_of(name);
     if (owner)
         return cu_fail(invocation->context, CU_EXIT_USAGE, "--%.*s is a flag of %s: give it there",
                        CU_SHOW(name), owner);

@@ -25,6 +25,13 @@ CuText cu_own_folder(const CuInvocation *invocation) {
     return folder;
 }
 
+CuText cu_shared_path(const CuInvocation *invocation, const char *name) {
+    CuText prefix = cu_own_folder(invocation);
+    while (prefix.length && !cu_take_suffix(&prefix, "/"))
+        prefix.length--;
+    return cu_format(invocation->arena, "%.*s/share/cu-tools/%s", CU_SHOW(prefix), name);
+}
+
 CuTexts cu_sibling_command(const CuInvocation *invocation, const char *name) {
     static const char *const verbosity_flags[] = {"--quiet", NULL, "-v", "-vv", "--trace"};
     CuArena *arena = invocation->arena;

@@ -8,6 +8,9 @@
 /* The folder of the running executable, with no slash at its end. Absent when it is not known. */
 CuText cu_own_folder(const CuInvocation *invocation);
 
+/* The path of `name` among our data files. The build folder is laid out as an installation is. */
+CuText cu_shared_path(const CuInvocation *invocation, const char *name);
+
 /* The start of a command line: the program `name`, and flags for this run's verbosity. */
 CuTexts cu_sibling_command(const CuInvocation *invocation, const char *name);
 

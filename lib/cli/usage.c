@@ -3,7 +3,7 @@
 #include "base/figures.h"
 #include "completions.h"
 
-enum { HELP_COLUMN = 32 };
+enum { COMMAND_COLUMN = 20, FLAG_COLUMN = 32 };
 
 static void add_groups(CuArena *arena, CuOptionGroups *groups, const CuCommand *command) {
     for (size_t i = 0; i < CU_MAX_OPTION_GROUPS && command->groups[i]; i++) {
@@ -32,15 +32,29 @@ static CuText full_help(CuArena *arena, const CuOption *option) {
     return cu_format(arena, "%s%s%s", option->help, choices.data, repeats ? " May repeat." : "");
 }
 
-static void put_entry(CuBuffer *out, CuText term, CuText help) {
+static void put_entry(CuBuffer *out, size_t column, CuText term, CuText help) {
     size_t start = out->length;
-    if (term.length + 4 > HELP_COLUMN) {
+    if (term.length + 4 > column) {
         cu_printf(out, "  %s\n", term.data);
-        cu_put_wrapped(out, HELP_COLUMN, help);
+        cu_put_wrapped(out, column, help);
         return;
     }
-    cu_put_wrapped(out, HELP_COLUMN, help);
+    cu_put_wrapped(out, column, help);
     memcpy(out->data + start + 2, term.data, term.length);
+}
+
+static CuText first_sentence(const char *text) {
+    const char *stop = strstr(text, ". ");
+    return stop ? cu_span(text, stop + 1) : cu_text(text);
+}
+
+/* A program that runs one of its commands by default leaves its flags to that command's help. */
+static bool has_flags_of_a_command(const CuCommand *program) {
+    for (size_t i = 0; program->commands && program->commands[i]; i++)
+        if (!memcmp((const void *)program->groups, (const void *)program->commands[i]->groups,
+                    sizeof program->groups))
+            return true;
+    return false;
 }
 
 void cu_put_help(CuBuffer *out, const CuCommand *program, const CuCommand *command) {
@@ -52,14 +66,19 @@ void cu_put_help(CuBuffer *out, const CuCommand *program, const CuCommand *comma
     if (command->commands)
         cu_puts(out, "\nCommands:\n");
     for (size_t i = 0; command->commands && command->commands[i]; i++)
-        put_entry(out, cu_text(command->commands[i]->name), cu_text(command->commands[i]->summary));
-    CuOptionGroups groups = groups_of(&arena, command, false);
+        put_entry(out, COMMAND_COLUMN, cu_text(command->commands[i]->name),
+                  first_sentence(command->commands[i]->summary));
+    CuOptionGroups groups = {0};
+    if (has_flags_of_a_command(command))
+        cu_printf(out, "\n`%s COMMAND --help` lists a command's options.", program->name);
+    else
+        groups = groups_of(&arena, command, false);
     for (size_t i = 0; i < groups.count; i++) {
         const CuOptionGroup *group = groups.items[i];
         cu_printf(out, "\n%s:\n", group->title);
         for (const CuOption *option = group->options; option < group->options + group->count;
              option++)
-            put_entry(out,
+            put_entry(out, FLAG_COLUMN,
                       cu_format(&arena, "--%s %s", option->name,
                                 option->value_name ? option->value_name : ""),
                       full_help(&arena, option));
@@ -73,10 +92,22 @@ static void put_roff(CuBuffer *out, const char *text) {
         cu_printf(out, *text == '-' ? "\\%c" : "%c", *text);
 }
 
-static void put_man(CuBuffer *out, CuArena *arena, const CuOptionGroups *groups) {
+static void put_commands_with(CuBuffer *out, const CuCommand *program, const CuOptionGroup *group) {
+    size_t count = 0;
+    for (size_t i = 0; program->commands && program->commands[i]; i++)
+        for (size_t j = 0; j < CU_MAX_OPTION_GROUPS; j++)
+            if (program->commands[i]->groups[j] == group)
+                cu_printf(out, "%s\\fB%s\\fR", count++ ? ",\n" : "Commands that take these:\n",
+                          program->commands[i]->name);
+    cu_puts(out, count ? ".\n" : "");
+}
+
+static void put_man(CuBuffer *out, CuArena *arena, const CuCommand *program,
+                    const CuOptionGroups *groups) {
     for (size_t i = 0; i < groups->count; i++) {
         const CuOptionGroup *group = groups->items[i];
         cu_printf(out, ".SS %s\n", group->title);
+        put_commands_with(out, program, group);
         for (const CuOption *option = group->options; option < group->options + group->count;
              option++) {
             cu_puts(out, ".TP\n\\fB\\-\\-");
@@ -93,7 +124,7 @@ void cu_put_description(CuBuffer *out, const CuCommand *program, unsigned form) 
     CuArena arena = {0};
     CuOptionGroups groups = groups_of(&arena, program, true);
     if (form == CU_DESCRIBE_MAN)
-        put_man(out, &arena, &groups);
+        put_man(out, &arena, program, &groups);
     else
         cu_put_completions(out, program, &groups, form);
     cu_arena_free(&arena);

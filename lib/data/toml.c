@@ -1,4 +1,4 @@
-/* The structure of TOML 1.0: tables, arrays, and the rules on what may be extended. */
+/* The structure of TOML 1.1: tables, arrays, and the rules on what may be extended. */
 #include "base/map.h"
 #include "toml_scan.h"
 
@@ -112,21 +112,18 @@ static bool read_array(Reader *reader, Node *array) {
 
 static bool read_inline_table(Reader *reader, Node *table) {
     CuTomlScanner *scanner = &reader->scanner;
-    cu_toml_skip_spaces(scanner);
-    if (cu_take(&scanner->rest, "}"))
-        return true;
+    uint64_t first_line = scanner->line;
     do {
-        cu_toml_skip_spaces(scanner);
-        if (cu_starts(scanner->rest, "}") || cu_starts(scanner->rest, "\n") ||
-            cu_starts(scanner->rest, "\r"))
-            return cu_toml_fail(scanner, "expected a key; keep an inline table on one line, with "
-                                         "no comma before its `}`");
+        skip_blank_lines(scanner);
+        if (!scanner->rest.length || cu_starts(scanner->rest, "}"))
+            break;
         if (!read_assignment(reader, table))
             return false;
-        cu_toml_skip_spaces(scanner);
+        skip_blank_lines(scanner);
     } while (cu_take(&scanner->rest, ","));
     return cu_take(&scanner->rest, "}") ||
-           cu_toml_fail(scanner, "expected `,` or `}`; keep an inline table on one line");
+           cu_toml_fail(scanner, "the table begun on line %" PRIu64 " needs a `,` or a `}` here",
+                        first_line);
 }
 
 static bool read_value(Reader *reader, Node *node) {

@@ -77,10 +77,24 @@ static bool take_fixed(CuText *text, unsigned width, unsigned base, uint32_t *va
     return true;
 }
 
+/* How many hex digits follow the letter of an escape. */
+static unsigned escape_digits(char letter) {
+    switch (letter) {
+    case 'x':
+        return 2;
+    case 'u':
+        return 4;
+    case 'U':
+        return 8;
+    default:
+        return 0;
+    }
+}
+
 /* Reads what follows a backslash. */
 static bool read_escape(CuTomlScanner *scanner, bool multiline) {
-    static const char letters[] = "btnfr\"\\";
-    static const char meanings[] = "\b\t\n\f\r\"\\";
+    static const char letters[] = "btnfre\"\\";
+    static const char meanings[] = "\b\t\n\f\r\x1b\"\\";
     char letter = peek(scanner->rest);
     const char *known = letter ? strchr(letters, letter) : NULL;
     if (known) {
@@ -88,9 +102,11 @@ static bool read_escape(CuTomlScanner *scanner, bool multiline) {
         scanner->rest = cu_after(scanner->rest, 1);
         return true;
     }
-    if (cu_take(&scanner->rest, "u") || cu_take(&scanner->rest, "U")) {
+    unsigned digits = escape_digits(letter);
+    if (digits) {
+        scanner->rest = cu_after(scanner->rest, 1);
         uint32_t code = 0;
-        if (!take_fixed(&scanner->rest, letter == 'u' ? 4 : 8, 16, &code) || code > 0x10ffff ||
+        if (!take_fixed(&scanner->rest, digits, 16, &code) || code > 0x10ffff ||
             cu_is_high_surrogate(code) || cu_is_low_surrogate(code))
             return cu_toml_fail(scanner, "an escape names no character; write \\uXXXX or "
                                          "\\UXXXXXXXX, or \\\\ for a backslash");
@@ -175,8 +191,11 @@ static bool take_date(CuText *text) {
 }
 
 static bool take_time(CuText *text) {
-    if (!take_field(text, "", 0, 23) || !take_field(text, ":", 0, 59) ||
-        !take_field(text, ":", 0, 60))
+    if (!take_field(text, "", 0, 23) || !take_field(text, ":", 0, 59))
+        return false;
+    if (!cu_starts(*text, ":"))
+        return true; /* seconds are optional */
+    if (!take_field(text, ":", 0, 60))
         return false;
     bool complete = !cu_take(text, ".");
     for (; !complete && cu_is_digit(peek(*text)); complete = !cu_is_digit(peek(*text)))

@@ -1,4 +1,4 @@
-/* The tokens of TOML 1.0, for toml.c. Each function that returns false has reported why. */
+/* The tokens of TOML 1.1, for toml.c. Each function that returns false has reported why. */
 #ifndef CU_TOML_SCAN_H
 #define CU_TOML_SCAN_H
 

@@ -24,6 +24,7 @@ struct CuValue {
     uint64_t line; /* of its key, when it has one */
     CuText text;   /* of a scalar; a number is in decimal */
     CU_LIST(CuValue) items;
+    CuText comment; /* for cu_put_document; no reader sets it */
 };
 
 /* Each fails with exit `code`, and names `file` and the line. The tree may point into `text`. */
@@ -34,7 +35,12 @@ bool cu_parse_yaml(CuContext *context, CuArena *arena, CuText text, const char *
 bool cu_parse_toml(CuContext *context, CuArena *arena, CuText text, const char *file,
                    CuValue *root);
 
-/* Reads TOML if the path ends in .toml, JSON if in .json, else YAML. A fault is exit 2. */
+typedef enum CuSyntax { CU_SYNTAX_YAML, CU_SYNTAX_TOML, CU_SYNTAX_JSON } CuSyntax;
+
+/* TOML if the path ends in .toml, JSON if in .json, else YAML. */
+CuSyntax cu_syntax_of(const char *path);
+
+/* A fault is exit 2. */
 bool cu_load_document(CuContext *context, CuArena *arena, const char *path, CuValue *root);
 
 /* These take NULL, and give NULL or an absent value for what is not there or is null. */

@@ -153,18 +153,3 @@ bool cu_read_record_files(CuContext *context, const CuTexts *paths, CuStage *sta
     }
     return true;
 }
-
-bool cu_load_report(CuContext *context, CuArena *arena, const char *path, CuReport *report) {
-    CuText json = {0};
-    *report = (CuReport){0};
-    if (!cu_read_text_file(context, arena, path, CU_MAX_STORED_BYTES, &json))
-        return false;
-    CuContext attempt = {0};
-    if (!cu_decode(&attempt, arena, &cu_report_shape, report, json, path, 1))
-        return cu_fail(context, CU_EXIT_DATA, "%s; write it again with `cu-ci run --format json`",
-                       attempt.message);
-    return report->metadata.schema_version <= CU_SCHEMA_VERSION ||
-           cu_fail(context, CU_EXIT_DATA,
-                   "%s is a report of schema version %" PRIu64 "; upgrade cu-tools", path,
-                   report->metadata.schema_version);
-}

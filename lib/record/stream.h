@@ -4,6 +4,7 @@
 
 #include "io/input.h"
 #include "records.h"
+#include "stored.h"
 
 /* A scenario with sixteen of the largest transactions fits. */
 enum { CU_MAX_RECORD_BYTES = 48 << 20 };
@@ -34,10 +35,5 @@ bool cu_read_records(CuContext *context, CuInput *input, const char *name, CuSta
 /* The same for each path in turn, or for standard input when there is none. */
 bool cu_read_record_files(CuContext *context, const CuTexts *paths, CuStage *stage,
                           CuWriter *writer);
-
-/* Reads a JSON report, ours or cu-profiler's. A malformed one is exit 5. */
-bool cu_load_report(CuContext *context, CuArena *arena, const char *path, CuReport *report);
-
-enum { CU_MAX_STORED_BYTES = 1 << 30 };
 
 #endif

@@ -411,12 +411,14 @@ def test_an_installed_copy_is_set_up_by_one_command():
     write("usr/bin/cu-bench", (BUILD / "bin/cu-bench").read_bytes())
     os.chmod("usr/bin/cu-bench", 0o755)
     plan(WORK)
-    run = "usr/bin/cu-bench --program demo.so"
+    home = "XDG_CACHE_HOME=$PWD/cache"
+    run = f"{home} usr/bin/cu-bench --program demo.so"
     assert "the executor is missing" in sh(run, 3).err
     sh(f"make -s -C {ROOT} install-executor PREFIX=$PWD/usr")
     assert "run `cu-bench --setup`" in sh(run, 3).err
     # npm may need this machine's own registry, proxy and certificates.
-    sh("usr/bin/cu-bench --setup", **{**os.environ, "npm_config_prefer_offline": "true"})
+    sh(f"{home} usr/bin/cu-bench --setup", **{**os.environ, "npm_config_prefer_offline": "true"})
+    assert sh("ls cache/cu-tools/*/node_modules").out and not sh("find usr -name node_modules").out
     assert f'"unitsConsumed":{WORK_UNITS}' in sh(run).out
     assert "need Node.js" in sh(f"PATH=/nowhere {run}", 3).err
     write("usr/share/cu-tools/executor/main.js", "process.exit(7);")

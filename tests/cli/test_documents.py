@@ -3,6 +3,7 @@ import datetime
 import json
 import math
 import random
+import re
 import tomllib
 
 import pytest
@@ -124,6 +125,19 @@ def toml_line(rng):
     return rng.choice([f"[{key}]", f"[[ {key} ]] # x", f"{key} = {toml_value(rng)}", f"\t{key}=1", "# é"])
 
 
+def is_toml_1_0(text):
+    """tomllib knows only 1.0. Damage may make one of the few things that 1.1 adds, which have their own test."""
+    return not re.search(r"\\[ex]|\d\d:\d\d(?![:\d])(?<![:+-]\d\d:\d\d)|,\s*}|[{,]\s*[\n#][^\]]*}|{[^}]*[\n#]", text)
+
+
+def test_what_toml_1_1_adds():
+    """The specification's own kinds of example."""
+    text = 'a = {\n  b = "\\e[\\x41", # why\n  c = {d = 14:15},\n}\ne = 2010-02-03 14:15Z'
+    assert json.loads(read_one(text, "toml")) == {"a": {"b": "\x1b[A", "c": {"d": "14:15"}}, "e": "2010-02-03 14:15Z"}
+    for bad in ("a = {,}", "a = {b = 1,,}", 'a = "\\x4"', "a = 14:15.5", "a = {b\n= 1}", "a = {b = 1\nc = 2}"):
+        assert read_one(bad, "toml").startswith("exit 2: "), bad
+
+
 def toml_of_64_bits(text):
     value = tomllib.loads(text)
     fits = all(-2**63 <= leaf < 2**64 for leaf in leaves(value) if isinstance(leaf, int))
@@ -138,6 +152,8 @@ def test_toml_agrees_with_tomllib():
         text = rng.choice(["\n", "\r\n"]).join(toml_line(rng) for _ in range(rng.randrange(1, 8)))
         scalar = f"a = {rng.choice(TOML_SCALARS)}"
         documents += [text.encode(), damaged(rng, text, pieces), damaged(rng, scalar, pieces)]
+    documents = [document for document in documents if is_toml_1_0(document.decode(errors="replace"))]
+    assert len(documents) > 4000
     cross_check(documents, "toml", toml_of_64_bits)
 
 

@@ -1,6 +1,7 @@
 /* What accounts hold at the start of a run. Layouts are those of SPL Token. */
 #include "base/number.h"
 #include "fields.h"
+#include "world.h"
 
 enum {
     ACCOUNT_OVERHEAD_BYTES = 128,

@@ -3,11 +3,14 @@
 #include "base/codec.h"
 #include "cli/sibling.h"
 #include "data/json_writer.h"
+#include "data/value.h"
+#include "io/input.h"
 #include "io/output.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { READ_BYTES = 64 << 10 };
@@ -21,16 +24,39 @@ typedef struct Executor {
     CuBuffer line; /* the request, and then its reply */
 } Executor;
 
-/* The build folder has the same layout as an installation. */
-static bool find_folder(const CuInvocation *invocation, CuText *folder) {
-    CuText bin = cu_own_folder(invocation);
-    while (bin.length && !cu_take_suffix(&bin, "/"))
-        bin.length--;
-    *folder = cu_format(invocation->arena, "%.*s/share/cu-tools/executor", CU_SHOW(bin));
-    return cu_file_exists(cu_join(invocation->arena, *folder, CU_TEXT("/main.js")).data) ||
-           cu_fail(invocation->context, CU_EXIT_UNMEASURED,
-                   "the executor is missing from %s; install cu-tools with `make install`",
-                   folder->data);
+typedef struct Folders {
+    CuText scripts; /* installed with the programs */
+    CuText
+        packages; /* in the user's cache, named after the lock file, so that releases keep apart */
+} Folders;
+
+static bool read_script(const CuInvocation *invocation, const Folders *folders, const char *name,
+                        CuText *text) {
+    CuText path = cu_format(invocation->arena, "%s/%s", folders->scripts.data, name);
+    return cu_read_text_file(invocation->context, invocation->arena, path.data,
+                             CU_MAX_DOCUMENT_BYTES, text);
+}
+
+static bool find_folders(const CuInvocation *invocation, Folders *folders) {
+    CuArena *arena = invocation->arena;
+    CuText lock = {0};
+    folders->scripts = cu_shared_path(invocation, "executor");
+    if (!cu_file_exists(cu_join(arena, folders->scripts, CU_TEXT("/main.js")).data))
+        return cu_fail(invocation->context, CU_EXIT_UNMEASURED,
+                       "the executor is missing from %s; install cu-tools with `make install`",
+                       folders->scripts.data);
+    if (!read_script(invocation, folders, "package-lock.json", &lock))
+        return false;
+    CuText cache = cu_or(cu_text(getenv("XDG_CACHE_HOME")),
+                         cu_join(arena, cu_text(getenv("HOME")), CU_TEXT("/.cache")));
+    folders->packages =
+        cu_format(arena, "%s/cu-tools/executor-%.16s", cache.data, cu_sha256(lock).hex);
+    return true;
+}
+
+/* npm writes this file last. */
+static bool has_packages(CuArena *arena, CuText folder) {
+    return cu_file_exists(cu_join(arena, folder, CU_TEXT("/node_modules/.package-lock.json")).data);
 }
 
 static bool start(const CuInvocation *invocation, CuChild *child, CuText *words, size_t count,
@@ -44,14 +70,22 @@ static bool start(const CuInvocation *invocation, CuChild *child, CuText *words,
 }
 
 bool cu_set_up_executor(CuInvocation *invocation) {
-    CuText folder = {0};
-    if (!find_folder(invocation, &folder))
+    static const char *const manifests[] = {"package.json", "package-lock.json"};
+    Folders folders;
+    if (!find_folders(invocation, &folders))
         return false;
+    CuText folder = folders.packages;
+    for (size_t i = 0; i < CU_LENGTH(manifests); i++) {
+        CuText text = {0};
+        CuText copy = cu_format(invocation->arena, "%s/%s", folder.data, manifests[i]);
+        if (!read_script(invocation, &folders, manifests[i], &text) ||
+            !cu_write_file(invocation->context, copy.data, text))
+            return false;
+    }
     /* npm mistakes a --prefix that is a symbolic link for a linked package. */
-    if (access(folder.data, W_OK) != 0 || chdir(folder.data) != 0)
-        return cu_fail(invocation->context, CU_EXIT_USAGE,
-                       "cannot write to %s: %s; run this as the user who installed cu-tools",
-                       folder.data, strerror(errno));
+    if (chdir(folder.data) != 0)
+        return cu_fail(invocation->context, CU_EXIT_USAGE, "cannot enter %s: %s", folder.data,
+                       strerror(errno));
     CuText words[] = {CU_LITERAL("npm"),        CU_LITERAL("ci"),
                       CU_LITERAL("--no-audit"), CU_LITERAL("--ignore-scripts"),
                       CU_LITERAL("--no-fund"),  CU_LITERAL("--loglevel=error")};
@@ -176,10 +210,12 @@ static bool load_runtime(Executor *executor) {
 CuBackend *cu_open_executor(const CuBench *bench) {
     const CuInvocation *invocation = bench->invocation;
     CuArena *arena = invocation->arena;
-    CuText folder = {0};
-    if (!find_folder(invocation, &folder))
+    Folders folders;
+    if (!find_folders(invocation, &folders))
         return NULL;
-    if (!cu_file_exists(cu_join(arena, folder, CU_TEXT("/node_modules/litesvm")).data)) {
+    /* A checkout has the packages beside the scripts. */
+    CuText folder = has_packages(arena, folders.scripts) ? folders.scripts : folders.packages;
+    if (!has_packages(arena, folder)) {
         cu_set_error(invocation->context, CU_EXIT_UNMEASURED,
                      "the runtimes are not installed in %s; run `cu-bench --setup` once",
                      folder.data);
@@ -189,7 +225,8 @@ CuBackend *cu_open_executor(const CuBench *bench) {
     *executor = (Executor){.backend = {.reset = reset, .run = run, .close = close_executor},
                            .context = invocation->context,
                            .bench = bench};
-    CuText words[] = {CU_LITERAL("node"), cu_join(arena, folder, CU_TEXT("/main.js"))};
+    CuText words[] = {CU_LITERAL("node"), cu_join(arena, folders.scripts, CU_TEXT("/main.js")),
+                      folder};
     if (!start(invocation, &executor->child, words, CU_LENGTH(words),
                (CuChildStreams){CU_PIPE, CU_PIPE, STDERR_FILENO}))
         return NULL;

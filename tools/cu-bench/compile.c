@@ -1,6 +1,7 @@
 /* The wire form of a legacy transaction. */
 #include "fields.h"
 #include "trial.h"
+#include "world.h"
 
 enum {
     REQUEST_HEAP_FRAME = 1,

@@ -2,6 +2,8 @@
 
 #include "base/codec.h"
 #include "base/number.h"
+#include "base/sha256.h"
+#include "model/solana.h"
 
 #include <inttypes.h>
 
@@ -105,39 +107,33 @@ void cu_put_little_endian(CuBuffer *out, uint64_t value, size_t size) {
         cu_putc(out, (char)value);
 }
 
-bool cu_put_key(CuWorld *world, CuBuffer *out, CuText name, uint64_t line) {
-    CuAddress address;
-    if (!cu_resolve(world, name, line, &address))
-        return false;
-    cu_put(out, cu_address_bytes(&address));
-    return true;
-}
-
-static bool put_hex(CuWorld *world, CuBuffer *out, const char *key, CuText hex, uint64_t line) {
+bool cu_put_plan_hex(CuContext *context, const CuPlan *plan, CuBuffer *out, const char *key,
+                     CuText hex, uint64_t line) {
     return cu_decode_hex(out, hex) ||
-           cu_world_fail(world, line,
-                         "`%s` must be hex, two digits a byte and with no 0x, not `%.*s`", key,
-                         (int)cu_min(hex.length, 64), hex.data);
+           cu_plan_fail(context, plan, line,
+                        "`%s` must be hex, two digits a byte and with no 0x, not `%.*s`", key,
+                        (int)cu_min(hex.length, 64), hex.data);
 }
 
-static bool put_integer(CuWorld *world, CuBuffer *out, const CuPlanField *field,
-                        const IntegerType *type) {
+static bool put_integer(CuContext *context, const CuPlan *plan, CuBuffer *out,
+                        const CuPlanField *field, const IntegerType *type) {
     unsigned char bytes[MAX_INTEGER_BYTES];
     CuText written = written_value(field, type);
     if (!parse_integer(written, type, bytes))
-        return cu_world_fail(world, field->line,
-                             "`%s` must be a whole decimal number that fits it, not %.*s",
-                             type->name, CU_SHOW(written));
+        return cu_plan_fail(context, plan, field->line,
+                            "`%s` must be a whole decimal number that fits it, not %.*s",
+                            type->name, CU_SHOW(written));
     cu_put(out, (CuText){(const char *)bytes, type->size});
     return true;
 }
 
-static void put_discriminator(CuWorld *world, CuBuffer *out, const char *prefix, CuText name) {
-    CuSha256 digest = cu_sha256(cu_join(world->arena, cu_text(prefix), name));
+static void put_discriminator(CuBuffer *out, const char *prefix, CuText name) {
+    CuText parts[] = {cu_text(prefix), name};
+    CuSha256 digest = cu_sha256_of_parts(parts, CU_LENGTH(parts));
     cu_put(out, (CuText){(const char *)digest.bytes, DISCRIMINATOR_BYTES});
 }
 
-static bool check_field(CuWorld *world, const CuPlanField *field) {
+bool cu_check_field(CuContext *context, const CuPlan *plan, const CuPlanField *field) {
     const CuText texts[] = {field->hex,  field->text,   field->string,        field->key,
                             field->bump, field->anchor, field->anchor_account};
     size_t kinds = (size_t)field->boolean.known + field->zeros.known;
@@ -146,44 +142,39 @@ static bool check_field(CuWorld *world, const CuPlanField *field) {
     for (size_t i = 0; i < CU_LENGTH(integer_types); i++)
         kinds += written_value(field, &integer_types[i]).data != NULL;
     if (kinds != 1)
-        return cu_world_fail(world, field->line,
-                             "a field has exactly one type, such as `u64`, `text` or `key`; give "
-                             "each value a field of its own");
+        return cu_plan_fail(context, plan, field->line,
+                            "a field has exactly one type, such as `u64`, `text` or `key`; give "
+                            "each value a field of its own");
     CuIntegerRange range;
     bool bounded = field->min.text.data || field->max.text.data;
     if (bounded && !cu_integer_range(field, &range))
-        return cu_world_fail(world, field->line,
-                             "`min` and `max` go with an integer of up to 64 bits, which must lie "
-                             "between them");
+        return cu_plan_fail(context, plan, field->line,
+                            "`min` and `max` go with an integer of up to 64 bits, which must lie "
+                            "between them");
     const IntegerType *type = type_of(field);
     if (field->free && !field->hex.length && !field->boolean.known &&
         !(type && type->size <= sizeof range.value))
-        return cu_world_fail(world, field->line,
-                             "only `hex`, `bool` and integers of up to 64 bits can be `free`; free "
-                             "a key under `accounts`");
+        return cu_plan_fail(context, plan, field->line,
+                            "only `hex`, `bool` and integers of up to 64 bits can be `free`; free "
+                            "a key under `accounts`");
     return field->zeros.value <= CU_MAX_ACCOUNT_BYTES ||
-           cu_world_fail(world, field->line, "`zeros` must be at most %d", CU_MAX_ACCOUNT_BYTES);
+           cu_plan_fail(context, plan, field->line, "`zeros` must be at most %d",
+                        CU_MAX_ACCOUNT_BYTES);
 }
 
-bool cu_put_plan_field(CuWorld *world, CuBuffer *out, const CuPlanField *field) {
+bool cu_put_literal_field(CuContext *context, const CuPlan *plan, CuBuffer *out,
+                          const CuPlanField *field) {
     const IntegerType *type = type_of(field);
-    unsigned char byte = field->boolean.value;
-    if (!check_field(world, field))
-        return false;
     if (type)
-        return put_integer(world, out, field, type);
+        return put_integer(context, plan, out, field, type);
     if (field->hex.data)
-        return put_hex(world, out, "hex", field->hex, field->line);
-    if (field->key.data)
-        return cu_put_key(world, out, field->key, field->line);
-    if (field->bump.data && !cu_resolve_bump(world, field->bump, field->line, &byte))
-        return false;
-    if (field->bump.data || field->boolean.known) {
-        cu_putc(out, (char)byte);
+        return cu_put_plan_hex(context, plan, out, "hex", field->hex, field->line);
+    if (field->boolean.known) {
+        cu_putc(out, field->boolean.value ? 1 : 0);
     } else if (field->anchor.data) {
-        put_discriminator(world, out, "global:", field->anchor);
+        put_discriminator(out, "global:", field->anchor);
     } else if (field->anchor_account.data) {
-        put_discriminator(world, out, "account:", field->anchor_account);
+        put_discriminator(out, "account:", field->anchor_account);
     } else if (field->string.data) {
         cu_put_little_endian(out, field->string.length, sizeof(uint32_t));
         cu_put(out, field->string);
@@ -193,17 +184,4 @@ bool cu_put_plan_field(CuWorld *world, CuBuffer *out, const CuPlanField *field) 
         cu_put_repeated(out, '\0', field->zeros.value);
     }
     return true;
-}
-
-bool cu_put_plan_data(CuWorld *world, CuBuffer *out, CuText data, const CuPlanFields *fields,
-                      size_t limit, uint64_t line) {
-    size_t end = out->length + limit;
-    if (data.length && !put_hex(world, out, "data", data, line))
-        return false;
-    for (size_t i = 0; i < fields->count && out->length <= end; i++)
-        if (!cu_put_plan_field(world, out, &fields->items[i]))
-            return false;
-    return out->length <= end ||
-           cu_world_fail(world, line, "the data is longer than the runtime's limit of %zu bytes",
-                         limit);
 }

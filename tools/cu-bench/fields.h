@@ -2,16 +2,18 @@
 #ifndef CU_BENCH_FIELDS_H
 #define CU_BENCH_FIELDS_H
 
-#include "world.h"
+#include "plan.h"
 
 /* `size` is at most 8. */
 void cu_put_little_endian(CuBuffer *out, uint64_t value, size_t size);
-bool cu_put_key(CuWorld *world, CuBuffer *out, CuText name, uint64_t line);
-bool cu_put_plan_field(CuWorld *world, CuBuffer *out, const CuPlanField *field);
 
-/* The bytes of `data`, which is hex, and then of `fields`. More than `limit` is a fault. */
-bool cu_put_plan_data(CuWorld *world, CuBuffer *out, CuText data, const CuPlanFields *fields,
-                      size_t limit, uint64_t line);
+/* A fault is exit 2, with its line. `key` is the plan's key whose value `hex` is. */
+bool cu_put_plan_hex(CuContext *context, const CuPlan *plan, CuBuffer *out, const char *key,
+                     CuText hex, uint64_t line);
+bool cu_check_field(CuContext *context, const CuPlan *plan, const CuPlanField *field);
+/* For a checked field that names no account: any but `key` and `bump`. */
+bool cu_put_literal_field(CuContext *context, const CuPlan *plan, CuBuffer *out,
+                          const CuPlanField *field);
 
 /* An integer of up to 64 bits. A signed one has 2^63 added, so that all compare alike. */
 typedef struct CuIntegerRange {

@@ -3,6 +3,7 @@
 #include "base/codec.h"
 #include "base/number.h"
 #include "fields.h"
+#include "world.h"
 
 typedef struct Finder {
     CuKnobs *knobs;

@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "base/number.h"
+#include "data/value_writer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -106,4 +107,9 @@ bool cu_bind_plan(CuContext *context, CuArena *arena, const CuValue *root, const
     *plan = (CuPlan){.path = path};
     return cu_bind(context, arena, &cu_plan_shape, plan, root, path) &&
            check_names(context, plan) && check_scenarios(context, plan);
+}
+
+void cu_put_plan(CuBuffer *out, CuArena *arena, const CuPlan *plan) {
+    CuValue root = cu_value_of(arena, &cu_plan_shape, plan);
+    cu_put_document(out, &root, plan->path);
 }

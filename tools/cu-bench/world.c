@@ -69,13 +69,48 @@ static bool resolve_fixed(CuWorld *world, CuText name, uint64_t line, CuAddress 
                          CU_SHOW(name));
 }
 
+bool cu_put_key(CuWorld *world, CuBuffer *out, CuText name, uint64_t line) {
+    CuAddress address;
+    if (!cu_resolve(world, name, line, &address))
+        return false;
+    cu_put(out, cu_address_bytes(&address));
+    return true;
+}
+
+static bool put_field(CuWorld *world, CuBuffer *out, const CuPlanField *field) {
+    if (!cu_check_field(world->context, world->plan, field))
+        return false;
+    if (field->key.data)
+        return cu_put_key(world, out, field->key, field->line);
+    if (!field->bump.data)
+        return cu_put_literal_field(world->context, world->plan, out, field);
+    unsigned char bump = 0;
+    if (!cu_resolve_bump(world, field->bump, field->line, &bump))
+        return false;
+    cu_putc(out, (char)bump);
+    return true;
+}
+
+bool cu_put_plan_data(CuWorld *world, CuBuffer *out, CuText data, const CuPlanFields *fields,
+                      size_t limit, uint64_t line) {
+    size_t end = out->length + limit;
+    if (data.length && !cu_put_plan_hex(world->context, world->plan, out, "data", data, line))
+        return false;
+    for (size_t i = 0; i < fields->count && out->length <= end; i++)
+        if (!put_field(world, out, &fields->items[i]))
+            return false;
+    return out->length <= end ||
+           cu_world_fail(world, line, "the data is longer than the runtime's limit of %zu bytes",
+                         limit);
+}
+
 static bool put_seeds(CuWorld *world, const CuPlanAccount *account, CuBuffer *seeds) {
     if (account->pda->seeds.count > CU_MAX_SEEDS)
         return cu_world_fail(world, account->line, "a PDA has at most %d seeds; join some",
                              CU_MAX_SEEDS);
     CU_EACH (const CuPlanField, seed, account->pda->seeds) {
         size_t start = seeds->length;
-        if (!cu_put_plan_field(world, seeds, seed))
+        if (!put_field(world, seeds, seed))
             return false;
         if (seeds->length - start > CU_MAX_SEED_BYTES)
             return cu_world_fail(world, seed->line, "a seed has at most %d bytes; split this one",

@@ -48,4 +48,10 @@ bool cu_is_stated(const CuPlanState *state);
 bool cu_build_account(CuWorld *world, const CuPlanState *state, CuText name, uint64_t line,
                       CuAccount *account);
 
+bool cu_put_key(CuWorld *world, CuBuffer *out, CuText name, uint64_t line);
+
+/* The bytes of `data`, which is hex, and then of `fields`. More than `limit` is a fault. */
+bool cu_put_plan_data(CuWorld *world, CuBuffer *out, CuText data, const CuPlanFields *fields,
+                      size_t limit, uint64_t line);
+
 #endif

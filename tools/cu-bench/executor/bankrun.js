@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { partsOf, RENT_EXEMPT_EPOCH } from "./ledger.js";
 
-const require = createRequire(import.meta.url);
+const require = createRequire(`${process.argv[2]}/`);
 /** @type {typeof import("solana-bankrun/dist/internal.js")} */
 const { Account, Clock, start } = require("solana-bankrun/dist/internal.js");
 /** @type {{decode: (text: string) => Buffer}} */

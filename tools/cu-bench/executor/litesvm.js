@@ -3,7 +3,7 @@
 import { createRequire } from "node:module";
 import { RENT_EXEMPT_EPOCH } from "./ledger.js";
 
-const require = createRequire(import.meta.url);
+const require = createRequire(`${process.argv[2]}/`);
 /** @type {typeof import("litesvm/dist/internal.js")} */
 const { Account, FailedTransactionMetadata, LiteSvm } = require("litesvm/dist/internal.js");
 

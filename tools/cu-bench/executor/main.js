@@ -1,6 +1,6 @@
 // Runs transactions for cu-bench, which has read the plan and built them. Each line of standard input
 // is a Request, and gets one line in reply: the answer, or {"error": MESSAGE}. Bytes are in base64,
-// and 64-bit numbers are strings.
+// and 64-bit numbers are strings. The one argument is the folder whose node_modules has the runtimes.
 import { createInterface } from "node:readline";
 import { Ledger } from "./ledger.js";
 import { Traces } from "./traces.js";
