@@ -119,3 +119,16 @@ def test_names_stay_text():
     write("h.ndjson", json.dumps({"version": 1, "commit": "<b>", "scenarios": {"a\x1b[2J|<i>": 1}}))
     assert "\x1b" not in sh("cu-ci trend h.ndjson").out
     assert "<" not in sh("cu-ci trend h.ndjson --format markdown").out
+
+
+@pytest.mark.parametrize("form", ["table", "markdown"])
+def test_no_name_is_a_workflow_command(form):
+    write("h.ndjson", "".join(json.dumps({"version": 1, "commit": "##[error]x", "scenarios": {"::notice::x": cost}})
+                              + "\n" for cost in (100, 200)))
+    text = sh(f"cu-ci trend h.ndjson --format {form}", GITHUB_ACTIONS="true").out
+    assert "notice" in text and "##[" not in text and not any(line.strip().startswith("::") for line in text.split("\n"))
+
+
+def test_one_unit_is_not_drawn_at_full_height():
+    trend_of(20_000, 20_001, 20_000)
+    assert " ▁▁▁ " in sh("cu-ci trend h.ndjson").out

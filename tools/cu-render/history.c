@@ -171,3 +171,10 @@ CuText cu_run_label(CuArena *arena, const CuHistory *history, size_t run) {
     CuText label = cu_or(entry->commit, entry->timestamp);
     return label.length ? label : cu_format(arena, "run %zu", run + 1);
 }
+
+CuTexts cu_run_labels(CuArena *arena, const CuHistory *history, size_t first) {
+    CuTexts labels = {0};
+    for (size_t run = first; run < history->count; run++)
+        *CU_APPEND(arena, labels) = cu_run_label(arena, history, run);
+    return labels;
+}

@@ -42,5 +42,7 @@ CuSeriesList cu_history_series(CuArena *arena, const CuHistory *history);
 
 /* A run's commit, with a whole hash shortened; without one, its timestamp or `run N`. */
 CuText cu_run_label(CuArena *arena, const CuHistory *history, size_t run);
+/* The same for each run from `first` on. */
+CuTexts cu_run_labels(CuArena *arena, const CuHistory *history, size_t first);
 
 #endif
