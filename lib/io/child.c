@@ -10,7 +10,10 @@
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only some systems declare it */
 
-enum { STREAMS = 3, SIGNAL_EXIT_BASE = 128 };
+enum { STREAMS = 3 };
+
+static volatile sig_atomic_t relayed_signal;
+static volatile sig_atomic_t awaited_child;
 
 static void close_once(int *descriptor) {
     if (*descriptor >= 0)
@@ -69,6 +72,49 @@ int cu_reap(CuChild *child) {
     int status = 0;
     while (waitpid(child->id, &status, 0) < 0)
         if (errno != EINTR)
-            return SIGNAL_EXIT_BASE;
-    return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_EXIT_BASE + WTERMSIG(status);
+            return CU_SIGNAL_EXIT_BASE;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : CU_SIGNAL_EXIT_BASE + WTERMSIG(status);
+}
+
+static void relay(int number, siginfo_t *origin, void *unused) {
+    (void)unused;
+    int saved_errno = errno;
+    relayed_signal = number;
+    /* Ctrl-C has reached the child already, and many programs take a second one as an order to
+     * skip their clean-up. */
+    bool from_keyboard = origin->si_pid == 0 && (number == SIGINT || number == SIGQUIT);
+    if (awaited_child && !from_keyboard)
+        kill(awaited_child, number);
+    errno = saved_errno;
+}
+
+void cu_relay_signals(bool on) {
+    static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    struct sigaction action = {.sa_handler = SIG_DFL};
+    if (on)
+        action = (struct sigaction){.sa_sigaction = relay, .sa_flags = SA_SIGINFO | SA_RESTART};
+    for (size_t i = 0; i < CU_LENGTH(numbers); i++) {
+        struct sigaction old;
+        /* One that is ignored, as under nohup, stays so. */
+        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    }
+}
+
+int cu_relayed_signal(void) {
+    return relayed_signal;
+}
+
+int cu_run_child(const CuTexts *arguments, CuChildStreams streams, int *exit_code) {
+    CuChild child;
+    int earlier_signal = relayed_signal;
+    int error = cu_spawn(&child, arguments, streams);
+    if (error)
+        return error;
+    awaited_child = child.id;
+    if (relayed_signal != earlier_signal)
+        kill(child.id, relayed_signal);
+    *exit_code = cu_reap(&child);
+    awaited_child = 0;
+    return 0;
 }

@@ -30,4 +30,17 @@ int cu_spawn(CuChild *child, const CuTexts *arguments, CuChildStreams streams);
 /* Closes the pipes and waits. Returns the exit code, or 128 and the signal that ended it. */
 int cu_reap(CuChild *child);
 
+enum { CU_SIGNAL_EXIT_BASE = 128 };
+
+/*
+ * While this is on, SIGHUP, SIGINT, SIGQUIT and SIGTERM do not end this process, which can then
+ * clean up. They go to the child that cu_run_child waits for.
+ */
+void cu_relay_signals(bool on);
+/* The last signal that was held in that way, or 0. */
+int cu_relayed_signal(void);
+
+/* cu_spawn and cu_reap, for streams that are no pipes. Returns 0 or an errno value. */
+int cu_run_child(const CuTexts *arguments, CuChildStreams streams, int *exit_code);
+
 #endif

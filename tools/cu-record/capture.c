@@ -1,0 +1,148 @@
+#include "capture.h"
+
+#include "base/utf8.h"
+#include "data/json_writer.h"
+#include "io/output.h"
+
+enum { FLUSH_BYTES = 1 << 16 };
+
+/* A transaction that was simulated or refused. */
+typedef struct Unsent {
+    uint64_t key;
+    uint64_t last_sent; /* the offset of the last sample that sent it, or 0 */
+} Unsent;
+
+typedef struct Writer {
+    CuContext *context;
+    const CuSpool *spool;
+    int output;
+    CuBuffer out;
+    CuArena arena;
+    CuMap unsent; /* of the test that is being written */
+} Writer;
+
+static void put_string(CuBuffer *out, CuText text) {
+    CuBuffer repaired = {0};
+    cu_put_repaired(&repaired, text);
+    cu_put_json_string(out, cu_buffer_text(&repaired));
+    cu_buffer_free(&repaired);
+}
+
+static bool flush(Writer *writer) {
+    CuText bytes = cu_buffer_text(&writer->out);
+    writer->out.length = 0;
+    return cu_write(writer->context, writer->output, "the capture", bytes);
+}
+
+static CuText key_text(const uint64_t *key) {
+    return (CuText){(const char *)key, sizeof *key};
+}
+
+/* A refusal that has a signature has run, and only that very transaction replaces it. */
+static uint64_t key_of_unsent(const CuStoredSample *sample) {
+    return sample->signature ? sample->signature : sample->id;
+}
+
+static void note_sent(Writer *writer, uint64_t key, uint64_t offset) {
+    Unsent *unsent = key ? cu_map_get(&writer->unsent, key_text(&key)) : NULL;
+    if (unsent)
+        unsent->last_sent = offset;
+}
+
+static bool find_unsent(Writer *writer, const CuSpooledTest *test) {
+    CuStoredSample sample;
+    for (uint64_t offset = test->first; offset; offset = sample.next) {
+        if (!cu_read_sample(writer->context, writer->spool, offset, &sample, NULL))
+            return false;
+        uint64_t key = key_of_unsent(&sample);
+        if (sample.kind == CU_SAMPLE_SENT) {
+            note_sent(writer, sample.id, offset);
+            note_sent(writer, sample.signature, offset);
+        } else if (sample.kind == CU_SAMPLE_UNSENT) {
+            /* It was sent, though the node refused it. */
+            if (sample.signature)
+                note_sent(writer, sample.id, offset);
+            if (!cu_map_get(&writer->unsent, key_text(&key))) {
+                Unsent *unsent = CU_NEW(&writer->arena, Unsent);
+                unsent->key = key;
+                cu_map_put(&writer->unsent, key_text(&unsent->key), unsent);
+            }
+        }
+    }
+    return true;
+}
+
+static bool is_replaced(const Writer *writer, const CuStoredSample *sample, uint64_t offset) {
+    if (sample->kind != CU_SAMPLE_UNSENT)
+        return false;
+    uint64_t key = key_of_unsent(sample);
+    const Unsent *unsent = cu_map_get(&writer->unsent, key_text(&key));
+    return unsent && unsent->last_sent > offset;
+}
+
+static void open_line(CuBuffer *out, const CuSpooledTest *test) {
+    cu_puts(out, "{\"cuTest\":");
+    cu_put_json_string(out, test->name);
+    cu_putc(out, ',');
+}
+
+static bool write_test(Writer *writer, const CuSpooledTest *test) {
+    CuBuffer *out = &writer->out;
+    cu_map_free(&writer->unsent);
+    cu_arena_reset(&writer->arena);
+    if (test->has_unsent && !find_unsent(writer, test))
+        return false;
+    CuStoredSample sample;
+    for (uint64_t offset = test->first; offset; offset = sample.next) {
+        size_t start = out->length;
+        open_line(out, test);
+        if (!cu_read_sample(writer->context, writer->spool, offset, &sample, out))
+            return false;
+        cu_putc(out, '\n');
+        if (is_replaced(writer, &sample, offset))
+            out->length = start;
+        if (out->length >= FLUSH_BYTES && !flush(writer))
+            return false;
+    }
+    for (uint64_t i = 0; i < test->pending; i++) {
+        open_line(out, test);
+        cu_puts(out, "\"cuLost\":\"the test process ended before the result came\"}\n");
+    }
+    return true;
+}
+
+static void put_opening(Writer *writer, const CuRecording *recording) {
+    CuBuffer *out = &writer->out;
+    cu_puts(out, "{\"cuCommand\":{\"argv\":[");
+    for (size_t i = 0; i < recording->command->count; i++) {
+        cu_puts(out, i ? "," : "");
+        put_string(out, recording->command->items[i]);
+    }
+    cu_puts(out, "]}}\n{\"cuProvenance\":{");
+    CuText runtimes = {0};
+    CU_EACH (const CuText, runtime, writer->spool->runtimes)
+        runtimes = cu_listed(&writer->arena, runtimes, *runtime);
+    if (runtimes.length) {
+        cu_puts(out, "\"runtime\":");
+        put_string(out, runtimes);
+        cu_putc(out, ',');
+    }
+    cu_puts(out, "\"seed\":");
+    put_string(out, cu_or(recording->seed, CU_TEXT("none")));
+    cu_puts(out, "}}\n");
+}
+
+bool cu_write_capture(CuContext *context, const CuRecording *recording, const CuSpool *spool,
+                      int output) {
+    Writer writer = {.context = context, .spool = spool, .output = output};
+    put_opening(&writer, recording);
+    bool ok = true;
+    for (size_t i = 0; ok && i < spool->tests.count; i++)
+        ok = write_test(&writer, spool->tests.items[i]);
+    cu_printf(&writer.out, "{\"cuCommand\":{\"exit\":%d}}\n", recording->exit_code);
+    ok = ok && flush(&writer);
+    cu_buffer_free(&writer.out);
+    cu_map_free(&writer.unsent);
+    cu_arena_free(&writer.arena);
+    return ok;
+}

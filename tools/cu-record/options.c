@@ -1,0 +1,9 @@
+#include "options.h"
+
+static const CuOption options[] = {
+    CU_OPTION("seed", "TEXT", CuSeedSettings, seed,
+              "Each test's keys depend only on this and on its name; 0 by default."),
+    CU_OPTION("no-seed", NULL, CuSeedSettings, no_seed,
+              "Leave keys random, as tests against a node that is not on loopback must."),
+};
+const CuOptionGroup cu_seed_options = CU_OPTION_GROUP("Keys (cu-record)", CuSeedSettings, options);
