@@ -3,8 +3,8 @@
 #include "cli/program.h"
 #include "cli/sibling.h"
 #include "explain.h"
-#include "io/folder.h"
 #include "io/output.h"
+#include "io/paths.h"
 #include "options.h"
 #include "rust/wrapper.h"
 

@@ -1,0 +1,20 @@
+/* Real paths, patterns and temporary folders. */
+#ifndef CU_PATHS_H
+#define CU_PATHS_H
+
+#include "base/arena.h"
+#include "base/context.h"
+
+/* A new private folder under $TMPDIR, by its real path. Absent after an error, which is exit 5. */
+CuText cu_make_temporary_folder(CuContext *context, CuArena *arena, const char *prefix);
+
+/* Removes as much as it can, and follows no symbolic link. */
+void cu_remove_tree(const char *path);
+
+/* Absolute, with no symbolic link. Absent when there is no such file. */
+CuText cu_resolve_path(CuArena *arena, const char *path);
+
+/* The paths that match a shell pattern, in order. */
+CuTexts cu_matching_paths(CuArena *arena, const char *pattern);
+
+#endif
