@@ -10,6 +10,9 @@
 
 PREFIX ?= /usr/local
 BUILD ?= build
+BIN := $(BUILD)/bin
+# For large builds, which are the same for every clone.
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cu-tools
 CFLAGS ?= -O3 -g
 VERSION := $(shell sed -n 's/^.define CU_VERSION "\(.*\)"/\1/p' include/cu/base.h)
 
@@ -49,9 +52,9 @@ LIBSBF := $(BUILD)/lib/sbf.a
 # Headers that the build writes. A tool adds its own.
 GENERATED :=
 
-core: $(CORE_PROGRAMS:%=$(BUILD)/bin/%)
+core: $(CORE_PROGRAMS:%=$(BIN)/%)
 
-all: core $(PROGRAMS:%=$(BUILD)/bin/%)
+all: core $(PROGRAMS:%=$(BIN)/%)
 	@$(foreach name,$(LEFT_OUT),echo "left out $(name), which needs $(call lacking,$(name))";) :
 
 include $(wildcard tools/*/build.mk tools/*/*/build.mk tests/*.mk)
@@ -68,18 +71,18 @@ $(BUILD)/lib/%.a:
 
 # A program is its own folder, the lib folders that it uses, and the tools that it chains.
 define program
-$(BUILD)/bin/$1: LIBS += $(call libs_of,$(NEEDS_$1))
-$(BUILD)/bin/$1: $(call objects_in,tools/$1) $(if $(filter libcurl,$(NEEDS_$1)),$(LIBNET)) \
+$(BIN)/$1: LIBS += $(call libs_of,$(NEEDS_$1))
+$(BIN)/$1: $(call objects_in,tools/$1) $(if $(filter libcurl,$(NEEDS_$1)),$(LIBNET)) \
     $(if $(filter libelf,$(NEEDS_$1)),$(LIBSBF)) $(LIBCORE)
 	$$(call step,LINK) $$(LINK)
 endef
 $(foreach name,$(ALL_PROGRAMS),$(eval $(call program,$(name))))
 
-$(BUILD)/bin/cu-trace: $(call parts_of,cu-parse cu-tree)
-$(BUILD)/bin/cu-bench: $(call parts_of,cu-fetch)
+$(BIN)/cu-trace: $(call parts_of,cu-parse cu-tree)
+$(BIN)/cu-bench: $(call parts_of,cu-fetch)
 # Of the programs that cu-ci starts, it holds only the flags.
 STARTED := cu-record cu-bench cu-comment cu-elf cu-trace
-$(BUILD)/bin/cu-ci: $(call parts_of,$(FILTERS)) $(filter %/options.o,$(call parts_of,$(STARTED)))
+$(BIN)/cu-ci: $(call parts_of,$(FILTERS)) $(filter %/options.o,$(call parts_of,$(STARTED)))
 
 # Two real logs of one instruction: creating a token account, and then doing so under Token-2022.
 .PHONY: demo
@@ -100,9 +103,8 @@ SHARE = $(DESTDIR)$(PREFIX)/share
 
 install:: all
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/include/cu" "$(SHARE)/cu-tools/schemas" \
-	    "$(SHARE)/doc/cu-tools/docs" "$(SHARE)/bash-completion/completions" \
-	    "$(SHARE)/zsh/site-functions" "$(SHARE)/fish/vendor_completions.d"
-	install -m 755 $(PROGRAMS:%=$(BUILD)/bin/%) "$(DESTDIR)$(PREFIX)/bin"
+	    "$(SHARE)/doc/cu-tools/docs"
+	install -m 755 $(PROGRAMS:%=$(BIN)/%) "$(DESTDIR)$(PREFIX)/bin"
 	install -m 644 include/cu/* "$(DESTDIR)$(PREFIX)/include/cu"
 	install -m 644 tools/share/* "$(SHARE)/cu-tools"
 	install -m 644 schemas/*.json "$(SHARE)/cu-tools/schemas"
@@ -110,11 +112,18 @@ install:: all
 	install -m 644 docs/* "$(SHARE)/doc/cu-tools/docs"
 	for section in 1 5 7; do install -d "$(SHARE)/man/man$$section" && \
 	    install -m 644 man/*.$$section "$(SHARE)/man/man$$section" || exit; done
+
+# The programs write their own completions, which those of another platform cannot do here.
+ifndef NO_COMPLETIONS
+install:: all
+	install -d "$(SHARE)/bash-completion/completions" "$(SHARE)/zsh/site-functions" \
+	    "$(SHARE)/fish/vendor_completions.d"
 	for name in $(PROGRAMS); do \
-	    $(BUILD)/bin/$$name --completions bash > "$(SHARE)/bash-completion/completions/$$name" && \
-	    $(BUILD)/bin/$$name --completions zsh > "$(SHARE)/zsh/site-functions/_$$name" && \
-	    $(BUILD)/bin/$$name --completions fish > "$(SHARE)/fish/vendor_completions.d/$$name.fish" \
+	    $(BIN)/$$name --completions bash > "$(SHARE)/bash-completion/completions/$$name" && \
+	    $(BIN)/$$name --completions zsh > "$(SHARE)/zsh/site-functions/_$$name" && \
+	    $(BIN)/$$name --completions fish > "$(SHARE)/fish/vendor_completions.d/$$name.fish" \
 	    || exit; done
+endif
 
 clean:
 	rm -rf $(BUILD)

@@ -2,7 +2,7 @@
 #include "cu-bench/plan.h"
 #include "cu-lab/table.h"
 #include "cu-parity/table.h"
-#include "cu-render/data.h"
+#include "cu-render/limits.h"
 #include "data/json_writer.h"
 #include "record/config.h"
 #include "record/records.h"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The steps of action.yml, which sets the variables that they read.
-set -euo pipefail
+# It keeps to bash 3.2, where `set -u` takes an empty array for an unset one.
+set -eo pipefail
 
 source_folder=$(cd "$(dirname "$0")/../.." && pwd)
 
@@ -8,23 +9,40 @@ output() {
     echo "$1=$2" >>"$GITHUB_OUTPUT"
 }
 
+refuse() {
+    echo "::error title=cu-tools::$1"
+    output exit-code 2
+    exit 2
+}
+
 # Changes with the sources, and with the system whose libraries they are linked to.
 build_key() {
     cd "$source_folder"
     {
         uname -sm
-        cat /etc/os-release
-        find Makefile include lib tools -name node_modules -prune -o -type f -exec sha256sum {} + | LC_ALL=C sort
-    } | sha256sum | cut -c 1-32
+        cat /etc/os-release 2>/dev/null || sw_vers
+        find Makefile include lib tools -name node_modules -prune -o -type f -print | LC_ALL=C sort | xargs cat
+    } | git hash-object --stdin
+}
+
+# Succeeds, and puts it on PATH, when the cu-ci at $1 runs and has the version that was asked for.
+use() {
+    local found
+    found=$("$1" --version 2>/dev/null) && [[ -z $INPUT_VERSION || $found == "cu-ci ${INPUT_VERSION#v}" ]] || return
+    echo "Using $found at $1."
+    dirname "$1" >>"$GITHUB_PATH"
 }
 
 # Sets no `folder` when there is nothing to build.
 locate() {
-    local found key
-    if found=$(cu-ci --version 2>/dev/null) && [[ -z $INPUT_VERSION || $found == "cu-ci ${INPUT_VERSION#v}" ]]; then
-        echo "Using $found from PATH."
-        return
-    fi
+    local folder=$PWD key
+    while [[ -n $folder ]]; do
+        use "$folder/node_modules/.bin/cu-ci" && return
+        folder=${folder%/*}
+    done
+    use "$(command -v cu-ci)" && return
+    [[ -f $source_folder/Makefile ]] ||
+        refuse "No cu-ci of the right version runs here. Add the cu-tools package for $(uname -sm) to the project."
     key=cu-tools-$(build_key)
     output key "$key"
     output folder "$RUNNER_TEMP/$key"
@@ -42,45 +60,52 @@ build() {
     echo "$FOLDER/bin" >>"$GITHUB_PATH"
 }
 
-# Fills `words` from the input named $1, whose text is $2. xargs knows quotes, and expands nothing.
-split() {
-    words=()
+# Adds to `arguments` the words of the input named $1, whose text is $2. xargs knows quotes, and expands nothing.
+add_words() {
+    local word
     [[ $2 == *[![:space:]]* ]] || return 0
-    if ! xargs printf '%s\0' <<<"${2//$'\r'/}" >"$scratch/words"; then
-        echo "::error title=cu-tools::The input \`$1\` has a quote that is not closed."
-        output exit-code 2
-        exit 2
-    fi
-    mapfile -d '' words <"$scratch/words"
+    tr -d '\r' <<<"$2" | xargs printf '%s\0' >"$scratch/words" ||
+        refuse "The input \`$1\` has a quote that is not closed."
+    while IFS= read -r -d '' word; do arguments+=("$word"); done <"$scratch/words"
+}
+
+# A pull request is tested as a merge into the tip of its target branch. The event's base can be older
+# than that tip, and would then blame the pull request for the branch's own rise.
+base_commit() {
+    local parents
+    parents=$(git cat-file commit HEAD | sed -n '1,/^$/s/^parent //p' | xargs)
+    if [[ $parents == *" $EVENT_HEAD" ]]; then echo "${parents%% *}"; else echo "$EVENT_BASE"; fi
 }
 
 # The target branch's baseline shows a rise that the pull request approves. The gate does without it.
 fetch_base_baseline() {
-    [[ -n $BASE_COMMIT ]] &&
-        { git cat-file -e "$BASE_COMMIT" || git fetch --quiet --no-tags --depth 1 origin "$BASE_COMMIT"; } &&
-        git show "$BASE_COMMIT:./$INPUT_BASELINE" >"$scratch/base-baseline.json"
+    local base
+    [[ -n $EVENT_BASE ]] && base=$(base_commit) &&
+        { git cat-file -e "$base" || git fetch --quiet --no-tags --depth 1 origin "$base"; } &&
+        git show "$base:./$INPUT_BASELINE" >"$scratch/base-baseline.json"
 }
 
 gate() {
-    local words arguments pattern code=0
+    local arguments=() command=$INPUT_COMMAND history=$RUNNER_TEMP/cu-tools-history.jsonl code=0
     scratch=$(mktemp -d "$RUNNER_TEMP/cu-tools.XXXXXX")
-    split command "$INPUT_COMMAND"
-    arguments=("${words[@]}")
-    if [[ -n $INPUT_BASELINE ]]; then
-        arguments+=("--baseline=$INPUT_BASELINE")
-        if [[ $INPUT_COMMAND =~ ^(ci|run|compare)$ ]] && fetch_base_baseline 2>/dev/null; then
+    if [[ -n $INPUT_TEST ]]; then
+        [[ -z $INPUT_LOGS ]] || refuse "Give the input \`test\` or \`logs\`, not both."
+        command="test"
+    fi
+    add_words command "$command"
+    case $command in ci | test) arguments+=("--reports=$scratch/reports") ;; esac
+    [[ -z $INPUT_BASELINE ]] || arguments+=("--baseline=$INPUT_BASELINE")
+    case $command in ci | test | run | compare)
+        [[ $INPUT_HISTORY != true ]] || arguments+=("--history=$history")
+        if [[ -n $INPUT_BASELINE ]] && fetch_base_baseline 2>/dev/null; then
             arguments+=("--base-baseline=$scratch/base-baseline.json")
         fi
-    fi
-    split args "$INPUT_ARGS"
-    arguments+=("${words[@]}" --)
-    split logs "$INPUT_LOGS"
-    shopt -s globstar
-    local IFS=
-    for pattern in "${words[@]}"; do
-        # shellcheck disable=SC2206 # A glob that matches nothing stays, for cu-ci to refuse.
-        arguments+=($pattern)
-    done
+        ;;
+    esac
+    add_words args "$INPUT_ARGS"
+    arguments+=(--)
+    add_words test "$INPUT_TEST"
+    add_words logs "$INPUT_LOGS"
 
     cu-ci "${arguments[@]}" || code=$?
 
@@ -89,6 +114,11 @@ gate() {
     if [[ -s $GITHUB_STEP_SUMMARY ]]; then
         cp "$GITHUB_STEP_SUMMARY" "$scratch/report.md"
         output report "$scratch/report.md"
+    fi
+    [[ ! -d $scratch/reports ]] || output reports "$scratch/reports"
+    if [[ -s $history && -z $EVENT_BASE && $GITHUB_REF == "refs/heads/$DEFAULT_BRANCH" ]]; then
+        output keep-history true
+        [[ ! -d $scratch/reports ]] || cp "$history" "$scratch/reports/history.jsonl"
     fi
     return "$code"
 }

@@ -33,7 +33,7 @@ Suggests: nodejs, npm
 Section: devel
 Priority: optional
 Description: show where a Solana program's compute units go
- Small programs that read the logs which a test suite already prints, report
- the cost of each instruction, and fail CI when it grows.
+ Small programs that record a test suite as it is, report the cost of each
+ instruction, and fail CI when it grows.
 EOF
 dpkg-deb --root-owner-group --build "$root" "$out/cu-tools_${version}_$architecture.deb"
