@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { SHORTEST_ADDRESS = 32, LONGEST_ADDRESS = 44, KEPT_OF_ADDRESS = 4 };
+enum { SHORTEST_ADDRESS = 32, LONGEST_ADDRESS = 44, KEPT_OF_ADDRESS = 4, ELLIPSIS_COLUMNS = 3 };
 
 static CuFigure group(char sign, uint64_t count) {
     char digits[24];
@@ -86,15 +86,34 @@ static size_t drop_columns(CuText *text, size_t columns) {
     return dropped;
 }
 
-CuText cu_elide(CuArena *arena, CuText text, size_t columns) {
+/* Keeps at most `kept` columns of the start, then an ellipsis, then what fits of the end. */
+static CuText elide_after(CuArena *arena, CuText text, size_t columns, size_t kept) {
     size_t width = cu_display_width(text);
     if (width <= columns)
         return text;
     CuText tail = text;
-    drop_columns(&tail, cu_subtract(columns, 8) / 2);
+    for (CuText rest = text; rest.length; tail = rest) {
+        size_t taken = drop_columns(&rest, 1);
+        if (taken > kept)
+            break;
+        kept -= taken;
+    }
     CuText head = cu_span(text.data, tail.data);
-    drop_columns(&tail, width - columns + 3);
+    drop_columns(&tail, width - columns + ELLIPSIS_COLUMNS);
     return cu_join(arena, cu_join(arena, head, CU_TEXT("...")), tail);
+}
+
+CuText cu_elide(CuArena *arena, CuText text, size_t columns) {
+    /* The end is what tells names apart, so it gets the larger half. */
+    return elide_after(arena, text, columns, cu_subtract(columns, 8) / 2);
+}
+
+CuText cu_elide_start(CuArena *arena, CuText text, size_t columns) {
+    return elide_after(arena, text, columns, 0);
+}
+
+CuText cu_elide_end(CuArena *arena, CuText text, size_t columns) {
+    return elide_after(arena, text, columns, cu_subtract(columns, ELLIPSIS_COLUMNS));
 }
 
 void cu_put_wrapped(CuBuffer *out, size_t indent, CuText text) {

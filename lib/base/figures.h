@@ -28,6 +28,9 @@ CuText cu_shorten_addresses(CuArena *arena, CuText text);
 
 /* Drops the middle of a text that is wider than `columns`. */
 CuText cu_elide(CuArena *arena, CuText text, size_t columns);
+/* The same, dropping its start or its end. */
+CuText cu_elide_start(CuArena *arena, CuText text, size_t columns);
+CuText cu_elide_end(CuArena *arena, CuText text, size_t columns);
 
 enum { CU_PAGE_COLUMNS = 100 };
 

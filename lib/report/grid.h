@@ -15,8 +15,10 @@ typedef enum CuColour {
 } CuColour;
 
 typedef enum CuAlignment {
-    CU_LEFT, /* text; on a terminal it gives way when the table is too wide */
-    CU_RIGHT,
+    CU_LEFT,  /* text, which loses its middle when a terminal's table is too wide */
+    CU_RIGHT, /* figures, which are never shortened */
+    CU_NAME,  /* PROGRAM::Instruction, of which the program's part gives way */
+    CU_PATH,  /* a call path or a test's name, which loses its start */
 } CuAlignment;
 
 /* What only a web page can show of a cell, such as a link. The HTML writer defines it. */

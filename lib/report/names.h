@@ -4,11 +4,22 @@
 #define CU_NAMES_H
 
 #include "base/arena.h"
+#include "base/context.h"
 
 /*
  * For a scenario, a call path or a sentence. The address of a well-known mainnet program becomes
  * its label, and any other address its first and last four characters. The result ends in NUL.
  */
 CuText cu_display_name(CuArena *arena, CuText text);
+
+/* `a, b and c`. Past `most` names it is `a, b and 7 more`. */
+CuText cu_list_names(CuArena *arena, const CuTexts *names, size_t most);
+
+/*
+ * Finds the scenario that a person means: by its whole name, as it is kept or as it is shown, or
+ * else by the end of it. No match, or several, is exit 2 with the candidates in the message.
+ */
+bool cu_select_name(CuContext *context, CuArena *arena, const CuTexts *names, CuText wanted,
+                    size_t *index);
 
 #endif

@@ -6,12 +6,21 @@
 
 #include <cu/report.h>
 
+/* What only the command line knows of a run, for the command that accepts its rises. */
+typedef struct CuCommandLine {
+    bool known;        /* `flags` and `files` are this run's; a filter does not know them */
+    CuTexts flags;     /* those that shape a baseline's entry and are not in the report */
+    CuTexts files;     /* the operands */
+    CuText saved_json; /* where this run's JSON report is kept; may be absent */
+} CuCommandLine;
+
 /* What a renderer draws, and where. It may use the arena freely. */
 typedef struct CuPage CuPage;
 struct CuPage {
     const CuReport *report;
     CuHistory history; /* oldest first, ending with this run; empty without --history */
     CuReal margin_pct;
+    CuCommandLine command_line;
     bool colour;
     CuArena *arena;
     CuBuffer *out;

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "writer.h"
 
-enum { INDENT = 2, GAP = 2, NARROWEST_TEXT = 12 };
+enum { INDENT = 2, GAP = 2, NARROWEST_TEXT = 12, NARROWEST_PROGRAM = 7, WIDEST_KEPT_NAME = 44 };
 
 static size_t indent_of(const CuDocument *document) {
     return INDENT * document->folds + (document->in_section ? INDENT : 0);
@@ -75,22 +75,55 @@ static void write_finding(CuDocument *document, const CuFinding *finding) {
     finish_block(document, &lines);
 }
 
-/* Takes one column at a time from the widest column of text. */
+/* From the `::` of a name to its end. Empty when it has none. */
+static CuText instruction_of(CuText name) {
+    const char *separator = cu_find(name, CU_TEXT("::"));
+    return separator ? cu_span(separator, cu_end(name)) : (CuText){0};
+}
+
+static CuText shorten(CuArena *arena, CuText text, CuAlignment alignment, size_t columns) {
+    if (cu_display_width(text) <= columns)
+        return text;
+    if (alignment == CU_PATH)
+        return cu_elide_start(arena, text, columns);
+    CuText instruction = alignment == CU_NAME ? instruction_of(text) : (CuText){0};
+    size_t room = cu_subtract(columns, cu_display_width(instruction));
+    if (!instruction.length || room < NARROWEST_PROGRAM)
+        return cu_elide(arena, text, columns);
+    return cu_join(arena, cu_elide_end(arena, cu_span(text.data, instruction.data), room),
+                   instruction);
+}
+
+static size_t narrowest_for(CuText text, CuAlignment alignment) {
+    if (alignment == CU_RIGHT)
+        return CU_PAGE_COLUMNS;
+    if (alignment != CU_NAME)
+        return NARROWEST_TEXT;
+    size_t needed = NARROWEST_PROGRAM + cu_display_width(instruction_of(text));
+    return cu_min(cu_max(needed, NARROWEST_TEXT), WIDEST_KEPT_NAME);
+}
+
+/* Takes one column at a time from the widest column that can spare it. */
 static size_t *fit_widths(CuArena *arena, const CuGrid *grid, size_t room) {
     size_t count = grid->columns.count;
     size_t *widths = cu_arena_array(arena, count, sizeof *widths);
-    for (size_t i = 0; i < grid->cells.count; i++)
-        widths[i % count] =
-            cu_max(widths[i % count], cu_min(cu_display_width(grid->cells.items[i].text), room));
+    size_t *narrowest = cu_arena_array(arena, count, sizeof *narrowest);
+    for (size_t i = 0; i < grid->cells.count; i++) {
+        CuText text = grid->cells.items[i].text;
+        size_t column = i % count;
+        widths[column] = cu_max(widths[column], cu_min(cu_display_width(text), room));
+        narrowest[column] =
+            cu_max(narrowest[column], narrowest_for(text, grid->columns.items[column]));
+    }
     for (;;) {
         size_t total = GAP * (count - 1);
         size_t *widest = NULL;
         for (size_t i = 0; i < count; i++) {
             total += widths[i];
-            if (grid->columns.items[i] != CU_RIGHT && (!widest || widths[i] > *widest))
+            if (widths[i] > narrowest[i] && (!widest || widths[i] > *widest))
                 widest = &widths[i];
         }
-        if (total <= room || !widest || *widest <= NARROWEST_TEXT)
+        if (total <= room || !widest)
             return widths;
         --*widest;
     }
@@ -103,7 +136,8 @@ static void put_rows(const CuDocument *document, CuBuffer *lines, const CuGrid *
     size_t owed = indent; /* Spaces are written only before text, so that no line ends in them. */
     for (size_t i = 0; i < grid->cells.count; i++) {
         size_t column = i % count;
-        CuText text = cu_elide(document->arena, grid->cells.items[i].text, widths[column]);
+        CuText text = shorten(document->arena, grid->cells.items[i].text,
+                              grid->columns.items[column], widths[column]);
         size_t padding = cu_subtract(widths[column], cu_display_width(text));
         bool right = grid->columns.items[column] == CU_RIGHT;
         owed += right ? padding : 0;

@@ -2,13 +2,10 @@
 
 #include "base/figures.h"
 #include "base/number.h"
-#include "data/value.h"
-#include "io/input.h"
 #include "io/output.h"
 #include "model/provenance.h"
+#include "record/stored.h"
 #include "record/verdict.h"
-
-#include <inttypes.h>
 
 #define DEFAULT_LIMIT_PCT 5.0
 
@@ -21,19 +18,15 @@ typedef struct Gate {
 } Gate;
 
 static bool load_table(CuContext *context, CuArena *arena, const char *path, CuLabTable *table) {
-    static const char fix[] = "save one with `cu-lab --format json`";
-    CuText json = {0};
-    CuContext attempt = {0};
+    static const CuStoredFormat format = {.name = "table of primitives",
+                                          .shape = &cu_lab_table_shape,
+                                          .version_offset = offsetof(CuLabTable, version),
+                                          .newest_version = CU_LAB_TABLE_VERSION,
+                                          .fix = "save one with `cu-lab --format json`"};
     if (strcmp(path, "-") != 0 && !cu_file_exists(path))
-        return cu_fail(context, CU_EXIT_BASELINE, "there is no baseline at %s; %s", path, fix);
-    if (!cu_read_text_file(context, arena, path, CU_MAX_DOCUMENT_BYTES, &json))
-        return false;
-    if (!cu_decode(&attempt, arena, &cu_lab_table_shape, table, json, path, 1))
-        return cu_fail(context, CU_EXIT_DATA, "%s; this is no table of primitives: %s",
-                       attempt.message, fix);
-    return table->version <= CU_LAB_TABLE_VERSION ||
-           cu_fail(context, CU_EXIT_DATA, "%s is a table of version %" PRIu64 "; upgrade cu-tools",
-                   path, table->version);
+        return cu_fail(context, CU_EXIT_BASELINE, "there is no baseline at %s; %s", path,
+                       format.fix);
+    return cu_load_stored(context, arena, &format, table, path);
 }
 
 /* A share of a figure that is at the resolution means nothing, until the figure leaves it. */

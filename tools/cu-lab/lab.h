@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "cli/options.h"
-#include "report/sheet.h"
+#include "report/figure_table.h"
 #include "table.h"
 
 #include <cu/transaction.h>
@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct CuLabSettings {
-    CuSheetFormat format;
+    CuTableFormat format;
     CuText probe;
     CuCount overhead;
     CuText notes;

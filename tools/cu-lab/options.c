@@ -1,7 +1,7 @@
 #include "lab.h"
 
 static const CuOption options[] = {
-    CU_CHOICE("format", "FORMAT", CuLabSettings, format, cu_sheet_format_names,
+    CU_CHOICE("format", "FORMAT", CuLabSettings, format, cu_table_format_names,
               "How to write the table. The default is table."),
     CU_OPTION("probe", "NAME", CuLabSettings, probe,
               "The scope that is an empty bracket. The default is measurement_overhead."),

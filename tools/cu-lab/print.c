@@ -102,9 +102,9 @@ static void add_text_row(CuGrid *grid, Columns columns, const CuLabRow *row) {
     if (columns.disc)
         add_disc(grid, row->disc);
     cu_grid_cell(grid, row->primitive);
-    cu_grid_printf(grid, "%s", cu_grouped_or_absent(row->net_cu).text);
-    cu_grid_printf(grid, "%s", cu_grouped_or_absent(row->bracketed_cu).text);
-    cu_grid_printf(grid, "%s", cu_grouped_or_absent(row->whole_ix_cu).text);
+    cu_grid_count(grid, row->net_cu);
+    cu_grid_count(grid, row->bracketed_cu);
+    cu_grid_count(grid, row->whole_ix_cu);
     if (columns.change)
         add_change(grid, row->change);
     if (columns.notes) {
@@ -128,14 +128,14 @@ static CuTexts with_long_reasons(CuArena *arena, const CuLabTable *table) {
 
 bool cu_lab_print(CuContext *context, CuArena *arena, const CuLabSettings *settings,
                   const CuLabTable *table) {
-    CuSheetFormat format = settings->format ? settings->format : CU_SHEET_TABLE;
-    CuSheet sheet = {
+    CuTableFormat format = settings->format ? settings->format : CU_TABLE_TERMINAL;
+    CuFigureTable printed = {
         .grid = {.arena = arena},
         .verdicts = table->verdicts,
-        .remarks = format == CU_SHEET_TABLE ? with_long_reasons(arena, table) : table->remarks,
+        .remarks = format == CU_TABLE_TERMINAL ? with_long_reasons(arena, table) : table->remarks,
         .provenance = table->provenance,
         .shape = &cu_lab_table_shape,
-        .document = table,
+        .record = table,
     };
     Columns columns = {.notes = settings->notes.data != NULL,
                        .change = table->baseline.data != NULL};
@@ -143,9 +143,14 @@ bool cu_lab_print(CuContext *context, CuArena *arena, const CuLabSettings *setti
         columns.disc |= row->disc.known;
         columns.reason |= row->reason.length > 0;
     }
-    bool csv = format == CU_SHEET_CSV;
-    (csv ? add_csv_columns : add_text_columns)(&sheet.grid, columns);
-    CU_EACH (const CuLabRow, row, table->primitives)
-        (csv ? add_csv_row : add_text_row)(&sheet.grid, columns, row);
-    return cu_print_sheet(context, &sheet, format);
+    if (format == CU_TABLE_CSV) {
+        add_csv_columns(&printed.grid, columns);
+        CU_EACH (const CuLabRow, row, table->primitives)
+            add_csv_row(&printed.grid, columns, row);
+    } else {
+        add_text_columns(&printed.grid, columns);
+        CU_EACH (const CuLabRow, row, table->primitives)
+            add_text_row(&printed.grid, columns, row);
+    }
+    return cu_print_figure_table(context, &printed, format);
 }

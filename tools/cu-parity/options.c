@@ -3,7 +3,7 @@
 #include "record/records.h"
 
 static const CuOption options[] = {
-    CU_CHOICE("format", "FORMAT", CuParitySettings, format, cu_sheet_format_names,
+    CU_CHOICE("format", "FORMAT", CuParitySettings, format, cu_table_format_names,
               "How to write the table. The default is table."),
     CU_CHOICE("statistic", "NAME", CuParitySettings, statistic, cu_statistic_names,
               "The figure to show for a scenario's samples. The default is mean."),

@@ -3,7 +3,7 @@
 #define CU_PARITY_PARITY_H
 
 #include "cli/options.h"
-#include "report/sheet.h"
+#include "report/figure_table.h"
 #include "table.h"
 
 #include <cu/report.h>
@@ -11,7 +11,7 @@
 enum { CU_PARITY_MAX_REPORTS = 32 };
 
 typedef struct CuParitySettings {
-    CuSheetFormat format;
+    CuTableFormat format;
     CuStatistic statistic;
     CuPairs sizes;
     bool allow_mixed;
@@ -26,7 +26,7 @@ CuParityCell cu_parity_cell(CuArena *arena, const CuScenario *scenario, bool mus
 
 /* print.c */
 bool cu_parity_print(CuContext *context, CuArena *arena, const CuParityTable *table,
-                     CuSheetFormat format);
+                     CuTableFormat format);
 
 extern const CuOptionGroup cu_parity_options;
 extern const CuCommand cu_parity_program;

@@ -3,6 +3,7 @@
 #include "base/figures.h"
 #include "base/number.h"
 #include "model/provenance.h"
+#include "report/names.h"
 
 static CuText with_difference(CuArena *arena, CuCount figure, CuReal delta) {
     if (!delta.known)
@@ -49,11 +50,11 @@ static void add_spread_row(CuGrid *grid, const CuParityRow *row) {
 }
 
 static void fill_text(CuGrid *grid, const CuParityTable *table, bool markdown) {
-    cu_grid_column(grid, "Scenario", CU_LEFT);
+    cu_grid_column(grid, "Scenario", CU_NAME);
     CU_EACH (const CuImplementation, implementation, table->implementations)
         cu_grid_column(grid, implementation->name.data, CU_RIGHT);
     CU_EACH (const CuParityRow, row, table->scenarios) {
-        cu_grid_cell(grid, row->name);
+        cu_grid_cell(grid, cu_display_name(grid->arena, row->name));
         CU_EACH (const CuParityCell, cell, row->cells)
             add_cell(grid, cell, markdown);
         if (!markdown)
@@ -135,16 +136,16 @@ static CuPairs merged_provenance(CuArena *arena, const CuParityTable *table) {
 }
 
 bool cu_parity_print(CuContext *context, CuArena *arena, const CuParityTable *table,
-                     CuSheetFormat format) {
-    CuSheet sheet = {.grid = {.arena = arena},
-                     .verdicts = table->verdicts,
-                     .remarks = table->remarks,
-                     .provenance = merged_provenance(arena, table),
-                     .shape = &cu_parity_table_shape,
-                     .document = table};
-    if (format == CU_SHEET_CSV)
-        fill_csv(&sheet.grid, table);
+                     CuTableFormat format) {
+    CuFigureTable printed = {.grid = {.arena = arena},
+                             .verdicts = table->verdicts,
+                             .remarks = table->remarks,
+                             .provenance = merged_provenance(arena, table),
+                             .shape = &cu_parity_table_shape,
+                             .record = table};
+    if (format == CU_TABLE_CSV)
+        fill_csv(&printed.grid, table);
     else
-        fill_text(&sheet.grid, table, format == CU_SHEET_MARKDOWN);
-    return cu_print_sheet(context, &sheet, format);
+        fill_text(&printed.grid, table, format == CU_TABLE_MARKDOWN);
+    return cu_print_figure_table(context, &printed, format);
 }
