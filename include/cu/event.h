@@ -7,11 +7,14 @@
 /* Says where the events after it come from, and ends any transaction before it. */
 typedef struct CuSourceEvent {
     CuText file;
-    CuText test;
-    CuText scenario;
+    CuText test;     /* the one that is running */
+    CuText scenario; /* the name on the last CU_SCENARIO line */
     CuExpected expected;
-    bool live;
-    bool empty;
+    bool live;          /* the transactions are repeats of one scenario */
+    bool empty;         /* the file has been read, and held no transaction */
+    CuText test_binary; /* the Rust test binary that `test` is in */
+    bool named;         /* with `empty`: it was asked for, and not just found in a folder */
+    CuText problem;     /* the file has been read, and this is why no gate may pass on it */
 } CuSourceEvent;
 
 /* One log line, or `open`. The record's type says which members it uses. */
@@ -45,7 +48,10 @@ typedef struct CuCloseEvent {
     CuCount unit_price;
     CuCount writable_accounts;
     CuCalls calls;
-    bool tail_only;
+    bool tail_only;         /* only the last lines of the log were printed */
+    CuText test;            /* a recording's `cuTest`, which overrides the source's test */
+    CuText accounts_digest; /* as in CuTransaction */
+    CuText lost;            /* why the recorder saw the transaction and has no result */
 } CuCloseEvent;
 
 #endif

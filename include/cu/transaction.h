@@ -152,6 +152,8 @@ typedef struct CuTransaction {
     CuPoints points;
     CuWarnings warnings;
     CuText extra;
+    CuText test_binary;     /* with `test`, it identifies a test of libtest or nextest */
+    CuText accounts_digest; /* a hash of the set of its accounts; only in a named test */
 } CuTransaction;
 
 /* Which instructions of an IDL the input ran. */
@@ -160,6 +162,7 @@ typedef struct CuCoverage {
     CuText program_id;
     uint64_t instructions;
     CuTexts uncovered;
+    CuText idl; /* the path that --idl gave */
 } CuCoverage;
 
 #endif

@@ -55,6 +55,12 @@ static const CuField close_fields[] = {
     CU_NESTED(CuCloseEvent, calls, CU_OPTIONAL, LIST, call_shape,
               "Its instructions, in the order they run."),
     CU_FIELD(CuCloseEvent, tail_only, CU_OPTIONAL, "The envelope shows only the last lines."),
+    CU_FIELD(CuCloseEvent, test, CU_OPTIONAL,
+             "A recording's `cuTest`. It overrides the source's test."),
+    CU_FIELD(CuCloseEvent, accounts_digest, CU_OPTIONAL,
+             "A hash of the set of its accounts, in a named test."),
+    CU_FIELD(CuCloseEvent, lost, CU_OPTIONAL,
+             "Why the recorder saw the transaction and has no result."),
 };
 
 static const CuField source_fields[] = {
@@ -65,6 +71,12 @@ static const CuField source_fields[] = {
             "The outcome that the capture expects."),
     CU_FIELD(CuSourceEvent, live, CU_OPTIONAL, "The transactions are repeats of one scenario."),
     CU_FIELD(CuSourceEvent, empty, CU_OPTIONAL, "The file has been read, and held no transaction."),
+    CU_FIELD(CuSourceEvent, test_binary, CU_OPTIONAL, "The Rust test binary that the test is in."),
+    CU_FIELD(CuSourceEvent, named, CU_OPTIONAL,
+             "The empty input was asked for, and not just found in a folder."),
+    CU_FIELD(CuSourceEvent, problem, CU_OPTIONAL,
+             "The file has been read, and this is why no gate may pass on it, such as a failed "
+             "test command."),
 };
 
 static const CuField provenance_fields[] = {

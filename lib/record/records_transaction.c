@@ -96,6 +96,11 @@ static const CuField transaction_fields[] = {
     CU_NESTED(CuTransaction, source, CU_ALWAYS, OBJECT, cu_source_shape, "Where it begins."),
     CU_FIELD(CuTransaction, signature, CU_OPTIONAL, "The first signature, in base58."),
     CU_FIELD(CuTransaction, test, CU_OPTIONAL, "The test that ran it."),
+    CU_FIELD(CuTransaction, test_binary, CU_OPTIONAL,
+             "The Rust test binary. Two binaries may each have a test of one name."),
+    CU_FIELD(
+        CuTransaction, accounts_digest, CU_OPTIONAL,
+        "A hash of the set of its accounts, when it has a test and the capture has its message."),
     CU_FIELD(CuTransaction, scenario, CU_OPTIONAL, "The scenario that the capture names."),
     CU_ENUM(CuTransaction, expected, CU_OPTIONAL, cu_expected_names,
             "The outcome that the capture expects."),
@@ -133,5 +138,6 @@ static const CuField coverage_fields[] = {
     CU_FIELD(CuCoverage, program_id, CU_OPTIONAL, "Its address."),
     CU_FIELD(CuCoverage, instructions, CU_ALWAYS, "How many instructions the IDL has."),
     CU_FIELD(CuCoverage, uncovered, CU_ALWAYS, "Those that no transaction ran."),
+    CU_FIELD(CuCoverage, idl, CU_OPTIONAL, "The IDL's path, when --idl gave it."),
 };
 const CuShape cu_coverage_shape = CU_SHAPE("coverage", CuCoverage, coverage_fields);

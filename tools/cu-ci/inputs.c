@@ -1,4 +1,5 @@
-/* Which files a run reads. */
+#include "inputs.h"
+
 #include "base/map.h"
 #include "model/policy.h"
 #include "session.h"
@@ -42,10 +43,6 @@ static bool find_inputs(CuInvocation *invocation, const CuConfig *config, Inputs
     const CuBudgetSettings *settings = cu_settings(invocation, &cu_budget_options);
     CuText folder = cu_or(settings->logs_dir, CU_TEXT(CU_DEFAULT_LOGS_DIR));
     CuRun selection = {.scenarios = settings->scenarios, .tags = settings->tags};
-    if (!config->inputs.count && !config->scenario.count && !cu_list_programs(invocation).count)
-        return cu_fail(invocation->context, CU_EXIT_USAGE,
-                       "there is no input: name a log file, or - for standard input, or set "
-                       "`inputs` in the config (`cu-ci init` writes one)");
     CU_EACH (const CuText, pattern, config->inputs)
         if (!add_matches(invocation->context, inputs, config, *pattern))
             return false;
@@ -58,6 +55,12 @@ static bool find_inputs(CuInvocation *invocation, const CuConfig *config, Inputs
             access(path.data, F_OK) == 0)
             add_input(inputs, path);
     }
+    if (!inputs->paths.count && access(CU_KEPT_CAPTURE, F_OK) == 0)
+        add_input(inputs, CU_TEXT(CU_KEPT_CAPTURE));
+    if (!inputs->paths.count && !config->scenario.count && !cu_list_programs(invocation).count)
+        return cu_fail(invocation->context, CU_EXIT_USAGE,
+                       "there is no input: record your tests with `cu-ci test -- COMMAND`, name a "
+                       "log file or - for standard input, or set `inputs` in the config");
     return true;
 }
 

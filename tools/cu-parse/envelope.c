@@ -57,6 +57,15 @@ static CuText keep(CuEnvelopes *envelopes, CuText text) {
                                                              : (CuText){0};
 }
 
+/* For a text that must not go missing: it is cut to the limit, and its bad bytes replaced. */
+static CuText keep_repaired(CuEnvelopes *envelopes, CuText text) {
+    envelopes->scratch.length = 0;
+    cu_put_repaired(&envelopes->scratch, (CuText){text.data, cu_min(text.length, MAX_FACT_BYTES)});
+    if (envelopes->arena.size > MAX_FACTS_BYTES)
+        return (CuText){0};
+    return cu_copy(&envelopes->arena, cu_buffer_text(&envelopes->scratch));
+}
+
 static void forget_facts(CuEnvelopes *envelopes) {
     if (envelopes->facts.named)
         cu_set_scenario(envelopes->events, (CuText){0}, CU_EXPECT_NONE, false);
@@ -83,6 +92,9 @@ static bool close_envelope(CuEnvelopes *envelopes) {
     CuEvents *events = envelopes->events;
     CuCloseEvent *close = &envelopes->facts.close;
     cu_describe_message(&envelopes->arena, &envelopes->scratch, &envelopes->facts.message, close);
+    if (close->test.length || events->test.length)
+        close->accounts_digest =
+            cu_digest_accounts(&envelopes->arena, &envelopes->scratch, &envelopes->facts.message);
     if (envelopes->error.length)
         close->error = cu_keep_fact(events, cu_buffer_text(&envelopes->error));
     close->tail_only = events->facts.tail_only;
@@ -160,7 +172,7 @@ static bool leave_container(CuEnvelopes *envelopes) {
         return depth > envelopes->owner || close_envelope(envelopes);
     if (!facts->any || depth > facts->depth)
         return true;
-    if (facts->has_meta ||
+    if (facts->has_meta || facts->close.lost.data ||
         (facts->has_null_meta && (facts->message.wire.data || facts->message.keys.count)) ||
         (facts->has_log_key && (facts->close.status || facts->close.units_consumed.known)))
         return open_envelope(envelopes, CU_KEY_LOG_MESSAGES) && close_envelope(envelopes);
@@ -203,6 +215,8 @@ void cu_on_key(CuEnvelopes *envelopes, CuText name, bool quoted) {
     envelopes->is_rpc |= key == CU_KEY_JSONRPC && envelopes->depth > 0;
     if (container->role == CU_ROLE_PROVENANCE)
         envelopes->facts.provenance_key = keep(envelopes, name);
+    if (container->role == CU_ROLE_COMMAND && key == CU_KEY_ARGV)
+        cu_begin_recording(envelopes->events);
     if (key == CU_KEY_OTHER || !is_general(container) || container->is_list ||
         envelopes->depth == 0)
         return;
@@ -311,6 +325,10 @@ static void read_message_value(CuEnvelopes *envelopes, CuText text, bool quoted)
         if (key == CU_KEY_INDEX && index.known)
             facts->group_index = index.value;
         break;
+    case CU_ROLE_COMMAND:
+        if (key == CU_KEY_EXIT)
+            cu_end_recording(envelopes->events, text);
+        break;
     case CU_ROLE_CALL:
     case CU_ROLE_PARSED:
         read_call_value(envelopes, text, quoted);
@@ -332,7 +350,7 @@ static bool read_fact(CuEnvelopes *envelopes, CuText text, bool quoted) {
                                                        (cu_is(text, "Ok") || cu_is(text, "Err")));
     bool null_meta = key == CU_KEY_META && !quoted && is_nothing(text);
     bool known = outcome || null_meta || key == CU_KEY_UNITS || key == CU_KEY_SIGNATURE ||
-                 key == CU_KEY_TRANSACTION || (key >= CU_KEY_SCENARIO && key <= CU_KEY_LIVE);
+                 key == CU_KEY_TRANSACTION || (key >= CU_KEY_SCENARIO && key <= CU_KEY_LOST);
     CuFacts *facts = known && envelopes->depth ? facts_here(envelopes) : NULL;
     if (!facts)
         return false;
@@ -355,6 +373,10 @@ static bool read_fact(CuEnvelopes *envelopes, CuText text, bool quoted) {
         facts->expected = cu_enum_value(cu_expected_names, text);
     } else if (key == CU_KEY_LIVE) {
         facts->live = cu_is(text, "true");
+    } else if (key == CU_KEY_TEST && quoted) {
+        facts->close.test = keep_repaired(envelopes, text);
+    } else if (key == CU_KEY_LOST && quoted) {
+        facts->close.lost = keep_repaired(envelopes, cu_or(text, CU_TEXT("no cause is given")));
     }
     return true;
 }

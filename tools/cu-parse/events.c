@@ -3,10 +3,14 @@
 #include "base/map.h"
 #include "base/utf8.h"
 
+#include <inttypes.h>
+
 enum { WEB3_TAIL_LINES = 10, MAX_TAIL_LINES = 1024 };
 
 void cu_events_free(CuEvents *events) {
+    cu_buffer_free(&events->problem);
     cu_buffer_free(&events->test);
+    cu_buffer_free(&events->test_binary);
     cu_buffer_free(&events->scenario);
     cu_buffer_free(&events->repaired);
     cu_arena_free(&events->arena);
@@ -35,14 +39,15 @@ static CuText unless_empty(const CuBuffer *buffer) {
     return buffer->length ? cu_buffer_text(buffer) : (CuText){0};
 }
 
-static bool emit_source(CuEvents *events, bool empty) {
+static bool emit_source(CuEvents *events) {
     events->source_changed = false;
-    CuSourceEvent source = {repair(events, events->file),
-                            unless_empty(&events->test),
-                            unless_empty(&events->scenario),
-                            events->expected,
-                            events->live,
-                            empty};
+    CuSourceEvent source = {.file = repair(events, events->file),
+                            .test = unless_empty(&events->test),
+                            .scenario = unless_empty(&events->scenario),
+                            .expected = events->expected,
+                            .live = events->live};
+    if (source.test.length)
+        source.test_binary = unless_empty(&events->test_binary);
     return emit(events, CU_RECORD_SOURCE, &source);
 }
 
@@ -93,24 +98,61 @@ static bool hold_tail(CuEvents *events, uint64_t ending) {
 
 /* The held tail belongs to the source before, so it goes first. */
 static bool announce_source(CuEvents *events) {
-    return !events->source_changed || (release_tail(events) && emit_source(events, false));
+    return !events->source_changed || (release_tail(events) && emit_source(events));
 }
 
 bool cu_begin_file(CuEvents *events, CuText file) {
     events->file = file;
     events->line = events->evidence = events->ending_count = 0;
-    events->test.length = events->scenario.length = 0;
+    events->test.length = events->test_binary.length = events->scenario.length = 0;
+    events->problem.length = 0;
     events->expected = CU_EXPECT_NONE;
-    events->live = false;
-    return emit_source(events, false);
+    events->live = events->is_recording = events->command_is_running = false;
+    return emit_source(events);
+}
+
+void cu_report_problem(CuEvents *events, const char *problem) {
+    if (!events->problem.length)
+        cu_puts(&events->problem, problem);
+}
+
+static void check_recording_has_ended(CuEvents *events) {
+    if (events->command_is_running)
+        cu_report_problem(events, "the recording stops before its test command ended, so tests may "
+                                  "be missing; record the tests again");
+}
+
+void cu_begin_recording(CuEvents *events) {
+    check_recording_has_ended(events);
+    events->is_recording = events->command_is_running = true;
+}
+
+void cu_end_recording(CuEvents *events, CuText exit_code) {
+    events->is_recording = true;
+    events->command_is_running = false;
+    uint64_t code = 0;
+    if (!cu_parse_count(exit_code, &code))
+        cu_report_problem(events, "the recorded test command has no exit code, so tests may be "
+                                  "missing; record the tests again");
+    else if (code && !events->problem.length)
+        cu_printf(&events->problem,
+                  "the recorded test command failed with exit %" PRIu64
+                  ", so tests may be missing; fix the tests and record them again",
+                  code);
 }
 
 bool cu_end_file(CuEvents *events) {
-    return cu_close_envelope(events) && release_tail(events);
+    if (!cu_close_envelope(events) || !release_tail(events))
+        return false;
+    check_recording_has_ended(events);
+    CuSourceEvent source = {.file = repair(events, events->file),
+                            .problem = unless_empty(&events->problem)};
+    return !source.problem.length || emit(events, CU_RECORD_SOURCE, &source);
 }
 
-bool cu_emit_empty_file(CuEvents *events) {
-    return emit_source(events, true);
+bool cu_emit_empty_input(CuEvents *events, CuText path, bool named) {
+    CuSourceEvent source = {.file = repair(events, path), .empty = true, .named = named};
+    return emit(events, CU_RECORD_SOURCE, &source);
 }
 
 static void rename_to(CuEvents *events, CuBuffer *name, CuText to) {
@@ -123,6 +165,10 @@ static void rename_to(CuEvents *events, CuBuffer *name, CuText to) {
 
 void cu_set_test(CuEvents *events, CuText name) {
     rename_to(events, &events->test, name);
+}
+
+void cu_set_test_binary(CuEvents *events, CuText name) {
+    rename_to(events, &events->test_binary, name);
 }
 
 void cu_set_scenario(CuEvents *events, CuText name, CuExpected expected, bool live) {

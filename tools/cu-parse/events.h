@@ -33,7 +33,11 @@ typedef struct CuEvents {
     uint64_t line;
     uint64_t evidence; /* how many events have shown that the file holds a transaction */
     CuText file;
+    bool is_recording;       /* cu-record wrote the file */
+    bool command_is_running; /* a `cuCommand` has opened and not closed */
+    CuBuffer problem;        /* the first reason why no gate may pass on the file */
     CuBuffer test;
+    CuBuffer test_binary;
     CuBuffer scenario;
     CuExpected expected;
     bool live;
@@ -56,11 +60,19 @@ void cu_events_free(CuEvents *events);
 bool cu_begin_file(CuEvents *events, CuText file);
 /* Closes what is open, and writes what was held back. */
 bool cu_end_file(CuEvents *events);
-/* Tells later stages that the file held no transaction. */
-bool cu_emit_empty_file(CuEvents *events);
+/* Tells later stages that a file or folder held no transaction. */
+bool cu_emit_empty_input(CuEvents *events, CuText path, bool named);
+
+/* Keeps the file's first problem, which cu_end_file writes. */
+void cu_report_problem(CuEvents *events, const char *problem);
+
+/* The two `cuCommand` lines of a recording. */
+void cu_begin_recording(CuEvents *events);
+void cu_end_recording(CuEvents *events, CuText exit_code);
 
 /* Each applies to the transactions that begin after it. An empty name is none. */
 void cu_set_test(CuEvents *events, CuText name);
+void cu_set_test_binary(CuEvents *events, CuText name);
 void cu_set_scenario(CuEvents *events, CuText name, CuExpected expected, bool live);
 
 /* For a line that is known to be plain ASCII. */

@@ -1,6 +1,7 @@
 #include "message.h"
 
 #include "base/codec.h"
+#include "base/map.h"
 #include "base/number.h"
 #include "model/solana.h"
 
@@ -180,4 +181,23 @@ void cu_describe_message(CuArena *arena, CuBuffer *scratch, CuMessage *message,
         facts->writable_accounts =
             cu_count(cu_subtract(message->keys.count, readonly) + message->loaded_writable.count);
     }
+}
+
+/* A sum, so that the order of the keys makes no difference. */
+static uint64_t hash_keys(CuBuffer *scratch, const CuTexts *keys, bool in_base58) {
+    uint64_t sum = 0;
+    CU_EACH (const CuText, key, *keys) {
+        scratch->length = 0;
+        bool is_decoded = in_base58 && cu_decode_base58(scratch, *key);
+        sum += cu_hash(is_decoded ? cu_buffer_text(scratch) : *key, 0);
+    }
+    return sum;
+}
+
+CuText cu_digest_accounts(CuArena *arena, CuBuffer *scratch, const CuMessage *message) {
+    if (!message->keys.count)
+        return (CuText){0};
+    return cu_hash_text(arena, hash_keys(scratch, &message->keys, !message->wire.data) +
+                                   hash_keys(scratch, &message->loaded_writable, true) +
+                                   hash_keys(scratch, &message->loaded_readonly, true));
 }

@@ -39,4 +39,10 @@ typedef struct CuMessage {
 void cu_describe_message(CuArena *arena, CuBuffer *scratch, CuMessage *message,
                          CuCloseEvent *facts);
 
+/*
+ * A hash of the set of its accounts, the same for the wire form and for JSON. Absent when it lists
+ * none. Follows cu_describe_message.
+ */
+CuText cu_digest_accounts(CuArena *arena, CuBuffer *scratch, const CuMessage *message);
+
 #endif

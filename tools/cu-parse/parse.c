@@ -14,6 +14,13 @@
 
 enum { SILENCE_MS = 200, PROGRESS_STEP_BYTES = 64 << 20, MAX_FOLDER_DEPTH = 32 };
 
+typedef struct File {
+    CuText path;
+    size_t operand; /* the index of the path that led to it */
+    bool named;     /* it is that path, and not in a folder */
+    bool has_transactions;
+} File;
+
 typedef struct Parser {
     CuContext *context;
     const CuParseSettings *settings;
@@ -22,12 +29,15 @@ typedef struct Parser {
     CuTextReader *reader;
     CuInput *input;
     CuArena arena;
-    CuTexts files;
+    CU_LIST(File) files;
+    size_t operand;
     uint64_t shown_bytes;
     bool found_any;
     bool saw_validator;
     bool saw_mangled;
     bool saw_text;
+    bool saw_recording;
+    CuText failed_recording; /* the problem of the first */
 } Parser;
 
 static bool on_lines(void *self, CuToken *tokens, size_t count) {
@@ -66,7 +76,8 @@ static bool on_pause(void *self, uint64_t bytes) {
             (cu_read_silence(parser->reader) && flush(parser)));
 }
 
-static bool parse_file(Parser *parser, CuText path) {
+static bool parse_file(Parser *parser, File *file) {
+    CuText path = file->path;
     CuEvents *events = &parser->events;
     if (!(parser->input = cu_input_open_capture(parser->context, path.data)))
         return false;
@@ -81,7 +92,13 @@ static bool parse_file(Parser *parser, CuText path) {
     cu_note(parser->context, CU_VERBOSE, "%s: read %" PRIu64 " lines", path.data, events->line);
     if (events->evidence)
         cu_input_protect(parser->input);
-    parser->found_any |= events->evidence > 0;
+    file->has_transactions = events->evidence > 0;
+    parser->found_any |= file->has_transactions;
+    parser->saw_recording |= events->is_recording;
+    if (events->is_recording && events->problem.length && !parser->failed_recording.length)
+        parser->failed_recording = cu_copy(&parser->arena, cu_buffer_text(&events->problem));
+    if (events->problem.length && file->has_transactions)
+        cu_note(parser->context, CU_NOTE, "%s: %.*s", path.data, CU_SHOW(events->problem));
     parser->saw_validator |= parser->reader->saw_validator;
     parser->saw_mangled |= parser->reader->mangled_line > 0;
     if (parser->reader->mangled_line)
@@ -95,7 +112,7 @@ static bool parse_file(Parser *parser, CuText path) {
     if (!ok || events->evidence || parser->files.count == 1)
         return ok;
     cu_note(parser->context, CU_NOTE, "%s holds no transaction", path.data);
-    return cu_emit_empty_file(events);
+    return cu_emit_empty_input(events, path, file->named);
 }
 
 static bool add_path(Parser *parser, CuText path, size_t depth);
@@ -139,7 +156,8 @@ static bool add_path(Parser *parser, CuText path, size_t depth) {
     if (S_ISDIR(facts.st_mode))
         return add_folder(parser, path, depth);
     if (depth == 0 || S_ISREG(facts.st_mode))
-        *CU_APPEND(&parser->arena, parser->files) = path;
+        *CU_APPEND(&parser->arena, parser->files) =
+            (File){path, parser->operand, depth == 0, false};
     return true;
 }
 
@@ -147,8 +165,13 @@ static bool explain_nothing_found(const Parser *parser, const CuTexts *paths) {
     const char *where = paths->count != 1             ? "the input"
                         : cu_is(paths->items[0], "-") ? "standard input"
                                                       : paths->items[0].data;
+    if (parser->failed_recording.length)
+        return cu_fail(parser->context, CU_EXIT_UNMEASURED, "no transaction in %s: %s", where,
+                       parser->failed_recording.data);
     const char *advice =
-        parser->saw_mangled
+        parser->saw_recording ? "the recorded tests sent none; check that they ran, and on a "
+                                "runtime that cu-record supports"
+        : parser->saw_mangled
             ? "no runtime line is whole and ends its line; print each on a line of its own or all "
               "as JSON, and redirect the output, since a copy from a terminal is wrapped"
         : parser->saw_validator
@@ -171,10 +194,10 @@ bool cu_parse_files(CuContext *context, const CuParseSettings *settings, const C
                      .hooks = hooks,
                      .events = {.context = context, .sink = sink}};
     bool ok = true;
-    CU_EACH (const CuText, path, *paths)
-        ok = ok && add_path(&parser, *path, 0);
-    CU_EACH (const CuText, file, parser.files)
-        ok = ok && (cu_interrupted() || parse_file(&parser, *file));
+    for (; ok && parser.operand < paths->count; parser.operand++)
+        ok = add_path(&parser, paths->items[parser.operand], 0);
+    CU_EACH (File, file, parser.files)
+        ok = ok && (cu_interrupted() || parse_file(&parser, file));
     ok = ok && (parser.found_any || cu_interrupted() || explain_nothing_found(&parser, paths));
     /* Last, so that they win over what a capture says of itself. */
     CU_EACH (const CuPair, pair, settings->provenance)

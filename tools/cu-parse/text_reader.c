@@ -45,6 +45,7 @@ void cu_text_reader_free(CuTextReader *reader) {
     if (reader->inner)
         cu_text_reader_free(reader->inner);
     cu_dump_free(&reader->dump);
+    cu_harness_free(&reader->harness);
     cu_buffer_free(&reader->uncoloured);
     free(reader);
 }
@@ -119,7 +120,7 @@ static void note_if_mangled(CuTextReader *reader, CuText text) {
 /* Sets `taken` unless the line turns out to be no line of the runtime's. */
 static bool change_prefix(CuTextReader *reader, CuText prefix_text, const CuLogLine *line,
                           bool *taken) {
-    bool glued = cu_read_harness_line(reader->events, prefix_text, &reader->nextest);
+    bool glued = cu_read_harness_line(&reader->harness, reader->events, prefix_text);
     CuPrefix prefix = cu_learn_prefix(prefix_text);
     bool imitation = reader->depth && reader->after_message &&
                      cu_is_imitation(&reader->prefix, &prefix, in_record(reader));
@@ -192,7 +193,7 @@ static bool read_harness_line(CuTextReader *reader, CuText text, bool quoted) {
             return false;
         text = cu_span(text.data, dots + strlen(" ... "));
     }
-    return cu_read_harness_line(reader->events, text, &reader->nextest);
+    return cu_read_harness_line(&reader->harness, reader->events, text);
 }
 
 static bool read_if_dump(CuTextReader *reader, CuText text) {
@@ -262,11 +263,6 @@ static CuToken *read_steady_run(CuTextReader *reader, CuToken *token, const CuTo
     return token;
 }
 
-/* Neither the start of a test's process nor the end of a wrapped `invoke` has a hint. */
-static bool matters_under_nextest(CuText text) {
-    return cu_begins_test_process(text) || cu_contains(text, "invoke [");
-}
-
 static bool read_token(CuTextReader *reader, CuToken *token) {
     bool taken = false;
     reader->events->line++;
@@ -277,7 +273,8 @@ static bool read_token(CuTextReader *reader, CuToken *token) {
     if (token->line.type && !reader->explorer.depth && !reader->explorer.heading.length)
         return read_runtime_line(reader, token->text, token->hint, &token->line, true);
     if (token->hint || reader->header.part || cu_dump_is_open(&reader->dump) ||
-        reader->explorer.used || (reader->nextest && matters_under_nextest(token->text)))
+        reader->explorer.used || cu_may_begin_tests(token->text) ||
+        (reader->harness.nextest && cu_contains(token->text, "invoke [")))
         return read_line(reader, token->text);
     if (!reader->events->evidence)
         note_if_mangled(reader, token->text);

@@ -27,7 +27,7 @@ struct CuTextReader {
     bool painted;          /* a colour code ends this line */
     bool runtime_painted;  /* and ended the runtime's last */
     bool in_builtin;
-    CuNextest nextest;
+    CuHarness harness;
     bool unsettled; /* lines have come since the last silence */
     CuHeader header;
     uint64_t long_line_bytes;

@@ -45,7 +45,12 @@ typedef enum CuKey {
     CU_KEY_SCENARIO,
     CU_KEY_EXPECTED,
     CU_KEY_LIVE,
+    CU_KEY_TEST,
+    CU_KEY_LOST,
     CU_KEY_PROVENANCE,
+    CU_KEY_COMMAND,
+    CU_KEY_ARGV,
+    CU_KEY_EXIT,
 } CuKey;
 
 typedef enum CuRole {
@@ -68,6 +73,7 @@ typedef enum CuRole {
     CU_ROLE_CALL,
     CU_ROLE_PARSED,
     CU_ROLE_PROVENANCE,
+    CU_ROLE_COMMAND,
 } CuRole;
 
 CuKey cu_key_of(CuText name);

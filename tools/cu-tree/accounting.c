@@ -235,6 +235,11 @@ void cu_account(CuArena *arena, CuTransaction *transaction, const CuCloseEvent *
         warn_of_damage(arena, transaction, frame->damage, frame->line);
         damaged |= frame->damage != CU_DAMAGE_NONE;
     }
+    if (facts->lost.length)
+        warn(arena, transaction, cu_enum_name(cu_damage_names, CU_DAMAGE_NO_LOGS),
+             cu_format(arena, "a transaction was sent and not recorded: %.*s", CU_SHOW(facts->lost))
+                 .data,
+             transaction->source.line);
     warn_of_damage(arena, transaction, transaction->unseen, transaction->source.line);
     set_status(transaction, facts);
     transaction->logged_cu = (CuCount){sum.logged, transaction->instructions.count > 0};

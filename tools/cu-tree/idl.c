@@ -124,7 +124,8 @@ void cu_apply_idl(CuArena *arena, CuIdl *idl, CuFrame *frame) {
 CuCoverage cu_idl_coverage(CuArena *arena, const CuIdl *idl) {
     CuCoverage coverage = {.label = idl->label,
                            .program_id = idl->program_id,
-                           .instructions = idl->instructions.count};
+                           .instructions = idl->instructions.count,
+                           .idl = idl->flag};
     CU_EACH (const CuIdlItem, instruction, idl->instructions)
         if (!instruction->covered)
             *CU_APPEND(arena, coverage.uncovered) = instruction->name;

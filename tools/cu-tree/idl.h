@@ -22,6 +22,7 @@ typedef struct CuIdlItem {
 typedef CU_LIST(CuIdlItem) CuIdlItems;
 
 typedef struct CuIdl {
+    CuText flag; /* its path, when --idl gave it */
     CuText label;
     CuText program_id; /* an old IDL has none until its program is deployed */
     bool anchor;       /* false for Shank's, whose programs lack Anchor's own errors */

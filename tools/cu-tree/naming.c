@@ -30,6 +30,8 @@ bool cu_namer_open(CuNamer *namer, CuContext *context, const CuConfig *config,
     namer->config = config;
     if (!load_idls(namer, context, idls->count ? idls : &config->anchor.idl))
         return false;
+    for (size_t i = 0; i < idls->count; i++)
+        namer->idls.items[i].flag = idls->items[i];
     CU_EACH (CuIdl, idl, namer->idls) {
         if (idl->program_id.length)
             cu_map_put(&namer->labels, idl->program_id, &idl->label);

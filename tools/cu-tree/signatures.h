@@ -2,7 +2,7 @@
 #ifndef CU_SIGNATURES_H
 #define CU_SIGNATURES_H
 
-#include <cu/base.h>
+#include <cu/transaction.h>
 
 enum { CU_REMEMBERED_SIGNATURES = 65536 };
 
@@ -14,11 +14,10 @@ typedef struct CuSignatures {
 } CuSignatures;
 
 /*
- * Remembers it too. The all-zero signature of a simulation is never a repeat. Nor is one that the
- * runtime charged another `total` for: with fixed keys, two tests that each start a runtime can
- * sign the same bytes.
+ * Remembers it too. The all-zero signature of a simulation is never a repeat. With fixed keys, two
+ * tests can sign the same bytes, so nor is one in another test, or with another `total`.
  */
-bool cu_is_repeat(CuSignatures *seen, CuText signature, CuCount total);
+bool cu_is_repeat(CuSignatures *seen, const CuTransaction *transaction, CuCount total);
 void cu_signatures_free(CuSignatures *seen);
 
 #endif

@@ -45,7 +45,10 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
     transaction.source.line =
         tree->in_envelope || !instructions.count ? tree->first_line : instructions.items->line;
     transaction.signature = facts->signature;
-    transaction.test = tree->source.test;
+    transaction.test = cu_or(facts->test, tree->source.test);
+    if (!facts->test.length)
+        transaction.test_binary = tree->source.test_binary;
+    transaction.accounts_digest = facts->accounts_digest;
     transaction.scenario = tree->source.scenario;
     transaction.expected = tree->source.expected;
     transaction.live = tree->source.live;
@@ -59,8 +62,8 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
     tree->unseen = CU_DAMAGE_NONE;
     tree->loose_lines = (CuTexts){0};
     tree->earlier_frames = tree->earlier_log_bytes = 0;
-    if (facts->signature.length &&
-        cu_is_repeat(&tree->signatures, facts->signature, facts->units_consumed)) {
+    if (facts->signature.length && !facts->lost.length &&
+        cu_is_repeat(&tree->signatures, &transaction, facts->units_consumed)) {
         cu_note(tree->stage.context, CU_DEBUG, "%.*s:%" PRIu64 ": %.*s has been counted already",
                 CU_SHOW(tree->source.file), tree->first_line, CU_SHOW(facts->signature));
         return true;
@@ -280,7 +283,8 @@ static bool change_source(Tree *tree, CuRecord *record) {
     cu_arena_reset(&tree->source_arena);
     tree->source = *record->source;
     cu_own(&tree->source_arena, cu_record_shape(CU_RECORD_SOURCE), &tree->source);
-    return !tree->source.empty || cu_forward(&tree->stage, record);
+    bool judges_file = tree->source.empty || tree->source.problem.length;
+    return !judges_file || cu_forward(&tree->stage, record);
 }
 
 /* Apart from push, so that the usual line does not pay for saving its registers. */
