@@ -2,14 +2,19 @@
 
 #include "data/value.h"
 #include "files.h"
+#include "io/paths.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
 #include <sys/sysctl.h>
 #endif
+
+typedef struct Config {
+    CuText wrapper;
+    CuText test_commands; /* as words */
+} Config;
 
 static bool has_word(CuText words, CuText word) {
     while (words.length)
@@ -18,14 +23,13 @@ static bool has_word(CuText words, CuText word) {
     return false;
 }
 
-/* Cargo looks a bare name up on PATH, and takes a relative path from where it was set. */
-static CuText program_path(CuArena *arena, CuText base, CuText program) {
+CuText cu_cargo_program(CuArena *arena, CuText base, CuText program) {
     if (!cu_contains(program, "/") || cu_starts(program, "/"))
         return cu_copy(arena, program);
     return cu_format(arena, "%.*s/%.*s", CU_SHOW(base), CU_SHOW(program));
 }
 
-static void add_test_aliases(CuArena *arena, const CuValue *aliases, CuCargoConfig *config) {
+static void add_test_aliases(CuArena *arena, const CuValue *aliases, Config *config) {
     CU_EACH (const CuValue, alias, aliases->items) {
         CuText words = cu_or(cu_value_text(cu_value_at(alias, 0)), cu_value_text(alias));
         if (has_word(config->test_commands, cu_take_word(&words)))
@@ -35,7 +39,7 @@ static void add_test_aliases(CuArena *arena, const CuValue *aliases, CuCargoConf
 }
 
 /* A file that cannot be read is passed over: cargo will report it better. */
-static void read_config_folder(CuArena *arena, CuText folder, CuCargoConfig *config) {
+static void read_config_folder(CuArena *arena, CuText folder, Config *config) {
     CuText path = cu_join(arena, folder, CU_TEXT("/config"));
     CuText text = cu_read_bytes(arena, path);
     if (!text.data)
@@ -46,18 +50,17 @@ static void read_config_folder(CuArena *arena, CuText folder, CuCargoConfig *con
         return;
     CuText wrapper = cu_value_text(cu_value_get(cu_value_get(&root, "build"), "rustc-wrapper"));
     if (!config->wrapper.data)
-        config->wrapper = program_path(arena, cu_folder_of(folder), wrapper);
+        config->wrapper = cu_cargo_program(arena, cu_folder_of(folder), wrapper);
     const CuValue *aliases = cu_value_get(&root, "alias");
     if (aliases)
         add_test_aliases(arena, aliases, config);
 }
 
-CuCargoConfig cu_read_cargo_config(CuArena *arena) {
-    CuText here = cu_real_path(arena, CU_TEXT("."));
-    const char *wrapper = getenv("RUSTC_WRAPPER");
-    if (!wrapper)
-        wrapper = getenv("CARGO_BUILD_RUSTC_WRAPPER");
-    CuCargoConfig config = {program_path(arena, here, cu_text(wrapper)), CU_TEXT("test t bench")};
+/* The nearest file's wrapper wins. */
+static Config read_config(CuArena *arena) {
+    CuText parents_folder = cu_format(arena, "/proc/%d/cwd", (int)getppid());
+    CuText here = cu_or(cu_resolve_path(arena, parents_folder.data), cu_text(getenv("PWD")));
+    Config config = {.test_commands = CU_LITERAL("test t bench")};
     for (CuText folder = here; folder.data; folder = cu_folder_of(folder))
         read_config_folder(arena, cu_join(arena, folder, CU_TEXT("/.cargo")), &config);
     CuText usual_home = cu_join(arena, cu_text(getenv("HOME")), CU_TEXT("/.cargo"));
@@ -97,11 +100,10 @@ static CuText subcommand_of(CuText arguments) {
     return (CuText){0};
 }
 
-bool cu_cargo_builds_tests(CuText test_commands) {
-    CuArena arena = {0};
-    CuText arguments = parent_arguments(&arena);
+CuCargo cu_parent_cargo(CuArena *arena) {
+    Config config = read_config(arena);
+    CuText arguments = parent_arguments(arena);
     bool is_cargo = cu_ends(cu_take_until(&arguments, '\0'), "cargo");
-    bool builds_tests = is_cargo && has_word(test_commands, subcommand_of(arguments));
-    cu_arena_free(&arena);
-    return builds_tests;
+    return (CuCargo){config.wrapper,
+                     is_cargo && has_word(config.test_commands, subcommand_of(arguments))};
 }

@@ -4,15 +4,15 @@
 
 #include "base/arena.h"
 
-typedef struct CuCargoConfig {
-    CuText wrapper;       /* the user's own, such as sccache; empty for none */
-    CuText test_commands; /* the subcommands that build tests, aliases included, as words */
-} CuCargoConfig;
+typedef struct CuCargo {
+    CuText wrapper;    /* `build.rustc-wrapper` in its config files; empty for none */
+    bool builds_tests; /* it is running `test` or `bench`, by any alias */
+} CuCargo;
 
-/* As cargo would find it from the current folder: in the environment, then in .cargo folders. */
-CuCargoConfig cu_read_cargo_config(CuArena *arena);
+/* Looks at this process's parent. One that is not cargo builds no tests. */
+CuCargo cu_parent_cargo(CuArena *arena);
 
-/* Whether this process's parent is cargo, running one of those subcommands. */
-bool cu_cargo_builds_tests(CuText test_commands);
+/* Cargo looks a bare name up on PATH, and takes a relative path from the folder `base`. */
+CuText cu_cargo_program(CuArena *arena, CuText base, CuText program);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "files.h"
 #include "io/child.h"
+#include "io/paths.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -81,8 +82,8 @@ static CuTexts arguments_for(const Job *job, CuText root, unsigned features) {
     CuArena *arena = job->call->arena;
     CuTexts arguments = {0};
     CU_EACH (const CuText, argument, job->call->arguments)
-        *CU_APPEND(arena, arguments) =
-            argument == &job->call->arguments.items[job->root_index] ? root : *argument;
+        *CU_APPEND(arena, arguments) = *argument;
+    arguments.items[job->root_index] = root;
     if (!cu_texts_contain(&arguments, CU_TEXT("--cap-lints")))
         *CU_APPEND(arena, arguments) = CU_TEXT("--cap-lints=allow");
     if (features & CU_HOOK_TRACING)
@@ -162,24 +163,23 @@ static bool compile_with_message(const Job *job, int *exit_code) {
     CuText module = hook_module(job, CU_TEXT("start spool unpatched"), constant);
     Job root_only = *job;
     root_only.patched_path = job->root_path;
-    /* An attempt that was rejected has left its patched file in the overlay. */
-    CuText original = cu_read_bytes(call->arena, job->patched_path);
-    if (original.data)
-        cu_overlay_write(call->arena, &job->overlay, job->patched_path, original);
+    root_only.overlay.folder = cu_join(call->arena, call->output, CU_TEXT(".cu-unpatched"));
     return compile(&root_only, cu_read_bytes(call->arena, job->root_path), module, 0, exit_code);
 }
 
 bool cu_compile_patched(const CuRustcCall *call, const CuCrate *crate, int *exit_code) {
     CuArena *arena = call->arena;
     Job job = {.call = call, .crate = crate, .stamp = cu_patch_stamp(arena, crate)};
-    job.overlay.original = cu_real_path(arena, cu_text(getenv("CARGO_MANIFEST_DIR")));
+    const char *package_folder = getenv("CARGO_MANIFEST_DIR");
     job.overlay.folder = cu_format(arena, "%s.cu-%s", call->output.data, job.stamp.value.data);
     while (job.root_index < call->arguments.count &&
            !cu_ends(call->arguments.items[job.root_index], ".rs"))
         job.root_index++;
-    if (job.root_index < call->arguments.count)
-        job.root_path = cu_real_path(arena, call->arguments.items[job.root_index]);
-    if (!job.root_path.data || !job.overlay.original.data)
+    if (!package_folder || job.root_index == call->arguments.count)
+        return false;
+    job.overlay.original = cu_resolve_path(arena, package_folder);
+    job.root_path = cu_resolve_path(arena, call->arguments.items[job.root_index].data);
+    if (!job.overlay.original.data || !job.root_path.data)
         return false;
     job.patched_path = job.root_path;
     if (crate->file)

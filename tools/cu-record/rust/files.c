@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,13 +27,6 @@ CuText cu_read_bytes(CuArena *arena, CuText path) {
     CuText bytes = cu_read_to_end(arena, descriptor);
     close(descriptor);
     return bytes;
-}
-
-CuText cu_real_path(CuArena *arena, CuText path) {
-    char *real = path.data ? realpath(path.data, NULL) : NULL;
-    CuText copy = cu_copy(arena, cu_text(real));
-    free(real);
-    return copy;
 }
 
 CuText cu_folder_of(CuText path) {

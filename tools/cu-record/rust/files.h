@@ -4,10 +4,9 @@
 
 #include "base/arena.h"
 
-/* These three give an absent text when they fail. */
+/* These two give an absent text when they fail. */
 CuText cu_read_to_end(CuArena *arena, int descriptor);
 CuText cu_read_bytes(CuArena *arena, CuText path);
-CuText cu_real_path(CuArena *arena, CuText path);
 
 /* All before the last slash, with no NUL after it. Absent when there is no slash. */
 CuText cu_folder_of(CuText path);

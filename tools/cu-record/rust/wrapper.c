@@ -4,6 +4,7 @@
 #include "compile.h"
 #include "files.h"
 #include "io/child.h"
+#include "io/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,8 +12,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* Holds the wrapper that the environment named before we took its place, such as sccache. */
 #define USERS_WRAPPER "CU_RECORD_RUSTC_WRAPPER"
-#define TEST_COMMANDS "CU_RECORD_CARGO_TESTS"
 
 /*
  * Cargo names every artifact by a hash that covers the compiler's version. With this word added to
@@ -24,12 +25,14 @@ enum { NOT_STARTED = 127 };
 
 void cu_rust_prepare(const char *self_path) {
     CuArena arena = {0};
-    CuCargoConfig config = cu_read_cargo_config(&arena);
+    CuText wrapper = cu_text(getenv("RUSTC_WRAPPER"));
+    if (!wrapper.data)
+        wrapper = cu_text(getenv("CARGO_BUILD_RUSTC_WRAPPER"));
     /* Under another cu-record, the user's wrapper is already known. */
-    if (!cu_is(cu_path_stem(config.wrapper), "cu-record"))
-        setenv(USERS_WRAPPER, cu_or(config.wrapper, CU_TEXT("")).data, 1);
+    if (wrapper.data && !cu_is(cu_path_stem(wrapper), "cu-record"))
+        setenv(USERS_WRAPPER, cu_cargo_program(&arena, cu_resolve_path(&arena, "."), wrapper).data,
+               1);
     setenv("RUSTC_WRAPPER", self_path, 1);
-    setenv(TEST_COMMANDS, config.test_commands.data, 1);
     /* The version differs between `cargo test` and `cargo build`, so neither may remember it. */
     setenv("CARGO_CACHE_RUSTC_INFO", "0", 1);
     for (size_t i = 0; i < cu_crate_count; i++) {
@@ -134,27 +137,26 @@ static bool serve_test_build(CuRustcCall *call, int *exit_code) {
 }
 
 bool cu_rust_wrap(int argc, char **argv, int *exit_code) {
-    const char *test_commands = getenv(TEST_COMMANDS);
-    if (!test_commands || argc < 2 || argv[1][0] == '-' ||
-        !cu_is(cu_text(getenv("RUSTC_WRAPPER")), argv[0]))
+    if (argc < 2 || argv[1][0] == '-' || !cu_is(cu_text(getenv("RUSTC_WRAPPER")), argv[0]))
         return false;
-    char *users_wrapper = getenv(USERS_WRAPPER);
-    if (users_wrapper && *users_wrapper)
-        argv[0] = users_wrapper;
+    CuArena arena = {0};
+    CuCargo cargo = cu_parent_cargo(&arena);
+    /* As in cargo, a variable wins over the config even when it is empty. */
+    const char *variable = getenv(USERS_WRAPPER);
+    CuText users_wrapper = variable ? cu_text(variable) : cargo.wrapper;
+    if (users_wrapper.length)
+        argv[0] = (char *)users_wrapper.data;
     else
         argv++;
 
-    CuArena arena = {0};
     CuRustcCall call = {.arena = &arena};
     for (char **argument = argv; *argument; argument++)
         *CU_APPEND(&arena, call.arguments) = cu_text(*argument);
-    bool served =
-        cu_cargo_builds_tests(cu_text(test_commands)) && serve_test_build(&call, exit_code);
-    cu_arena_free(&arena);
-    if (!served) {
+    if (!cargo.builds_tests || !serve_test_build(&call, exit_code)) {
         execvp(argv[0], argv);
         fprintf(stderr, "error: cannot start %s: %s\n", argv[0], strerror(errno));
         *exit_code = NOT_STARTED;
     }
+    cu_arena_free(&arena);
     return true;
 }

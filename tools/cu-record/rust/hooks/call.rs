@@ -23,11 +23,11 @@ pub fn test_name() -> String {
     format!("{} > (no test)", program.unwrap_or_default())
 }
 
-/// Which of nextest's tries this process is.
+/// Which of nextest's tries this process is. Older versions use the second name.
 fn attempt() -> u32 {
     static ATTEMPT: OnceLock<u32> = OnceLock::new();
-    let read = || env::var("NEXTEST_ATTEMPT").ok()?.parse().ok();
-    *ATTEMPT.get_or_init(|| read().unwrap_or(0))
+    let read = |name| env::var(name).ok()?.parse().ok();
+    *ATTEMPT.get_or_init(|| read("NEXTEST_ATTEMPT").or(read("__NEXTEST_ATTEMPT")).unwrap_or(0))
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,0 +1,99 @@
+"""cu-record on real LiteSVM, Mollusk and solana-program-test suites that know nothing of it."""
+import pytest
+from harness import ROOT, read, report, write
+from loopback import Reply, serve
+from rust_suite import SOURCE, captured, cargo_sh, suite_in
+
+pytestmark = pytest.mark.toolchains
+RUNTIMES = ["litesvm", "mollusk", "program-test"]
+LITESVM = "cargo test --locked -p on-litesvm"
+PROGRAM_TEST = "cargo test --locked -p on-program-test"
+
+
+@pytest.fixture
+def suite():
+    with suite_in() as opened:
+        yield opened
+
+
+def test_the_parts_of_the_hooks_that_need_no_runtime():
+    assert " 0 failed" in cargo_sh(f"rustc --edition 2021 --test {ROOT}/tests/rust/hooks.rs && ./hooks").out
+
+
+@pytest.mark.parametrize("runtime", RUNTIMES)
+def test_every_runner_gives_the_charged_costs_and_a_new_test_moves_no_other(suite, runtime):
+    first = suite.record(f"cargo test --locked -p on-{runtime}")
+    assert any("InitializeMint2" in name for name in report("run capture.ndjson").scenarios())
+    write("Makefile", f"test:\n\tcargo test --locked -p on-{runtime} -- --test-threads=1\n")
+    assert suite.record('make -f "$OUT/Makefile"') == first
+    extended = suite.record(f"cargo nextest run --locked -p on-{runtime}", EXTRA="1")
+    assert extended.pop("deposits > a_new_case") and extended.pop("withdrawals > a_new_case")
+    assert extended == first
+    assert read(suite.folder / "Cargo.lock") == read(SOURCE / "Cargo.lock")
+
+
+@pytest.mark.parametrize("runtime", RUNTIMES)
+def test_transactions_repeat_byte_for_byte_under_one_seed_only(suite, runtime):
+    def first_transaction(options):
+        suite.record(f"cargo test --locked -p on-{runtime} --test deposits", options)
+        wire = captured("little_work")[0]["transaction"][0]
+        # solana-program-test draws its blockhash from the clock, which changes the signatures too.
+        return wire[176:280] if runtime == "program-test" else wire
+
+    assert first_transaction("") == first_transaction("--seed 0") != first_transaction("--seed 1")
+
+
+def test_no_seed_leaves_keys_random(suite):
+    runs = []
+    for _ in range(2):
+        suite.record(f"{LITESVM} --test deposits", "--no-seed")
+        runs.append(captured("little_work")[0]["transaction"])
+    assert runs[0] != runs[1]
+
+
+def test_a_retried_test_counts_once(suite):
+    costs = suite.record("cargo nextest run --locked -p on-litesvm --retries 1 passes_on_a_retry", FLAKY="1")
+    assert len(costs["ways > passes_on_a_retry"]) == 1
+
+
+def test_threads_of_one_name_get_their_own_keys(suite):
+    suite.record(f"{LITESVM} --test ways sends_from_threads")
+    assert len({record["transaction"][0] for record in captured("sends_from_threads")}) == 10
+
+
+@pytest.mark.parametrize("runtime, test", [("litesvm", "logs_past_the_limit"), ("mollusk", "logs_past_the_limit"),
+                                           ("program-test", "with_metadata")])
+def test_a_long_log_is_whole(suite, runtime, test):
+    suite.record(f"cargo test --locked -p on-{runtime} --test ways {test}")
+    assert sum("filler" in line for line in captured(test)[-1]["meta"]["logMessages"]) == 200
+
+
+@pytest.mark.parametrize("runtime", RUNTIMES)
+def test_a_failure_keeps_its_error(suite, runtime):
+    suite.record(f"cargo test --locked -p on-{runtime} --test deposits a_refusal")
+    assert captured("a_refusal")[-1]["meta"]["err"] == {"InstructionError": [0, {"Custom": 42}]}
+
+
+def test_a_binary_that_cargo_test_builds_keeps_random_keys(suite):
+    tool = '"$CARGO_TARGET_DIR/debug/new-key" >> "$OUT/keys"'
+    suite.run(f"cu-record -- sh -c '{LITESVM} --test deposits && {tool} && {tool}'")
+    assert len(set(read("keys").split())) == 2
+
+
+def test_a_native_program_is_named_and_never_passes(suite):
+    done = suite.run(f'cu-record --output "$OUT/capture.ndjson" -- {PROGRAM_TEST} --test ways -- --ignored', None)
+    assert "5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf ran natively under processor!" in done.err
+    assert [set(record) for record in captured("natively")] == [{"cuTest", "transaction", "cuLost"}]
+    cargo_sh("cu-ci baseline save capture.ndjson", 3)
+
+
+@pytest.mark.parametrize("host, options, is_sent", [("node.invalid", "", False), ("node.invalid", "--no-seed", True),
+                                                    ("localhost", "", True)])
+def test_seeded_keys_never_reach_a_remote_node(suite, host, options, is_sent):
+    """The suite resolves either name to the listener here."""
+    with serve(lambda request: Reply(status=400)) as node:
+        done = suite.run(f"cu-record {options} -- {PROGRAM_TEST} --test remote -- --ignored", None,
+                         HOST=host, PORT=str(node.server_port))
+    assert "1 passed" in done.err
+    assert any(request.json["method"] == "sendTransaction" for request in node.requests) == is_sent
+    assert ("--no-seed" in done.err) != is_sent

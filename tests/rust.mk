@@ -1,0 +1,31 @@
+# What the tests of Rust suites need. They build in the user's cache, which later runs reuse.
+
+RUST_TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cu-tools/rust-tools
+HOOKS := --edition 2021 --test -D warnings tests/rust/hooks.rs
+
+.PHONY: rust-tools lint-rust test-rust-versions bench-rust
+
+test-all-deps: rust-tools
+
+# Debian has no cargo-nextest, and its cargo is too old for Solana's crates.
+rust-tools: test-packages
+	@command -v cargo >/dev/null || { echo "the tests need Rust 1.89 or later on PATH" >&2; exit 1; }
+	@test -x "$(RUST_TOOLS)/bin/cargo-nextest" || \
+	    micromamba create -q -y -p "$(RUST_TOOLS)" -c conda-forge --override-channels cargo-nextest sccache
+
+lint:: lint-rust
+
+# Once as Rust 1.84 compiles the hooks, and once as later versions do.
+lint-rust:
+	@mkdir -p $(BUILD)/lint
+	rustfmt --edition 2021 --check tests/rust/hooks.rs
+	clippy-driver $(HOOKS) --emit metadata --out-dir $(BUILD)/lint
+	RUSTC_BOOTSTRAP=hooks clippy-driver $(HOOKS) --emit metadata --out-dir $(BUILD)/lint \
+	    --cfg cu_spawn_hook -Z 'crate-attr=feature(thread_spawn_hook)'
+
+# Other versions of each runtime, and --release. Each is a cold build of some minutes.
+test-rust-versions: all rust-tools
+	$(PYTHON) -m pytest -v -p no:cacheprovider tests/cli/rust_versions.py
+
+bench-rust: all rust-tools
+	$(PYTHON) -m pytest -q -s -p no:cacheprovider tests/cli/bench_rust.py
