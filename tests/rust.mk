@@ -20,7 +20,7 @@ lint-rust:
 	@mkdir -p $(BUILD)/lint
 	rustfmt --edition 2021 --check tests/rust/hooks.rs
 	clippy-driver $(HOOKS) --emit metadata --out-dir $(BUILD)/lint
-	RUSTC_BOOTSTRAP=hooks clippy-driver $(HOOKS) --emit metadata --out-dir $(BUILD)/lint \
+	RUSTC_BOOTSTRAP=1 clippy-driver $(HOOKS) --emit metadata --out-dir $(BUILD)/lint \
 	    --cfg cu_spawn_hook -Z 'crate-attr=feature(thread_spawn_hook)'
 
 # Other versions of each runtime, and --release. Each is a cold build of some minutes.

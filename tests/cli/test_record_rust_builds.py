@@ -97,6 +97,24 @@ def test_a_test_without_a_harness_is_seeded():
     assert drawn(record("cargo test --test own")) == drawn(record("cargo test --test own"))
 
 
+@pytest.mark.parametrize("can_follow_threads", [True, False])
+def test_a_thread_is_seeded_by_its_test_or_not_at_all(can_follow_threads):
+    """Rust before 1.85 cannot follow threads. A wrapper that rejects the feature stands for it."""
+    project()
+    write("tests/own.rs", """#[test]
+        fn spawns() {
+            dice::draw();
+            std::thread::Builder::new().name("worker".into()).spawn(dice::draw).unwrap().join().unwrap();
+        }""")
+    write("old", '#!/bin/sh\ncase "$*" in *thread_spawn_hook*) exit 1 ;; esac\nexec "$@"\n')
+    Path("old").chmod(0o755)
+    wrapper = "" if can_follow_threads else "./old"
+    first, second = (re.findall(r"drew \[.*\]", record("cargo test --test own -- --nocapture", RUSTC_WRAPPER=wrapper))
+                     for _ in range(2))
+    assert first[0] == second[0] != first[1]
+    assert (first[1] == second[1]) == can_follow_threads
+
+
 def test_a_changed_patch_rebuilds_only_its_crate_and_those_above():
     project()
     record("cargo test")

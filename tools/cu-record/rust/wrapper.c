@@ -144,14 +144,16 @@ bool cu_rust_wrap(int argc, char **argv, int *exit_code) {
     /* As in cargo, a variable wins over the config even when it is empty. */
     const char *variable = getenv(USERS_WRAPPER);
     CuText users_wrapper = variable ? cu_text(variable) : cargo.wrapper;
-    if (users_wrapper.length)
+    if (users_wrapper.length) {
         argv[0] = (char *)users_wrapper.data;
-    else
+    } else {
         argv++;
+        argc--;
+    }
 
     CuRustcCall call = {.arena = &arena};
-    for (char **argument = argv; *argument; argument++)
-        *CU_APPEND(&arena, call.arguments) = cu_text(*argument);
+    for (int i = 0; i < argc; i++)
+        *CU_APPEND(&arena, call.arguments) = (CuText){argv[i], strlen(argv[i])};
     if (!cargo.builds_tests || !serve_test_build(&call, exit_code)) {
         execvp(argv[0], argv);
         fprintf(stderr, "error: cannot start %s: %s\n", argv[0], strerror(errno));

@@ -127,23 +127,29 @@ mod threads {
     }
 }
 
-/// Before Rust 1.85, a test is the first thread to bear a name that a function could have.
+/// Before Rust 1.85 there is only the thread's name, which a test may give its own threads too.
 #[cfg(not(cu_spawn_hook))]
 mod threads {
-    use super::{std, test_program, Mutex, Origin, String};
-    use std::collections::BTreeSet;
+    use super::{env, std, test_program, OnceLock, Origin, String};
+
+    /// libtest prints a line of the form `NAME: test` for each.
+    fn list_tests() -> Option<String> {
+        let mut libtest = std::process::Command::new(env::current_exe().ok()?);
+        let listed = libtest.arg("--list").env_remove("CU_RECORD_DIR").output().ok()?;
+        String::from_utf8(listed.stdout).ok()
+    }
 
     pub fn guess() -> Option<Origin> {
-        static SEEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        static TESTS: OnceLock<Option<String>> = OnceLock::new();
         let has_libtest = test_program()?.has_libtest;
         let thread = std::thread::current();
         let name = thread.name()?;
-        let is_path = name.chars().all(|c| c.is_alphanumeric() || "_:#".contains(c));
-        let is_test = if has_libtest { is_path } else { name == "main" };
-        if is_test && SEEN.lock().ok()?.insert(name.into()) {
-            Origin::new(name)
+        let is_test = if has_libtest {
+            let mut lines = TESTS.get_or_init(list_tests).as_ref()?.lines();
+            lines.any(|line| line.strip_suffix(": test") == Some(name))
         } else {
-            None
-        }
+            name == "main"
+        };
+        Origin::new(name).filter(|_| is_test)
     }
 }
