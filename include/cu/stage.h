@@ -24,6 +24,8 @@ typedef struct CuContext {
     CuVerbosity verbosity;
     void (*listen)(void *listener, const char *note); /* may be NULL */
     void *listener;
+    /* The device and inode of each file that no output may replace. NULL keeps no such list. */
+    CuCounts *protected_files;
 } CuContext;
 
 typedef struct CuStage CuStage;
