@@ -9,4 +9,13 @@ static inline const char *cu_program_list_in(CuArena *arena, CuText folder) {
     return cu_join(arena, folder, CU_TEXT("/programs")).data;
 }
 
+/*
+ * The variable that tells a recording's hooks to trace, and names a folder with the two below. A
+ * hook has one transaction's traces written to a folder in the first, and then moves that folder to
+ * the second, under the name that it gives as `cuTraces` in the capture.
+ */
+#define CU_TRACE_QUEUE "CU_TRACE_QUEUE"
+#define CU_RUNNING_TRACES "/running"
+#define CU_READY_TRACES "/ready"
+
 #endif

@@ -1,3 +1,5 @@
+#include "records_binary.h"
+
 #include "records.h"
 
 static const CuField size_fields[] = {
@@ -20,6 +22,8 @@ static const CuField function_fields[] = {
     CU_FIELD(CuFunction, syscalls, CU_OPTIONAL, "Those that it calls itself."),
     CU_FIELD(CuFunction, unnamed, CU_OPTIONAL,
              "It has no symbol, so its name is `fn_` and a hash of its code."),
+    CU_FIELD(CuFunction, frame_is_lower_bound, CU_OPTIONAL,
+             "The frame ends in an object whose size the code does not show."),
 };
 static const CuShape function_shape = CU_SHAPE("function", CuFunction, function_fields);
 
@@ -57,6 +61,8 @@ static const CuField program_fields[] = {
     CU_FIELD(CuProgram, rent_lamports, CU_ALWAYS,
              "The rent-exempt balance of its program data account."),
     CU_FIELD(CuProgram, max_frame_bytes, CU_OPTIONAL, "The largest frame_bytes of its functions."),
+    CU_FIELD(CuProgram, max_frame_is_lower_bound, CU_OPTIONAL,
+             "Some function's frame may be larger than max_frame_bytes."),
     CU_NESTED(CuProgram, sections, CU_ALWAYS, LIST, size_shape,
               "Largest first. With `(headers and padding)` they add up to size."),
     CU_NESTED(CuProgram, crates, CU_OPTIONAL, LIST, size_shape,
@@ -89,7 +95,8 @@ static const CuField function_cost_fields[] = {
              "A function, a syscall or `(unattributed)`. A `;` in it is written as `,`."),
     CU_FIELD(CuFunctionCost, self_units, CU_REQUIRED, "Without its callees and syscalls."),
     CU_FIELD(CuFunctionCost, inclusive_units, CU_ALWAYS, "With them. Recursion counts once."),
-    CU_FIELD(CuFunctionCost, calls, CU_ALWAYS, "How many times it was entered."),
+    CU_FIELD(CuFunctionCost, calls, CU_ALWAYS,
+             "How many times it was entered; 0 when that is not known."),
     CU_FIELD(CuFunctionCost, syscall, CU_OPTIONAL, "It is the runtime's, and its CU are a price."),
 };
 static const CuShape function_cost_shape =
@@ -102,12 +109,21 @@ static const CuField stack_fields[] = {
 static const CuShape stack_shape = CU_SHAPE("stack_cost", CuStackCost, stack_fields);
 
 static const CuField line_fields[] = {
-    CU_FIELD(CuLineCost, file, CU_REQUIRED, "As the debug information names it."),
+    CU_FIELD(CuLineCost, file, CU_REQUIRED,
+             "As the debug information names it; in source_lines, relative to the project."),
     CU_FIELD(CuLineCost, line, CU_REQUIRED, "From 1."),
     CU_FIELD(CuLineCost, function, CU_OPTIONAL, "The function that holds its code."),
     CU_FIELD(CuLineCost, units, CU_REQUIRED, "Its instructions and their syscalls."),
+    CU_FIELD(CuLineCost, text, CU_OPTIONAL, "Its source, without the indent."),
 };
 static const CuShape line_shape = CU_SHAPE("line_cost", CuLineCost, line_fields);
+
+static const CuField traced_frame_fields[] = {
+    CU_FIELD(CuTracedFrame, line, CU_REQUIRED, "Of its transaction in the capture."),
+    CU_FIELD(CuTracedFrame, remaining, CU_REQUIRED, "The CU that were left when it began."),
+};
+static const CuShape traced_frame_shape =
+    CU_SHAPE("traced_frame", CuTracedFrame, traced_frame_fields);
 
 static const CuField profile_fields[] = {
     CU_FIELD(CuProfile, program, CU_OPTIONAL, "The stem of the program's file."),
@@ -125,10 +141,66 @@ static const CuField profile_fields[] = {
     CU_FIELD(CuProfile, unattributed_units, CU_OPTIONAL,
              "What the log shows beyond the trace. It is part of total_units."),
     CU_NESTED(CuProfile, functions, CU_ALWAYS, LIST, function_cost_shape,
-              "Dearest first. Their self_units add up to total_units."),
+              "Most expensive first. Their self_units add up to total_units."),
     CU_NESTED(CuProfile, stacks, CU_ALWAYS, LIST, stack_shape,
               "Sorted by name. They add up to total_units."),
     CU_NESTED(CuProfile, lines, CU_OPTIONAL, LIST, line_shape,
-              "The dearest source lines, when there is debug information."),
+              "The most expensive lines of any source, when there is debug information."),
+    CU_FIELD(CuProfile, id, CU_OPTIONAL,
+             "A hash of its costs, which stays the same when lines only move."),
+    CU_FIELD(CuProfile, test, CU_OPTIONAL, "The first test that made this invocation."),
+    CU_FIELD(CuProfile, calls, CU_OPTIONAL,
+             "How many equal invocations it stands for. Absent means one."),
+    CU_FIELD(CuProfile, stripped, CU_OPTIONAL,
+             "No symbols were found, so its functions are named by their code."),
+    CU_FIELD(CuProfile, peak_heap_bytes, CU_OPTIONAL, "How much of the heap it used."),
+    CU_FIELD(CuProfile, peak_call_depth, CU_OPTIONAL,
+             "The most functions that were on its stack at once."),
+    CU_NESTED(CuProfile, source_stacks, CU_OPTIONAL, LIST, stack_shape,
+              "The stacks, with the functions that were inlined. They add up to total_units."),
+    CU_NESTED(CuProfile, source_functions, CU_OPTIONAL, LIST, function_cost_shape,
+              "The project's own functions, inlined or not, most expensive first. Here self_units "
+              "include the libraries and syscalls that a function calls."),
+    CU_NESTED(CuProfile, source_lines, CU_OPTIONAL, LIST, line_shape,
+              "Each cost at the nearest line of the project's own source, most expensive first."),
+    CU_NESTED(CuProfile, diagnostics, CU_OPTIONAL, LIST, cu_diagnostic_shape,
+              "Possible savings, and warnings near the runtime's limits."),
+    CU_NESTED(CuProfile, frames, CU_OPTIONAL, LIST, traced_frame_shape,
+              "The calls of a recording that it is of. cu-budget replaces them by scenario, test "
+              "and calls."),
 };
 const CuShape cu_profile_shape = CU_OPEN_SHAPE("profile", CuProfile, profile_fields);
+
+static const CuField bare_cost_fields[] = {CU_FIELD(CuNamedCost, units, CU_ALWAYS, NULL)};
+static const CuShape bare_cost_shape = CU_SHAPE_AS(CU_AS_VALUE, CuNamedCost, bare_cost_fields);
+
+static const CuField kept_profile_fields[] = {
+    CU_FIELD(CuKeptProfile, program, CU_OPTIONAL, "The stem of the program's file."),
+    CU_NESTED(CuKeptProfile, functions, CU_ALWAYS, MAP, bare_cost_shape,
+              "The own CU of each function. A syscall is `CALLER > SYSCALL`."),
+    CU_FIELD(
+        CuKeptProfile, lines, CU_OPTIONAL,
+        "For each source function, `HASH:CU` for each line, where HASH is of the line's text."),
+};
+const CuShape cu_kept_profile_shape = CU_SHAPE("kept_profile", CuKeptProfile, kept_profile_fields);
+
+static const CuField code_blame_fields[] = {
+    CU_FIELD(CuCodeBlame, name, CU_REQUIRED, "Of the function or the syscall."),
+    CU_FIELD(CuCodeBlame, file, CU_OPTIONAL,
+             "Relative to the project. Absent when the row has no place in today's source."),
+    CU_FIELD(CuCodeBlame, line, CU_OPTIONAL, "In today's source, from 1."),
+    CU_FIELD(CuCodeBlame, text, CU_OPTIONAL, "That line's source."),
+    CU_FIELD(CuCodeBlame, delta_units, CU_REQUIRED, "The change in its cost."),
+    CU_FIELD(CuCodeBlame, baseline_units, CU_OPTIONAL, "Absent when it is new."),
+    CU_FIELD(CuCodeBlame, current_units, CU_OPTIONAL, "Absent when it is gone."),
+};
+static const CuShape code_blame_shape = CU_SHAPE("code_blame", CuCodeBlame, code_blame_fields);
+
+static const CuField code_change_fields[] = {
+    CU_NESTED(CuCodeChange, functions, CU_OPTIONAL, LIST, code_blame_shape,
+              "By the project's own functions, inlined or not. Largest change first."),
+    CU_NESTED(CuCodeChange, lines, CU_OPTIONAL, LIST, code_blame_shape, "The same by source line."),
+    CU_NESTED(CuCodeChange, syscalls, CU_OPTIONAL, LIST, code_blame_shape,
+              "The same by syscall, with one row for the virtual machine's own steps."),
+};
+const CuShape cu_code_change_shape = CU_SHAPE("code_change", CuCodeChange, code_change_fields);

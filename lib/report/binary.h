@@ -1,11 +1,18 @@
-/* Draws a report's programs and profiles: in full when it has no scenarios, and else in brief. */
+/* Draws a report's programs and profiles. Each function adds nothing when it has nothing to draw.
+ */
 #ifndef CU_RENDER_BINARY_H
 #define CU_RENDER_BINARY_H
 
 #include "page.h"
 
-/* These two write nothing when there is nothing to draw. A blank line parts them from any text
- * that is on the page already. */
+/* In full when the report has no scenarios, and else as the two halves below. */
+void cu_add_binaries(CuDocument *document, const CuReport *report);
+/* The programs whose size changed, or that did not pass. */
+void cu_add_binary_changes(CuDocument *document, const CuReport *report);
+/* A row for each other program, and the most expensive profiles. */
+void cu_add_binary_overview(CuDocument *document, const CuReport *report);
+
+/* cu_add_binaries, as a page of its own. */
 CuRenderer cu_render_binaries_text, cu_render_binaries_markdown;
 
 /* One table, with a row for each program, section, crate and function. */

@@ -1,59 +1,20 @@
 #include "function_costs.h"
 
-#include "base/number.h"
+#include "code_blame.h"
+#include "model/function_costs.h"
+#include "record/records_binary.h"
 
 typedef struct Join {
     CuArena *arena;
     const CuProfiles *profiles;
     CuText scenario;
     const CuProfile *first;
-    CuCosts costs;
+    CuNamedCosts costs;
 } Join;
 
-static void sum_by_path(CuCosts *costs) {
-    CU_SORT(*costs, cu_order_by_name);
-    size_t kept = 0;
-    CU_EACH (const CuCost, cost, *costs) {
-        CuCost *last = kept ? &costs->items[kept - 1] : NULL;
-        if (last && cu_equal(last->path, cost->path))
-            last->units = cu_add(last->units, cost->units);
-        else
-            costs->items[kept++] = *cost;
-    }
-    costs->count = kept;
-}
-
-/* Removes and returns the last name of a stack. */
-static CuText pop(CuText *stack) {
-    size_t start = stack->length;
-    while (start && stack->data[start - 1] != ';')
-        start--;
-    CuText name = cu_after(*stack, start);
-    stack->length = start ? start - 1 : 0;
-    return name;
-}
-
-/* A syscall goes by its caller, since that is the code to look at when it grows. */
-static CuCosts costs_of(CuArena *arena, const CuProfile *profile) {
-    CuTexts syscalls = {0};
-    CU_EACH (const CuFunctionCost, function, profile->functions)
-        if (function->syscall)
-            *CU_APPEND(arena, syscalls) = function->name;
-    CuCosts costs = {0};
-    CU_EACH (const CuStackCost, stack, profile->stacks) {
-        CuText callers = stack->stack;
-        CuText name = pop(&callers);
-        if (cu_texts_contain(&syscalls, name))
-            name = cu_join(arena, cu_join(arena, pop(&callers), CU_TEXT(" > ")), name);
-        *CU_APPEND(arena, costs) = (CuCost){name, stack->units};
-    }
-    sum_by_path(&costs);
-    return costs;
-}
-
-static bool agree(const CuCosts *a, const CuCosts *b) {
+static bool agree(const CuNamedCosts *a, const CuNamedCosts *b) {
     for (size_t i = 0; a->count == b->count && i < a->count; i++)
-        if (a->items[i].units != b->items[i].units || !cu_equal(a->items[i].path, b->items[i].path))
+        if (a->items[i].units != b->items[i].units || !cu_equal(a->items[i].name, b->items[i].name))
             return false;
     return a->count == b->count;
 }
@@ -74,11 +35,11 @@ static bool add_frame(Join *join, const CuFrame *frame) {
         best = fitness(join, profile, frame) > best ? fitness(join, profile, frame) : best;
     }
     const CuProfile *chosen = NULL;
-    CuCosts costs = {0};
+    CuNamedCosts costs = {0};
     CU_EACH (const CuProfile, profile, *join->profiles) {
         if (!best || fitness(join, profile, frame) != best)
             continue;
-        CuCosts these = costs_of(join->arena, profile);
+        CuNamedCosts these = cu_costs_by_function(join->arena, profile);
         if (chosen && !agree(&costs, &these))
             return false;
         chosen = profile;
@@ -87,10 +48,10 @@ static bool add_frame(Join *join, const CuFrame *frame) {
     if (!chosen)
         return !traced;
     join->first = join->first ? join->first : chosen;
-    CU_EACH (CuCost, cost, costs) {
+    CU_EACH (CuNamedCost, cost, costs) {
         if (!cu_equal(chosen->program, join->first->program))
-            cost->path =
-                cu_format(join->arena, "%.*s: %.*s", CU_SHOW(chosen->program), CU_SHOW(cost->path));
+            cost->name =
+                cu_format(join->arena, "%.*s: %.*s", CU_SHOW(chosen->program), CU_SHOW(cost->name));
         *CU_APPEND(join->arena, join->costs) = *cost;
     }
     return true;
@@ -108,6 +69,96 @@ CuCosts cu_function_costs(CuArena *arena, const CuProfiles *profiles, CuText sce
     Join join = {.arena = arena, .profiles = profiles, .scenario = scenario};
     if (!profiles->count || !add_frames(&join, &sample->instructions))
         return (CuCosts){0};
-    sum_by_path(&join.costs);
-    return join.costs;
+    cu_sum_costs_by_name(&join.costs);
+    CuCosts kept = {0};
+    CU_EACH (const CuNamedCost, cost, join.costs)
+        *CU_APPEND(arena, kept) = (CuCost){cost->name, cost->units};
+    return kept;
+}
+
+static const CuProfile *find_profile(const CuProfiles *profiles, CuText id) {
+    CU_EACH (const CuProfile, profile, *profiles)
+        if (cu_equal(profile->id, id))
+            return profile;
+    return NULL;
+}
+
+static const CuKeptProfile *find_kept(const CuKeptProfiles *table, CuText id) {
+    CU_EACH (const CuKeptProfile, kept, *table)
+        if (cu_equal(kept->id, id))
+            return kept;
+    return NULL;
+}
+
+static CuKeptProfile keep_profile(CuArena *arena, const CuProfile *profile) {
+    return (CuKeptProfile){profile->id, profile->program, cu_costs_by_function(arena, profile),
+                           cu_keep_lines(arena, profile)};
+}
+
+static void insert_in_order(CuArena *arena, CuKeptProfiles *table, CuKeptProfile kept) {
+    cu_own(arena, &cu_kept_profile_shape, &kept);
+    kept.id = cu_copy(arena, kept.id);
+    CuKeptProfile *slot = CU_APPEND(arena, *table);
+    for (; slot > table->items && cu_compare(slot[-1].id, kept.id) > 0; slot--)
+        *slot = slot[-1];
+    *slot = kept;
+}
+
+void cu_keep_profiles(CuArena *arena, CuKeptProfiles *table, const CuTexts *ids,
+                      const CuProfiles *run, const CuKeptProfiles *old) {
+    CU_EACH (const CuText, id, *ids) {
+        if (find_kept(table, *id))
+            continue;
+        const CuProfile *profile = find_profile(run, *id);
+        const CuKeptProfile *kept = old ? find_kept(old, *id) : NULL;
+        if (profile)
+            insert_in_order(arena, table, keep_profile(arena, profile));
+        else if (kept)
+            insert_in_order(arena, table, *kept);
+    }
+}
+
+/* A sample's profiles, looked up. False when it has none, or one of them is missing. */
+static bool gather_before(CuArena *arena, const CuCodePair *pair, CuKeptProfiles *found) {
+    CU_EACH (const CuText, id, *pair->before) {
+        const CuKeptProfile *kept = find_kept(pair->kept, *id);
+        if (!kept)
+            return false;
+        *CU_APPEND(arena, *found) = *kept;
+    }
+    return found->count > 0;
+}
+
+static bool gather_after(CuArena *arena, const CuCodePair *pair, CuProfiles *found) {
+    CU_EACH (const CuText, id, *pair->after) {
+        const CuProfile *profile = find_profile(pair->profiles, *id);
+        if (!profile)
+            return false;
+        *CU_APPEND(arena, *found) = *profile;
+    }
+    return found->count > 0;
+}
+
+void cu_blame_code(CuArena *arena, const CuCodePair *pair, CuBlames *functions, CuCodeChange **code,
+                   CuTexts *notes) {
+    CuKeptProfiles before = {0};
+    CuProfiles after = {0};
+    bool was_traced = gather_before(arena, pair, &before);
+    bool is_traced = gather_after(arena, pair, &after);
+    if (was_traced && !is_traced)
+        cu_add_remark(arena, notes,
+                      "no functions: this run has no trace that is certain to be of this sample");
+    else if (is_traced && !was_traced)
+        cu_add_remark(arena, notes,
+                      "no functions: the baseline was saved without a trace of this sample");
+    if (!was_traced || !is_traced)
+        return;
+    CuCodeBlames by_symbol = cu_blame_symbols(arena, &before, &after);
+    *functions = (CuBlames){0};
+    CU_EACH (const CuCodeBlame, row, by_symbol)
+        *CU_APPEND(arena, *functions) = (CuBlame){.path = row->name,
+                                                  .delta_units = row->delta_units,
+                                                  .baseline_units = row->baseline_units,
+                                                  .current_units = row->current_units};
+    *code = cu_code_change(arena, &before, &after);
 }

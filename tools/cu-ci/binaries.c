@@ -8,6 +8,7 @@
 #include "record/stream.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,9 +19,9 @@ typedef struct BinarySettings {
 
 static const CuOption binary_options[] = {
     CU_OPTION("program", "FILE", BinarySettings, programs,
-              "Report and gate the size and stack frames of this .so file. May repeat."),
+              "Report and gate the size and stack frames of this .so file."),
     CU_OPTION("traces", "DIR", BinarySettings, traces,
-              "Cost each function of the programs, from the register traces here. May repeat."),
+              "Cost each function of the programs, from the register traces here."),
 };
 const CuOptionGroup cu_binary_options =
     CU_OPTION_GROUP("Programs and traces", BinarySettings, binary_options);
@@ -31,7 +32,7 @@ typedef struct ProfileSettings {
 
 static const CuOption profile_options[] = {
     CU_OPTION("profile", NULL, ProfileSettings, profile,
-              "Trace the run, so that the report and the baseline have the cost of each function."),
+              "Trace the run, to report and keep the cost of each function and source line."),
 };
 const CuOptionGroup cu_profile_options =
     CU_OPTION_GROUP("Function costs", ProfileSettings, profile_options);
@@ -71,6 +72,11 @@ bool cu_wants_profile(const CuInvocation *invocation) {
     return ((const ProfileSettings *)cu_settings(invocation, &cu_profile_options))->profile;
 }
 
+static bool remove_file(CuContext *context, const char *path) {
+    return unlink(path) == 0 || errno == ENOENT ||
+           cu_fail(context, CU_EXIT_DATA, "cannot remove %s: %s", path, strerror(errno));
+}
+
 bool cu_prepare_profile(CuInvocation *invocation, CuText capture) {
     CuBenchSettings *bench = cu_settings(invocation, &cu_bench_options);
     CuText folder = traces_of(invocation->arena, capture);
@@ -83,9 +89,7 @@ bool cu_prepare_profile(CuInvocation *invocation, CuText capture) {
                        "--profile needs the litesvm backend, as no other writes traces");
     if (cu_wants_profile(invocation))
         bench->trace_dir = folder;
-    return unlink(list) == 0 || errno == ENOENT ||
-           cu_fail(invocation->context, CU_EXIT_DATA, "cannot remove %s: %s", list,
-                   strerror(errno));
+    return remove_file(invocation->context, list);
 }
 
 static CuTexts start_arguments(CuInvocation *invocation, const char *name,
@@ -94,6 +98,65 @@ static CuTexts start_arguments(CuInvocation *invocation, const char *name,
     cu_pass_options(invocation, own_flags, &arguments);
     cu_pass_options(invocation, &cu_symbol_options, &arguments);
     return arguments;
+}
+
+CuText cu_profiles_path(CuArena *arena, CuText capture) {
+    return cu_join(arena, capture, CU_TEXT(".profiles"));
+}
+
+/* cu-trace removes it when it has done. */
+static bool make_queue(CuInvocation *invocation, CuText *queue) {
+    CuArena *arena = invocation->arena;
+    char *temporary = realpath(cu_or(cu_text(getenv("TMPDIR")), CU_TEXT("/tmp")).data, NULL);
+    *queue = cu_format(arena, "%s/cu-traces-XXXXXX", temporary ? temporary : "/tmp");
+    free(temporary);
+    if (mkdtemp((char *)queue->data) &&
+        mkdir(cu_join(arena, *queue, CU_TEXT(CU_RUNNING_TRACES)).data, S_IRWXU) == 0 &&
+        mkdir(cu_join(arena, *queue, CU_TEXT(CU_READY_TRACES)).data, S_IRWXU) == 0 &&
+        setenv(CU_TRACE_QUEUE, queue->data, true) == 0)
+        return true;
+    return cu_fail(invocation->context, CU_EXIT_DATA,
+                   "cannot make a folder for the traces, %s: %s; set TMPDIR to another folder",
+                   queue->data, strerror(errno));
+}
+
+bool cu_begin_profiling(CuInvocation *invocation, CuText capture, CuText project,
+                        CuProfiling *profiling) {
+    CuContext *context = invocation->context;
+    CuArena *arena = invocation->arena;
+    CuText path = cu_profiles_path(arena, capture);
+    *profiling = (CuProfiling){0};
+    if (!remove_file(context, path.data))
+        return false;
+    if (!cu_wants_profile(invocation))
+        return true;
+    CuText queue;
+    if (!make_queue(invocation, &queue) || !cu_new_file(context, &profiling->file, path.data))
+        return false;
+    CuTexts command = start_arguments(invocation, "cu-trace", &cu_price_options);
+    cu_add_remark(arena, &command, "--queue=%s", queue.data);
+    cu_add_remark(arena, &command, "--log=%.*s", CU_SHOW(capture));
+    cu_add_remark(arena, &command, "--project=%.*s", CU_SHOW(project));
+    CuTexts programs = cu_list_programs(invocation);
+    CU_EACH (const CuText, program, programs)
+        cu_add_remark(arena, &command, "--elf=%s", program->data);
+    CuChildStreams streams = {CU_PIPE, profiling->file.descriptor, STDERR_FILENO};
+    profiling->command = command;
+    profiling->started = cu_start_sibling(context, &profiling->child, &command, streams);
+    if (!profiling->started)
+        cu_abandon_file(&profiling->file);
+    return profiling->started;
+}
+
+bool cu_end_profiling(CuInvocation *invocation, CuProfiling *profiling) {
+    if (!profiling->started)
+        return true;
+    unsetenv(CU_TRACE_QUEUE);
+    /* The end of its input tells cu-trace that the capture is whole. */
+    if (cu_finish_sibling(invocation->context, &profiling->child, &profiling->command))
+        return cu_commit_file(invocation->context, &profiling->file);
+    cu_abandon_file(&profiling->file);
+    return false;
 }
 
 static bool push_output(CuInvocation *invocation, CuTexts arguments, const CuTexts *operands,
@@ -149,6 +212,12 @@ static bool push_profiles(CuInvocation *invocation, const CuTexts *programs, con
     return push_output(invocation, arguments, folders, sink);
 }
 
+static bool push_kept_profiles(CuContext *context, CuText path, CuStage *sink) {
+    CuStage decoder = {.push = cu_forward, .context = context, .sink = sink};
+    return !cu_file_exists(path.data) ||
+           cu_read_record_files(context, &(CuTexts){&path, 1, 1}, &decoder, NULL);
+}
+
 bool cu_push_binaries(CuInvocation *invocation, const CuTexts *captures, CuStage *sink) {
     CuArena *arena = invocation->arena;
     const BinarySettings *flags = cu_settings(invocation, &cu_binary_options);
@@ -165,6 +234,8 @@ bool cu_push_binaries(CuInvocation *invocation, const CuTexts *captures, CuStage
         return push_profiles(invocation, &programs, &flags->traces, captures, sink);
     }
     CU_EACH (CuText, capture, *captures) {
+        if (!push_kept_profiles(invocation->context, cu_profiles_path(arena, *capture), sink))
+            return false;
         CuText folder = traces_of(arena, *capture);
         if (cu_file_exists(cu_program_list_in(arena, folder)) &&
             !push_profiles(invocation, &(CuTexts){0}, &(CuTexts){&folder, 1, 1},

@@ -136,7 +136,7 @@ void cu_render_binaries_junit(const CuPage *page) {
     CU_EACH (const CuProgram, program, page->report->programs) {
         cu_puts(page->out, "  <testcase classname=\"programs\" name=\"");
         cu_put_xml(page->out, program->name);
-        cu_puts(page->out, "\">\n");
+        cu_puts(page->out, "\" time=\"0\">\n");
         put_problems(page->out, program);
         cu_printf(page->out, "    <system-out>%" PRIu64 " bytes</system-out>\n  </testcase>\n",
                   program->size);

@@ -18,9 +18,9 @@ typedef struct Inputs {
 
 static const CuOption input_options[] = {
     CU_OPTION("elf", "FILE", Inputs, programs,
-              "The program that was traced. May repeat. The default is each path in DIR/programs."),
+              "The program that was traced. The default is each path in DIR/programs."),
     CU_OPTION("log", "FILE", Inputs, logs,
-              "A capture of the same run, to settle totals. May repeat. The default is each *.log "
+              "A capture of the same run, to settle totals. The default is each *.log "
               "among the traces."),
 };
 static const CuOptionGroup input_group = CU_OPTION_GROUP("Inputs", Inputs, input_options);

@@ -78,7 +78,9 @@ static CuLineCost line_at(CuLineTable *table, size_t slot) {
     int line = 0;
     if (!file || dwarf_lineno(row, &line) || line < 0)
         return (CuLineCost){0};
-    CuLineCost cost = {cu_text(file), (uint64_t)line, cu_routine_at(table->image, slot)->name, 0};
+    CuLineCost cost = {.file = cu_text(file),
+                       .line = (uint64_t)line,
+                       .function = cu_routine_at(table->image, slot)->name};
     cu_take(&cost.file, "./");
     return cost;
 }

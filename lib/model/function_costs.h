@@ -1,0 +1,36 @@
+/* Figures that are derived from a profile. */
+#ifndef CU_MODEL_FUNCTION_COSTS_H
+#define CU_MODEL_FUNCTION_COSTS_H
+
+#include "base/arena.h"
+
+#include <cu/binary.h>
+
+/* Parts a syscall from the function that called it. */
+#define CU_CALLS " > "
+/* The row for the instructions themselves, beside those of the syscalls. */
+#define CU_VM_STEPS "(VM steps)"
+/* The row for the functions of a stripped build that have no equal in the other build. */
+#define CU_UNMATCHED "(unnamed functions that changed)"
+
+/* How many invocations the profile stands for. */
+static inline uint64_t cu_profile_calls(const CuProfile *profile) {
+    return profile->calls ? profile->calls : 1;
+}
+
+/* Its `id`, which is worked out for a record that has none. */
+CuText cu_profile_id(CuArena *arena, const CuProfile *profile);
+
+/* The own CU of each function, sorted by name. A syscall is `CALLER > SYSCALL`. */
+CuNamedCosts cu_costs_by_function(CuArena *arena, const CuProfile *profile);
+
+/* Sorts by name, and adds up the costs of one name. */
+void cu_sum_costs_by_name(CuNamedCosts *costs);
+
+/* Removes and returns the syscall of a `CALLER > SYSCALL`. Absent for any other name. */
+CuText cu_take_syscall(CuText *name);
+
+/* Whether it is the name of a function that had no symbol: `fn_` and a hash of its code. */
+bool cu_is_unnamed(CuText name);
+
+#endif

@@ -1,0 +1,24 @@
+/* What traces add to a scenario: the functions and lines that changed, and those that cost most. */
+#ifndef CU_PROFILE_BLAME_H
+#define CU_PROFILE_BLAME_H
+
+#include "document.h"
+
+#include <cu/binary.h>
+#include <cu/report.h>
+
+/*
+ * The change by source line and function, or else by symbol, which is `functions`. For a stripped
+ * build the syscalls come first. `code` may be NULL. Each table has at most `rows`.
+ */
+void cu_add_code_blame(CuDocument *document, const CuBlames *functions, const CuCodeChange *code,
+                       size_t rows);
+
+/* The line of today's source whose cost rose most. NULL when there is none, or `code` is NULL. */
+const CuCodeBlame *cu_guilty_line(const CuCodeChange *code);
+
+/* For each program that the scenario ran, its most expensive profile there, under a heading. */
+void cu_add_scenario_profile(CuDocument *document, const CuReport *report,
+                             const CuScenario *scenario);
+
+#endif

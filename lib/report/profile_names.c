@@ -1,0 +1,111 @@
+#include "profile_names.h"
+
+#include "base/figures.h"
+#include "names.h"
+
+#include <inttypes.h>
+
+#define GAP "..."
+
+CuText cu_profile_title(CuArena *arena, const CuProfile *profile) {
+    CuText title = cu_or(profile->program, profile->program_id);
+    if (profile->scenario.length)
+        title = cu_format(arena, "%.*s in %.*s", CU_SHOW(title), CU_SHOW(profile->scenario));
+    if (profile->test.length && !cu_equal(profile->test, profile->scenario))
+        title = cu_format(arena, "%.*s (%.*s)", CU_SHOW(title), CU_SHOW(profile->test));
+    if (!profile->scenario.length && !profile->test.length && profile->trace.length)
+        title = cu_format(arena, "%.*s, trace %.*s", CU_SHOW(title), CU_SHOW(profile->trace));
+    return cu_display_name(arena, title);
+}
+
+static bool is_in_word(char c) {
+    return cu_is_alnum(c) || c == '_' || (unsigned char)c > 127;
+}
+
+/* `<vault::state::Pool as borsh::Deserialize>::read` becomes `<Pool as Deserialize>::read`. */
+static CuText without_paths_of_types(CuArena *arena, CuText name) {
+    char *kept = cu_arena_bytes(arena, name.length + 1);
+    size_t length = 0;
+    size_t depth = 0;
+    while (name.length) {
+        if (depth && length && is_in_word(kept[length - 1]) && cu_take(&name, "::")) {
+            while (length && is_in_word(kept[length - 1]))
+                length--;
+            continue;
+        }
+        if (name.data[0] == '<')
+            depth++;
+        else if (name.data[0] == '>' && depth)
+            depth--;
+        kept[length++] = name.data[0];
+        name = cu_after(name, 1);
+    }
+    kept[length] = '\0';
+    return (CuText){kept, length};
+}
+
+/* `<Pool as Deserialize>::read` becomes `Pool::read`. */
+static CuText without_trait(CuArena *arena, CuText name) {
+    const char *trait = cu_find(name, CU_TEXT(" as "));
+    const char *method = trait ? cu_find(cu_span(trait, cu_end(name)), CU_TEXT(">::")) : NULL;
+    if (!method || !cu_take(&name, "<"))
+        return name;
+    return cu_join(arena, cu_span(name.data, trait), cu_span(method + 1, cu_end(name)));
+}
+
+/* Drops the parts after the first, one at a time, until the text fits or `least` are left. */
+static CuText without_middle(CuArena *arena, CuText text, const char *separator, size_t least,
+                             size_t columns) {
+    CuTexts tails = {0};
+    CuText rest = text;
+    for (const char *at; (at = cu_find(rest, cu_text(separator)));) {
+        *CU_APPEND(arena, tails) = cu_span(at, cu_end(text));
+        rest = cu_span(at + strlen(separator), cu_end(text));
+    }
+    CuText shortened = text;
+    for (size_t i = 1; i + least <= tails.count && shortened.length > columns; i++) {
+        CuText head = cu_span(text.data, tails.items[0].data);
+        shortened = cu_format(arena, "%.*s%s" GAP "%.*s", CU_SHOW(head), separator,
+                              CU_SHOW(tails.items[i]));
+    }
+    return shortened;
+}
+
+CuText cu_short_function(CuArena *arena, CuText name, size_t columns) {
+    enum { TYPE_AND_METHOD = 2 };
+    if (name.length > columns)
+        name = without_paths_of_types(arena, name);
+    if (name.length > columns)
+        name = without_trait(arena, name);
+    return cu_elide(arena, without_middle(arena, name, "::", TYPE_AND_METHOD, columns), columns);
+}
+
+CuText cu_short_path(CuArena *arena, CuText path, size_t columns) {
+    if (path.length <= columns)
+        return path;
+    const char *crate = NULL;
+    CuText rest = path;
+    for (const char *at; (at = cu_find(rest, CU_TEXT("/src/")));
+         rest = cu_span(at + 1, cu_end(path)))
+        crate = at;
+    while (crate && crate > path.data && crate[-1] != '/')
+        crate--;
+    if (crate)
+        path = cu_span(crate, cu_end(path));
+    return cu_elide(arena, without_middle(arena, path, "/", 1, columns), columns);
+}
+
+CuText cu_short_place(CuArena *arena, CuText path, uint64_t line, size_t columns) {
+    path = cu_short_path(arena, path, columns);
+    return cu_format(arena, "%.*s:%" PRIu64, CU_SHOW(path), line);
+}
+
+CuText cu_short_source(CuArena *arena, CuText text, size_t columns) {
+    if (text.length <= columns)
+        return text;
+    text.length = columns - strlen(GAP);
+    /* Never within a character. */
+    while (text.length && (text.data[text.length] & 0xc0) == 0x80)
+        text.length--;
+    return cu_join(arena, text, CU_TEXT(GAP));
+}

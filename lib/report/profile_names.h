@@ -1,0 +1,24 @@
+/* Profiles, functions and source files as people are shown them. */
+#ifndef CU_PROFILE_NAMES_H
+#define CU_PROFILE_NAMES_H
+
+#include "base/arena.h"
+
+#include <cu/binary.h>
+
+/* `PROGRAM in SCENARIO (TEST)`, with as much of that as is known. */
+CuText cu_profile_title(CuArena *arena, const CuProfile *profile);
+
+/* A name that is too long loses its modules first, and keeps its crate, type and method. */
+CuText cu_short_function(CuArena *arena, CuText name, size_t columns);
+
+/* A path that is too long keeps the folder of its crate and the name of its file. */
+CuText cu_short_path(CuArena *arena, CuText path, size_t columns);
+
+/* `FILE:LINE`, with a short path. */
+CuText cu_short_place(CuArena *arena, CuText path, uint64_t line, size_t columns);
+
+/* A line of source that is too long loses its end. */
+CuText cu_short_source(CuArena *arena, CuText text, size_t columns);
+
+#endif

@@ -1,0 +1,233 @@
+#include "profile_tables.h"
+
+#include "base/map.h"
+#include "base/number.h"
+#include "binary_blocks.h"
+#include "model/function_costs.h"
+#include "profile_names.h"
+
+enum { PROFILES = 20, ROWS = 20, LINE_ROWS = 10, OVERVIEW_ROWS = 10 };
+enum { FUNCTION_COLUMNS = 56, NARROW_COLUMNS = 32, PATH_COLUMNS = 32, SOURCE_COLUMNS = 44 };
+
+typedef CU_LIST(const CuProfile *) Ranking;
+
+static int most_expensive_first(const void *a, const void *b) {
+    const CuProfile *left = *(const CuProfile *const *)a;
+    const CuProfile *right = *(const CuProfile *const *)b;
+    if (left->total_units != right->total_units)
+        return cu_order(right->total_units, left->total_units);
+    return cu_order((uintptr_t)left, (uintptr_t)right);
+}
+
+static Ranking ranked(CuArena *arena, const CuProfiles *profiles) {
+    Ranking ranking = {0};
+    CU_EACH (const CuProfile, profile, *profiles)
+        *CU_APPEND(arena, ranking) = profile;
+    CU_SORT(ranking, most_expensive_first);
+    return ranking;
+}
+
+static const char *bound_of(const CuProfile *profile) {
+    return profile->total_basis == CU_BASIS_LOWER_BOUND ? "at least " : "";
+}
+
+/* The syscalls, and one more row for all the functions. */
+static CuFunctionCosts by_syscall(CuArena *arena, const CuProfile *profile) {
+    CuFunctionCost steps = {.name = CU_TEXT(CU_VM_STEPS)};
+    CuFunctionCosts rows = {0};
+    CU_EACH (const CuFunctionCost, function, profile->functions) {
+        if (function->syscall || cu_is(function->name, CU_UNATTRIBUTED))
+            *CU_APPEND(arena, rows) = *function;
+        else
+            steps.self_units = cu_add(steps.self_units, function->self_units);
+    }
+    CuFunctionCost *place = CU_APPEND(arena, rows);
+    for (; place > rows.items && place[-1].self_units < steps.self_units; place--)
+        *place = place[-1];
+    *place = steps;
+    return rows;
+}
+
+/* The split that says most to the program's author. */
+static CuFunctionCosts best_split(CuArena *arena, const CuProfile *profile) {
+    if (profile->source_functions.count)
+        return profile->source_functions;
+    return profile->stripped ? by_syscall(arena, profile) : profile->functions;
+}
+
+/* The most expensive profile of a program stands for its others in the same scenario. */
+static Ranking one_for_each_scenario(CuArena *arena, const CuProfiles *profiles) {
+    Ranking all = ranked(arena, profiles);
+    Ranking kept = {0};
+    CuMap seen = {0};
+    CU_EACH (const CuProfile *, item, all) {
+        const CuProfile *profile = *item;
+        CuText key =
+            cu_format(arena, "%.*s %.*s", CU_SHOW(profile->program), CU_SHOW(profile->scenario));
+        if (!profile->scenario.length || !cu_map_get(&seen, key))
+            *CU_APPEND(arena, kept) = profile;
+        cu_map_put(&seen, key, item);
+    }
+    cu_map_free(&seen);
+    return kept;
+}
+
+void cu_add_profile_rows(CuDocument *document, const CuProfiles *profiles) {
+    CuArena *arena = document->arena;
+    Ranking ranking = one_for_each_scenario(arena, profiles);
+    CuGrid grid = {.arena = arena};
+    cu_grid_column(&grid, "Profile", CU_LEFT);
+    cu_grid_column(&grid, "Own CU", CU_RIGHT);
+    cu_grid_column(&grid, "Most expensive part", CU_LEFT);
+    cu_grid_column(&grid, "Share", CU_RIGHT);
+    for (size_t i = 0; i < cu_min(ranking.count, OVERVIEW_ROWS); i++) {
+        CuProfile profile = *ranking.items[i];
+        CuFunctionCosts split = best_split(arena, &profile);
+        const CuFunctionCost *top = split.count ? split.items : NULL;
+        if (profile.scenario.length)
+            profile.test = (CuText){0};
+        cu_grid_cell(&grid, cu_profile_title(arena, &profile));
+        cu_grid_printf(&grid, "%s%s", bound_of(&profile), cu_grouped(profile.total_units).text);
+        cu_grid_cell(&grid,
+                     top ? cu_short_function(arena, top->name, NARROW_COLUMNS) : CU_TEXT("n/a"));
+        cu_grid_share(&grid, top ? top->self_units : 0, top ? profile.total_units : 0);
+    }
+    if (ranking.count)
+        cu_add_cut_table(document, &grid, ranking.count);
+}
+
+void cu_add_profile_warnings(CuDocument *document, const CuProfiles *profiles) {
+    CuArena *arena = document->arena;
+    CuDiagnostics warnings = {0};
+    CuMap seen = {0};
+    CU_EACH (const CuProfile, profile, *profiles)
+        CU_EACH (CuDiagnostic, diagnostic, profile->diagnostics) {
+            if (diagnostic->severity < CU_SEVERITY_WARNING)
+                continue;
+            CuText key = cu_join(arena, diagnostic->id, profile->scenario);
+            if (cu_map_get(&seen, key))
+                continue;
+            cu_map_put(&seen, key, diagnostic);
+            CuDiagnostic *warning = CU_APPEND(arena, warnings);
+            *warning = *diagnostic;
+            warning->title = cu_format(arena, "%s: %.*s", cu_profile_title(arena, profile).data,
+                                       CU_SHOW(diagnostic->title));
+        }
+    cu_map_free(&seen);
+    cu_add_advice(document, &warnings);
+}
+
+static void add_calls(CuGrid *grid, const CuFunctionCost *function) {
+    cu_grid_count(grid, (CuCount){function->calls, function->calls > 0});
+}
+
+static void add_syscalls(CuDocument *document, const CuProfile *profile) {
+    CuFunctionCosts rows = by_syscall(document->arena, profile);
+    CuGrid grid = {.arena = document->arena};
+    cu_grid_column(&grid, "Spent on", CU_LEFT);
+    cu_grid_column(&grid, "CU", CU_RIGHT);
+    cu_grid_column(&grid, "Share", CU_RIGHT);
+    cu_grid_column(&grid, "Calls", CU_RIGHT);
+    CU_EACH (const CuFunctionCost, row, rows) {
+        cu_grid_cell(&grid, row->name);
+        cu_grid_count(&grid, cu_count(row->self_units));
+        cu_grid_share(&grid, row->self_units, profile->total_units);
+        add_calls(&grid, row);
+    }
+    cu_table(document, &grid);
+}
+
+/* The calls of inlined functions are not known. */
+static void add_functions(CuDocument *document, const CuProfile *profile, size_t rows) {
+    bool by_source = profile->source_functions.count > 0;
+    const CuFunctionCosts *functions = by_source ? &profile->source_functions : &profile->functions;
+    CuGrid grid = {.arena = document->arena};
+    cu_grid_column(&grid, "Function", CU_LEFT);
+    cu_grid_column(&grid, "Own CU", CU_RIGHT);
+    cu_grid_column(&grid, "Share", CU_RIGHT);
+    cu_grid_column(&grid, "With callees", CU_RIGHT);
+    if (!by_source)
+        cu_grid_column(&grid, "Calls", CU_RIGHT);
+    for (size_t i = 0; i < cu_min(functions->count, rows); i++) {
+        const CuFunctionCost *function = &functions->items[i];
+        CuText name = cu_short_function(document->arena, function->name, FUNCTION_COLUMNS);
+        cu_grid_printf(&grid, "%.*s%s", CU_SHOW(name), function->syscall ? " (syscall)" : "");
+        cu_grid_count(&grid, cu_count(function->self_units));
+        cu_grid_share(&grid, function->self_units, profile->total_units);
+        cu_grid_count(&grid, cu_count(function->inclusive_units));
+        if (!by_source)
+            add_calls(&grid, function);
+    }
+    cu_add_cut_table(document, &grid, functions->count);
+}
+
+/* When the project's source was not found, the lines are those of the debug information. */
+static void add_lines(CuDocument *document, const CuProfile *profile, size_t rows) {
+    CuArena *arena = document->arena;
+    bool by_source = profile->source_lines.count > 0;
+    const CuLineCosts *lines = by_source ? &profile->source_lines : &profile->lines;
+    CuGrid grid = {.arena = arena};
+    cu_grid_column(&grid, "Line", CU_LEFT);
+    cu_grid_column(&grid, "CU", CU_RIGHT);
+    cu_grid_column(&grid, "Share", CU_RIGHT);
+    cu_grid_column(&grid, by_source ? "Source" : "In", CU_LEFT);
+    for (size_t i = 0; i < cu_min(lines->count, rows); i++) {
+        const CuLineCost *line = &lines->items[i];
+        cu_grid_cell(&grid, cu_short_place(arena, line->file, line->line, PATH_COLUMNS));
+        cu_grid_count(&grid, cu_count(line->units));
+        cu_grid_share(&grid, line->units, profile->total_units);
+        if (by_source)
+            cu_grid_cell(&grid, cu_short_source(arena, line->text, SOURCE_COLUMNS));
+        else
+            cu_grid_cell(&grid, cu_short_function(arena, line->function, SOURCE_COLUMNS));
+    }
+    cu_table(document, &grid);
+}
+
+static void add_doubts(CuDocument *document, const CuProfile *profile) {
+    CuText names = {0};
+    CU_EACH (const CuText, name, profile->unpriced_syscalls)
+        names = cu_listed(document->arena, names, *name);
+    if (names.length)
+        cu_say(document, "The trace does not show the whole price of %.*s.%s", CU_SHOW(names),
+               profile->total_basis == CU_BASIS_LOWER_BOUND
+                   ? " Give cu-trace the --log for the total."
+                   : "");
+    if (profile->stopped && profile->total_basis == CU_BASIS_DERIVED)
+        cu_say(document, "It stopped early. If it ran out of CU, its last steps were not all "
+                         "charged: give cu-trace the --log.");
+    if (profile->unattributed_units)
+        cu_say(document, "The log shows %s CU more than the trace.",
+               cu_grouped(profile->unattributed_units).text);
+}
+
+void cu_add_profile(CuDocument *document, const CuProfile *profile, size_t rows) {
+    CuArena *arena = document->arena;
+    cu_heading(document,
+               cu_format(arena, "%s: %s%s CU of its own", cu_profile_title(arena, profile).data,
+                         bound_of(profile), cu_grouped(profile->total_units).text));
+    if (profile->calls > 1)
+        cu_say(document, "%s calls cost exactly this.", cu_grouped(profile->calls).text);
+    if (profile->peak_heap_bytes.known && profile->peak_call_depth.known)
+        cu_say(document, "It used %s bytes of heap, and a call depth of %s.",
+               cu_grouped(profile->peak_heap_bytes.value).text,
+               cu_grouped(profile->peak_call_depth.value).text);
+    add_doubts(document, profile);
+    if (profile->stripped)
+        add_syscalls(document, profile);
+    add_functions(document, profile, rows);
+    add_lines(document, profile, cu_min(rows, LINE_ROWS));
+    if (profile->source_functions.count)
+        add_syscalls(document, profile);
+    cu_add_advice(document, &profile->diagnostics);
+    cu_end_section(document);
+}
+
+void cu_add_profiles(CuDocument *document, const CuProfiles *profiles) {
+    Ranking ranking = ranked(document->arena, profiles);
+    for (size_t i = 0; i < cu_min(ranking.count, PROFILES); i++)
+        cu_add_profile(document, ranking.items[i], ROWS);
+    if (ranking.count > PROFILES)
+        cu_say(document, "%s cheaper profiles are in --format json",
+               cu_grouped(ranking.count - PROFILES).text);
+}
