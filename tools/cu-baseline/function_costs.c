@@ -1,6 +1,6 @@
 #include "function_costs.h"
 
-#include "code_blame.h"
+#include "function_costs_blame.h"
 #include "model/function_costs.h"
 #include "record/records_binary.h"
 
