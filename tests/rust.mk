@@ -1,7 +1,7 @@
 # What the tests of Rust suites need. They build in the user's cache, which later runs reuse.
 
 RUST_TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cu-tools/rust-tools
-HOOKS := --edition 2021 --test -D warnings tests/rust/hooks.rs
+CLIPPY := MAKEFLAGS= clippy-driver --test -D warnings --emit metadata --out-dir $(BUILD)/lint
 
 .PHONY: rust-tools lint-rust test-rust-versions bench-rust
 
@@ -15,12 +15,12 @@ rust-tools: test-packages
 
 lint:: lint-rust
 
-# Once as Rust 1.84 compiles the hooks, and once as later versions do.
+# Once as an old compiler sees the hooks in an old crate, and once with all that they can use.
 lint-rust:
 	@mkdir -p $(BUILD)/lint
 	rustfmt --edition 2021 --check tests/rust/hooks.rs
-	clippy-driver $(HOOKS) --emit metadata --out-dir $(BUILD)/lint
-	RUSTC_BOOTSTRAP=1 clippy-driver $(HOOKS) --emit metadata --out-dir $(BUILD)/lint \
+	$(CLIPPY) --edition 2021 tests/rust/hooks.rs
+	RUSTC_BOOTSTRAP=1 $(CLIPPY) --edition 2024 tests/rust/hooks.rs --cfg cu_edition_2024 \
 	    --cfg cu_spawn_hook -Z 'crate-attr=feature(thread_spawn_hook)'
 
 # Other versions of each runtime, and --release. Each is a cold build of some minutes.

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-use std::{env, fs, io, sync::OnceLock, thread};
+use std::{env, fs, io, mem, sync::OnceLock, thread};
 
 /// r0 to r10, and the index of the instruction.
 type Step = [u64; 12];
@@ -56,7 +56,7 @@ fn write_files(stem: &Path, program_id: &str, text: &[u8], steps: &[Step]) -> io
     }
     // SAFETY: an array of integers has no padding, and the slice covers exactly `steps`.
     let registers =
-        unsafe { std::slice::from_raw_parts(steps.as_ptr().cast(), size_of_val(steps)) };
+        unsafe { std::slice::from_raw_parts(steps.as_ptr().cast(), mem::size_of_val(steps)) };
     fs::write(stem.with_extension("regs"), registers)?;
     fs::write(stem.with_extension("insns"), instructions)?;
     fs::write(stem.with_extension("program_id"), program_id)
