@@ -1,11 +1,13 @@
 # What the tests of action.yml and of the recipes in docs/getting-logs.md need.
 
 # Debian has no actionlint. One on PATH will do; else conda-forge's goes into the user's cache.
-ACTIONLINT_PREFIX := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cu-tools/actionlint
+ACTIONLINT_PREFIX := $(CACHE)/actionlint
 
 .PHONY: actionlint
 
-test-deps: actionlint tests/recipes/node_modules
+test-all-deps: actionlint
+
+test-deps: tests/recipes/node_modules
 
 actionlint:
 	@command -v actionlint >/dev/null || test -x "$(ACTIONLINT_PREFIX)/bin/actionlint" || \

@@ -68,3 +68,4 @@ bench: all | test-deps
 	$(PYTHON) tests/speed/pipeline.py $(BUILD)
 	$(MAKE) bench-binary
 	$(MAKE) bench-executor
+	$(MAKE) bench-rust

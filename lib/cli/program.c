@@ -7,6 +7,7 @@
 #include "usage.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define CLEAR_LINE "\r\x1b[K"
@@ -18,6 +19,7 @@ typedef struct Process {
     bool showing_progress;
     CuContext context;
     CuArena arena;
+    CuCounts protected_files;
 } Process;
 
 static void print_line(Process *process, const char *kind, const char *message) {
@@ -88,12 +90,14 @@ static void run_process(void *argument) {
 
 int cu_main(const CuCommand *program, int argc, char **argv) {
     Process process = {.program = program, .argc = argc, .argv = argv};
-    process.context = (CuContext){.listen = print_note, .listener = &process};
+    process.context = (CuContext){
+        .listen = print_note, .listener = &process, .protected_files = &process.protected_files};
     if (!cu_guard(run_process, &process)) {
         fputs("error: out of memory\n", stderr);
         return CU_EXIT_DATA;
     }
     cu_arena_free(&process.arena);
+    free(process.protected_files.items);
     return (int)process.context.exit;
 }
 

@@ -2,6 +2,7 @@
 import re
 import shutil
 from pathlib import Path
+from urllib.parse import quote
 
 import yaml
 from github import TOKEN
@@ -21,10 +22,13 @@ def pairs_in(path):
 class Runner:
     """One job. `cache` is a folder that outlives it."""
 
-    def __init__(self, action=ROOT, cache="cache", base_commit="", **env):
+    def __init__(self, action=ROOT, cache="cache", base_commit="", head_commit="", run=1, **env):
         self.action, self.cache, self.env = Path(action).resolve(), Path(cache).resolve(), env
         self.temporary = Path("runner").resolve()
-        self.values = {"github.token": TOKEN, "github.event.pull_request.base.sha": base_commit}
+        self.values = {"github.token": TOKEN, "github.event.pull_request.base.sha": base_commit,
+                       "github.event.pull_request.head.sha": head_commit, "github.run_id": str(run),
+                       "github.event.repository.default_branch": "main", "runner.temp": str(self.temporary)}
+        self.artifacts = {}
         self.code, self.log, self.summary, self.ran, self.outputs = 0, "", "", [], {}
 
     def expand(self, text):
@@ -37,14 +41,20 @@ class Runner:
         return (self.code == 0 or "!cancelled()" in terms) and all(
             (self.values.get(name, "") == text) == (sign == "=") for name, sign, text in comparisons)
 
-    def use_cache(self, step):
-        path, stored = self.expand(step["with"]["path"]), self.cache / self.expand(step["with"]["key"])
+    def use_action(self, step):
+        given = {name: self.expand(str(value)) for name, value in step["with"].items()}
+        path = Path(given["path"])
+        if step["uses"].startswith("actions/upload-artifact@"):
+            self.artifacts[given["name"]] = {file.name: read(file) for file in path.iterdir()}
+            return {}
+        stored = self.cache / quote(given["key"], safe="")
         if step["uses"].startswith("actions/cache/save@"):
-            shutil.copytree(path, stored)
-        elif stored.exists():
-            shutil.copytree(stored, path)
-            return {"cache-hit": "true"}
-        return {}
+            sh(f"mkdir -p {self.cache} && cp -RT {path} {stored}")
+            return {}
+        prefix = quote(given.get("restore-keys", given["key"]), safe="")
+        for newest in sorted(self.cache.glob(f"{prefix}*"))[-1:]:
+            sh(f"cp -RT {newest} {path}")
+        return {"cache-hit": "true"} if stored.exists() else {}
 
     def run_script(self, step):
         files = {name: str(self.temporary / name)
@@ -74,7 +84,7 @@ class Runner:
         for step in action["runs"]["steps"]:
             if self.holds(step.get("if", "")):
                 self.ran.append(step["name"])
-                outputs = self.use_cache(step) if "uses" in step else self.run_script(step)
+                outputs = self.use_action(step) if "uses" in step else self.run_script(step)
                 self.values |= {f"steps.{step.get('id')}.outputs.{key}": value
                                 for key, value in outputs.items()}
         self.outputs = {name: self.expand(about["value"]) for name, about in action["outputs"].items()}

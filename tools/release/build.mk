@@ -42,7 +42,7 @@ TRIPLET := $(if $(filter arm64,$(CPU)),aarch64,x86_64)-linux-gnu
 SYSROOT := $(CACHE)/sysroot-$(CPU)-$(firstword $(shell cksum < tools/release/sysroot.sh))
 PREBUILT_FLAGS = $(if $(filter $(OWN_CPU),$(CPU)),,CC=$(TRIPLET)-gcc AR=$(TRIPLET)-ar NO_COMPLETIONS=1) \
     CPPFLAGS='-isystem $(SYSROOT)/usr/include -isystem $(SYSROOT)/usr/include/$(TRIPLET)' \
-    LDFLAGS='-static -s -L$(SYSROOT)/usr/lib/$(TRIPLET)' \
+    LDFLAGS='-static -s -L$(SYSROOT)/usr/lib/$(TRIPLET)' LDLIBS=tools/release/resolver.c \
     PKG_CONFIG='env PKG_CONFIG_LIBDIR=$(SYSROOT)/usr/lib/$(TRIPLET)/pkgconfig pkg-config --static'
 
 prebuilt-libraries: $(SYSROOT)/ready

@@ -1,0 +1,49 @@
+"""The rules that keep the code in its rooms, and what the programs say of their own flags."""
+import re
+import sys
+
+import pytest
+from harness import ROOT, sh, write
+
+FILTERS = ["cu-parse", "cu-tree", "cu-scope", "cu-budget", "cu-baseline", "cu-diagnose", "cu-render"]
+
+
+@pytest.mark.parametrize("includes, said", [
+    ({"lib/io/a.c": "base/b.h", "tools/cu-ci/a.c": "cu-tree/tree.h", "tools/cu-tree/a.c": "io/c.h"}, ""),
+    ({"lib/base/a.c": "io/c.h"}, "lib/base uses only"),
+    ({"lib/sbf/a.c": "cu-tree/tree.h"}, "lib uses no tool"),
+    ({"tools/cu-scope/a.c": "cu-tree/tree.h"}, "no other tool"),
+    ({"tools/cu-scope/a.c": "../cu-tree/tree.h"}, "no other tool"),
+    ({"tools/cu-ci/a.c": "cu-tree/idl.h"}, "no other tool"),
+    ({"tools/cu-tree/tree.c": "idl.h", "tools/cu-tree/idl.c": "tree.h"}, "in a circle"),
+])
+def test_the_include_rule(includes, said):
+    for header in ("lib/base/b.h", "lib/io/c.h", "tools/cu-tree/tree.h", "tools/cu-tree/idl.h"):
+        write(header, "")
+    for file, header in includes.items():
+        write(file, f'#include "{header}"\n')
+    assert said in sh(f"{sys.executable} {ROOT}/tests/include_rule.py .", 1 if said else 0).err
+
+
+def flags_of(command):
+    return set(re.findall(r"^  --([\w-]+)", sh(f"{command} --help").out, re.M))
+
+
+@pytest.mark.parametrize("owner", FILTERS)
+def test_a_flag_given_to_the_wrong_filter_names_its_owner(owner):
+    for flag in flags_of(owner) - flags_of("cu-scope"):
+        assert re.search(f"is a flag of .*{owner}", sh(f"cu-scope --{flag}", 2).err), f"add {flag} to lib/cli/owners.c"
+
+
+def test_the_help_fits_a_screen_and_leads_to_each_commands():
+    lines = sh("cu-ci --help").out.splitlines()
+    assert len(lines) <= 30 and any("cu-ci COMMAND --help" in line for line in lines)
+    commands = [found[1] for line in lines if (found := re.match(r"  (baseline \w+|\w+)  +\S", line))]
+    assert {"test", "baseline save", "explain"} <= set(commands)
+    for command in commands:
+        assert "May repeat. May" not in " ".join(sh(f"cu-ci {command} --help").out.split())
+    assert "--budget" in sh("cu-ci run --help").out
+
+
+def test_a_flag_of_another_command_names_it():
+    assert "`cu-ci run`" in sh("cu-ci baseline save --history h", 2).err
