@@ -1,4 +1,7 @@
-/* Limits, and what holding a figure to them gives. schemas/ describes every field. */
+/*
+ * Limits, and the results of checking figures against them. This header only describes the records:
+ * no library is installed with it. schemas/ gives their JSON form.
+ */
 #ifndef CU_POLICY_H
 #define CU_POLICY_H
 
@@ -30,6 +33,7 @@ typedef enum CuStatistic {
     CU_STATISTIC_SUM,
 } CuStatistic;
 
+/* cu-config(5) describes each of these keys. */
 typedef struct CuPolicy {
     CuCount budget;
     CuReal warn_at_budget_pct;
@@ -50,26 +54,38 @@ typedef struct CuPolicy {
     CuSwitch fail_on_regression;
     CuSwitch fail_on_stale_baseline;
     CuSwitch fail_on_low_confidence;
+    CuCount max_heap_bytes;
+    CuTexts accept_frames; /* the functions that max_frame_bytes does not apply to */
 } CuPolicy;
 
 typedef struct CuPolicyResult {
     CuText policy_id;
     CuStatus status;
     CuSeverity severity;
-    CuReal actual;
-    CuReal expected;
+    CuReal actual;   /* the figure, in the policy's unit */
+    CuReal expected; /* the limit */
     CuText message;
     CuText remediation;
 } CuPolicyResult;
 
 typedef CU_LIST(CuPolicyResult) CuPolicyResults;
 
+/* A reason for the run to fail. */
 typedef struct CuVerdict {
-    uint64_t exit;
+    uint64_t exit; /* a CuExit */
     CuText reason;
 } CuVerdict;
 
 typedef CU_LIST(CuVerdict) CuVerdicts;
+
+/* What a diagnostic is to a reader, which decides where a report puts it. */
+typedef enum CuDiagnosticRole {
+    CU_ROLE_NONE,
+    CU_ROLE_ADVICE, /* a way to make the program cheaper or safer */
+    CU_ROLE_CAVEAT, /* the figure may mislead */
+    CU_ROLE_REASON, /* why the scenario has its status, or what bears on its comparison */
+    CU_ROLE_ECHO,   /* it repeats a policy result or the confidence */
+} CuDiagnosticRole;
 
 typedef struct CuDiagnostic {
     CuText id;
@@ -78,7 +94,8 @@ typedef struct CuDiagnostic {
     CuText scenario;
     CuText evidence;
     CuText recommendation;
-    bool rule;
+    bool rule; /* it is a hit of one of the config's rules */
+    CuDiagnosticRole role;
 } CuDiagnostic;
 
 typedef CU_LIST(CuDiagnostic) CuDiagnostics;

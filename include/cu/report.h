@@ -1,4 +1,7 @@
-/* The files that users keep: the JSON report and the baseline. schemas/ describes every field. */
+/*
+ * The files that users keep: the JSON report, the history and the baseline. This header only
+ * describes them: no library is installed with it. schemas/ gives their JSON form.
+ */
 #ifndef CU_REPORT_H
 #define CU_REPORT_H
 
@@ -12,21 +15,21 @@ typedef struct CuSummary {
     uint64_t total_scenarios;
     uint64_t passed;
     uint64_t warned;
-    uint64_t failed;
+    uint64_t failed; /* with the unknown ones */
     uint64_t unknown;
-    uint64_t gated;
-    CuCount total_cu;
+    uint64_t gated;   /* those that a limit covers */
+    CuCount total_cu; /* the sum of the scenarios' */
     CuStatus status;
     uint64_t exit;
-    CuVerdicts verdicts;
+    CuVerdicts verdicts; /* those of no one scenario */
     CuTotals *input;
 } CuSummary;
 
 typedef struct CuMetadata {
     CuText profiler_version;
     uint64_t schema_version;
-    CuText backend;
-    CuText instrumentation;
+    CuText backend;         /* "recorded", or the backend of cu-bench */
+    CuText instrumentation; /* "on" when a scenario has markers, else "off" */
     CuText git_commit;
     CuText generated_at;
     CuPairs provenance;
@@ -66,6 +69,10 @@ typedef struct CuBaseline {
     CU_LIST(CuBaselineEntry) records;
     CuProgramEntries programs;
     CuText extra;
+    CuGrouping by; /* with `focus`, how its samples were picked; absent before version 3 */
+    CuText focus;
+    CuFingerprint fingerprint; /* in the file, the parts that most entries share */
+    CuKeptProfiles profiles;   /* of the samples that were traced, sorted by id */
 } CuBaseline;
 
 #endif

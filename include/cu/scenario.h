@@ -1,7 +1,11 @@
-/* What cu-budget writes, and cu-baseline and cu-diagnose add to. schemas/ describes every field. */
+/*
+ * What cu-budget writes, and cu-baseline and cu-diagnose add to. This header only describes the
+ * records: no library is installed with it. schemas/ gives their JSON form.
+ */
 #ifndef CU_SCENARIO_H
 #define CU_SCENARIO_H
 
+#include <cu/binary.h>
 #include <cu/policy.h>
 #include <cu/transaction.h>
 
@@ -16,20 +20,20 @@ typedef enum CuGrouping {
 /* How a scenario came by its samples. */
 typedef enum CuOrigin {
     CU_ORIGIN_NONE,
-    CU_ORIGIN_AUTOMATIC,
-    CU_ORIGIN_MATCH,
-    CU_ORIGIN_FILE,
-    CU_ORIGIN_NAMED,
-    CU_ORIGIN_TEST,
-    CU_ORIGIN_UNSEEN,
+    CU_ORIGIN_AUTOMATIC, /* instructions of one name or program */
+    CU_ORIGIN_MATCH,     /* instructions that fit a `match` rule */
+    CU_ORIGIN_FILE,      /* the whole transactions of a file */
+    CU_ORIGIN_NAMED,     /* the whole transactions after a CU_SCENARIO line */
+    CU_ORIGIN_TEST,      /* the instructions of one test */
+    CU_ORIGIN_UNSEEN,    /* it stands for whatever a damaged log hides */
 } CuOrigin;
 
 typedef enum CuBaselineState {
-    CU_BASELINE_NOT_RUN,
-    CU_BASELINE_ABSENT,
-    CU_BASELINE_NEW,
-    CU_BASELINE_FOUND,
-    CU_BASELINE_VANISHED,
+    CU_BASELINE_NOT_RUN,  /* cu-baseline has not seen it */
+    CU_BASELINE_ABSENT,   /* there is no baseline */
+    CU_BASELINE_NEW,      /* only the run has it */
+    CU_BASELINE_FOUND,    /* both have it */
+    CU_BASELINE_VANISHED, /* only the baseline has it */
 } CuBaselineState;
 
 typedef struct CuBucket {
@@ -45,17 +49,66 @@ typedef struct CuSpread {
     uint64_t min;
     uint64_t max;
     uint64_t sum;
-    uint64_t dropped_bits;
+    uint64_t dropped_bits; /* the low bits of a cost that are cleared to find its bucket */
     CuBuckets histogram;
 } CuSpread;
 
 /* One instruction or one whole transaction, with its tree. */
 typedef struct CuSample {
     CuTransaction run;
-    CuCount transaction_cu;
+    CuCount transaction_cu; /* the exact cost of the transaction that it is part of */
+    uint64_t shape;         /* as in CuSampleSet */
+    CuTexts profiles;       /* the ids of the profiles of its traced frames */
 } CuSample;
 
 typedef CU_LIST(CuSample) CuSamples;
+
+/* The names of the parts that a sample's cost is split into. Samples share one. */
+typedef struct CuLegend {
+    CuText id; /* a hash of the rest */
+    uint64_t shape;
+    CuTexts paths;     /* call paths and [scopes], sorted */
+    CuTexts stretches; /* the parts of a frame's own cost around its CPIs */
+} CuLegend;
+
+typedef CU_LIST(CuLegend) CuLegends;
+
+/* Samples with the same shape and cost. Only those of a named test have a legend. */
+typedef struct CuSampleSet {
+    uint64_t cu;
+    uint64_t called_cu; /* the part of `cu` that other programs spent */
+    uint64_t repeats;   /* how many samples there are after the first */
+    uint64_t shape;     /* a 32-bit hash of which programs it calls, and in what order */
+    CuText legend;     /* the id of one of its scenario's */
+    CuCounts units;     /* one figure for each of the legend's paths, then for each stretch */
+    CuTexts profiles;   /* the ids of the profiles of its traced frames */
+    CuSource source;    /* where the first sample begins; not in a baseline */
+} CuSampleSet;
+
+typedef CU_LIST(CuSampleSet) CuSampleSets;
+
+/* What one test contributed to one scenario. */
+typedef struct CuTestSamples {
+    CuText name;
+    CuSampleSets samples; /* in the order that they were first sent */
+    CuText accounts;      /* a hash of its transactions' accounts, when the capture has them */
+    CuCounts digests;     /* what `accounts` is made from; not in a baseline */
+    uint64_t failed;      /* its samples that failed */
+    uint64_t diverted;    /* its calls that went to another scenario because they failed */
+    bool pooled;          /* it has too many distinct costs, so they count as unnamed */
+} CuTestSamples;
+
+typedef CU_LIST(CuTestSamples) CuTests;
+
+/* A scenario's samples, in the form that pairing them with another run's needs. */
+typedef struct CuRoster {
+    CuTests tests;             /* sorted by name */
+    CuLegends legends;       /* sorted by id */
+    CuSampleSets unnamed;      /* those of no test, sorted */
+    bool too_many_unnamed;     /* so `unnamed` is empty, and only the histogram has them */
+    uint64_t unnamed_failed;   /* as CuTestSamples.failed */
+    uint64_t unnamed_diverted; /* as CuTestSamples.diverted */
+} CuRoster;
 
 typedef struct CuTrouble {
     CuSource source;
@@ -66,22 +119,23 @@ typedef struct CuTrouble {
 /* All that is needed to merge a scenario with the same one from another run. */
 typedef struct CuState {
     CuSpread costs;
-    CuSpread own;
-    uint64_t seen;
+    CuSpread own;  /* the program's own shares; empty until a sample calls another program */
+    uint64_t seen; /* all samples, with a figure or not; the next eight count some of them */
     uint64_t failed;
     uint64_t succeeded;
-    uint64_t damaged;
-    uint64_t unsound;
-    uint64_t nameless;
-    uint64_t unbalanced;
-    uint64_t inferred;
-    uint64_t live;
-    uint64_t logged_sum;
+    uint64_t damaged;    /* from a damaged transaction */
+    uint64_t unsound;    /* with no exact figure, so no gate can pass them */
+    uint64_t nameless;   /* the damage may have taken their instruction's name */
+    uint64_t unbalanced; /* with unbalanced scope markers */
+    uint64_t inferred;   /* whole transactions whose boundary was inferred */
+    uint64_t live;       /* repeats of one input that cu-bench ran */
+    uint64_t logged_sum; /* of their `consumed` lines, which is what cu-profiler compares */
     uint64_t max_cpi_count;
     uint64_t max_cpi_depth;
-    CuCounts shapes;
-    CuTrouble *trouble;
-    CuSamples samples;
+    CuCounts shapes;    /* the lowest hashes of the call trees that have no instruction name */
+    CuTrouble *trouble; /* the first damage in the input */
+    CuSamples samples;  /* one for each of the 8 lowest and 8 highest costs */
+    CuRoster roster;
 } CuState;
 
 typedef struct CuSampleStats {
@@ -94,8 +148,8 @@ typedef struct CuSampleStats {
     uint64_t sum;
     double variance;
     double std_dev;
-    double cv;
-    uint64_t resolution;
+    double cv;           /* std_dev over mean */
+    uint64_t resolution; /* the width of a bucket, when the histogram was coarsened */
 } CuSampleStats;
 
 typedef struct CuInstructionCost {
@@ -106,40 +160,44 @@ typedef struct CuInstructionCost {
     CuCount consumed;
 } CuInstructionCost;
 
+/* A figure is that of the most expensive sample, unless its comment says otherwise. */
 typedef struct CuMeasurement {
-    CuCount total_cu;
+    CuCount total_cu; /* or the policy's statistic */
     CuBasis total_basis;
-    CuCount consumed;
-    CuCount logged_cu;
-    CuCount own_cu;
-    CuCount transaction_cu;
+    CuCount consumed;       /* total_cu again, under cu-profiler's name */
+    CuCount logged_cu;      /* the sum of its top-level `consumed` lines */
+    CuCount own_cu;         /* without the other programs that it calls */
+    CuCount transaction_cu; /* the cost of its whole transaction */
     CuCount requested_limit;
-    CuCount over_requested;
-    CuCount unit_price;
+    CuCount over_requested; /* what the transaction left of its limit */
+    CuCount unit_price;     /* in micro-lamports */
     CuCount writable_accounts;
-    CuCount cpi_count;
-    CuCount cpi_depth;
-    CuReal unattributed_pct;
+    CuCount cpi_count;       /* the most in any sample */
+    CuCount cpi_depth;       /* the deepest in any sample */
+    CuReal unattributed_pct; /* the share in neither a direct CPI nor a measured scope */
     CuReal instrumentation_overhead_pct;
     CU_LIST(CuInstructionCost) per_instruction;
-    CuSampleStats *sample_stats;
+    CuSampleStats *sample_stats; /* over all samples */
     uint64_t failed_samples;
     uint64_t damaged_samples;
-    CuSwitch simulation_success;
+    CuSwitch simulation_success; /* no sample failed */
     CuSource *source;
     CuText signature;
     CuText error;
+    CuCount peak_heap_bytes; /* the most in any traced sample */
+    CuCount peak_call_depth; /* likewise */
 } CuMeasurement;
 
+/* What a scenario's figures depend on. A change of any but the program makes a baseline stale. */
 typedef struct CuFingerprint {
-    CuText scenario_hash;
+    CuText scenario_hash; /* of its match rule and expected outcome */
     CuText fixture_hash;
-    CuText config_hash;
+    CuText config_hash; /* of --by and --focus */
     CuText program_binary_hash;
     CuText runtime;
 } CuFingerprint;
 
-/* The own CU of one call path, scope or function. */
+/* The own CU of one call path, scope, stretch or function. */
 typedef struct CuCost {
     CuText path;
     uint64_t units;
@@ -147,64 +205,105 @@ typedef struct CuCost {
 
 typedef CU_LIST(CuCost) CuCosts;
 
+/* Where one sample's CU went. */
 typedef struct CuBaselineSample {
     uint64_t cu;
     CuCount own_cu;
     CuCosts paths;
     CuCosts functions;
+    CuCosts stretches;
+    uint64_t shape;   /* as in CuSampleSet */
+    CuTexts profiles; /* ids in the baseline's `profiles` */
 } CuBaselineSample;
 
 /* An entry without `costs` was written by cu-profiler, and holds a sum of `logged_cu`. */
 typedef struct CuBaselineEntry {
     CuText name;
-    CuText scenario;
+    CuText scenario; /* the name again, as cu-profiler writes it */
     uint64_t actual_units;
     CuCount budget;
     CuText timestamp;
     CuText git_commit;
     CuFingerprint fingerprint;
     CuText profiler_version;
-    CuText instrumentation;
+    CuText instrumentation; /* "on" when its logs held markers, else "off" */
     CuLevel confidence;
     bool approved;
     CuText program_id;
     CuText instruction;
     CuExpected expected;
     CuTexts tags;
-    CuPairs labels;
+    CuPairs labels; /* the name that each program id has in the paths */
     CuSpread *costs;
-    CuSpread *own;
-    CU_LIST(CuBaselineSample) samples;
+    CuSpread *own;                     /* NULL when no sample calls another program */
+    CU_LIST(CuBaselineSample) samples; /* the 8 lowest and 8 highest costs */
     CuText extra;
+    CuRoster roster; /* empty before version 3 */
 } CuBaselineEntry;
 
 typedef struct CuBlame {
     CuText path;
     int64_t delta_units;
-    CuCount baseline_units;
-    CuCount current_units;
+    CuCount baseline_units; /* absent when it is new */
+    CuCount current_units;  /* absent when it is gone */
 } CuBlame;
 
 typedef CU_LIST(CuBlame) CuBlames;
 
+/* The figures are of one pair of samples: the furthest over its limit, else the largest change. */
 typedef struct CuComparison {
-    bool matched;
+    bool matched; /* the baseline is not stale */
     CuTexts stale_reasons;
     uint64_t baseline_units;
     uint64_t current_units;
     int64_t delta_units;
     CuReal delta_pct;
-    CuReal own_delta_units;
+    CuReal own_delta_units; /* the part of delta_units in the program's own code */
     CuCount baseline_samples;
-    CuText baseline_name;
-    bool approved;
-    bool improved;
-    bool legacy;
+    CuText baseline_name; /* the entry's name, when it is another */
+    bool approved;        /* the change is against --base-baseline, and the baseline accepts it */
+    bool improved;        /* a sample fell by more than the limit, and none rose */
+    bool legacy;          /* the entry is cu-profiler's */
     bool program_changed;
-    CuTexts notes;
-    CuBlames blame;
+    CuTexts notes;  /* what limits this row's comparison */
+    CuBlames blame; /* by call path; adds up to delta_units */
     CuBlames functions;
+    CuText test;        /* the test that both samples are of */
+    CuBlames stretches; /* a further split of the frames in `blame` that make CPIs */
+    CuCodeChange *code; /* when both samples were traced */
+    int64_t
+        noise_units; /* the part of delta_units that bump searches explain, and no limit counts */
+    bool noise_tolerated; /* some pair was compared through PDA noise */
+    bool ambiguous;       /* the samples can be read as a rise or not, so no change is shown */
 } CuComparison;
+
+typedef enum CuTestChange {
+    CU_TEST_NOT_COMPARED,
+    CU_TEST_SAME,
+    CU_TEST_CHANGED,
+    CU_TEST_NEW,
+    CU_TEST_REMOVED,
+    CU_TEST_NOW_FAILS, /* a call that succeeded in it fails there now */
+} CuTestChange;
+
+/* One test of a scenario: its pair as in CuComparison, or else its most expensive sample. */
+typedef struct CuTestResult {
+    CuText name;
+    CuTestChange change;
+    uint64_t samples;
+    CuCount baseline_units;
+    CuCount current_units;
+    int64_t delta_units;
+    int64_t noise_units; /* as in CuComparison */
+    bool over_limit;
+    bool accounts_changed; /* so whole steps of 1,500 that chance explains are discounted */
+    CuBlames blame;
+    CuBlames stretches;
+    CuBlames functions;
+    CuCodeChange *code;
+} CuTestResult;
+
+typedef CU_LIST(CuTestResult) CuTestResults;
 
 typedef struct CuConfidence {
     CuLevel level;
@@ -225,14 +324,14 @@ typedef struct CuScenario {
     CuText name;
     CuStatus status;
     CuOrigin origin;
-    bool declared;
-    bool gated;
+    bool declared; /* the config names it */
+    bool gated;    /* a limit that can fail the run covers it */
     CuText program_id;
     CuText instruction;
     CuDescription about;
-    CuText unknown_reason;
+    CuText unknown_reason; /* what could not be measured or compared, and the fix */
     CuMeasurement measurement;
-    CuFrame *call_tree;
+    CuFrame *call_tree; /* the most expensive sample, under a root of depth 0 */
     CuScopes scopes;
     CuPoints points;
     CuPolicyResults policy_results;
@@ -244,37 +343,56 @@ typedef struct CuScenario {
     CuTexts raw_logs;
     CuPolicy policy;
     CuFingerprint fingerprint;
-    CuVerdicts verdicts;
-    CuBaselineEntry *baseline_entry;
-    CuState *state;
+    CuVerdicts verdicts;             /* why it fails the run */
+    CuBaselineEntry *baseline_entry; /* what a save would write */
+    CuState *state;                  /* NULL in a report */
     CuText extra;
+    CuTestResults tests; /* sorted by name; empty when the input names no test */
 } CuScenario;
 
 /* Comes before the scenarios: the settings that later stages need. */
 typedef struct CuRun {
     CuText project;
-    CuText config;
+    CuText config; /* the path given to --config */
     CuGrouping by;
     CuText focus;
     CuText logs_dir;
-    CuTexts scenarios;
+    CuTexts scenarios; /* the names given to --scenario */
     CuTexts tags;
     CuPolicy defaults;
     CuRules rules;
     CuText default_format;
-    CuText baseline;
+    CuText baseline; /* the file that cu-baseline read */
     CuText commit;
     CuText timestamp;
     CuText extra;
+    CuTexts ignore;
+    CuText against; /* the capture that stood in for a baseline */
 } CuRun;
+
+/* The successful transactions that hold the same instructions in the same order. */
+typedef struct CuSequence {
+    CuTexts instructions; /* `LABEL::Instruction`, without those of Compute Budget */
+    uint64_t samples;
+    uint64_t measured_cu; /* the greatest exact total, Compute Budget instructions included */
+    uint64_t max_tries;   /* the most bumps that a transaction of that total can have tried */
+    uint64_t inexact;     /* the samples that have no exact total */
+} CuSequence;
+
+typedef CU_LIST(CuSequence) CuSequences;
 
 /* Comes after the scenarios: what the input held in all. */
 typedef struct CuTotals {
     uint64_t transactions;
     CuCount transactions_cu;
-    uint64_t inexact_transactions;
+    uint64_t inexact_transactions; /* those with only a lower bound */
     uint64_t file_count;
-    CuTexts files;
+    CuTexts files;               /* the first 8 */
+    CuSequences sequences;       /* at most 4,096, sorted by their instructions */
+    uint64_t unlisted_sequences; /* the successful transactions that are in none of those */
+    uint64_t named_transactions; /* those that have a test's name */
+    CuText empty_file;           /* the first input that was named and held no transaction */
+    CuText problem; /* why no gate may pass on this input, such as a suite that failed */
 } CuTotals;
 
 #endif

@@ -126,17 +126,21 @@ CuPathCosts cu_split_costs(CuArena *arena, const CuFrames *instructions, const C
     return splitter.rows;
 }
 
+void cu_sum_by_path(CuCosts *costs) {
+    CU_SORT(*costs, cu_order_by_name);
+    size_t kept = 0;
+    CU_EACH (const CuCost, cost, *costs)
+        if (kept && cu_equal(costs->items[kept - 1].path, cost->path))
+            costs->items[kept - 1].units = cu_add(costs->items[kept - 1].units, cost->units);
+        else
+            costs->items[kept++] = *cost;
+    costs->count = kept;
+}
+
 CuCosts cu_merge_costs(CuArena *arena, const CuPathCosts *rows) {
     CuCosts costs = {0};
     CU_EACH (const CuPathCost, row, *rows)
         *CU_APPEND(arena, costs) = (CuCost){row->path, row->units};
-    CU_SORT(costs, cu_order_by_name);
-    size_t kept = 0;
-    CU_EACH (const CuCost, cost, costs)
-        if (kept && cu_equal(costs.items[kept - 1].path, cost->path))
-            costs.items[kept - 1].units = cu_add(costs.items[kept - 1].units, cost->units);
-        else
-            costs.items[kept++] = *cost;
-    costs.count = kept;
+    cu_sum_by_path(&costs);
     return costs;
 }

@@ -33,6 +33,9 @@ typedef CU_LIST(CuPathCost) CuPathCosts;
 CuPathCosts cu_split_costs(CuArena *arena, const CuFrames *instructions, const CuScopes *scopes,
                            const CuPairs *labels);
 
+/* Sorts them by path, and adds up those that share one. */
+void cu_sum_by_path(CuCosts *costs);
+
 /* The same rows with equal paths added up, sorted by path. */
 CuCosts cu_merge_costs(CuArena *arena, const CuPathCosts *rows);
 

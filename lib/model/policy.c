@@ -178,6 +178,31 @@ void cu_require_measurement(CuArena *arena, CuScenario *scenario) {
         cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_UNMEASURED, scenario->unknown_reason);
 }
 
+bool cu_is_regression_result(const CuPolicyResult *result) {
+    return cu_contains(result->policy_id, "regression");
+}
+
+bool cu_is_budget_result(const CuPolicyResult *result) {
+    return cu_is(result->policy_id, "absolute_max_cu") ||
+           cu_is(result->policy_id, "warn_at_budget_pct") ||
+           cu_is(result->policy_id, "min_margin_pct");
+}
+
+CuDiagnosticRole cu_diagnostic_role(const CuDiagnostic *diagnostic) {
+    static const char *const echoes[] = {"absolute_budget_exceeded", "near_budget_limit",
+                                         "regression_exceeded", "low_confidence", NULL};
+    static const char *const reasons[] = {"coverage_changed", "stale_baseline", "baseline_improved",
+                                          NULL};
+    static const char *const caveats[] = {"pda_noise", "mixed_instructions", NULL};
+    if (diagnostic->role)
+        return diagnostic->role;
+    if (diagnostic->rule || cu_enum_value(reasons, diagnostic->id))
+        return CU_ROLE_REASON;
+    if (cu_enum_value(echoes, diagnostic->id))
+        return CU_ROLE_ECHO;
+    return cu_enum_value(caveats, diagnostic->id) ? CU_ROLE_CAVEAT : CU_ROLE_ADVICE;
+}
+
 bool cu_is_selected(const CuRun *run, CuText name, const CuTexts *tags) {
     bool tagged = !run->tags.count;
     CU_EACH (const CuText, tag, *tags)

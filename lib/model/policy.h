@@ -25,6 +25,14 @@ static inline bool cu_has_regression_limit(const CuPolicy *policy) {
            policy->max_self_regression_pct.known;
 }
 
+/* A result that `baseline approve` can clear. */
+bool cu_is_regression_result(const CuPolicyResult *result);
+/* A result that only a change of the budget in the config can clear. */
+bool cu_is_budget_result(const CuPolicyResult *result);
+
+/* Its role, also when it is from a report that was stored before diagnostics had one. */
+CuDiagnosticRole cu_diagnostic_role(const CuDiagnostic *diagnostic);
+
 /* Whether the run's --scenario and --tag take a scenario. */
 bool cu_is_selected(const CuRun *run, CuText name, const CuTexts *tags);
 

@@ -7,8 +7,6 @@
 
 #include <inttypes.h>
 
-const char *const cu_format_names[] = {"table", "json",   "markdown",   "junit",  "csv", "tree",
-                                       "html",  "folded", "flamegraph", "limits", NULL};
 static const char *const mode_names[] = {"recorded", "program-test",   "banks-client",
                                          "mollusk",  "rpc-simulation", NULL};
 
@@ -70,14 +68,26 @@ static const CuField anchor_fields[] = {
     CU_FIELD(CuAnchorConfig, idl, CU_OPTIONAL, "Anchor IDL files, as --idl.")};
 static const CuShape anchor_shape = CU_SHAPE("anchor", CuAnchorConfig, anchor_fields);
 
+static const CuField test_fields[] = {
+    CU_FIELD(CuTestConfig, command, CU_OPTIONAL,
+             "What `cu-ci test` runs: a line for the shell, or a list of arguments."),
+    CU_FIELD(CuTestConfig, prepare, CU_OPTIONAL,
+             "Shell lines that make a fresh checkout ready to test, for --against GIT-REF."),
+};
+static const CuShape test_shape = CU_SHAPE("test", CuTestConfig, test_fields);
+
 static const CuField config_fields[] = {
     CU_NESTED(CuConfig, project, CU_OPTIONAL, OBJECT, project_shape, "About the project."),
     CU_NESTED(CuConfig, defaults, CU_OPTIONAL, OBJECT, cu_policy_shape,
               "The limits of every scenario."),
     CU_ENUM(CuConfig, by, CU_OPTIONAL, cu_grouping_names, "As --by."),
     CU_FIELD(CuConfig, focus, CU_OPTIONAL, "As --focus."),
+    CU_FIELD(CuConfig, ignore, CU_OPTIONAL,
+             "Programs and scenario patterns that get no row, as --ignore."),
     CU_FIELD(CuConfig, inputs, CU_OPTIONAL, "Globs that cu-ci reads when it is given no FILE."),
     CU_FIELD(CuConfig, programs, CU_OPTIONAL, "Program files, as --program."),
+    CU_FIELD(CuConfig, lamports_per_byte, CU_OPTIONAL, "The rate of rent, as --lamports-per-byte."),
+    CU_NESTED(CuConfig, test, CU_OPTIONAL, OBJECT, test_shape, "The test suite."),
     CU_NESTED(CuConfig, output, CU_OPTIONAL, OBJECT, output_shape, "Reports."),
     CU_FIELD(CuConfig, program_labels, CU_OPTIONAL,
              "A name for each address; \"*\" covers all without another."),

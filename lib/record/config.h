@@ -3,6 +3,7 @@
 #define CU_CONFIG_H
 
 #include "data/shape.h"
+#include "formats.h"
 
 #include <cu/scenario.h>
 
@@ -55,14 +56,22 @@ typedef struct CuAnchorConfig {
     CuTexts idl;
 } CuAnchorConfig;
 
+typedef struct CuTestConfig {
+    CuTexts command; /* one item is a line for the shell; several are arguments */
+    CuTexts prepare; /* lines for the shell */
+} CuTestConfig;
+
 typedef struct CuConfig {
     const char *path; /* NULL when there is no file */
     CuProjectConfig project;
     CuPolicy defaults;
     CuGrouping by;
     CuText focus;
+    CuTexts ignore;
     CuTexts inputs;
     CuTexts programs;
+    CuCount lamports_per_byte;
+    CuTestConfig test;
     CuOutputConfig output;
     CuPairs program_labels;
     CU_LIST(CuNameRules) instruction_names;
@@ -72,7 +81,6 @@ typedef struct CuConfig {
 } CuConfig;
 
 extern const CuShape cu_config_shape;
-extern const char *const cu_format_names[];
 
 #define CU_DEFAULT_BASELINE ".cu/baseline.json"
 #define CU_DEFAULT_LOGS_DIR ".cu/logs"

@@ -1,4 +1,4 @@
-#include "records.h"
+#include "gate_shapes.h"
 
 static const CuField fingerprint_fields[] = {
     CU_FIELD(CuFingerprint, scenario_hash, CU_OPTIONAL,
@@ -23,13 +23,70 @@ static const CuField sample_fields[] = {
               "The own CU of each call path and [scope]."),
     CU_NESTED(CuBaselineSample, functions, CU_OPTIONAL, MAP, cu_cost_shape,
               "The own CU of each function, from a trace."),
+    CU_NESTED(CuBaselineSample, stretches, CU_OPTIONAL, MAP, cu_cost_shape,
+              "The own CU before, between and after the CPIs of each frame."),
+    CU_FIELD(CuBaselineSample, shape, CU_OPTIONAL,
+             "A hash of which programs it calls, and in what order."),
+    CU_FIELD(CuBaselineSample, profiles, CU_OPTIONAL, "Ids in the baseline's `profiles`."),
 };
 static const CuShape sample_shape = CU_SHAPE("baseline_sample", CuBaselineSample, sample_fields);
 
+static const CuField legend_fields[] = {
+    CU_FIELD(CuLegend, shape, CU_OPTIONAL, "The shape of the samples that have it."),
+    CU_FIELD(CuLegend, paths, CU_ALWAYS, "Call paths and [scopes], sorted."),
+    CU_FIELD(CuLegend, stretches, CU_OPTIONAL,
+             "The parts of each frame's own cost around its CPIs."),
+};
+const CuShape cu_legend_shape = CU_SHAPE("legend", CuLegend, legend_fields);
+
+static const CuField set_fields[] = {
+    CU_FIELD(CuSampleSet, cu, CU_REQUIRED, "The cost of each of these samples."),
+    CU_FIELD(CuSampleSet, called_cu, CU_OPTIONAL, "The part of it that other programs spent."),
+    CU_FIELD(CuSampleSet, repeats, CU_OPTIONAL, "How many samples there are after the first."),
+    CU_FIELD(CuSampleSet, shape, CU_OPTIONAL,
+             "A hash of which programs it calls, and in what order. A baseline leaves it to the "
+             "legend."),
+    CU_FIELD(CuSampleSet, legend, CU_OPTIONAL, "The id of one of the scenario's legends."),
+    CU_FIELD(CuSampleSet, units, CU_OPTIONAL,
+             "One figure for each of the legend's paths, then for each of its stretches."),
+    CU_FIELD(CuSampleSet, profiles, CU_OPTIONAL, "The ids of the profiles of its traced frames."),
+    CU_NESTED(CuSampleSet, source, CU_OPTIONAL, OBJECT, cu_source_shape,
+              "Where the first sample begins. Not in a baseline."),
+};
+const CuShape cu_sample_set_shape = CU_SHAPE("sample_set", CuSampleSet, set_fields);
+
+static const CuField test_fields[] = {
+    CU_NESTED(CuTestSamples, samples, CU_OPTIONAL, LIST, cu_sample_set_shape,
+              "In the order that they were first sent."),
+    CU_FIELD(CuTestSamples, accounts, CU_OPTIONAL, "A hash of its transactions' accounts."),
+    CU_FIELD(CuTestSamples, digests, CU_OPTIONAL,
+             "The 32 lowest digests that `accounts` is made from. Not in a baseline."),
+    CU_FIELD(CuTestSamples, failed, CU_OPTIONAL, "How many of its samples failed."),
+    CU_FIELD(CuTestSamples, diverted, CU_OPTIONAL,
+             "How many of its calls went to another scenario because they failed."),
+    CU_FIELD(CuTestSamples, pooled, CU_OPTIONAL,
+             "It has over 256 distinct costs, so they count as unnamed."),
+};
+static const CuShape test_shape = CU_SHAPE("test_samples", CuTestSamples, test_fields);
+
+static const CuField roster_fields[] = {
+    CU_FIELD(CuRoster, too_many_unnamed, CU_OPTIONAL,
+             "Over 1,024 distinct samples have no test, so only the histogram has them."),
+    CU_FIELD(CuRoster, unnamed_failed, CU_OPTIONAL, "How many samples of no test failed."),
+    CU_FIELD(CuRoster, unnamed_diverted, CU_OPTIONAL,
+             "How many calls of no test went to another scenario because they failed."),
+    CU_NESTED(CuRoster, unnamed, CU_OPTIONAL, LIST, cu_sample_set_shape, "The samples of no test."),
+    CU_NESTED(CuRoster, legends, CU_OPTIONAL, MAP, cu_legend_shape,
+              "By id, the names of the figures in `units`."),
+    CU_NESTED(CuRoster, tests, CU_OPTIONAL, MAP, test_shape, "By test name, sorted."),
+};
+const CuShape cu_roster_shape = CU_SHAPE("roster", CuRoster, roster_fields);
+
 static const CuField entry_fields[] = {
-    CU_FIELD(CuBaselineEntry, scenario, CU_ALWAYS, "The scenario's name."),
+    CU_FIELD(CuBaselineEntry, scenario, CU_OPTIONAL,
+             "The scenario's name. Version 3 has it only as the key."),
     CU_FIELD(CuBaselineEntry, actual_units, CU_REQUIRED,
-             "Its total_cu. Without `costs`, cu-profiler's sum of logged_cu."),
+             "Its total_cu. Without `costs` or `tests`, cu-profiler's sum of logged_cu."),
     CU_FIELD(CuBaselineEntry, budget, CU_OPTIONAL, "Its budget at the time."),
     CU_FIELD(CuBaselineEntry, timestamp, CU_OPTIONAL, "The value of --timestamp."),
     CU_FIELD(CuBaselineEntry, git_commit, CU_OPTIONAL, "The value of --commit."),
@@ -49,21 +106,28 @@ static const CuField entry_fields[] = {
     CU_FIELD(CuBaselineEntry, labels, CU_OPTIONAL,
              "The label that each program id has in the paths."),
     CU_NESTED(CuBaselineEntry, costs, CU_OPTIONAL, POINTER, cu_spread_shape,
-              "The costs of its samples."),
+              "The costs of its samples. The file leaves them out when `tests` has them all."),
     CU_NESTED(CuBaselineEntry, own, CU_OPTIONAL, POINTER, cu_spread_shape,
               "Their own shares, when those differ from the costs."),
     CU_NESTED(CuBaselineEntry, samples, CU_OPTIONAL, LIST, sample_shape,
-              "Where the 8 cheapest and 8 dearest costs went."),
+              "Where the 8 lowest and 8 highest costs went."),
+    CU_NESTED(CuBaselineEntry, roster, CU_OPTIONAL, EMBED, cu_roster_shape, NULL),
 };
 const CuShape cu_baseline_entry_shape =
     CU_OPEN_SHAPE("baseline_entry", CuBaselineEntry, entry_fields);
 
 static const CuField baseline_fields[] = {
-    CU_FIELD(CuBaseline, version, CU_ALWAYS, "2. cu-profiler writes 1."),
+    CU_FIELD(CuBaseline, version, CU_ALWAYS, "3. Release 1.0.0 writes 2, and cu-profiler 1."),
+    CU_ENUM(CuBaseline, by, CU_OPTIONAL, cu_grouping_names, "The --by that it was saved with."),
+    CU_FIELD(CuBaseline, focus, CU_OPTIONAL, "The --focus that it was saved with."),
+    CU_NESTED(CuBaseline, fingerprint, CU_OPTIONAL, OBJECT, cu_fingerprint_shape,
+              "The runtime and program of each entry that names none of its own."),
     CU_NESTED(CuBaseline, records, CU_ALWAYS, MAP, cu_baseline_entry_shape,
               "By scenario name, sorted."),
     CU_NESTED(CuBaseline, programs, CU_OPTIONAL, MAP, cu_program_entry_shape,
               "By program name, sorted."),
+    CU_NESTED(CuBaseline, profiles, CU_OPTIONAL, MAP, cu_kept_profile_shape,
+              "By id, the functions and lines of the samples that were traced."),
 };
 const CuShape cu_baseline_shape = CU_OPEN_SHAPE("baseline", CuBaseline, baseline_fields);
 
@@ -80,7 +144,7 @@ static const CuField comparison_fields[] = {
     CU_FIELD(CuComparison, matched, CU_ALWAYS, "The baseline is not stale."),
     CU_FIELD(CuComparison, stale_reasons, CU_OPTIONAL, "Why it is."),
     CU_FIELD(CuComparison, baseline_units, CU_ALWAYS,
-             "Of the pair furthest over its limit, else the dearest that changed."),
+             "Of the pair furthest over its limit, else the one that changed most."),
     CU_FIELD(CuComparison, current_units, CU_ALWAYS, "The other of that pair."),
     CU_FIELD(CuComparison, delta_units, CU_ALWAYS, "The second less the first."),
     CU_FIELD(CuComparison, delta_pct, CU_OPTIONAL, "Absent when the baseline is 0."),
@@ -90,7 +154,8 @@ static const CuField comparison_fields[] = {
     CU_FIELD(CuComparison, baseline_name, CU_OPTIONAL, "The entry's name, when it is another."),
     CU_FIELD(CuComparison, approved, CU_OPTIONAL,
              "The change is against --base-baseline, and the run's baseline accepts it."),
-    CU_FIELD(CuComparison, improved, CU_OPTIONAL, "A sample fell by more than the limit."),
+    CU_FIELD(CuComparison, improved, CU_OPTIONAL,
+             "A sample fell by more than the limit, and none rose."),
     CU_FIELD(CuComparison, legacy, CU_OPTIONAL,
              "The entry is cu-profiler's, so sums of logged_cu are compared."),
     CU_FIELD(CuComparison, program_changed, CU_OPTIONAL, "The program binary is another."),
@@ -99,5 +164,39 @@ static const CuField comparison_fields[] = {
               "Largest first; adds up to delta_units."),
     CU_NESTED(CuComparison, functions, CU_OPTIONAL, LIST, cu_blame_shape,
               "The functions that changed, when both sides were traced."),
+    CU_FIELD(CuComparison, test, CU_OPTIONAL, "The test that both samples of the pair are of."),
+    CU_NESTED(CuComparison, stretches, CU_OPTIONAL, LIST, cu_blame_shape,
+              "The stretches before, between and after CPIs that changed, largest first."),
+    CU_NESTED(CuComparison, code, CU_OPTIONAL, POINTER, cu_code_change_shape,
+              "The source that changed in cost, when both sides were traced."),
+    CU_FIELD(CuComparison, noise_units, CU_OPTIONAL,
+             "The part of delta_units that bump searches explain, and no limit counts."),
+    CU_FIELD(CuComparison, noise_tolerated, CU_OPTIONAL,
+             "Some pair was compared through PDA noise."),
+    CU_FIELD(CuComparison, ambiguous, CU_OPTIONAL,
+             "The samples can be read as a rise or not, so no change is shown."),
 };
 const CuShape cu_comparison_shape = CU_SHAPE("comparison", CuComparison, comparison_fields);
+
+static const char *const change_names[] = {"same", "changed", "new", "removed", "now_fails", NULL};
+
+static const CuField result_fields[] = {
+    CU_FIELD(CuTestResult, name, CU_REQUIRED, "The test's name."),
+    CU_ENUM(CuTestResult, change, CU_OPTIONAL, change_names, "Absent when nothing was compared."),
+    CU_FIELD(CuTestResult, samples, CU_OPTIONAL, "How many it has in this run."),
+    CU_FIELD(CuTestResult, baseline_units, CU_OPTIONAL,
+             "Of its pair that is furthest over a limit or changed most, else its most expensive "
+             "sample."),
+    CU_FIELD(CuTestResult, current_units, CU_OPTIONAL, "Likewise, in this run."),
+    CU_FIELD(CuTestResult, delta_units, CU_OPTIONAL, "The second less the first."),
+    CU_FIELD(CuTestResult, noise_units, CU_OPTIONAL, "The part of it that bump searches explain."),
+    CU_FIELD(CuTestResult, over_limit, CU_OPTIONAL, "It breaks a regression limit."),
+    CU_FIELD(CuTestResult, accounts_changed, CU_OPTIONAL,
+             "Its accounts are not the baseline's, so PDA noise is discounted for it."),
+    CU_NESTED(CuTestResult, blame, CU_OPTIONAL, LIST, cu_blame_shape, "As in a comparison."),
+    CU_NESTED(CuTestResult, stretches, CU_OPTIONAL, LIST, cu_blame_shape, "As in a comparison."),
+    CU_NESTED(CuTestResult, functions, CU_OPTIONAL, LIST, cu_blame_shape, "As in a comparison."),
+    CU_NESTED(CuTestResult, code, CU_OPTIONAL, POINTER, cu_code_change_shape,
+              "As in a comparison."),
+};
+const CuShape cu_test_result_shape = CU_SHAPE("test_result", CuTestResult, result_fields);

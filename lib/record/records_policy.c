@@ -4,10 +4,12 @@ const char *const cu_status_names[] = {"pass", "warn", "unknown", "fail", NULL};
 const char *const cu_severity_names[] = {"info", "warning", "error", NULL};
 const char *const cu_statistic_names[] = {"min", "median", "mean", "p95", "max", "sum", NULL};
 
+static const char *const role_names[] = {"advice", "caveat", "reason", "echo", NULL};
+
 #define LIMIT(member, doc) CU_FIELD(CuPolicy, member, CU_OPTIONAL, doc)
 
 static const CuField policy_fields[] = {
-    LIMIT(budget, "Fail when the dearest sample costs more CU."),
+    LIMIT(budget, "Fail when a sample costs more CU."),
     LIMIT(warn_at_budget_pct, "Warn when this share of the budget is used."),
     LIMIT(min_margin_pct, "Warn when less than this share of the budget is left."),
     LIMIT(max_regression_pct,
@@ -28,6 +30,8 @@ static const CuField policy_fields[] = {
     LIMIT(fail_on_regression, "Whether a failed regression limit fails the run. True unless set."),
     LIMIT(fail_on_stale_baseline, "Whether a stale baseline is exit 4. False unless set."),
     LIMIT(fail_on_low_confidence, "Whether Low or Unknown confidence is exit 6. False unless set."),
+    LIMIT(max_heap_bytes, "Fail when a traced call uses more of the heap."),
+    LIMIT(accept_frames, "The functions that max_frame_bytes does not apply to."),
 };
 const CuShape cu_policy_shape = CU_SHAPE("policy", CuPolicy, policy_fields);
 
@@ -57,6 +61,8 @@ static const CuField diagnostic_fields[] = {
     CU_FIELD(CuDiagnostic, evidence, CU_ALWAYS, "The figures behind it."),
     CU_FIELD(CuDiagnostic, recommendation, CU_ALWAYS, "What to do about it."),
     CU_FIELD(CuDiagnostic, rule, CU_OPTIONAL, "It is a hit of one of the config's rules."),
+    CU_ENUM(CuDiagnostic, role, CU_OPTIONAL, role_names,
+            "Advice, a caveat on the figure, a reason for the status, or an echo of a result."),
 };
 const CuShape cu_diagnostic_shape = CU_SHAPE("diagnostic", CuDiagnostic, diagnostic_fields);
 

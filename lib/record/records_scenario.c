@@ -1,4 +1,4 @@
-#include "records.h"
+#include "gate_shapes.h"
 
 const char *const cu_grouping_names[] = {"instruction", "program", "file", "test", NULL};
 static const char *const origin_names[] = {"automatic", "match",  "file", "named",
@@ -14,7 +14,7 @@ static const CuShape bucket_shape = CU_SHAPE_AS(CU_AS_TUPLE, CuBucket, bucket_fi
 static const CuField spread_fields[] = {
     CU_FIELD(CuSpread, count, CU_ALWAYS, "How many samples have a figure."),
     CU_FIELD(CuSpread, min, CU_ALWAYS, "The cheapest. Exact, as are max and sum."),
-    CU_FIELD(CuSpread, max, CU_ALWAYS, "The dearest."),
+    CU_FIELD(CuSpread, max, CU_ALWAYS, "The most expensive."),
     CU_FIELD(CuSpread, sum, CU_ALWAYS, "All of them; it saturates."),
     CU_FIELD(CuSpread, dropped_bits, CU_OPTIONAL, "Low bits cleared to fit 1,024 buckets."),
     CU_NESTED(CuSpread, histogram, CU_ALWAYS, LIST, bucket_shape, "[cu, count], sorted."),
@@ -25,6 +25,8 @@ static const CuField sample_fields[] = {
     CU_NESTED(CuSample, run, CU_ALWAYS, EMBED, cu_transaction_shape, NULL),
     CU_FIELD(CuSample, transaction_cu, CU_OPTIONAL,
              "The exact cost of the transaction that it is part of."),
+    CU_FIELD(CuSample, shape, CU_OPTIONAL, "A hash of which programs it calls, and in what order."),
+    CU_FIELD(CuSample, profiles, CU_OPTIONAL, "The ids of the profiles of its traced frames."),
 };
 const CuShape cu_sample_shape = CU_SHAPE("sample", CuSample, sample_fields);
 
@@ -58,7 +60,8 @@ static const CuField state_fields[] = {
     CU_NESTED(CuState, trouble, CU_OPTIONAL, POINTER, cu_trouble_shape,
               "The first damage in the input."),
     CU_NESTED(CuState, samples, CU_ALWAYS, LIST, cu_sample_shape,
-              "One for each of the 8 cheapest and 8 dearest costs."),
+              "One for each of the 8 lowest and 8 highest costs."),
+    CU_NESTED(CuState, roster, CU_OPTIONAL, EMBED, cu_roster_shape, NULL),
 };
 static const CuShape state_shape = CU_SHAPE("state", CuState, state_fields);
 
@@ -66,7 +69,7 @@ static const CuField stats_fields[] = {
     CU_FIELD(CuSampleStats, count, CU_ALWAYS, "How many samples have a figure."),
     CU_FIELD(CuSampleStats, min, CU_ALWAYS, "The cheapest."),
     CU_FIELD(CuSampleStats, median, CU_ALWAYS, "By nearest rank, so it is a sample's cost."),
-    CU_FIELD(CuSampleStats, max, CU_ALWAYS, "The dearest."),
+    CU_FIELD(CuSampleStats, max, CU_ALWAYS, "The most expensive."),
     CU_FIELD(CuSampleStats, mean, CU_ALWAYS, "The sum over the count."),
     CU_FIELD(CuSampleStats, p95, CU_ALWAYS, "By nearest rank."),
     CU_FIELD(CuSampleStats, sum, CU_ALWAYS, "All of them; it saturates."),
@@ -91,12 +94,12 @@ static const CuShape instruction_shape =
 #define MEASURED(member, doc) CU_FIELD(CuMeasurement, member, CU_OPTIONAL, doc)
 
 static const CuField measurement_fields[] = {
-    MEASURED(total_cu, "The dearest sample, or the policy's statistic."),
+    MEASURED(total_cu, "The most expensive sample, or the policy's statistic."),
     CU_ENUM(CuMeasurement, total_basis, CU_OPTIONAL, cu_basis_names, "How total_cu is known."),
     MEASURED(consumed, "The same as total_cu."),
-    MEASURED(logged_cu, "The top-level `consumed` lines of the dearest sample."),
-    MEASURED(own_cu, "The dearest sample less the other programs that it calls."),
-    MEASURED(transaction_cu, "The cost of the dearest sample's whole transaction."),
+    MEASURED(logged_cu, "The top-level `consumed` lines of the most expensive sample."),
+    MEASURED(own_cu, "The most expensive sample less the other programs that it calls."),
+    MEASURED(transaction_cu, "The cost of the most expensive sample's whole transaction."),
     MEASURED(requested_limit, "That transaction's compute limit."),
     MEASURED(over_requested, "What that transaction left of it."),
     MEASURED(unit_price, "Its price, in micro-lamports for each CU requested."),
@@ -104,7 +107,7 @@ static const CuField measurement_fields[] = {
     MEASURED(cpi_count, "The most in any sample."),
     MEASURED(cpi_depth, "The deepest in any sample."),
     MEASURED(unattributed_pct,
-             "The dearest sample's share in neither a direct CPI nor a measured scope."),
+             "The most expensive sample's share in neither a direct CPI nor a measured scope."),
     MEASURED(instrumentation_overhead_pct,
              "The share that its markers and readings cost: an estimate."),
     CU_NESTED(CuMeasurement, per_instruction, CU_OPTIONAL, LIST, instruction_shape,
@@ -114,9 +117,11 @@ static const CuField measurement_fields[] = {
     MEASURED(damaged_samples, "How many came from a damaged transaction."),
     MEASURED(simulation_success, "No sample failed."),
     CU_NESTED(CuMeasurement, source, CU_OPTIONAL, POINTER, cu_source_shape,
-              "Where the dearest sample begins."),
+              "Where the most expensive sample begins."),
     MEASURED(signature, "Its transaction's signature."),
     MEASURED(error, "Why it failed."),
+    MEASURED(peak_heap_bytes, "The most heap that a traced sample used."),
+    MEASURED(peak_call_depth, "The deepest nesting of functions in a traced sample."),
 };
 static const CuShape measurement_shape = CU_SHAPE("measurement", CuMeasurement, measurement_fields);
 
@@ -152,7 +157,7 @@ static const CuField scenario_fields[] = {
     CU_FIELD(CuScenario, unknown_reason, CU_OPTIONAL, "What could not be measured, and the fix."),
     CU_NESTED(CuScenario, measurement, CU_ALWAYS, OBJECT, measurement_shape, "The figures."),
     CU_NESTED(CuScenario, call_tree, CU_OPTIONAL, POINTER, cu_frame_shape,
-              "The dearest sample, under a root of depth 0."),
+              "The most expensive sample, under a root of depth 0."),
     CU_NESTED(CuScenario, scopes, CU_ALWAYS, LIST, cu_scope_shape,
               "Its scopes; their frame paths start at the root's children."),
     CU_NESTED(CuScenario, points, CU_OPTIONAL, LIST, cu_point_shape, "Its points."),
@@ -168,7 +173,7 @@ static const CuField scenario_fields[] = {
     CU_FIELD(CuScenario, parser_warnings, CU_OPTIONAL,
              "What is wrong with its logs, with file and line."),
     CU_FIELD(CuScenario, raw_logs, CU_OPTIONAL,
-             "The dearest sample's log lines, under --raw-logs."),
+             "The most expensive sample's log lines, under --raw-logs."),
     CU_NESTED(CuScenario, policy, CU_ALWAYS, OBJECT, cu_policy_shape, "Its limits, resolved."),
     CU_NESTED(CuScenario, fingerprint, CU_OPTIONAL, OBJECT, cu_fingerprint_shape,
               "What its figures depend on."),
@@ -177,6 +182,8 @@ static const CuField scenario_fields[] = {
               "What a save would write."),
     CU_NESTED(CuScenario, state, CU_OPTIONAL, POINTER, state_shape,
               "What merging needs. Not in a report."),
+    CU_NESTED(CuScenario, tests, CU_OPTIONAL, LIST, cu_test_result_shape,
+              "Its tests, sorted by name, each with its change."),
 };
 const CuShape cu_scenario_shape = CU_OPEN_SHAPE("scenario", CuScenario, scenario_fields);
 
@@ -195,8 +202,21 @@ static const CuField run_fields[] = {
     CU_FIELD(CuRun, baseline, CU_OPTIONAL, "The baseline file that cu-baseline read."),
     CU_FIELD(CuRun, commit, CU_OPTIONAL, "The value of --commit."),
     CU_FIELD(CuRun, timestamp, CU_OPTIONAL, "The value of --timestamp."),
+    CU_FIELD(CuRun, ignore, CU_OPTIONAL, "The programs and scenario patterns that get no row."),
+    CU_FIELD(CuRun, against, CU_OPTIONAL, "The capture that stood in for a baseline."),
 };
 const CuShape cu_run_shape = CU_OPEN_SHAPE("run", CuRun, run_fields);
+
+static const CuField sequence_fields[] = {
+    CU_FIELD(CuSequence, instructions, CU_REQUIRED,
+             "Their names in order, without those of Compute Budget."),
+    CU_FIELD(CuSequence, samples, CU_ALWAYS, "How many successful transactions hold just these."),
+    CU_FIELD(CuSequence, measured_cu, CU_ALWAYS, "The greatest exact total among them."),
+    CU_FIELD(CuSequence, max_tries, CU_OPTIONAL,
+             "The most bumps that a transaction of that total can have tried."),
+    CU_FIELD(CuSequence, inexact, CU_OPTIONAL, "How many of them have no exact total."),
+};
+const CuShape cu_sequence_shape = CU_SHAPE("sequence", CuSequence, sequence_fields);
 
 static const CuField totals_fields[] = {
     CU_FIELD(CuTotals, transactions, CU_ALWAYS, "How many the input held."),
@@ -205,5 +225,15 @@ static const CuField totals_fields[] = {
              "How many of them have only a lower bound."),
     CU_FIELD(CuTotals, file_count, CU_ALWAYS, "How many files they came from."),
     CU_FIELD(CuTotals, files, CU_ALWAYS, "The first 8 of those."),
+    CU_NESTED(CuTotals, sequences, CU_OPTIONAL, LIST, cu_sequence_shape,
+              "The sequences of instructions that were sent, up to 4,096."),
+    CU_FIELD(CuTotals, unlisted_sequences, CU_OPTIONAL,
+             "How many successful transactions are in none of those."),
+    CU_FIELD(CuTotals, named_transactions, CU_OPTIONAL,
+             "How many transactions have a test's name."),
+    CU_FIELD(CuTotals, empty_file, CU_OPTIONAL,
+             "The first input that was named and held no transaction."),
+    CU_FIELD(CuTotals, problem, CU_OPTIONAL,
+             "Why no gate may pass on this input, such as a suite that failed."),
 };
 const CuShape cu_totals_shape = CU_SHAPE("totals", CuTotals, totals_fields);

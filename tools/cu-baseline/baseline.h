@@ -20,6 +20,7 @@ typedef struct CuRegressionSettings {
     CuPolicy policy;
     CuText base_path;
     bool allow_missing;
+    CuText against;
 } CuRegressionSettings;
 
 extern const CuOptionGroup cu_baseline_options;

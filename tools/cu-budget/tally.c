@@ -149,7 +149,7 @@ void cu_tally_transaction(CuTally *tally, const CuTransaction *transaction) {
                        : NULL;
     if (!kept)
         return;
-    CuSample sample = {*transaction, exact_total(transaction)};
+    CuSample sample = {.run = *transaction, .transaction_cu = exact_total(transaction)};
     sample.run.extra = (CuText){0};
     keep(kept, &sample);
 }
@@ -188,22 +188,23 @@ static void keep_frame(CuKept *kept, const CuTransaction *whole, const CuFrame *
                        const CuTreePath *path, const Survey *found) {
     CuArena scratch = {0};
     CuSample sample = {
-        {
-            .source = {whole->source.file, frame->line},
-            .signature = whole->signature,
-            .status = frame->status,
-            .error = innermost_error(frame),
-            .total_cu = frame->units_consumed,
-            .total_basis = frame->basis,
-            .logged_cu = cu_count(frame->remaining.known ? frame->units_consumed.value : 0),
-            .requested_limit = whole->requested_limit,
-            .unit_price = whole->unit_price,
-            .writable_accounts = whole->writable_accounts,
-            .cpi_count = found->cpi_count,
-            .cpi_depth = found->cpi_depth,
-            .instructions = {(CuFrame *)frame, 1, 1},
-        },
-        exact_total(whole)};
+        .run =
+            {
+                .source = {whole->source.file, frame->line},
+                .signature = whole->signature,
+                .status = frame->status,
+                .error = innermost_error(frame),
+                .total_cu = frame->units_consumed,
+                .total_basis = frame->basis,
+                .logged_cu = cu_count(frame->remaining.known ? frame->units_consumed.value : 0),
+                .requested_limit = whole->requested_limit,
+                .unit_price = whole->unit_price,
+                .writable_accounts = whole->writable_accounts,
+                .cpi_count = found->cpi_count,
+                .cpi_depth = found->cpi_depth,
+                .instructions = {(CuFrame *)frame, 1, 1},
+            },
+        .transaction_cu = exact_total(whole)};
     CU_EACH (const CuScope, original, whole->scopes)
         if (cu_path_is(&original->frame, path, true)) {
             CuScope *scope = CU_APPEND(&scratch, sample.run.scopes);

@@ -294,67 +294,75 @@ static CuText low_confidence(CuArena *arena, const CuScenario *scenario) {
 static const struct Kind {
     const char *id;
     CuSeverity severity;
+    CuDiagnosticRole role;
     Finder *find;
     const char *title;
     const char *recommendation;
 } kinds[] = {
-    {"absolute_budget_exceeded", CU_SEVERITY_ERROR, over_budget, "Over its budget",
+    {"absolute_budget_exceeded", CU_SEVERITY_ERROR, CU_ROLE_ECHO, over_budget, "Over its budget",
      "Start with the dearest call or scope. Store PDA bumps instead of searching, and read large "
      "accounts zero-copy."},
-    {"near_budget_limit", CU_SEVERITY_WARNING, near_budget, "Near its budget",
+    {"near_budget_limit", CU_SEVERITY_WARNING, CU_ROLE_ECHO, near_budget, "Near its budget",
      "Make room before the next feature: drop formatted msg! calls, and store PDA bumps."},
-    {"regression_exceeded", CU_SEVERITY_ERROR, regressed, "Dearer than the baseline allows",
+    {"regression_exceeded", CU_SEVERITY_ERROR, CU_ROLE_ECHO, regressed,
+     "Dearer than the baseline allows",
      "Check the paths that grew for a new CPI, a bump search or a larger account. Approve the rise "
      "if it is meant."},
-    {"expensive_failure_path", CU_SEVERITY_WARNING, expensive_failure, "Fails late",
+    {"expensive_failure_path", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, expensive_failure, "Fails late",
      "Check signers, owners and arguments first, before deserialising accounts or calling out."},
-    {"cpi_explosion", CU_SEVERITY_WARNING, many_cpis, "Many CPIs",
+    {"cpi_explosion", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, many_cpis, "Many CPIs",
      "Each costs about 1,000 CU before it runs. Net the transfers, and create token accounts once, "
      "not on every call."},
-    {"high_cpi_depth", CU_SEVERITY_WARNING, deep_cpis, "Deep CPIs",
+    {"high_cpi_depth", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, deep_cpis, "Deep CPIs",
      "A multisig or router that calls this instruction may pass the depth limit. Call the inner "
      "program directly."},
-    {"high_cpi_share", CU_SEVERITY_INFO, high_cpi_share, "Most of the cost is in other programs",
+    {"high_cpi_share", CU_SEVERITY_INFO, CU_ROLE_ADVICE, high_cpi_share,
+     "Most of the cost is in other programs",
      "Tuning your own code will gain little. Make fewer calls, and skip CreateIdempotent for "
      "accounts that exist."},
-    {"over_requested_compute", CU_SEVERITY_INFO, over_requested, "Compute limit far above the cost",
+    {"over_requested_compute", CU_SEVERITY_INFO, CU_ROLE_ADVICE, over_requested,
+     "Compute limit far above the cost",
      "The priority fee is paid on the limit. Send SetComputeUnitLimit with the figure from "
      "`--format limits`."},
-    {"high_unattributed", CU_SEVERITY_INFO, high_unattributed, "Most of the cost is unattributed",
+    {"high_unattributed", CU_SEVERITY_INFO, CU_ROLE_ADVICE, high_unattributed,
+     "Most of the cost is unattributed",
      "Put scope markers around account validation, deserialisation and the math."},
-    {"event_log_bloat", CU_SEVERITY_WARNING, log_bloat, "Many log lines",
+    {"event_log_bloat", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, log_bloat, "Many log lines",
      "Each costs 100 CU or more, and logs are cut at 10,000 bytes. Emit one event, and put msg! "
      "behind a feature."},
-    {"late_validation", CU_SEVERITY_WARNING, late_validation, "Validates late",
+    {"late_validation", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, late_validation, "Validates late",
      "Move the checks that need no CPI's result ahead of the first CPI, so that bad calls fail "
      "cheaply."},
-    {"validation_after_cpi", CU_SEVERITY_WARNING, validation_after_cpi, "Checks come after a CPI",
+    {"validation_after_cpi", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, validation_after_cpi,
+     "Checks come after a CPI",
      "Unless the check needs the call's result, as a slippage check does, make it before handing "
      "accounts and signers to another program."},
-    {"near_limit_critical", CU_SEVERITY_WARNING, critical_near_limit,
+    {"near_limit_critical", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, critical_near_limit,
      "A critical instruction is near its limit",
      "Find out whether a user can make it dearer, by more accounts or an unlucky bump: one that "
      "runs out of CU can lock funds."},
-    {"high_writable_accounts", CU_SEVERITY_INFO, many_writable, "Many writable accounts",
+    {"high_writable_accounts", CU_SEVERITY_INFO, CU_ROLE_ADVICE, many_writable,
+     "Many writable accounts",
      "Each write lock keeps other transactions waiting. Pass accounts that are only read as "
      "read-only."},
-    {"missing_critical_scenario", CU_SEVERITY_ERROR, missing_critical,
+    {"missing_critical_scenario", CU_SEVERITY_ERROR, CU_ROLE_ADVICE, missing_critical,
      "A critical scenario was not measured",
      "Restore the test that runs this instruction, and capture its logs."},
-    {"coverage_changed", CU_SEVERITY_WARNING, coverage_changed, "The number of samples changed",
+    {"coverage_changed", CU_SEVERITY_WARNING, CU_ROLE_REASON, coverage_changed,
+     "The number of samples changed",
      "If tests were added or removed, save the baseline again, so that every sample is gated."},
-    {"baseline_improved", CU_SEVERITY_INFO, improved, "Cheaper than the baseline",
+    {"baseline_improved", CU_SEVERITY_INFO, CU_ROLE_REASON, improved, "Cheaper than the baseline",
      "Run `cu-ci baseline save` to keep the gain, or a later rise can take it back unnoticed."},
-    {"pda_noise", CU_SEVERITY_INFO, pda_noise, "PDA bump searches move the cost",
+    {"pda_noise", CU_SEVERITY_INFO, CU_ROLE_CAVEAT, pda_noise, "PDA bump searches move the cost",
      "Give the tests fixed keys, or store the bump and use create_program_address. Until then set "
      "tolerate_pda_noise."},
-    {"mixed_instructions", CU_SEVERITY_INFO, mixed_instructions,
+    {"mixed_instructions", CU_SEVERITY_INFO, CU_ROLE_CAVEAT, mixed_instructions,
      "One row mixes several instructions",
      "Name them: log `Instruction: X`, set instruction_names in the config, give --idl, print "
      "CU_SCENARIO NAME, or use --by test or --focus."},
-    {"stale_baseline", CU_SEVERITY_WARNING, stale, "The baseline is stale",
+    {"stale_baseline", CU_SEVERITY_WARNING, CU_ROLE_REASON, stale, "The baseline is stale",
      "The gate is still on. Save the baseline again on the main branch with the new set-up."},
-    {"low_confidence", CU_SEVERITY_WARNING, low_confidence, "Low confidence",
+    {"low_confidence", CU_SEVERITY_WARNING, CU_ROLE_ECHO, low_confidence, "Low confidence",
      "Mend the cause before acting on this figure: capture whole logs, from one test thread."},
 };
 
@@ -364,6 +372,6 @@ void cu_add_diagnostics(CuArena *arena, CuScenario *scenario) {
         if (evidence.length)
             *CU_APPEND(arena, scenario->diagnostics) = (CuDiagnostic){
                 cu_text(kind->id), cu_text(kind->title),          kind->severity, scenario->name,
-                evidence,          cu_text(kind->recommendation), false};
+                evidence,          cu_text(kind->recommendation), false,          kind->role};
     }
 }

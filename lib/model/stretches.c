@@ -1,0 +1,83 @@
+#include "stretches.h"
+
+#include "base/number.h"
+#include "costs.h"
+
+static CuText call_name(CuArena *arena, const CuFrame *frame, const CuFrame *call) {
+    size_t ordinal = 1;
+    for (const CuFrame *earlier = frame->children.items; earlier < call; earlier++)
+        if (cu_equal(cu_program_name(earlier), cu_program_name(call)) &&
+            cu_equal(earlier->instruction, call->instruction))
+            ordinal++;
+    CuText name = cu_frame_name(arena, call);
+    return ordinal == 1 ? name : cu_format(arena, "%s #%zu", name.data, ordinal);
+}
+
+static CuText stretch_name(CuArena *arena, CuText previous, CuText next, bool spans_builtin) {
+    const char *remark = spans_builtin ? " (spans a builtin)" : "";
+    if (!previous.data)
+        return cu_format(arena, "before %s%s", next.data, remark);
+    if (!next.data)
+        return cu_format(arena, "after %s%s", previous.data, remark);
+    return cu_format(arena, "between %s and %s%s", previous.data, next.data, remark);
+}
+
+CuStretches cu_find_stretches(CuArena *arena, const CuFrame *frame) {
+    CuStretches stretches = {0};
+    if (frame->damage || !frame->remaining.known || !frame->self_units.known)
+        return stretches;
+    uint64_t left = frame->remaining.value; /* at the start of the stretch, less its builtins */
+    uint64_t placed = 0;
+    CuText previous = {0};
+    bool spans_builtin = false;
+    for (size_t i = 0; i < frame->children.count; i++) {
+        const CuFrame *call = &frame->children.items[i];
+        if (!call->remaining.known) {
+            left = cu_subtract(left, call->units_consumed.value);
+            spans_builtin = true;
+            continue;
+        }
+        if (call->remaining.value > left)
+            return (CuStretches){0};
+        CuText name = call_name(arena, frame, call);
+        uint64_t units = left - call->remaining.value;
+        *CU_APPEND(arena, stretches) = (CuStretch){
+            stretch_name(arena, previous, name, spans_builtin), units, i, spans_builtin};
+        placed += units;
+        left = cu_subtract(call->remaining.value, call->units_consumed.value);
+        previous = name;
+        spans_builtin = false;
+    }
+    if (!stretches.count || placed > frame->self_units.value)
+        return (CuStretches){0};
+    *CU_APPEND(arena, stretches) =
+        (CuStretch){stretch_name(arena, previous, (CuText){0}, spans_builtin),
+                    frame->self_units.value - placed, frame->children.count, spans_builtin};
+    return stretches;
+}
+
+static void add_costs(CuArena *arena, const CuFrames *frames, CuText parent, CuCosts *costs) {
+    bool is_sole_top_level = !parent.length && frames->count == 1;
+    CU_EACH (const CuFrame, frame, *frames) {
+        if (!frame->children.count)
+            continue;
+        CuText path = cu_frame_name(arena, frame);
+        if (parent.length)
+            path = cu_format(arena, "%s" CU_PATH_SEPARATOR "%s", parent.data, path.data);
+        CuStretches stretches = cu_find_stretches(arena, frame);
+        CU_EACH (const CuStretch, stretch, stretches) {
+            CuText name = stretch->name;
+            if (!is_sole_top_level)
+                name = cu_format(arena, "%s: %s", path.data, name.data);
+            *CU_APPEND(arena, *costs) = (CuCost){name, stretch->units};
+        }
+        add_costs(arena, &frame->children, path, costs);
+    }
+}
+
+CuCosts cu_stretch_costs(CuArena *arena, const CuFrames *instructions) {
+    CuCosts costs = {0};
+    add_costs(arena, instructions, (CuText){0}, &costs);
+    cu_sum_by_path(&costs);
+    return costs;
+}
