@@ -26,7 +26,7 @@ def build_c(source=DEMO, output="demo.so", version=0, flags=""):
 
 def build_rust(source, output, version=0, flags=""):
     """The same for a no_std crate of one file. rustc's own object file would be bitcode."""
-    assert (RUST / "bpf").exists(), "run `make test-deps`"
+    assert (RUST / "bpf").exists(), "run `make test-all-deps`"
     assembly, object_file = Path(output).with_suffix(".s"), Path(output).with_suffix(".o")
     sh(f"'{RUST}/bin/rustc' --target bpfel-unknown-none -C target-cpu=v2 -O -L '{RUST}/bpf' --crate-type lib "
        f"--emit=asm {flags} '{source}' -o '{assembly}' && "

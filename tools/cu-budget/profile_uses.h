@@ -1,0 +1,46 @@
+/* Ties profiles to the samples that they are of, which names them and counts their calls. */
+#ifndef CU_PROFILE_USES_H
+#define CU_PROFILE_USES_H
+
+#include "base/map.h"
+
+#include <cu/binary.h>
+#include <cu/stage.h>
+
+typedef struct CuHeldProfile CuHeldProfile;
+
+/* Ready for use when zeroed. Profiles must come before the transactions that they are of. */
+typedef struct CuProfileUses {
+    CuArena arena;
+    CuArena scratch;
+    CU_LIST(CuHeldProfile *) held;
+    CU_LIST(CuProfile *) uses; /* shallow copies, each with a scenario, a test and its calls */
+    CuMap by_frame;            /* the profiles that name their calls in a recording */
+    CuMap by_cost;             /* the others, by program id and own CU */
+    CuMap uses_by_key;         /* by scenario, program id and profile id */
+} CuProfileUses;
+
+void cu_hold_profile(CuProfileUses *uses, const CuProfile *profile);
+
+/*
+ * Counts one sample, whose `frames` are of `transaction`, and returns the ids of its profiles. They
+ * live as long as `uses`. A profile that does not name its calls is taken by the frames with its
+ * program id and own CU, unless another such profile disagrees with it.
+ */
+CuTexts cu_use_profiles(CuProfileUses *uses, CuText scenario, const CuTransaction *transaction,
+                        const CuFrames *frames);
+
+/* The most that any traced call of a scenario used. Both are absent when none was traced. */
+typedef struct CuPeakUse {
+    CuCount heap_bytes;
+    CuCount call_depth;
+} CuPeakUse;
+
+CuPeakUse cu_peak_use(const CuProfileUses *uses, CuText scenario);
+
+/* Writes each profile once for each scenario that used it, to the stage's sink. */
+bool cu_emit_profiles(CuProfileUses *uses, CuStage *stage);
+
+void cu_free_profile_uses(CuProfileUses *uses);
+
+#endif
