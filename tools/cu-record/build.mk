@@ -12,3 +12,14 @@ install:: install-node-hook
 install-node-hook:
 	install -d "$(SHARE)/cu-tools/node"
 	install -m 644 $(NODE_HOOK)/*.cjs "$(SHARE)/cu-tools/node"
+
+# The suites that the tests record. Old versions are for `make test-all`.
+test-deps: fixtures/suites/node/node_modules/.package-lock.json
+test-all-deps: fixtures/suites/node-old/node_modules/.package-lock.json
+
+fixtures/suites/%/node_modules/.package-lock.json: fixtures/suites/%/package-lock.json | build-packages
+	cd $(<D) && $(NPM_CI)
+
+.PHONY: bench-record
+bench-record: core | test-deps
+	$(PYTHON) tests/speed/record.py $(BUILD)

@@ -50,7 +50,7 @@ static void explain_nothing(CuContext *context, const CuTexts *command, const Cu
         cu_note(context, CU_QUIET,
                 NOTHING "no runtime was loaded. No test used LiteSVM, Mollusk or "
                         "solana-program-test, or the command sets RUSTC_WRAPPER itself, or cargo "
-                        "is older than 1.82");
+                        "is older than 1.79");
     else
         cu_note(context, CU_QUIET,
                 NOTHING "no runtime was loaded. No test used LiteSVM, bankrun, Mollusk, "

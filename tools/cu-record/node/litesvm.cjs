@@ -2,6 +2,7 @@
 
 const { guarded, writeOutcome } = require("./spool.cjs");
 const { noteNewLedger, sampleOf } = require("./tests.cjs");
+const { traced } = require("./traces.cjs");
 const { toBase58 } = require("./wire.cjs");
 const { wrap, beforeNew } = require("./wrap.cjs");
 
@@ -76,7 +77,7 @@ function hookLiteSvm(addon, runtime) {
     for (const [method, kind] of Object.entries(METHODS)) {
         wrap(prototype, method, (original, svm, args) => {
             if (!limits.has(svm)) svm.setLogBytesLimit(DEFAULT_LOG_BYTES);
-            const result = original.apply(svm, args);
+            const { result, traces } = traced(() => original.apply(svm, args));
             guarded(() => {
                 const native = result.meta?.() ?? result;
                 const logMessages = native.logs();
@@ -87,7 +88,7 @@ function hookLiteSvm(addon, runtime) {
                     innerInstructions: innerInstructionsOf(native),
                 };
                 const isRefused = meta.err && !logMessages.length;
-                writeOutcome(sampleOf(args[0]), { kind: isRefused ? "refused" : kind, runtime, meta });
+                writeOutcome(sampleOf(args[0]), { kind: isRefused ? "refused" : kind, runtime, meta, traces });
                 const shown = cutLogs(logMessages, limits.get(svm) ?? Infinity);
                 if (!shown.includes("Log truncated")) return;
                 native.logs = () => [...shown];

@@ -6,6 +6,7 @@ if (process.env.CU_RECORD_DIR) {
     const { guarded } = require("./spool.cjs");
     guarded(require("./runners.cjs").watchRunners);
     guarded(require("./seed.cjs").seedKeys);
+    guarded(require("./traces.cjs").turnTracingOn);
     guarded(require("./addons.cjs").watchAddons);
     guarded(require("./rpc.cjs").watchNodes);
 }

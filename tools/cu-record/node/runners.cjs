@@ -130,13 +130,14 @@ function watchJest() {
  * @param {string} file
  */
 function vitestScope(task, file) {
-    if (!task?.result || task.result.state === "queued") return topLevel(task?.file?.filepath ?? file);
-    const titles = titlesOf(task, (each) => (each.filepath ? undefined : (each.suite ?? each.file)));
+    const path = task?.filepath ?? task?.file?.filepath ?? file;
+    const { state, hooks = {}, retryCount = 0 } = task?.result ?? {};
+    if (!task || (task.tasks && (!state || state === "queued"))) return topLevel(path);
     const project = task.file?.projectName ? [`[${task.file.projectName}]`] : [];
-    const hook = Object.entries(task.result.hooks ?? {}).findLast(([, state]) => state === "run")?.[0];
-    const path = task.filepath ?? task.file.filepath;
-    if (task.tasks) return scopeOf(testOf(path, [...project, ...titles]), HOOKS[hook ?? "afterAll"]);
-    return scopeOf(testOf(path, [...project, ...titles], task, task.result.retryCount ?? 0), hook && HOOKS[hook]);
+    const titles = [...project, ...titlesOf(task, (each) => (each.filepath ? undefined : (each.suite ?? each.file)))];
+    const hook = Object.keys(hooks).findLast((name) => hooks[name] === "run");
+    if (task.tasks) return scopeOf(testOf(path, titles), HOOKS[hook ?? "afterAll"]);
+    return scopeOf(testOf(path, titles, task, retryCount), hook && HOOKS[hook]);
 }
 
 /** @param {any} state the worker's, in which the runner keeps the current task */
@@ -144,8 +145,8 @@ function watchVitestWorker(state) {
     if (!state || Object.getOwnPropertyDescriptor(state, "current")?.set) return;
     let { current } = state;
     let isConcurrent = false;
-    const isOver = (/** @type {any} */ task) => task.result && task.result.state !== "run";
-    const isDone = (/** @type {any} */ task) => task.mode !== "run" || isOver(task);
+    const findCurrent = () => guarded(() => vitestScope(current, state.filepath));
+    const isDone = (/** @type {any} */ task) => task.mode !== "run" || (task.result && task.result.state !== "run");
     Object.defineProperty(state, "current", {
         enumerable: true,
         get: () => current,
@@ -156,9 +157,10 @@ function watchVitestWorker(state) {
             // What a finished test leaves behind in its caller's context must not count.
             const find = () => (task?.result?.duration === undefined ? vitestScope(task, state.filepath) : undefined);
             if (isConcurrent) storage.enterWith(() => guarded(find));
+            enter(findCurrent);
         },
     });
-    enter(() => guarded(() => vitestScope(current, state.filepath)));
+    enter(findCurrent);
 }
 
 /** Vitest runs every file of the project through one of these, by which time its state is in place. */

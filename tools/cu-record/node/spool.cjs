@@ -19,7 +19,7 @@ const { instructionsId, signatureOf } = require("./wire.cjs");
  * @property {unknown} [innerInstructions]
  * @property {unknown} [loadedAddresses]
  *
- * @typedef {{kind: "sent" | "simulated" | "refused", runtime: string, meta: Meta}} Outcome
+ * @typedef {{kind: "sent" | "simulated" | "refused", runtime: string, meta: Meta, traces?: string}} Outcome
  */
 
 const PATH = `${process.env.CU_RECORD_DIR}/${process.pid}-${threadId}-${process.hrtime.bigint()}`;
@@ -50,14 +50,14 @@ function write(line) {
  * @param {Outcome} outcome
  * @param {boolean} [settles] whether it answers a pending line
  */
-function writeOutcome({ test, attempt, wire }, { kind, runtime, meta }, settles) {
+function writeOutcome({ test, attempt, wire }, { kind, runtime, meta, traces }, settles) {
     if (meta.err && NO_SAMPLE.test(JSON.stringify(meta.err))) return write({ test, attempt, settles });
     needsIds ||= kind !== "sent";
     const id = needsIds ? instructionsId(wire) : undefined;
     // A call that failed in preflight is a sample even if the test then makes the same call again.
     const hasRun = needsIds && kind !== "simulated" && meta.logMessages?.length;
     const signature = hasRun ? signatureOf(wire).toString("base64") : undefined;
-    const record = { transaction: [wire.toString("base64"), "base64"], meta };
+    const record = { transaction: [wire.toString("base64"), "base64"], meta, cuTraces: traces };
     write({ test, attempt, runtime, kind, id, signature, settles, record });
 }
 

@@ -1,0 +1,86 @@
+"""Lays out the suite of fixtures/suites/node, and holds a recording to the charges that the suite wrote down."""
+import base64
+import json
+import shutil
+from pathlib import Path
+
+from harness import FIXTURES, read, sh, transactions
+
+SUITES = FIXTURES / "suites"
+PROGRAM = "5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf"
+FILES = "deposits.test.cjs withdrawals.test.cjs"
+BIN = "node_modules/.bin"
+RUNNERS = {
+    "node:test": "node --test --test-force-exit",
+    "mocha": f"{BIN}/mocha --exit --timeout 60000 '*.test.*'",
+    "mocha --parallel": f"{BIN}/mocha --exit --timeout 60000 --parallel --jobs 2 '*.test.*'",
+    "jest": f"{BIN}/jest --forceExit --silent --testTimeout 60000 --maxWorkers 2 --testMatch '**/*.test.cjs'",
+    "vitest forks": f"{BIN}/vitest run --globals --silent --testTimeout 60000 --pool forks",
+    "vitest threads": f"{BIN}/vitest run --globals --silent --testTimeout 60000 --pool threads",
+    "ava": f"env RUNNER=ava {BIN}/ava --timeout 60s '*.test.*'",
+    "ava processes": f"env RUNNER=ava {BIN}/ava --timeout 60s --no-worker-threads '*.test.*'",
+}
+
+
+def lay_suite(packages="node", tests=True):
+    for path in (SUITES / "node").glob("*.cjs"):
+        if tests or ".test." not in path.name:
+            shutil.copy(path, ".")
+    shutil.copy(SUITES / "node/package.json", ".")
+    Path("node_modules").symlink_to(SUITES / packages / "node_modules")
+
+
+def run(command, code=0, **env):
+    """Runs a line with what the suite needs in its environment."""
+    usual = {"SBF": str(FIXTURES / "sbf"), "RUNTIME": "litesvm", "RUST_LOG": "off", "CHARGED": "/dev/null"}
+    return sh(command, code, **{**usual, **env})
+
+
+def lines(path="capture"):
+    return [json.loads(line) for line in read(path).splitlines()]
+
+
+def costs(path="capture"):
+    found = {}
+    for transaction in transactions(path):
+        found.setdefault(transaction["test"], []).append(transaction["total_cu"])
+    return found
+
+
+def record(command, code=0, flags="", **env):
+    """Each test's costs."""
+    run(f"cu-record {flags} --output capture -- {command}", code, **env)
+    return costs()
+
+
+def record_exactly(command, **env):
+    Path("charged.tsv").unlink(missing_ok=True)
+    found = record(command, CHARGED=f"{Path.cwd()}/charged.tsv", **env)
+    charged = {}
+    for group, name, units in (line.split("\t") for line in read("charged.tsv").splitlines()):
+        charged.setdefault((group, name), []).append(int(units))
+    assert len(found) == len(charged) > 0, list(found)
+    for (group, name), units in charged.items():
+        assert [found[test] for test in found if group in test and name in test] == [units], (group, name)
+    return found
+
+
+def keys(path="capture"):
+    """Each test's fee payers."""
+    found = {}
+    for line in lines(path)[2:-1]:
+        wire = base64.b64decode(line["transaction"][0])
+        message = wire[1 + 64 * wire[0]:]
+        start = 5 if message[0] == 0x80 else 4
+        found.setdefault(line["cuTest"], []).append(message[start:start + 32].hex())
+    return found
+
+
+def check_exact_and_repeatable(command, **env):
+    """The second run has a new test in front of the others."""
+    first, first_keys = record_exactly(command, **env), keys()
+    second, second_keys = record_exactly(command, EXTRA="1", **env), keys()
+    assert {test: second[test] for test in first} == first
+    assert {test: second_keys[test] for test in first} == first_keys
+    assert len({payers[0] for payers in second_keys.values()}) == len(second)
+    return first
