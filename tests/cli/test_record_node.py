@@ -180,6 +180,22 @@ def test_a_retried_test_counts_once(runner, flag, line, packages):
     assert [each["status"] for each in transactions("capture")] == ["success"] * 6
 
 
+@pytest.mark.parametrize("runner", ["mocha", "jest", "vitest forks"])
+def test_a_new_test_moves_no_unique_address(runner):
+    lay_suite(tests=False)
+    write_test(runner, """const { PublicKey } = require("@solana/web3.js");
+        if (process.env.EXTRA) it("new", () => { PublicKey.unique(); });
+        it(__filename, async () => {
+            const [a, b] = [PublicKey.unique(), PublicKey.unique()];
+            require("node:assert").ok(Buffer.compare(a.toBuffer(), b.toBuffer()) < 0);
+            await (await open()).send([[PROGRAM, [[b.toBase58(), 0]], Buffer.from([5, 1])]]);
+        });""")
+    assert list(record(RUNNERS[runner])) == ["a.test.cjs > a.test.cjs"]
+    first = lines()
+    record(RUNNERS[runner], EXTRA="1")
+    assert lines() == first
+
+
 def test_a_plain_script():
     lay_suite(tests=False)
     write_test("script", "work(20);", "run.cjs")
@@ -252,12 +268,13 @@ def test_every_way_of_sending_to_bankrun_keeps_its_outcome():
             const limit = web3.ComputeBudgetProgram.setComputeUnitLimit({ units: 9000 });
             console.log((await banksClient.processTransaction(await make([5, 2], limit))).computeUnitsConsumed);
             await banksClient.processTransaction(await make([10])).catch((e) => console.log(e.code, e.message));
+            const both = [await make([5, 3]), await make([5, 3, 0])];
+            console.log(await Promise.all(both.map((each) => banksClient.sendTransaction(each))));
             context.warpToSlot(100n);
-            console.log(await banksClient.sendTransaction(await make([5, 3])));
         });""", "run.cjs")
     assert run("cu-record --output capture -- node run.cjs").err == run("node run.cjs").out
     assert [(each["status"], each["total_cu"]) for each in transactions("capture")] == [
-        ("success", cost(1)), ("success", cost(2) + 150), ("failed", REFUSAL), ("success", cost(3))]
+        ("success", cost(1)), ("success", cost(2) + 150), ("failed", REFUSAL), *[("success", cost(3))] * 2]
 
 
 def forward(node, hides_for):

@@ -68,7 +68,8 @@ static bool has_sample(const char *capture) {
     size_t capacity = 0;
     bool found = false;
     while (file && !found && getline(&line, &capacity, file) > 0)
-        found = cu_starts(cu_text(line), "{\"cuTest\"");
+        found =
+            cu_starts(cu_text(line), "{\"cuTest\"") && !cu_contains(cu_text(line), "\"cuLost\":");
     free(line);
     if (file)
         fclose(file);

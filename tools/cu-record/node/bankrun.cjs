@@ -65,7 +65,8 @@ function hookBankrun(addon, runtime) {
             return meta;
         });
         wrap(prototype, `send${format}`, async (_, client, args) => {
-            await client[`tryProcess${format}`](...args);
+            // The queue that this would have joined waits for locked accounts.
+            while ((await client[`tryProcess${format}`](...args)).result === "Account in use");
         });
     }
     for (const start of ["start", "startAnchor"].filter((name) => addon[name])) {

@@ -118,7 +118,7 @@ function settle() {
     if (open.length) {
         try {
             const input = JSON.stringify(open.map((entry) => entry.question));
-            const options = { input, env: {}, maxBuffer: Infinity };
+            const options = { input, env: { ...process.env, NODE_OPTIONS: "" }, maxBuffer: Infinity };
             const output = require("node:child_process").execFileSync(process.execPath, [__filename], options);
             const answers = JSON.parse(output.toString());
             open.forEach((entry, index) => (entry.answer = answers[index]));

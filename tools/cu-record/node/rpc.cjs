@@ -7,7 +7,7 @@ const { expect, settle } = require("./results.cjs");
 const { isSeeded, warnOfEarlyKeys } = require("./seed.cjs");
 const { guarded, reportFault, write, writeLost } = require("./spool.cjs");
 const { isTool, sampleOf, takeScriptForTest } = require("./tests.cjs");
-const { fromBase58 } = require("./wire.cjs");
+const { fromBase58, signatureOf, toBase58 } = require("./wire.cjs");
 const { wrap, beforeCall } = require("./wrap.cjs");
 
 const LOOPBACK = /^(localhost\.?|127\.\d+\.\d+\.\d+|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\])$/;
@@ -64,7 +64,8 @@ function refuse(url, request) {
 /**
  * @param {() => URL} findUrl
  * @param {unknown} body
- * @returns {{refusal?: Error, takeReply?: (body: string) => void}}
+ * @returns {{refusal?: Error, takeReply?: (body?: string) => void}} With no body, the reply was lost on its way,
+ * and the transaction may have run.
  */
 function inspect(findUrl, body) {
     const text = ArrayBuffer.isView(body) ? Buffer.from(body.buffer, body.byteOffset, body.byteLength).toString() : body;
@@ -81,14 +82,15 @@ function inspect(findUrl, body) {
     if (sending && isSeeded && !isLocal) return { refusal: refuse(url, sending) };
     const waiting = requests.map((request) => {
         const sample = sampleIn(request);
-        if (request.method !== "sendBundle") return { request, answer: expect(sample, url.href) };
+        if (request.method !== "sendBundle") return { request, sample, answer: expect(sample, url.href) };
         writeLost(sample, "bundles are not recorded");
-        return { request };
+        return { request, sample };
     });
-    const takeReply = (/** @type {string} */ reply) => {
+    const takeReply = (/** @type {string | undefined} */ reply) => {
         const replies = parseBatch(reply);
-        for (const { request, answer } of waiting) {
-            const own = replies.length === 1 ? replies[0] : replies.find((each) => each?.id === request.id);
+        for (const { request, sample, answer } of waiting) {
+            let own = replies.length === 1 ? replies[0] : replies.find((each) => each?.id === request.id);
+            if (reply === undefined) own = { result: toBase58(signatureOf(sample.wire)) };
             answer?.(questionFor(url.href, request.method, own)).catch(reportFault);
         }
     };
@@ -104,10 +106,10 @@ function watchFetch() {
         if (refusal) throw refusal;
         if (!takeReply) return original.apply(self, args);
         const response = await original.apply(self, args).catch((/** @type {any} */ error) => {
-            if (error?.cause?.code === "ECONNREFUSED") takeReply(""); // After any other fault, it may have run.
+            guarded(() => takeReply(error?.cause?.code === "ECONNREFUSED" ? "" : undefined));
             throw error;
         });
-        const reply = await response.clone().text();
+        const reply = await response.clone().text().catch(() => undefined);
         guarded(() => takeReply(reply));
         return response;
     });
@@ -140,7 +142,7 @@ function watchHttp() {
 }
 
 function watchNodes() {
-    watchFetch();
+    if ("fetch" in globalThis) watchFetch();
     watchHttp();
     process.on("exit", settle);
     beforeCall(ChildProcess.prototype, "kill", settle);

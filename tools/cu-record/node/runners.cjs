@@ -4,12 +4,12 @@
 
 const { AsyncResource } = require("node:async_hooks");
 const EventEmitter = require("node:events");
-const Module = require("node:module");
 const vm = require("node:vm");
 const { settle } = require("./results.cjs");
+const { seedUniqueAddresses } = require("./seed.cjs");
 const { guarded } = require("./spool.cjs");
-const { storage, testOf, scopeOf, topLevel, enter, runConcurrently, takeScriptForTest } = require("./tests.cjs");
-const { wrap, beforeCall, beforeNew } = require("./wrap.cjs");
+const { storage, testOf, scopeOf, topLevel, globalSetUp, enter, runConcurrently, watchScript } = require("./tests.cjs");
+const { wrap, beforeCall, beforeNew, afterLoad } = require("./wrap.cjs");
 
 /** @type {Record<string, string>} */
 const HOOKS = {
@@ -51,6 +51,7 @@ function watchMocha() {
         loading = file ?? undefined;
         enterScope(topLevel(loading));
     });
+    listeners.set("post-require", () => enterScope(globalSetUp()));
     for (const event of ["beforeAll", "afterAll"]) listeners.set(event, (hook) => hookFiles.set(hook, loading));
     listeners.set("test", (task) => {
         test = testOf(task.file, task.titlePath(), task, task.currentRetry());
@@ -60,7 +61,9 @@ function watchMocha() {
         const kind = /^"(.*?)" hook/.exec(hook.title)?.[1] ?? "hook";
         if (kind === "after all") settle();
         const isOfTest = test && kind.endsWith("each");
-        enterScope(scopeOf(isOfTest ? test : testOf(hook.file ?? hookFiles.get(hook), hook.parent.titlePath()), kind));
+        // With --parallel, a hook from --require runs for each file, and the same keys would meet on a shared node.
+        const file = hook.file ?? hookFiles.get(hook) ?? (process.env.MOCHA_WORKER_ID && loading);
+        enterScope(scopeOf(isOfTest ? test : testOf(file, hook.parent.titlePath()), kind));
     });
     listeners.set("hook end", (hook) => {
         if (hook.title.startsWith('"before each"')) enterScope(scopeOf(test));
@@ -103,7 +106,7 @@ function watchJestFile(environment, file) {
             const owner = hook.type.endsWith("Each") ? test : testOf(file, titles(hook.parent));
             enterScope(scopeOf(owner, HOOKS[hook.type]));
         },
-        test_fn_success: (event) => (test = ofTest(event.test)),
+        test_fn_success: (event) => (test = ofTest(event.test)), // Another may have started meanwhile.
         run_finish: settle,
         teardown: () => enterScope(undefined),
     };
@@ -116,12 +119,14 @@ function watchJestFile(environment, file) {
 }
 
 function watchJest() {
-    wrap(Module.prototype, "load", (load, module, args) => {
-        const result = load.apply(module, args);
-        if (/jest-runtime[\\/]build[\\/]index\.js$/.test(args[0]) && module.exports.default) {
-            beforeNew(module.exports, "default", (given) => guarded(() => watchJestFile(given[1], given[6])));
-        }
-        return result;
+    afterLoad(/jest-runtime\/build\/index\.js$/, (exports) => {
+        // Jest loads the tests' modules itself.
+        wrap(exports.default.prototype, "requireModuleOrMock", (load, runtime, args) => {
+            const loaded = Reflect.apply(load, runtime, args);
+            if (args[1] === "@solana/web3.js") guarded(() => seedUniqueAddresses(loaded));
+            return loaded;
+        });
+        beforeNew(exports, "default", (given) => guarded(() => watchJestFile(given[1], given[6])));
     });
 }
 
@@ -191,7 +196,6 @@ function nodeTestScope(task, context) {
 
 /** Under node:test, each test and hook is an AsyncResource that calls its function in its own scope. */
 function watchNodeTest() {
-    if (process.env.NODE_TEST_CONTEXT) takeScriptForTest();
     wrap(AsyncResource.prototype, "runInAsyncScope", (run, task, args) => {
         const scope = task.subtests && task.root && guarded(() => nodeTestScope(task, args[1]));
         if (!scope) return Reflect.apply(run, task, args);
@@ -235,7 +239,7 @@ function watchAva() {
 }
 
 function watchRunners() {
-    for (const watch of [watchMocha, watchJest, watchVitest, watchNodeTest, watchAva]) guarded(watch);
+    for (const watch of [watchMocha, watchJest, watchVitest, watchNodeTest, watchAva, watchScript]) guarded(watch);
 }
 
 module.exports = { watchRunners };

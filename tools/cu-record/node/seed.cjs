@@ -2,9 +2,10 @@
 "use strict";
 
 const crypto = require("node:crypto");
+const { isProxy } = require("node:util").types;
 const { guarded, write } = require("./spool.cjs");
 const { currentScope } = require("./tests.cjs");
-const { wrap } = require("./wrap.cjs");
+const { wrap, afterLoad } = require("./wrap.cjs");
 
 const { createHash, createPrivateKey, createPublicKey, webcrypto } = crypto;
 const SEED = process.env.CU_RECORD_SEED;
@@ -16,7 +17,27 @@ const LIBRARY = /^node:|node_modules(?!.*(@noble|tweetnacl))/;
 let hasDrawnUnseededKey = false;
 
 /**
+ * @param {string} text
+ * @param {number} outputLength
+ */
+function expand(text, outputLength) {
+    return createHash("shake256", { outputLength }).update(text).digest();
+}
+
+/**
  * Each use and length has a stream of its own, so that a draw of another kind moves no key.
+ * @param {import("./tests.cjs").Scope} scope
+ * @param {string} use
+ * @param {number} length
+ */
+function advance(scope, use, length) {
+    const stream = JSON.stringify([SEED, scope.name, use, length]);
+    const count = scope.test.draws.get(stream) ?? 0;
+    scope.test.draws.set(stream, count + 1);
+    return { stream, count };
+}
+
+/**
  * @param {string} use
  * @param {number} length
  * @returns {Buffer | undefined} nothing outside a test, and under --no-seed
@@ -26,10 +47,25 @@ function draw(use, length) {
     const scope = currentScope();
     hasDrawnUnseededKey ||= !scope && length === KEY_BYTES;
     if (!scope) return undefined;
-    const stream = JSON.stringify([SEED, scope.name, use, length]);
-    const count = scope.test.draws.get(stream) ?? 0;
-    scope.test.draws.set(stream, count + 1);
-    return createHash("shake256", { outputLength: length }).update(`${stream}${count}`).digest();
+    const { stream, count } = advance(scope, use, length);
+    return expand(`${stream}${count}`, length);
+}
+
+/**
+ * `PublicKey.unique` counts through the whole process, so a new test would move the later ones. Here it counts within
+ * each test, and its addresses still rise.
+ * @param {any} web3
+ */
+function seedUniqueAddresses({ PublicKey }) {
+    if (SEED === undefined || !PublicKey?.unique || isProxy(PublicKey.unique)) return;
+    wrap(PublicKey, "unique", (original, self, args) => {
+        const scope = currentScope();
+        if (!scope) return original.apply(self, args);
+        const { stream, count } = advance(scope, "unique", KEY_BYTES);
+        const address = expand(stream, KEY_BYTES);
+        address.writeUInt32BE(count, KEY_BYTES - 4);
+        return new PublicKey(address);
+    });
 }
 
 /** The calls on the stack that are outside this folder, nearest first. */
@@ -82,6 +118,7 @@ async function importPair(secret, extractable, usages) {
 
 function seedKeys() {
     if (SEED === undefined) return;
+    afterLoad(/@solana\/web3\.js\/lib\/index\.cjs\.js$/, seedUniqueAddresses);
     wrap(Object.getPrototypeOf(webcrypto), "getRandomValues", (original, self, args) => {
         const array = original.apply(self, args);
         guarded(() => drawBytes(array.byteLength)?.copy(new Uint8Array(array.buffer, array.byteOffset)));
@@ -109,4 +146,4 @@ function warnOfEarlyKeys() {
     });
 }
 
-module.exports = { seedKeys, draw, publicKeyOf, warnOfEarlyKeys, isSeeded: SEED !== undefined };
+module.exports = { seedKeys, seedUniqueAddresses, draw, publicKeyOf, warnOfEarlyKeys, isSeeded: SEED !== undefined };

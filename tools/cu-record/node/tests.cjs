@@ -20,13 +20,16 @@ const ROOT = process.env.CU_RECORD_ROOT ?? process.cwd();
 /** Set when a test started this process, which is then no test itself unless a runner says so. */
 const PARENT_TEST = process.env.CU_RECORD_TEST;
 const TEST_FILE = /(^|[._-])(tests?|specs?|e2e)([._-]|$)/i;
+const MOCHA = /^_?mocha(\.js)?$/;
 
 /** @type {Map<string, Test[]>} */
 const namesakes = new Map();
 /** @type {WeakMap<object, Test>} */
 const byTask = new WeakMap();
-/** Follows concurrent tests through their promises. It slows promises down, so it is not used for the others.
- * @type {AsyncLocalStorage<() => Scope | undefined>} */
+/**
+ * Follows concurrent tests through their promises. It slows promises down, so it is not used for the others.
+ * @type {AsyncLocalStorage<() => Scope | undefined>}
+ */
 const storage = new AsyncLocalStorage();
 /** @type {(() => Scope | undefined) | undefined} */
 let running;
@@ -42,7 +45,7 @@ let isScriptATest = false;
 function testOf(file, titles, task, attempt = 0) {
     let test = task && byTask.get(task);
     if (!test) {
-        const name = [file && relative(ROOT, file), ...titles].filter(Boolean).join(" > ");
+        const name = [file && relative(ROOT, file), ...titles].filter(Boolean).join(" > ").replaceAll(`${ROOT}/`, "");
         const known = namesakes.get(name) ?? [];
         namesakes.set(name, known);
         if (!known.length || (task && !attempt)) {
@@ -74,6 +77,10 @@ function topLevel(file) {
     return scopeOf(testOf(file, []), "top level");
 }
 
+function globalSetUp() {
+    return scopeOf(testOf(undefined, []), "global set-up");
+}
+
 /** @param {Scope | undefined} scope */
 function tellChildren(scope) {
     if (scope && process.env.CU_RECORD_TEST !== scope.name) process.env.CU_RECORD_TEST = scope.name;
@@ -101,9 +108,15 @@ function isTool() {
     return /node_modules/.test(process.argv[1] ?? "");
 }
 
+function isNamedAsTest() {
+    const name = basename(process.argv[1] ?? "");
+    if (isTool()) return MOCHA.test(name); // It loads the files of --require before any test.
+    // With these flags, Node only starts another process for the file.
+    return TEST_FILE.test(name) && !process.execArgv.some((flag) => flag === "--test" || flag === "--watch");
+}
+
 function scriptScope() {
-    if (isTool()) return scopeOf(testOf(undefined, []), "global set-up");
-    return topLevel(process.argv[1]);
+    return isTool() ? globalSetUp() : topLevel(process.argv[1]);
 }
 
 /** The running test, or nothing in a process that is not known to be a test and so must keep random keys. */
@@ -111,7 +124,7 @@ function currentScope() {
     const scope = storage.getStore()?.() ?? running?.();
     if (scope) return tellChildren(scope);
     if (PARENT_TEST !== undefined) return undefined;
-    isScriptATest ||= !isTool() && TEST_FILE.test(basename(process.argv[1] ?? ""));
+    isScriptATest ||= isNamedAsTest();
     return isScriptATest ? tellChildren(scriptScope()) : undefined;
 }
 
@@ -136,11 +149,19 @@ function sampleOf(wire) {
     return { test, attempt: scope?.test.attempt ?? 0, wire: Buffer.from(wire) };
 }
 
+/** Marks a script that is a test from its start, before it can start a child. */
+function watchScript() {
+    if (process.env.NODE_TEST_CONTEXT) takeScriptForTest();
+    else if (!isTool()) currentScope();
+}
+
 module.exports = {
+    watchScript,
     storage,
     testOf,
     scopeOf,
     topLevel,
+    globalSetUp,
     enter,
     runConcurrently,
     isTool,

@@ -1,5 +1,8 @@
 "use strict";
 
+const Module = require("node:module");
+const { guarded } = require("./spool.cjs");
+
 /**
  * Puts `around` in a function's place. A proxy keeps the name, length and properties that callers may rely on.
  * @param {any} owner
@@ -36,4 +39,16 @@ function beforeNew(owner, name, listener) {
     });
 }
 
-module.exports = { wrap, beforeCall, beforeNew };
+/**
+ * @param {RegExp} path of a CommonJS module
+ * @param {(exports: any) => void} listener
+ */
+function afterLoad(path, listener) {
+    wrap(Module.prototype, "load", (load, module, args) => {
+        const result = load.apply(module, args);
+        if (path.test(args[0])) guarded(() => listener(module.exports));
+        return result;
+    });
+}
+
+module.exports = { wrap, beforeCall, beforeNew, afterLoad };
