@@ -39,6 +39,11 @@ void cu_item(CuDocument *document, CuText text) {
     write_text(document, CU_BLOCK_ITEM, text);
 }
 
+void cu_items(CuDocument *document, CuTexts texts) {
+    CU_EACH (const CuText, text, texts)
+        cu_item(document, *text);
+}
+
 void cu_finding(CuDocument *document, CuFinding finding) {
     document->writer->finding(document, &finding);
     document->last = CU_BLOCK_FINDING;
@@ -79,6 +84,12 @@ CuColour cu_status_colour(CuStatus status) {
         [CU_STATUS_UNKNOWN] = CU_MAGENTA, [CU_STATUS_FAIL] = CU_RED,
     };
     return colours[status];
+}
+
+CuColour cu_severity_colour(CuSeverity severity) {
+    if (severity == CU_SEVERITY_ERROR)
+        return CU_RED;
+    return severity == CU_SEVERITY_WARNING ? CU_YELLOW : CU_DIM;
 }
 
 void cu_leave_blank_line(CuDocument *document) {

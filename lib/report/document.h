@@ -56,11 +56,12 @@ void cu_title(CuDocument *document, CuText text);
 void cu_heading(CuDocument *document, CuText text);
 void cu_end_section(CuDocument *document);
 
-/* In these four, a command or a key between backticks is shown as code. */
+/* In these, a command or a key between backticks is shown as code. */
 void cu_paragraph(CuDocument *document, CuText text);
 __attribute__((format(printf, 2, 3))) void cu_say(CuDocument *document, const char *format, ...);
 /* One entry of a list. Entries that follow each other are one list. */
 void cu_item(CuDocument *document, CuText text);
+void cu_items(CuDocument *document, CuTexts texts);
 void cu_finding(CuDocument *document, CuFinding finding);
 
 /* Only CSV writes a grid that has no rows. */
@@ -75,5 +76,6 @@ void cu_open_fold(CuDocument *document, CuText summary);
 void cu_close_fold(CuDocument *document);
 
 CuColour cu_status_colour(CuStatus status);
+CuColour cu_severity_colour(CuSeverity severity);
 
 #endif

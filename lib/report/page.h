@@ -20,6 +20,8 @@ struct CuPage {
     const CuReport *report;
     CuHistory history; /* oldest first, ending with this run; empty without --history */
     CuReal margin_pct;
+    CuCount unit_price;        /* in micro-lamports, for the fee in an explanation */
+    const CuScenario *subject; /* the one scenario that an explanation is of */
     CuCommandLine command_line;
     bool colour;
     CuArena *arena;

@@ -2,6 +2,7 @@
 #include "cli/sibling.h"
 #include "commands.h"
 #include "cu-comment/options.h"
+#include "gates.h"
 #include "github.h"
 #include "io/output.h"
 #include "session.h"
@@ -13,7 +14,7 @@ static bool render_afresh(CuInvocation *invocation, CuText *markdown) {
     CuReport report;
     CuPage page;
     if (!cu_make_report(invocation, cu_feed_captures, cu_baseline_create, &report) ||
-        !cu_open_page(invocation, &report, &page))
+        !cu_page_from_flags(invocation, &report, &page))
         return false;
     *markdown = cu_markdown_of(invocation->arena, &page);
     return true;

@@ -4,8 +4,11 @@
 #include "base/figures.h"
 #include "base/number.h"
 #include "io/output.h"
+#include "io/paths.h"
 #include "record/records.h"
 #include "report/fit.h"
+#include "report/names.h"
+#include "report/profile_blame.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -22,9 +25,15 @@ enum {
 
 #define CUT_NOTICE "_This report was cut short at GitHub's limit of 1 MiB for a summary._\n"
 
+typedef struct Annotation {
+    CuText title; /* this and the message's lines are already fit for a terminal */
+    CuText message;
+    const CuCodeBlame *place; /* the line to show it at in the pull request's diff; may be NULL */
+} Annotation;
+
 typedef struct Annotations {
     const char *level;
-    CuPairs list; /* titles, and messages whose lines are already fit for a terminal */
+    CU_LIST(Annotation) list;
 } Annotations;
 
 typedef struct Annotator {
@@ -40,24 +49,30 @@ static void add_line(Annotator *annotator, CuText line) {
     cu_put_terminal(&annotator->message, line);
 }
 
-static void finish_annotation(Annotator *annotator, Annotations *annotations, CuText title) {
+static void add_lines(Annotator *annotator, CuTexts lines) {
+    CU_EACH (const CuText, line, lines)
+        add_line(annotator, *line);
+}
+
+static void finish_annotation(Annotator *annotator, Annotations *annotations, CuText title,
+                              const CuCodeBlame *place) {
     CuText message = cu_copy(&annotator->arena, cu_buffer_text(&annotator->message));
     annotator->message.length = 0;
     cu_put_terminal(&annotator->message, title);
     title = cu_copy(&annotator->arena, cu_buffer_text(&annotator->message));
     annotator->message.length = 0;
-    *CU_APPEND(&annotator->arena, annotations->list) = (CuPair){title, message};
+    *CU_APPEND(&annotator->arena, annotations->list) = (Annotation){title, message, place};
 }
 
-static void add_blame(Annotator *annotator, const CuComparison *comparison) {
+/* Returns the source line that rose most, or NULL. */
+static const CuCodeBlame *add_cause(Annotator *annotator, const CuScenario *scenario) {
+    const CuComparison *comparison = scenario->baseline_comparison;
     if (!comparison || comparison->delta_units <= 0)
-        return;
-    for (size_t i = 0; i < cu_min(comparison->blame.count, BLAMED_PATHS); i++) {
-        const CuBlame *blame = &comparison->blame.items[i];
-        CuText path = cu_shorten_addresses(&annotator->arena, blame->path);
-        add_line(annotator, cu_format(&annotator->arena, "%s CU in %.*s",
-                                      cu_signed(blame->delta_units).text, CU_SHOW(path)));
-    }
+        return NULL;
+    CuTexts lines = cu_name_failing_tests(&annotator->arena, scenario);
+    cu_list_blame(&annotator->arena, comparison, BLAMED_PATHS, &lines);
+    add_lines(annotator, lines);
+    return cu_guilty_line(comparison->code);
 }
 
 /* What fails the run is an error. A warning, or a failure whose gate is off, is a warning. */
@@ -82,23 +97,23 @@ static void annotate_scenario(Annotator *annotator, const CuScenario *scenario) 
                 add_line(annotator, cu_or(diagnostic->evidence, diagnostic->title));
     if (!annotator->message.length)
         add_line(annotator, CU_TEXT("See the job summary."));
-    add_blame(annotator, scenario->baseline_comparison);
+    const CuCodeBlame *place = add_cause(annotator, scenario);
     finish_annotation(annotator,
                       scenario->verdicts.count ? &annotator->errors : &annotator->warnings,
-                      cu_shorten_addresses(&annotator->arena, scenario->name));
+                      cu_display_name(&annotator->arena, scenario->name), place);
 }
 
 static void annotate_report(Annotator *annotator, const CuReport *report) {
     CU_EACH (const CuVerdict, verdict, report->summary.verdicts) {
         add_line(annotator, verdict->reason);
-        finish_annotation(annotator, &annotator->errors, CU_TEXT("Compute units"));
+        finish_annotation(annotator, &annotator->errors, CU_TEXT("Compute units"), NULL);
     }
     CU_EACH (const CuProgram, program, report->programs) {
         add_findings(annotator, &program->verdicts, &program->policy_results);
         if (annotator->message.length)
             finish_annotation(annotator,
                               program->verdicts.count ? &annotator->errors : &annotator->warnings,
-                              program->name);
+                              program->name, NULL);
     }
     CU_EACH (const CuScenario, scenario, report->scenarios)
         annotate_scenario(annotator, scenario);
@@ -116,14 +131,42 @@ static void put_escaped(CuBuffer *out, CuText text, const char *reserved) {
     }
 }
 
+/* GitHub wants the path from the top of the repository, and the project may be in a folder of it.
+ */
+static CuText folder_in_workspace(CuArena *arena) {
+    const char *workspace = getenv("GITHUB_WORKSPACE");
+    if (!workspace || !*workspace)
+        return CU_TEXT("");
+    CuText top = cu_join(arena, cu_resolve_path(arena, workspace), CU_TEXT("/"));
+    CuText here = cu_join(arena, cu_resolve_path(arena, "."), CU_TEXT("/"));
+    return cu_has_prefix(here, top) ? cu_after(here, top.length) : CU_TEXT("");
+}
+
+static void put_place(CuBuffer *out, const CuCodeBlame *place) {
+    CuArena arena = {0};
+    CuBuffer path = {0};
+    if (!cu_starts(place->file, "/"))
+        cu_put_terminal(&path, folder_in_workspace(&arena));
+    cu_put_terminal(&path, place->file);
+    cu_puts(out, "file=");
+    put_escaped(out, cu_buffer_text(&path), "%:,");
+    cu_printf(out, ",line=%" PRIu64 ",", place->line);
+    cu_buffer_free(&path);
+    cu_arena_free(&arena);
+}
+
 static void put_annotations(CuBuffer *out, const Annotations *annotations) {
     size_t count = annotations->list.count;
     size_t shown = count > MAX_ANNOTATIONS ? MAX_ANNOTATIONS - 1 : count;
     for (size_t i = 0; i < shown; i++) {
-        cu_printf(out, "::%s title=", annotations->level);
-        put_escaped(out, annotations->list.items[i].key, "%:,");
+        const Annotation *annotation = &annotations->list.items[i];
+        cu_printf(out, "::%s ", annotations->level);
+        if (annotation->place)
+            put_place(out, annotation->place);
+        cu_puts(out, "title=");
+        put_escaped(out, annotation->title, "%:,");
         cu_puts(out, "::");
-        put_escaped(out, annotations->list.items[i].value, "%\n");
+        put_escaped(out, annotation->message, "%\n");
         cu_putc(out, '\n');
     }
     if (shown < count)
@@ -185,11 +228,8 @@ static bool set_outputs(CuContext *context, const CuSummary *summary) {
 
 CuText cu_markdown_of(CuArena *arena, const CuPage *page) {
     CuBuffer out = {0};
-    cu_render_markdown(&(CuPage){.report = page->report,
-                                 .history = page->history,
-                                 .margin_pct = page->margin_pct,
-                                 .arena = arena,
-                                 .out = &out});
+    cu_render_markdown(&(CuPage){
+        .report = page->report, .command_line = page->command_line, .arena = arena, .out = &out});
     CuText markdown = cu_copy(arena, cu_buffer_text(&out));
     cu_buffer_free(&out);
     return markdown;

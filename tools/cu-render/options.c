@@ -1,4 +1,3 @@
-#include "record/config.h"
 #include "render.h"
 
 static const CuOption render_options[] = {
@@ -13,8 +12,22 @@ const CuOptionGroup cu_render_options =
     CU_OPTION_GROUP("The report (cu-render)", CuRenderSettings, render_options);
 
 static const CuOption history_options[] = {
-    CU_OPTION("history", "FILE", CuHistorySettings, path,
+    CU_OPTION("history", "FILE", CuRenderSettings, history,
               "Add the run's figures to this file, for `cu-ci trend` and the HTML report."),
 };
 const CuOptionGroup cu_history_options =
-    CU_OPTION_GROUP("History (cu-render)", CuHistorySettings, history_options);
+    CU_OPTION_GROUP("History (cu-render)", CuRenderSettings, history_options);
+
+CuRenderSettings cu_render_settings_from_flags(const CuInvocation *invocation) {
+    const CuRenderSettings *report = cu_settings(invocation, &cu_render_options);
+    const CuRenderSettings *history = cu_settings(invocation, &cu_history_options);
+    CuRenderSettings settings = report ? *report : (CuRenderSettings){0};
+    if (history)
+        settings.history = history->history;
+    return settings;
+}
+
+bool cu_check_render_settings(CuInvocation *invocation) {
+    CuText format = cu_render_settings_from_flags(invocation).format;
+    return !format.data || cu_find_renderer(invocation->context, format);
+}

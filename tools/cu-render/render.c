@@ -5,9 +5,10 @@
 #include "io/output.h"
 #include "model/collector.h"
 #include "record/stream.h"
+#include "summary.h"
 #include "trees.h"
-#include "wording.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { DRAIN_BYTES = 128 * 1024 };
@@ -17,16 +18,13 @@ typedef struct Drawing {
     CuPage page;
     CuContext *context;
     const char *path;
-    bool is_data; /* for a program to read, so that no byte may change */
     CuNewFile file;
     CuArena arena;
     CuBuffer out;
 } Drawing;
 
 static void write_out(Drawing *drawing) {
-    if (!drawing->context->exit && !drawing->path && !drawing->is_data)
-        cu_print(drawing->context, STDOUT_FILENO, cu_buffer_text(&drawing->out));
-    else if (!drawing->context->exit)
+    if (!drawing->context->exit)
         cu_write(drawing->context, drawing->file.descriptor,
                  drawing->path ? drawing->path : "standard output", cu_buffer_text(&drawing->out));
     drawing->out.length = 0;
@@ -68,39 +66,30 @@ bool cu_draw(CuContext *context, const CuPage *page, CuRenderer *renderer, const
     Drawing drawing;
     if (!begin_drawing(&drawing, context, page, path))
         return false;
-    drawing.is_data =
-        renderer != cu_render_table && renderer != cu_render_tree && renderer != cu_render_markdown;
     renderer(&drawing.page);
     return end_drawing(&drawing);
 }
 
-bool cu_check_render_settings(CuInvocation *invocation) {
-    const CuRenderSettings *settings = cu_settings(invocation, &cu_render_options);
-    return !settings || !settings->format.data ||
-           cu_find_renderer(invocation->context, settings->format);
+bool cu_open_page(CuContext *context, CuArena *arena, const CuRenderSettings *settings,
+                  const CuReport *report, CuPage *page) {
+    *page = (CuPage){.report = report, .margin_pct = settings->margin_pct};
+    return !settings->history.data || cu_interrupted() ||
+           cu_append_history(context, arena, settings->history.data, report, &page->history);
 }
 
-bool cu_open_page(CuInvocation *invocation, const CuReport *report, CuPage *page) {
-    const CuRenderSettings *settings = cu_settings(invocation, &cu_render_options);
-    const CuHistorySettings *history = cu_settings(invocation, &cu_history_options);
-    *page = (CuPage){.report = report, .margin_pct = settings ? settings->margin_pct : (CuReal){0}};
-    return !history || !history->path.data || cu_interrupted() ||
-           cu_append_history(invocation->context, invocation->arena, history->path.data, report,
-                             &page->history);
-}
-
-bool cu_publish(CuInvocation *invocation, const CuPage *page) {
-    const CuRenderSettings *settings = cu_settings(invocation, &cu_render_options);
+bool cu_publish(CuContext *context, const CuRenderSettings *settings, const CuPage *page) {
     const CuReport *report = page->report;
     CuText configured = report->metadata.run ? report->metadata.run->default_format : (CuText){0};
-    CuRenderer *renderer = cu_find_renderer(
-        invocation->context, cu_or(settings->format, cu_or(configured, CU_TEXT("table"))));
-    if (!renderer || !cu_draw(invocation->context, page, renderer, settings->output.data))
+    CuRenderer *renderer =
+        cu_find_renderer(context, cu_or(settings->format, cu_or(configured, CU_TEXT("table"))));
+    if (!renderer || !cu_draw(context, page, renderer, settings->output.data))
         return false;
     /* Whoever reads the job's log must still learn why it failed. */
-    if (report->summary.exit && (renderer != cu_render_table || settings->output.data))
-        cu_note(invocation->context, CU_NOTE, "%s",
-                cu_describe_verdict(invocation->arena, report, true).data);
+    if (report->summary.exit && (renderer != cu_render_table || settings->output.data)) {
+        CuArena arena = {0};
+        cu_note(context, CU_NOTE, "%s", cu_describe_failure(&arena, report).data);
+        cu_arena_free(&arena);
+    }
     return true;
 }
 
@@ -113,6 +102,7 @@ bool cu_conclude(CuContext *context, const CuReport *report) {
 typedef struct Renderer {
     CuStage stage;
     const CuRenderSettings *settings;
+    CuArena arena; /* of the report */
     CuCollector collector;
     bool drawing_trees;
     Drawing trees;
@@ -142,24 +132,43 @@ static bool push(CuStage *stage, CuRecord *record) {
                                                  : cu_forward(stage, record);
 }
 
-bool cu_run_render(CuInvocation *invocation) {
-    CuContext *context = invocation->context;
-    Renderer renderer = {
-        .stage = {.push = push, .context = context, .sink = &renderer.collector.stage},
-        .settings = cu_settings(invocation, &cu_render_options)};
-    const CuReport *report = &renderer.collector.report;
-    cu_collector_open(&renderer.collector, context, invocation->arena);
-    bool ok = cu_check_render_settings(invocation) &&
-              cu_read_record_files(context, &invocation->operands, &renderer.stage, NULL);
+static bool finish(CuStage *stage) {
+    Renderer *renderer = (Renderer *)stage;
+    CuContext *context = stage->context;
+    const CuReport *report = &renderer->collector.report;
     bool has_report = report->metadata.run || report->scenarios.count || report->programs.count ||
                       report->profiles.count;
-    if (renderer.drawing_trees && (!end_drawing(&renderer.trees) || !has_report))
-        return ok && !context->exit;
-    if (ok && !has_report)
+    if (renderer->drawing_trees) {
+        renderer->drawing_trees = false;
+        if (!end_drawing(&renderer->trees) || !has_report)
+            return !context->exit;
+    }
+    if (!has_report)
         return cu_fail(context, CU_EXIT_DATA,
                        "the input holds no scenario, transaction, program or profile to draw");
     CuPage page;
-    return ok && renderer.stage.sink->finish(renderer.stage.sink) &&
-           cu_open_page(invocation, report, &page) && cu_publish(invocation, &page) &&
-           cu_conclude(context, report);
+    return stage->sink->finish(stage->sink) &&
+           cu_open_page(context, &renderer->arena, renderer->settings, report, &page) &&
+           cu_publish(context, renderer->settings, &page) && cu_conclude(context, report);
+}
+
+static void destroy(CuStage *stage) {
+    Renderer *renderer = (Renderer *)stage;
+    /* After an error, this removes the unfinished file. */
+    if (renderer->drawing_trees)
+        end_drawing(&renderer->trees);
+    cu_arena_free(&renderer->arena);
+    free(renderer);
+}
+
+CuStage *cu_render_create(CuContext *context, const CuRenderSettings *settings) {
+    Renderer *renderer = cu_allocate(1, sizeof *renderer);
+    renderer->stage = (CuStage){.push = push,
+                                .finish = finish,
+                                .destroy = destroy,
+                                .context = context,
+                                .sink = &renderer->collector.stage};
+    renderer->settings = settings;
+    cu_collector_open(&renderer->collector, context, &renderer->arena);
+    return &renderer->stage;
 }

@@ -5,42 +5,48 @@
 #ifndef CU_RENDER_H
 #define CU_RENDER_H
 
+#include "blame.h"
 #include "cli/options.h"
+#include "explain.h"
 #include "formats.h"
+#include "test_changes.h"
 #include "trend.h"
 
 typedef struct CuRenderSettings {
     CuText format;
     CuText output;
     CuReal margin_pct;
+    CuText history; /* the file to add the run to */
 } CuRenderSettings;
-
-typedef struct CuHistorySettings {
-    CuText path;
-} CuHistorySettings;
-
-extern const CuOptionGroup cu_render_options;
-extern const CuOptionGroup cu_history_options;
 
 /* An unknown name is exit 2, and gives NULL. */
 CuRenderer *cu_find_renderer(CuContext *context, CuText format);
 
-/* Refuses a bad --format before any input is read. */
-bool cu_check_render_settings(CuInvocation *invocation);
-
-/* A page for the report; under --history, the run is first added to that file. */
-bool cu_open_page(CuInvocation *invocation, const CuReport *report, CuPage *page);
+/* A page for the report. With a history file, the run is first added to it. */
+bool cu_open_page(CuContext *context, CuArena *arena, const CuRenderSettings *settings,
+                  const CuReport *report, CuPage *page);
 
 /* Draws the page to a file, or to standard output when `path` is NULL. */
 bool cu_draw(CuContext *context, const CuPage *page, CuRenderer *renderer, const char *path);
 
-/* Draws it as --format, the config and --output say. */
-bool cu_publish(CuInvocation *invocation, const CuPage *page);
+/* Draws it as the settings and the config say. */
+bool cu_publish(CuContext *context, const CuRenderSettings *settings, const CuPage *page);
 
 /* Makes the report's verdict the exit code. Comes after all that can still fail. */
 bool cu_conclude(CuContext *context, const CuReport *report);
 
-/* All of cu-render. */
-bool cu_run_render(CuInvocation *invocation);
+/* The last stage, which has no sink. Its `finish` writes the report and concludes. */
+CuStage *cu_render_create(CuContext *context, const CuRenderSettings *settings);
+
+/* options.c: the flags. */
+
+extern const CuOptionGroup cu_render_options;
+extern const CuOptionGroup cu_history_options;
+
+/* From whichever of the two groups the command has. */
+CuRenderSettings cu_render_settings_from_flags(const CuInvocation *invocation);
+
+/* Refuses a bad --format before any input is read. */
+bool cu_check_render_settings(CuInvocation *invocation);
 
 #endif

@@ -1,12 +1,15 @@
 #include "trees.h"
 
-#include "base/figures.h"
 #include "base/number.h"
+#include "blame.h"
 #include "model/costs.h"
+#include "model/stretches.h"
 #include "record/records.h"
 #include "record/verdict.h"
 #include "report/binary.h"
-#include "table.h"
+#include "report/names.h"
+#include "summary.h"
+#include "test_changes.h"
 #include "wording.h"
 
 #include <inttypes.h>
@@ -26,8 +29,7 @@ static void add_row(TreeDrawing *drawing, CuText total, CuText own, size_t level
     cu_grid_cell(&drawing->grid, total);
     cu_grid_cell(&drawing->grid, own);
     CuText indent = cu_format(arena, "%*s", (int)(INDENT * cu_min(level, DEEPEST_INDENT)), "");
-    cu_grid_coloured(&drawing->grid, cu_join(arena, indent, cu_shorten_addresses(arena, name)),
-                     colour);
+    cu_grid_coloured(&drawing->grid, cu_join(arena, indent, cu_display_name(arena, name)), colour);
 }
 
 static CuText describe_frame(CuArena *arena, const CuFrame *frame) {
@@ -50,14 +52,36 @@ static CuText describe_frame(CuArena *arena, const CuFrame *frame) {
 
 static void add_frame(TreeDrawing *drawing, const CuFrame *frame, size_t index, size_t level);
 
-static void add_children(TreeDrawing *drawing, const CuFrame *frame, size_t *next, uint64_t until,
-                         size_t level) {
-    for (; *next < cu_min(until, frame->children.count); ++*next) {
-        size_t around = 0;
+/* How far the rows of one frame's calls have come. */
+typedef struct Calls {
+    const CuFrame *frame;
+    size_t next;
+    CuStretches stretches;
+    size_t next_stretch;
+} Calls;
+
+/* The frame's own cost up to its next call, or up to its end. */
+static void add_stretch(TreeDrawing *drawing, Calls *calls, size_t level) {
+    if (calls->next_stretch == calls->stretches.count)
+        return;
+    const CuStretch *stretch = &calls->stretches.items[calls->next_stretch];
+    if (stretch->next_call != calls->next)
+        return;
+    calls->next_stretch++;
+    add_row(drawing, CU_TEXT(""), cu_text(cu_grouped(stretch->units).text), level,
+            cu_format(drawing->grid.arena, "(%.*s)", CU_SHOW(stretch->name)), CU_DIM);
+}
+
+static void add_calls(TreeDrawing *drawing, Calls *calls, uint64_t until, size_t level) {
+    for (; calls->next < cu_min(until, calls->frame->children.count); calls->next++) {
+        size_t index = calls->next;
+        size_t scopes_around = 0;
         CU_EACH (const CuScope, scope, *drawing->scopes)
-            around += scope->first_call <= *next && *next - scope->first_call < scope->calls &&
-                      cu_path_is(&scope->frame, &drawing->at, false);
-        add_frame(drawing, &frame->children.items[*next], *next, level + around);
+            if (scope->first_call <= index && index - scope->first_call < scope->calls &&
+                cu_path_is(&scope->frame, &drawing->at, false))
+                scopes_around++;
+        add_stretch(drawing, calls, level + scopes_around);
+        add_frame(drawing, &calls->frame->children.items[index], index, level + scopes_around);
     }
 }
 
@@ -69,11 +93,11 @@ static void add_frame(TreeDrawing *drawing, const CuFrame *frame, size_t index, 
     if (drawing->at.depth == CU_MAX_CALL_DEPTH)
         return;
     drawing->at.steps[drawing->at.depth++] = index;
-    size_t next = 0;
+    Calls calls = {.frame = frame, .stretches = cu_find_stretches(arena, frame)};
     CU_EACH (const CuScope, scope, *drawing->scopes) {
         if (!cu_path_is(&scope->frame, &drawing->at, false))
             continue;
-        add_children(drawing, frame, &next, scope->first_call, level + 1);
+        add_calls(drawing, &calls, scope->first_call, level + 1);
         CuText units = cu_format(arena, "%s%s", scope->units_estimated.known ? "~" : "",
                                  cu_grouped_or_absent(scope->units_estimated).text);
         CuText why = scope->warnings.count ? scope->warnings.items[0] : (CuText){0};
@@ -82,7 +106,8 @@ static void add_frame(TreeDrawing *drawing, const CuFrame *frame, size_t index, 
                           CU_SHOW(why)),
                 CU_DIM);
     }
-    add_children(drawing, frame, &next, UINT64_MAX, level + 1);
+    add_calls(drawing, &calls, UINT64_MAX, level + 1);
+    add_stretch(drawing, &calls, level + 1);
     CU_EACH (const CuPoint, point, *drawing->points)
         if (cu_path_is(&point->frame, &drawing->at, false))
             add_row(drawing, CU_TEXT(""), CU_TEXT(""), level + 1,
@@ -92,9 +117,9 @@ static void add_frame(TreeDrawing *drawing, const CuFrame *frame, size_t index, 
     drawing->at.depth--;
 }
 
-void cu_draw_tree(const CuPage *page, const CuFrames *instructions, const CuScopes *scopes,
-                  const CuPoints *points) {
-    TreeDrawing drawing = {.grid.arena = page->arena, .scopes = scopes, .points = points};
+void cu_add_tree(CuDocument *document, const CuFrames *instructions, const CuScopes *scopes,
+                 const CuPoints *points) {
+    TreeDrawing drawing = {.grid.arena = document->arena, .scopes = scopes, .points = points};
     cu_grid_column(&drawing.grid, "Total", CU_RIGHT);
     cu_grid_column(&drawing.grid, "Own", CU_RIGHT);
     cu_grid_column(&drawing.grid,
@@ -102,8 +127,7 @@ void cu_draw_tree(const CuPage *page, const CuFrames *instructions, const CuScop
                    CU_LEFT);
     for (size_t i = 0; i < instructions->count; i++)
         add_frame(&drawing, &instructions->items[i], i, 0);
-    if (instructions->count)
-        cu_grid_to_text(&drawing.grid, page->out, INDENT, page->colour);
+    cu_table(document, &drawing.grid);
 }
 
 void cu_draw_transaction(const CuPage *page, const CuTransaction *transaction) {
@@ -115,43 +139,51 @@ void cu_draw_transaction(const CuPage *page, const CuTransaction *transaction) {
     if (transaction->requested_limit.known)
         heading = cu_format(arena, "%s of %s", heading.data,
                             cu_grouped(transaction->requested_limit.value).text);
-    cu_put_wrapped(page->out, 0,
-                   cu_format(arena, "%s (%s)", heading.data,
-                             cu_enum_name(cu_basis_names, transaction->total_basis)));
+    CuDocument document = cu_document_on(page, &cu_terminal_writer);
+    cu_heading(&document, cu_format(arena, "%s (%s)", heading.data,
+                                    cu_enum_name(cu_basis_names, transaction->total_basis)));
+    if (transaction->test.length)
+        cu_say(&document, "test: %.*s", CU_SHOW(transaction->test));
     if (transaction->signature.length)
-        cu_put_wrapped(page->out, INDENT, transaction->signature);
-    cu_draw_tree(page, &transaction->instructions, &transaction->scopes, &transaction->points);
+        cu_paragraph(&document, transaction->signature);
+    cu_add_tree(&document, &transaction->instructions, &transaction->scopes, &transaction->points);
     if (transaction->error.length)
-        cu_put_wrapped(page->out, INDENT, cu_join(arena, CU_TEXT("error: "), transaction->error));
+        cu_say(&document, "error: %.*s", CU_SHOW(transaction->error));
     CU_EACH (const CuWarning, warning, transaction->warnings)
-        cu_put_wrapped(
-            page->out, INDENT,
-            cu_format(arena, "%.*s: %.*s", CU_SHOW(warning->code), CU_SHOW(warning->message)));
+        cu_say(&document, "%.*s: %.*s", CU_SHOW(warning->code), CU_SHOW(warning->message));
     cu_putc(page->out, '\n');
+}
+
+static void add_scenario(CuDocument *document, const CuScenario *scenario) {
+    CuArena *arena = document->arena;
+    const CuMeasurement *measurement = &scenario->measurement;
+    CuText units = cu_describe_units(arena, measurement->total_cu, measurement->total_basis);
+    cu_heading(document,
+               cu_format(arena, "%s  %s  %s CU", cu_display_name(arena, scenario->name).data,
+                         cu_status_word(scenario->status), units.data));
+    cu_items(document, cu_list_reasons(arena, scenario));
+    if (scenario->call_tree)
+        cu_add_tree(document, &scenario->call_tree->children, &scenario->scopes, &scenario->points);
+    if (cu_deserves_blame(scenario)) {
+        cu_items(document, cu_name_failing_tests(arena, scenario));
+        cu_add_blame(document, scenario->baseline_comparison, SIZE_MAX);
+    }
 }
 
 void cu_render_tree(const CuPage *page) {
     CuArena *arena = page->arena;
-    CuScenarioOrder order = cu_order_for_reading(arena, page->report);
-    for (size_t i = 0; i < order.count; i++) {
-        const CuScenario *scenario = order.items[i];
-        CuText name = cu_shorten_addresses(arena, scenario->name);
-        cu_puts(page->out, i ? "\n" : "");
-        cu_put_wrapped(page->out, 0,
-                       cu_format(arena, "%s  %s  %s CU", name.data,
-                                 cu_status_word(scenario->status),
-                                 cu_describe_units(arena, scenario->measurement.total_cu,
-                                                   scenario->measurement.total_basis)
-                                     .data));
-        CuTexts reasons = cu_list_reasons(arena, scenario);
-        CU_EACH (const CuText, reason, reasons)
-            cu_put_wrapped(page->out, INDENT, *reason);
-        if (scenario->call_tree)
-            cu_draw_tree(page, &scenario->call_tree->children, &scenario->scopes,
-                         &scenario->points);
-        if (cu_deserves_blame(scenario))
-            cu_draw_blame(page, scenario->baseline_comparison, INDENT, SIZE_MAX - 1);
-    }
-    cu_render_binaries_text(page);
-    cu_draw_closing(page);
+    const CuReport *report = page->report;
+    CuDocument document = cu_document_on(page, &cu_terminal_writer);
+    CuScenarioOrder order = cu_order_for_reading(arena, report);
+    for (size_t i = 0; i < order.count; i++)
+        add_scenario(&document, order.items[i]);
+    cu_end_section(&document);
+    cu_add_binaries(&document, report);
+    cu_end_section(&document);
+    CuTestChanges tests = cu_find_test_changes(arena, report);
+    cu_items(&document, cu_describe_test_changes(arena, &tests, SIZE_MAX));
+    cu_items(&document, cu_list_background(arena, report));
+    cu_items(&document, cu_list_warnings(arena, report));
+    if (order.count || report->summary.exit)
+        cu_paragraph(&document, cu_describe_verdict(arena, report));
 }

@@ -4,9 +4,9 @@
 
 #include "formats.h"
 
-/* Inclusive and own CU, with each scope among the calls of its frame. */
-void cu_draw_tree(const CuPage *page, const CuFrames *instructions, const CuScopes *scopes,
-                  const CuPoints *points);
+/* Inclusive and own CU, with the scopes and the stretches of own code among the calls. */
+void cu_add_tree(CuDocument *document, const CuFrames *instructions, const CuScopes *scopes,
+                 const CuPoints *points);
 
 void cu_draw_transaction(const CuPage *page, const CuTransaction *transaction);
 

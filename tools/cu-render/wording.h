@@ -1,44 +1,59 @@
-/* What every text format says about a report, before it is escaped and laid out. */
+/* What every text format says about one scenario, before it is escaped and laid out. */
 #ifndef CU_WORDING_H
 #define CU_WORDING_H
 
-#include "report/document.h"
+#include "report/page.h"
 
-#include <cu/report.h>
+/* Stands for a scenario's name, beside a failure that is no one scenario's. */
+#define CU_WHOLE_RUN "(the run)"
 
 typedef CU_LIST(const CuScenario *) CuScenarioOrder;
 
-/* What failed comes first, then the dearest. */
+/* What failed comes first, then the most expensive. */
 CuScenarioOrder cu_order_for_reading(CuArena *arena, const CuReport *report);
-
-/* One row for each scenario, in that order. */
-CuGrid cu_scenario_grid(CuArena *arena, const CuScenarioOrder *order);
 
 /* A figure, with `>=` when it is a lower bound. */
 CuText cu_describe_units(CuArena *arena, CuCount units, CuBasis basis);
 
-/* Why a scenario has its status, and what limits its comparison: a sentence each. */
+/* False without one pair to compare, and for a fall that may only be a log cut short. */
+bool cu_change_is_known(const CuScenario *scenario);
+
+/* Its change, or 0 when none is known. */
+int64_t cu_known_change(const CuScenario *scenario);
+
+CuCount cu_budget_of(const CuScenario *scenario);
+
+/* Whether its change is against the target branch, and the baseline accepts it. */
+bool cu_is_approved(const CuScenario *scenario);
+
+/* Whether the baseline lacks a scenario that this run measured. */
+bool cu_is_new(const CuScenario *scenario);
+
+/* Whether it fails, or would if its gate were on. */
+bool cu_is_failing(const CuScenario *scenario);
+
+/* Whether a limit on its rise failed, which approving it would mend. */
+bool cu_has_regressed(const CuScenario *scenario);
+
+/* One sentence about a scenario's status or its comparison. */
+typedef struct CuReason {
+    CuText kind; /* equal for sentences that say the same thing with other figures */
+    CuText text;
+} CuReason;
+
+typedef CU_LIST(CuReason) CuReasons;
+
+/* Why it has its status, and what limits its comparison. */
+CuReasons cu_find_reasons(CuArena *arena, const CuScenario *scenario);
+/* Their sentences alone. */
 CuTexts cu_list_reasons(CuArena *arena, const CuScenario *scenario);
 
-/* Whether its change is worth splitting up for the reader. */
-bool cu_deserves_blame(const CuScenario *scenario);
-
-/* The largest rows, then one for the rest. */
-CuGrid cu_blame_grid(CuArena *arena, const CuBlames *rows, const char *heading, size_t most);
-
-/* How much of the change is in the program's own code. Absent when that says nothing new. */
-CuText cu_describe_own_change(CuArena *arena, const CuComparison *comparison);
-
-/* The shell command that accepts its rise. Absent when no regression limit failed. */
-CuText cu_approval_command(CuArena *arena, const CuReport *report, const CuScenario *scenario);
-
-/* The diagnostics that cu_list_reasons has not covered. */
+/* Whether a diagnostic is advice or a caveat, and not why a scenario has its status. */
 bool cu_is_advice(const CuDiagnostic *diagnostic);
+/* A caveat is a reason too when the scenario regressed, as the rise may not be real. */
+bool cu_is_reason(const CuScenario *scenario, const CuDiagnostic *diagnostic);
 
-/* Counts, what is not gated, and uncovered instructions: a line each. */
+CuText cu_approval_command(CuArena *arena, const CuReport *report, const CuScenario *scenario);
 CuTexts cu_list_closing_lines(CuArena *arena, const CuReport *report);
-
-/* The verdict in one line. A reason that is the run's own is always given. */
-CuText cu_describe_verdict(CuArena *arena, const CuReport *report, bool with_reason);
 
 #endif

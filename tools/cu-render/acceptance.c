@@ -1,0 +1,169 @@
+#include "acceptance.h"
+
+#include "base/escape.h"
+#include "base/number.h"
+#include "model/policy.h"
+#include "record/config.h"
+#include "record/records.h"
+#include "report/names.h"
+
+enum { LISTED_BUDGETS = 6, NAMED_SCENARIOS = 8 };
+
+#define REPORT_PLACEHOLDER "report.json"
+
+static void put_argument(CuBuffer *command, const char *flag, CuText value) {
+    if (!value.length)
+        return;
+    cu_printf(command, " %s", flag);
+    cu_put_shell(command, value);
+}
+
+static void put_each(CuBuffer *command, const char *flag, const CuTexts *values) {
+    CU_EACH (const CuText, value, *values)
+        put_argument(command, flag, *value);
+}
+
+/* A pipe, or the shell's `<(...)`, is gone once it has been read. */
+static bool can_be_read_again(const CuTexts *files) {
+    CU_EACH (const CuText, file, *files)
+        if (cu_is(*file, "-") || cu_starts(*file, "/dev/") || cu_starts(*file, "/proc/"))
+            return false;
+    return true;
+}
+
+/* The files that would make the same report. False when there are none such. */
+static bool find_files(const CuPage *page, CuTexts *files) {
+    const CuCommandLine *command_line = &page->command_line;
+    const CuTotals *input = page->report->summary.input;
+    bool all_listed = input && input->file_count == input->files.count;
+    if (command_line->files.count)
+        *files = command_line->files;
+    else if (all_listed)
+        *files = input->files;
+    if (!can_be_read_again(files))
+        return false;
+    /* A report does not say where its traces were. */
+    return command_line->known || (all_listed && !page->report->profiles.count);
+}
+
+/* The captures of cu-record and cu-bench state their own provenance. */
+static void put_provenance(CuBuffer *command, CuArena *arena, const CuPairs *provenance) {
+    if (cu_pairs_get(provenance, CU_TEXT("seed")).length ||
+        cu_pairs_get(provenance, CU_TEXT("backend")).length)
+        return;
+    CU_EACH (const CuPair, pair, *provenance)
+        put_argument(
+            command, "",
+            cu_format(arena, "--provenance=%.*s=%.*s", CU_SHOW(pair->key), CU_SHOW(pair->value)));
+}
+
+/* One IDL may describe several programs, whose records follow each other. */
+static void put_idls(CuBuffer *command, const CuReport *report) {
+    CuText last = {0};
+    CU_EACH (const CuCoverage, coverage, report->coverage) {
+        if (!cu_equal(coverage->idl, last))
+            put_argument(command, "--idl ", coverage->idl);
+        last = coverage->idl;
+    }
+}
+
+static void put_measuring_flags(CuBuffer *command, const CuPage *page) {
+    const CuRun *run = page->report->metadata.run;
+    put_argument(command, "--config ", run->config);
+    if (run->by > CU_BY_INSTRUCTION)
+        put_argument(command, "--by ", cu_text(cu_enum_name(cu_grouping_names, run->by)));
+    put_argument(command, "--focus ", run->focus);
+    put_argument(command, "--logs-dir ", run->logs_dir);
+    put_idls(command, page->report);
+    if (page->command_line.known)
+        put_each(command, "", &page->command_line.flags);
+    else
+        put_provenance(command, page->arena, &page->report->metadata.provenance);
+}
+
+static void put_names(CuBuffer *command, const CuTexts *names) {
+    CuTexts others = {names->items + 1, names->count - 1, 0};
+    if (cu_starts(names->items[0], "-")) {
+        put_each(command, "--also ", &others);
+        put_argument(command, "-- ", names->items[0]);
+    } else {
+        put_argument(command, "", names->items[0]);
+        put_each(command, "--also ", &others);
+    }
+}
+
+/* In place of many names: all that this run looked at. */
+static void put_whole_selection(CuBuffer *command, const CuRun *run) {
+    cu_puts(command, " --all");
+    put_each(command, "--scenario ", &run->scenarios);
+    put_each(command, "--tag ", &run->tags);
+    put_each(command, "--ignore ", &run->ignore);
+}
+
+static void add_approval(CuDocument *document, const CuPage *page, const CuTexts *names) {
+    const CuRun *run = page->report->metadata.run;
+    CuText saved = page->command_line.saved_json;
+    CuTexts files = {0};
+    bool measures = find_files(page, &files);
+    CuBuffer command = {0};
+    cu_puts(&command, "cu-ci baseline approve");
+    if (!cu_is(run->baseline, CU_DEFAULT_BASELINE))
+        put_argument(&command, "--baseline ", run->baseline);
+    if (measures)
+        put_measuring_flags(&command, page);
+    else
+        put_argument(&command, "--from ", cu_or(saved, CU_TEXT(REPORT_PLACEHOLDER)));
+    if (names->count <= NAMED_SCENARIOS)
+        put_names(&command, names);
+    else
+        put_whole_selection(&command, run);
+    if (measures)
+        put_each(&command, "", &files);
+    if (!measures && !saved.length)
+        cu_say(document, "This input cannot be read again, so first save its report with "
+                         "`--format json --output " REPORT_PLACEHOLDER "`.");
+    cu_command(document, CU_TEXT("If the rise is meant, run this to accept it:"),
+               cu_buffer_text(&command));
+    cu_buffer_free(&command);
+}
+
+static void add_budgets(CuDocument *document, const CuScenarioOrder *scenarios) {
+    CuArena *arena = document->arena;
+    CuTexts needs = {0};
+    for (size_t i = 0; i < scenarios->count; i++) {
+        const CuScenario *scenario = scenarios->items[i];
+        CU_EACH (const CuPolicyResult, result, scenario->policy_results)
+            if (result->status == CU_STATUS_FAIL && cu_is_budget_result(result))
+                cu_add_remark(arena, &needs, "%s for %s",
+                              cu_grouped(cu_round(result->actual.value)).text,
+                              cu_display_name(arena, scenario->name).data);
+    }
+    if (needs.count)
+        cu_say(
+            document,
+            "Approving does not move a budget. To allow this cost, raise `budget` in the config, "
+            "or `--budget`, to at least %s.",
+            cu_list_names(arena, &needs, LISTED_BUDGETS).data);
+}
+
+void cu_add_acceptance(CuDocument *document, const CuPage *page, const CuScenarioOrder *scenarios) {
+    CuTexts regressed = {0};
+    for (size_t i = 0; i < scenarios->count; i++)
+        if (cu_has_regressed(scenarios->items[i]) && scenarios->items[i]->baseline_entry)
+            *CU_APPEND(document->arena, regressed) = scenarios->items[i]->name;
+    /* A comparison with another capture has no baseline to keep the rise in. */
+    const CuRun *run = page->report->metadata.run;
+    if (regressed.count && run && !run->against.length)
+        add_approval(document, page, &regressed);
+    add_budgets(document, scenarios);
+}
+
+CuText cu_approval_command(CuArena *arena, const CuReport *report, const CuScenario *scenario) {
+    CuDocument document = {.writer = &cu_csv_writer, .arena = arena};
+    cu_add_acceptance(&document, &(CuPage){.report = report, .arena = arena},
+                      &(CuScenarioOrder){&scenario, 1, 1});
+    CU_EACH (const CuText, aside, document.asides)
+        if (cu_contains(*aside, "cu-ci baseline approve"))
+            return cu_text(strstr(aside->data, "cu-ci baseline approve"));
+    return (CuText){0};
+}

@@ -1,0 +1,138 @@
+#include "blame.h"
+
+#include "base/number.h"
+#include "model/costs.h"
+#include "report/names.h"
+#include "report/profile_blame.h"
+
+#include <inttypes.h>
+
+bool cu_deserves_blame(const CuScenario *scenario) {
+    const CuComparison *comparison = scenario->baseline_comparison;
+    return comparison && !comparison->legacy && comparison->blame.count &&
+           (scenario->status == CU_STATUS_FAIL || comparison->approved);
+}
+
+static void add_paths(CuDocument *document, const CuBlames *rows, size_t most) {
+    CuGrid grid = {.arena = document->arena};
+    cu_grid_column(&grid, "Change", CU_RIGHT);
+    cu_grid_column(&grid, "Before", CU_RIGHT);
+    cu_grid_column(&grid, "Now", CU_RIGHT);
+    cu_grid_column(&grid, "Call path (own CU)", CU_PATH);
+    /* One last row takes no more room than a row that says so. */
+    size_t shown = cu_subtract(rows->count, most) > 1 ? most : rows->count;
+    for (size_t i = 0; i < shown; i++) {
+        const CuBlame *row = &rows->items[i];
+        cu_grid_change(&grid, row->delta_units);
+        cu_grid_count(&grid, row->baseline_units);
+        cu_grid_count(&grid, row->current_units);
+        cu_grid_cell(&grid, cu_display_name(grid.arena, row->path));
+    }
+    if (shown < rows->count) {
+        uint64_t rest = 0; /* unsigned, so that a damaged report's sum wraps */
+        for (size_t i = shown; i < rows->count; i++)
+            rest += (uint64_t)rows->items[i].delta_units;
+        cu_grid_change(&grid, (int64_t)rest);
+        cu_grid_cell(&grid, CU_TEXT(""));
+        cu_grid_cell(&grid, CU_TEXT(""));
+        cu_grid_printf(&grid, "(%zu more)", rows->count - shown);
+    }
+    cu_table(document, &grid);
+}
+
+/* Said only when some of the change is in other programs. */
+static void add_own_share(CuDocument *document, const CuComparison *comparison) {
+    double own = comparison->own_delta_units.value;
+    int64_t own_change = own < 0 ? cu_change(cu_round(-own), 0) : cu_change(0, cu_round(own));
+    if (!comparison->own_delta_units.known || own_change == comparison->delta_units)
+        return;
+    cu_item(
+        document,
+        cu_format(
+            document->arena, "%s CU is in the program's own code, and %s in programs that it calls",
+            cu_signed(own_change).text,
+            cu_signed((int64_t)((uint64_t)comparison->delta_units - (uint64_t)own_change)).text));
+}
+
+/* `+4,321 CU between A and B`. A stretch of a callee begins with that callee's path. */
+static CuText describe_stretch(CuArena *arena, const CuBlame *stretch) {
+    return cu_format(arena, "%s CU %s%s", cu_signed(stretch->delta_units).text,
+                     cu_contains(stretch->path, ": ") ? "in " : "",
+                     cu_display_name(arena, stretch->path).data);
+}
+
+static bool is_all_own_code(const CuComparison *comparison) {
+    const CuBlames *paths = &comparison->blame;
+    return paths->count == 1 && paths->items->baseline_units.known &&
+           paths->items->current_units.known && !cu_contains(paths->items->path, CU_PATH_SEPARATOR);
+}
+
+void cu_add_blame(CuDocument *document, const CuComparison *comparison, size_t most) {
+    /* Stretches only split the rows of the table further, so they get half its room. */
+    for (size_t i = 0; i < cu_min(comparison->stretches.count, most / 2); i++)
+        cu_item(document, describe_stretch(document->arena, &comparison->stretches.items[i]));
+    if (is_all_own_code(comparison)) {
+        cu_item(document, CU_TEXT("all of the change is in the program's own code"));
+    } else {
+        add_own_share(document, comparison);
+        add_paths(document, &comparison->blame, most);
+    }
+    cu_add_code_blame(document, &comparison->functions, comparison->code, most);
+}
+
+static void list_rows(CuArena *arena, const CuBlames *rows, size_t most, CuTexts *lines) {
+    for (size_t i = 0; i < cu_min(rows->count, most); i++)
+        cu_add_remark(arena, lines, "%s CU in %s", cu_signed(rows->items[i].delta_units).text,
+                      cu_display_name(arena, rows->items[i].path).data);
+}
+
+static CuText describe_line(CuArena *arena, const CuCodeBlame *line) {
+    return cu_format(arena, "%.*s at %.*s:%" PRIu64, CU_SHOW(line->name), CU_SHOW(line->file),
+                     line->line);
+}
+
+void cu_list_blame(CuArena *arena, const CuComparison *comparison, size_t most, CuTexts *lines) {
+    list_rows(arena, &comparison->blame, most, lines);
+    for (size_t i = 0; i < cu_min(comparison->stretches.count, most); i++)
+        *CU_APPEND(arena, *lines) = describe_stretch(arena, &comparison->stretches.items[i]);
+    const CuCodeBlame *line = cu_guilty_line(comparison->code);
+    if (line)
+        cu_add_remark(arena, lines, "%s CU in %s", cu_signed(line->delta_units).text,
+                      describe_line(arena, line).data);
+    else
+        list_rows(arena, &comparison->functions, most, lines);
+}
+
+/* The row that moved most in the direction of the whole change, or NULL. */
+static const CuBlame *largest_part(const CuBlames *rows, int64_t whole) {
+    const CuBlame *largest = NULL;
+    CU_EACH (const CuBlame, row, *rows)
+        if ((row->delta_units > 0) == (whole > 0) &&
+            (!largest || cu_magnitude(row->delta_units) > cu_magnitude(largest->delta_units)))
+            largest = row;
+    return largest;
+}
+
+/* The most exact place that is known, as long as it holds most of the largest path's change. */
+CuText cu_describe_cause(CuArena *arena, const CuComparison *comparison) {
+    int64_t whole = comparison->delta_units;
+    const CuBlame *path = largest_part(&comparison->blame, whole);
+    if (!path || !whole || comparison->legacy)
+        return CU_TEXT("");
+    uint64_t half = cu_magnitude(path->delta_units) / 2;
+    const CuCodeBlame *line = cu_guilty_line(comparison->code);
+    if (line && whole > 0 && cu_magnitude(line->delta_units) > half)
+        return describe_line(arena, line);
+    const CuBlame *function = largest_part(&comparison->functions, whole);
+    if (function && cu_magnitude(function->delta_units) > half)
+        return function->path;
+    /* A path starts with the scenario's own instruction. */
+    const char *callee = cu_find(path->path, CU_TEXT(CU_PATH_SEPARATOR));
+    if (callee)
+        return cu_display_name(arena,
+                               cu_span(callee + strlen(CU_PATH_SEPARATOR), cu_end(path->path)));
+    const CuBlame *stretch = largest_part(&comparison->stretches, whole);
+    if (stretch && cu_magnitude(stretch->delta_units) > half)
+        return cu_format(arena, "own code, %s", cu_display_name(arena, stretch->path).data);
+    return CU_TEXT("own code");
+}

@@ -1,0 +1,237 @@
+#include "explain.h"
+
+#include "acceptance.h"
+#include "base/number.h"
+#include "blame.h"
+#include "limits.h"
+#include "model/solana.h"
+#include "record/records.h"
+#include "record/verdict.h"
+#include "report/names.h"
+#include "report/profile_blame.h"
+#include "test_changes.h"
+#include "trees.h"
+
+#include <inttypes.h>
+
+enum {
+    BARS = 8,
+    BAR_COLUMNS = 40,
+    DEFAULT_MARGIN_PCT = 10,
+    EXAMPLE_PRICE = 10000,
+    MICRO = 1000000
+};
+
+static void add_status(CuDocument *document, const CuScenario *scenario) {
+    CuArena *arena = document->arena;
+    const CuMeasurement *measurement = &scenario->measurement;
+    CuText name = cu_display_name(arena, scenario->name);
+    cu_heading(
+        document,
+        cu_format(arena, "%s  %s  %s CU%s%s", name.data, cu_status_word(scenario->status),
+                  cu_describe_units(arena, measurement->total_cu, measurement->total_basis).data,
+                  measurement->total_basis ? ", " : "",
+                  cu_enum_name(cu_basis_names, measurement->total_basis)));
+    if (!cu_equal(name, scenario->name))
+        cu_item(document, cu_join(arena, CU_TEXT("whole name: "), scenario->name));
+    if (scenario->about.description.length)
+        cu_item(document, scenario->about.description);
+    cu_items(document, cu_list_reasons(arena, scenario));
+    CU_EACH (const CuPolicyResult, result, scenario->policy_results)
+        if (result->status == CU_STATUS_PASS)
+            cu_item(document, cu_format(arena, "%.*s: %.*s", CU_SHOW(result->policy_id),
+                                        CU_SHOW(result->message)));
+}
+
+static void add_change(CuDocument *document, const CuPage *page) {
+    const CuScenario *scenario = page->subject;
+    const CuComparison *comparison = scenario->baseline_comparison;
+    cu_heading(document, CU_TEXT("Against the baseline"));
+    cu_item(document,
+            cu_format(page->arena, "%s to %s CU: %s", cu_grouped(comparison->baseline_units).text,
+                      cu_grouped(comparison->current_units).text,
+                      cu_signed(comparison->delta_units).text));
+    cu_items(document, cu_name_failing_tests(page->arena, scenario));
+    CuTexts said = cu_list_reasons(page->arena, scenario);
+    CU_EACH (const CuText, note, comparison->notes)
+        if (!cu_texts_contain(&said, cu_display_name(page->arena, *note)))
+            cu_item(document, *note);
+    cu_add_blame(document, comparison, SIZE_MAX);
+    cu_add_acceptance(document, page, &(CuScenarioOrder){&scenario, 1, 1});
+}
+
+static void add_sample(CuDocument *document, const CuScenario *scenario) {
+    const CuMeasurement *measurement = &scenario->measurement;
+    cu_heading(document, CU_TEXT("The most expensive sample"));
+    cu_say(document, "%.*s:%" PRIu64 ", with %" PRIu64 " CPI%s at most, %" PRIu64 " deep",
+           CU_SHOW(measurement->source->file), measurement->source->line,
+           measurement->cpi_count.value, cu_plural(measurement->cpi_count.value),
+           measurement->cpi_depth.value);
+    if (measurement->signature.length)
+        cu_paragraph(document, measurement->signature);
+    cu_add_tree(document, &scenario->call_tree->children, &scenario->scopes, &scenario->points);
+    CU_EACH (const CuFrame, frame, scenario->call_tree->children)
+        if (frame->accounts.count)
+            cu_say(document, "accounts of %.*s: %s", CU_SHOW(frame->instruction),
+                   cu_list_names(document->arena, &frame->accounts, SIZE_MAX).data);
+}
+
+static void add_histogram(CuDocument *document, const CuSpread *costs) {
+    uint64_t width = (costs->max - costs->min) / BARS + 1;
+    bool exact = costs->histogram.count <= BARS && !costs->dropped_bits;
+    CuBucket bars[BARS] = {0};
+    uint64_t tallest = 1;
+    for (size_t i = 0; i < costs->histogram.count; i++) {
+        const CuBucket *bucket = &costs->histogram.items[i];
+        size_t bar = exact ? i : cu_min(cu_subtract(bucket->cu, costs->min) / width, BARS - 1);
+        bars[bar] = (CuBucket){exact ? bucket->cu : costs->min + bar * width,
+                               bars[bar].count + bucket->count};
+        tallest = cu_max(tallest, bars[bar].count);
+    }
+    CuGrid grid = {.arena = document->arena};
+    cu_grid_column(&grid, exact ? "CU" : "From CU", CU_RIGHT);
+    cu_grid_column(&grid, "Samples", CU_RIGHT);
+    cu_grid_column(&grid, "", CU_LEFT);
+    for (const CuBucket *bar = bars; bar < bars + BARS; bar++) {
+        if (!bar->count)
+            continue;
+        cu_grid_count(&grid, cu_count(bar->cu));
+        cu_grid_count(&grid, cu_count(bar->count));
+        cu_grid_printf(&grid, "%.*s",
+                       (int)cu_max(1, cu_round((double)bar->count / (double)tallest * BAR_COLUMNS)),
+                       "########################################");
+    }
+    cu_table(document, &grid);
+}
+
+static void add_spread(CuDocument *document, const CuScenario *scenario) {
+    const CuSampleStats *stats = scenario->measurement.sample_stats;
+    cu_heading(document, CU_TEXT("Samples"));
+    cu_say(document, "%s: min %s, median %s, mean %s, p95 %s, max %s",
+           cu_grouped(stats->count).text, cu_grouped(stats->min).text,
+           cu_grouped(stats->median).text, cu_grouped(cu_round(stats->mean)).text,
+           cu_grouped(stats->p95).text, cu_grouped(stats->max).text);
+    if (scenario->baseline_entry && scenario->baseline_entry->costs && stats->min != stats->max)
+        add_histogram(document, scenario->baseline_entry->costs);
+    cu_add_test_table(document, scenario);
+}
+
+static void add_confidence(CuDocument *document, const CuConfidence *confidence) {
+    cu_heading(document, cu_format(document->arena, "Confidence: %s",
+                                   cu_enum_name(cu_level_names, confidence->level)));
+    cu_items(document, confidence->reasons);
+}
+
+static void add_diagnostics(CuDocument *document, const CuDiagnostics *diagnostics) {
+    CuArena *arena = document->arena;
+    cu_heading(document, CU_TEXT("Diagnostics"));
+    CU_EACH (const CuDiagnostic, diagnostic, *diagnostics)
+        cu_finding(document,
+                   (CuFinding){.word = cu_enum_name(cu_severity_names, diagnostic->severity),
+                               .colour = cu_severity_colour(diagnostic->severity),
+                               .text = cu_format(arena, "%.*s: %s", CU_SHOW(diagnostic->id),
+                                                 cu_display_name(arena, diagnostic->evidence).data),
+                               .advice = diagnostic->recommendation});
+}
+
+/* The fee is paid on the limit, and is rounded up. */
+static uint64_t priority_fee(uint64_t limit, uint64_t price) {
+    return cu_add(cu_multiply(limit, price / MICRO), (limit * (price % MICRO) + MICRO - 1) / MICRO);
+}
+
+static CuCount unit_price_of(const CuPage *page) {
+    return page->unit_price.known ? page->unit_price : page->subject->measurement.unit_price;
+}
+
+static CuCount add_limits(CuDocument *document, const CuPage *page) {
+    double margin = page->margin_pct.known ? page->margin_pct.value : DEFAULT_MARGIN_PCT;
+    const CuMeasurement *measurement = &page->subject->measurement;
+    if (page->subject->unknown_reason.length ||
+        measurement->failed_samples == measurement->sample_stats->count) {
+        cu_say(document, "n/a: it takes an exact figure from a call that succeeds");
+        return (CuCount){0};
+    }
+    uint64_t limit = cu_limit_with_margin(cu_add(measurement->sample_stats->max, 300), margin);
+    cu_say(document, "%s CU, if it is sent alone.", cu_grouped(limit).text);
+    return cu_count(limit);
+}
+
+static void add_fee(CuDocument *document, const CuPage *page, uint64_t limit) {
+    CuCount price = unit_price_of(page);
+    CuCount requested = page->subject->measurement.requested_limit;
+    uint64_t micro_lamports = price.known ? price.value : EXAMPLE_PRICE;
+    cu_say(document, "At %s micro-lamports a CU%s, the priority fee on %s CU is %s lamports.",
+           cu_grouped(micro_lamports).text, price.known ? "" : " (an example: set --unit-price)",
+           cu_grouped(limit).text, cu_grouped(priority_fee(limit, micro_lamports)).text);
+    if (requested.known)
+        cu_say(
+            document, "On its present limit of %s it is %s.", cu_grouped(requested.value).text,
+            cu_grouped(priority_fee(cu_min(requested.value, CU_MAX_COMPUTE_LIMIT), micro_lamports))
+                .text);
+}
+
+static void explain(const CuPage *page, const CuDocumentWriter *writer) {
+    CuDocument document = cu_document_on(page, writer);
+    const CuScenario *scenario = page->subject;
+    const CuMeasurement *measurement = &scenario->measurement;
+    bool measured = scenario->call_tree && measurement->source && measurement->sample_stats;
+    add_status(&document, scenario);
+    if (cu_change_is_known(scenario))
+        add_change(&document, page);
+    if (measured)
+        add_sample(&document, scenario);
+    cu_add_scenario_profile(&document, page->report, scenario);
+    if (measured)
+        add_spread(&document, scenario);
+    if (scenario->confidence)
+        add_confidence(&document, scenario->confidence);
+    if (scenario->diagnostics.count)
+        add_diagnostics(&document, &scenario->diagnostics);
+    if (!measured)
+        return;
+    cu_heading(&document, CU_TEXT("The compute limit to request"));
+    CuCount limit = add_limits(&document, page);
+    if (limit.known)
+        add_fee(&document, page, limit.value);
+}
+
+void cu_render_explanation(const CuPage *page) {
+    explain(page, &cu_terminal_writer);
+}
+
+void cu_render_explanation_markdown(const CuPage *page) {
+    explain(page, &cu_markdown_writer);
+}
+
+typedef struct Explanation {
+    CuScenario scenario;
+    CuCount compute_limit;
+    CuCount priority_fee_lamports;
+    CuProfiles profiles;
+} Explanation;
+
+static const CuField explanation_fields[] = {
+    CU_NESTED(Explanation, scenario, CU_ALWAYS, EMBED, cu_scenario_shape, NULL),
+    CU_FIELD(Explanation, compute_limit, CU_OPTIONAL,
+             "The greatest limit to request for a transaction that holds it."),
+    CU_FIELD(Explanation, priority_fee_lamports, CU_OPTIONAL,
+             "On that limit, at --unit-price or at the sample's own price."),
+    CU_NESTED(Explanation, profiles, CU_OPTIONAL, LIST, cu_profile_shape, "Of its traced samples."),
+};
+static const CuShape explanation_shape = CU_SHAPE("explanation", Explanation, explanation_fields);
+
+void cu_render_explanation_json(const CuPage *page) {
+    Explanation explanation = {.scenario = *page->subject};
+    CuDocument unread = {.writer = &cu_csv_writer, .arena = page->arena, .out = &(CuBuffer){0}};
+    if (page->subject->call_tree)
+        explanation.compute_limit = add_limits(&unread, page);
+    cu_buffer_free(unread.out);
+    CuCount price = unit_price_of(page);
+    if (explanation.compute_limit.known && price.known)
+        explanation.priority_fee_lamports =
+            cu_count(priority_fee(explanation.compute_limit.value, price.value));
+    CU_EACH (const CuProfile, profile, page->report->profiles)
+        if (cu_equal(profile->scenario, page->subject->name))
+            *CU_APPEND(page->arena, explanation.profiles) = *profile;
+    cu_encode_document(page->out, &explanation_shape, &explanation);
+}

@@ -1,0 +1,10 @@
+/* All that a report knows of one scenario, for `cu-ci explain`. */
+#ifndef CU_EXPLAIN_H
+#define CU_EXPLAIN_H
+
+#include "report/page.h"
+
+/* Each draws the page's `subject`. */
+CuRenderer cu_render_explanation, cu_render_explanation_markdown, cu_render_explanation_json;
+
+#endif
