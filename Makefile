@@ -84,16 +84,6 @@ $(BIN)/cu-bench: $(call parts_of,cu-fetch)
 STARTED := cu-record cu-bench cu-comment cu-elf cu-trace
 $(BIN)/cu-ci: $(call parts_of,$(FILTERS)) $(filter %/options.o,$(call parts_of,$(STARTED)))
 
-# Two real logs of one instruction: creating a token account, and then doing so under Token-2022.
-.PHONY: demo
-demo: all
-	@rm -rf $(BUILD)/demo && mkdir -p $(BUILD)/demo
-	@cp fixtures/runtime/15_token_ata_create.log $(BUILD)/demo/main.log
-	@cp fixtures/runtime/22_token2022_ata_create.log $(BUILD)/demo/branch.log
-	@cd $(BUILD)/demo && PATH="$(abspath $(BUILD))/bin:$$PATH" && show() { echo; echo "\$$ $$*"; "$$@"; } && \
-	    show cu-ci run main.log --format tree && show cu-ci baseline save main.log && \
-	    { show cu-ci compare branch.log; test $$? = 1; }
-
 deps: build-packages
 
 build-packages:

@@ -56,7 +56,7 @@ $(BUILD)/faults/allocator.so: tests/faults/allocator.c
 
 # Rewrites the schemas, the flags in the man pages, and the golden files. Read the diff.
 regenerate: all test-programs
-	CU_REGENERATE=1 $(PYTHON) -m pytest -q -p no:cacheprovider tests -m generated
+	CU_REGENERATE=1 $(PYTHON) -m pytest -q -p no:cacheprovider tests -m generated -k 'not sanitized'
 
 .PHONY: fuzz
 fuzz: sanitized

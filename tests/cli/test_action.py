@@ -1,4 +1,5 @@
 """action.yml with a cu-ci on PATH, and the workflow that uses it. Its build is in test_release.py."""
+import json
 import os
 import re
 from pathlib import Path
@@ -8,6 +9,7 @@ import yaml
 from github import github
 from harness import ROOT, read, sh, write
 from runner import Runner, commands_in
+from suite import lay_suite, slow_down
 from test_github import swap
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
@@ -24,10 +26,15 @@ def vendor():
     Path(".github/actions/cu-tools").symlink_to(ROOT)
 
 
+def steps():
+    return yaml.safe_load(read(WORKFLOW))["jobs"]["compute-units"]["steps"]
+
+
 def gate_step():
-    return yaml.safe_load(read(WORKFLOW))["jobs"]["compute-units"]["steps"][-1]
+    return steps()[-1]
 
 
+@pytest.mark.toolchains
 def test_actionlint_passes_the_workflow_and_reads_the_action():
     write("test.log", swap(5_000))
     vendor()
@@ -37,6 +44,7 @@ def test_actionlint_passes_the_workflow_and_reads_the_action():
     assert 'input "basline" is not defined' in actionlint(1).out
 
 
+@pytest.mark.toolchains
 def test_actionlint_passes_the_actions_steps():
     """It does not look into a composite action's steps, so they are given to it as a reusable workflow."""
     action = yaml.safe_load(read(ROOT / "action.yml"))
@@ -47,6 +55,7 @@ def test_actionlint_passes_the_actions_steps():
     actionlint()
 
 
+@pytest.mark.toolchains
 def test_actionlint_passes_the_manuals_workflows():
     vendor()
     workflows = [block for block in re.findall(r"```yaml\n(.*?)```", read(ROOT / "docs/ci.md"), re.S)
@@ -57,19 +66,100 @@ def test_actionlint_passes_the_manuals_workflows():
     actionlint()
 
 
+@pytest.mark.toolchains
+def test_actionlint_passes_the_release_workflow():
+    sh(f"cp -R {ROOT}/.github .")
+    actionlint()
+
+
+ANCHOR_LOCK = 'version = 4\n[[package]]\nname = "ahash"\nversion = "9"\n[[package]]\nname = "anchor-lang"\nversion = "{}"'
+NPM = '{"scripts": {"test": "vitest run"}, "devDependencies": {"cu-tools": "file:cu-tools-1.0.0.tgz"}}'
+# name: (files, the test command, what the steps before it say, what they do not)
+PROJECTS = {
+    "npm": ({"package.json": NPM, "package-lock.json": "{}"}, "npm test", ["npm ci"], ["cargo", "anza"]),
+    "native": ({"Cargo.toml": '[workspace.metadata.cli]\nsolana = "2.3.4"'}, "cargo test",
+               ["/v2.3.4/install", "cargo build-sbf"], ["npm", "anchor"]),
+    "anchor with rust": ({"Anchor.toml": '[scripts]\ntest = "cargo test"', "Cargo.toml": "[workspace]",
+                          "Cargo.lock": ANCHOR_LOCK.format("1.1.2")}, "anchor test",
+                         ["/stable/install", "--tag v1.1.2", "anchor build --ignore-keys"], ["surfpool", "npm"]),
+    "old anchor": ({"Anchor.toml": '[toolchain]\nanchor_version = "0.31.1"\nsolana_version = "1; reboot"',
+                    "package.json": NPM, "pnpm-lock.yaml": ""}, "anchor test",
+                   ["pnpm install", "--tag v0.31.1", "anchor build\n"], ["surfpool", "reboot"]),
+    "configured": ({"cu-profiler.toml": '[test]\ncommand = "make check"'}, None, [], ["npm"]),
+}
+
+
+def lay_project(name):
+    for path, text in PROJECTS[name][0].items():
+        write(f"project/{path}", text)
+    sh("cu-ci init --workflow --dir project")
+    os.chdir("project")
+
+
+@pytest.mark.parametrize("name", PROJECTS)
+def test_the_workflow_is_made_from_the_project(name):
+    _, command, said, unsaid = PROJECTS[name]
+    lay_project(name)
+    scripts = "".join(step.get("run", "") for step in steps())
+    assert gate_step()["with"].get("test") == command and (command or gate_step()["with"]["command"] == "test")
+    assert all(part in scripts for part in said) and not any(part in scripts for part in unsaid), scripts
+    assert (gate_step()["uses"] == "./node_modules/cu-tools") == ("package.json" in PROJECTS[name][0])
+
+
+@pytest.mark.toolchains
+@pytest.mark.parametrize("name", PROJECTS)
+def test_actionlint_passes_each_kind_of_workflow(name):
+    lay_project(name)
+    vendor()
+    actionlint()
+
+
 def test_a_published_action_can_be_named():
     sh("cu-ci init --workflow --action OWNER/REPO@v1")
     assert gate_step()["uses"] == "OWNER/REPO@v1"
-    actionlint()
     for bad in ("REPO", "OWNER/REPO", "$'o/r@v1\\nrun: x'"):
         assert "--action" in sh(f"cu-ci init --dir other --workflow --action {bad}", 2).err
     assert not Path("other").exists()
 
 
-def test_the_generated_step_through_the_life_of_a_pull_request():
+def test_the_generated_step_runs_the_tests_and_keeps_reports_and_history():
+    project = lay_suite()
+    sh("cu-ci test && cu-ci baseline save && cu-ci init --workflow")
+    inputs = {**gate_step()["with"], "comment": "false"}
+    for run in (1, 2):
+        job = Runner(run=run, GITHUB_REF="refs/heads/main", GITHUB_SHA=f"main{run}").run(inputs)
+    history = job.artifacts["cu-tools-report"]["history.jsonl"]
+    assert [json.loads(line)["commit"] for line in history.splitlines()] == ["main1", "main2"]
+
+    slow_down(project)
+    job = Runner(run=3, base_commit="0" * 40, GITHUB_REF="refs/pull/7/merge", GITHUB_SHA="pull").run(inputs, 1)
+    reports = job.artifacts["cu-tools-report"]
+    assert "Save the history" not in job.ran and "main2" in reports["report.html"]
+    write("report.json", reports["report.json"])
+    sh("cu-ci baseline approve --all --from report.json && cu-ci test")
+
+
+def test_the_base_is_the_merge_commits_first_parent():
+    """The event's base is from before main's own rise, which must not be shown as the pull request's."""
+    def commit(oracle):
+        write("test.log", swap(oracle))
+        return sh(f"cu-ci baseline save test.log && git add -A && {GIT} commit -qm {oracle} && "
+                  "git rev-parse HEAD").out.split()[-1]
+
+    sh("git init -q -b main")
+    old = commit(5_000)
+    head = sh(f"git checkout -qb pull && {GIT} commit -qm x --allow-empty && git rev-parse HEAD && "
+              "git checkout -q main").out.strip()
+    commit(9_000)
+    sh(f"{GIT} merge -q --no-ff pull && git clone -q --depth 1 file://$PWD shallow")
+    inputs = {"logs": "test.log", "baseline": ".cu/baseline.json", "working-directory": "shallow"}
+    assert "+16.0%" not in Runner(base_commit=old, head_commit=head).run(inputs).summary
+    assert "+16.0%" in Runner(base_commit=old, head_commit=old).run(inputs).summary
+
+
+def test_a_log_through_the_life_of_a_pull_request():
     write("test.log", swap(5_000))
-    sh("cu-ci init --workflow test.log && rm cu-profiler.*")
-    inputs = gate_step()["with"]
+    inputs = {"logs": "test.log", "baseline": ".cu/baseline.json", "comment": True}
     with github() as hub:
         env = {"GITHUB_API_URL": hub.url, "GITHUB_REPOSITORY": "o/r", "GITHUB_REF": "refs/pull/7/merge"}
         job = Runner(**env).run(inputs, 4)
@@ -83,6 +173,7 @@ def test_the_generated_step_through_the_life_of_a_pull_request():
 
         write("test.log", swap(9_000))
         job = Runner(base_commit=base, **env).run(inputs, 1)
+        assert read(job.outputs.pop("reports") + "/report.json") == job.artifacts["cu-tools-report"]["report.json"]
         assert read(job.outputs.pop("report")) == job.summary
         assert job.outputs == {"status": "fail", "exit-code": "1", "scenarios": "1", "failed": "1",
                                "warned": "0", "total-cu": "29000"}
@@ -117,6 +208,7 @@ def test_logs_take_quotes_and_globs_and_nothing_is_run():
 @pytest.mark.parametrize("inputs, said", [
     ({"logs": "a.log none/*.log"}, "none/*.log"),
     ({"logs": "a.log", "args": "--tag 'open"}, "`args` has a quote"),
+    ({"logs": "a.log", "test": "npm test"}, "not both"),
 ])
 def test_bad_inputs_fail(inputs, said):
     write("a.log", swap(5_000))

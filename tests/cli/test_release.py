@@ -1,16 +1,22 @@
-"""The ways to install cu-tools, from the last commit. They share one unoptimised build, to stay cheap."""
+"""The ways to install cu-tools, from the last commit. Each then gates a suite outside the checkout."""
+import json
 import os
+import platform
 import shutil
 from pathlib import Path
 
+import pytest
 from harness import FIXTURES, ROOT, read, sh, write
 from runner import Runner
+from suite import lay_suite, slow_down
 from test_github import swap
 
 PROGRAMS = sorted(path.parent.name for path in ROOT.glob("tools/*/main.c"))
 STAGES = "cu-parse a.log | cu-tree | cu-scope | cu-budget | cu-baseline | cu-diagnose | cu-render"
 SYSTEM_PATH = os.pathsep.join(folder for folder in os.environ["PATH"].split(os.pathsep)
                               if not Path(folder, "cu-ci").exists())
+# apt may need this machine's proxy, and the builds are unoptimised to stay cheap.
+MAKE = {**os.environ, "CC": "gcc", "CFLAGS": "-O0", "MAKEFLAGS": "-s -j2", "seconds": 1800}
 
 
 def catches_a_regression(folder):
@@ -23,6 +29,13 @@ def catches_a_regression(folder):
     assert sh(STAGES, 1, PATH=path).out == table
 
 
+def gates_the_suite(project, cu_ci, path=SYSTEM_PATH):
+    sh(f"cd '{project}' && {cu_ci} test --profile && {cu_ci} baseline save && {cu_ci} test", PATH=path)
+    slow_down(project)
+    report = sh(f"cd '{project}' && {cu_ci} test --profile", 1, PATH=path).out
+    assert "charges for a large sum" in report and "vault.c:8" in report
+
+
 def is_whole(prefix):
     catches_a_regression(f"{prefix}/bin")
     share = Path(prefix, "share").resolve()
@@ -30,11 +43,11 @@ def is_whole(prefix):
         assert sh(f"{prefix}/bin/{name} --version").out.startswith(name)
         for pattern in ("man/man1/{}.1*", "bash-completion/completions/{}", "zsh/*/_{}", "fish/*/{}.fish"):
             assert list(share.glob(pattern.format(name))), pattern.format(name)
-    for name in ("cu.mk", "cu.jq", "schemas/report.schema.json"):
+    for name in ("cu.mk", "cu.jq", "schemas/report.schema.json", "executor/main.js", "executor/package-lock.json"):
         assert read(share / "cu-tools" / name)
     path = f"{Path(prefix).resolve()}/bin:{SYSTEM_PATH}"
     shutil.copy(FIXTURES / "runtime/04_memo.log", "memo.log")
-    assert "Memo" in sh("cu-ci comment memo.log --dry-run", PATH=path).out
+    assert "PASS" in sh("rm -r .cu && cu-ci comment memo.log --dry-run", PATH=path).out
 
 
 def the_action_builds_once():
@@ -49,15 +62,58 @@ def the_action_builds_once():
     return build
 
 
-def test_from_the_action_a_clone_the_tarball_the_package_and_static_programs():
+def test_from_the_action_a_git_url_the_tarball_and_the_deb():
     sh(f"git clone -q file://{ROOT} clone")
-    make = f"make -s -j2 BUILD={the_action_builds_once()} CFLAGS=-O0"
-    sh(f"{make} -C clone install PREFIX=$PWD/cloned dist deb static", seconds=900)
+    make = f"make BUILD={the_action_builds_once()}"
+    sh(f"{make} -C clone install PREFIX=$PWD/cloned formula deb static", **MAKE)
     sh("tar -xzf build/cu-tools-*.tar.gz && diff -r -x .git clone cu-tools-* && "
-       f"{make} -C cu-tools-* install PREFIX=$PWD/unpacked", seconds=900)
+       f"{make} -C cu-tools-* install PREFIX=$PWD/unpacked", **MAKE)
+    assert sh("sha256sum build/cu-tools-*.tar.gz").out[:64] in read("build/cu-tools.rb")
     assert "libcurl" in sh("dpkg-deb --field build/*.deb Depends").out
     sh("dpkg-deb --extract build/*.deb package && mv build/static . && rm -rf clone cu-tools-* build")
     for prefix in ("cloned", "unpacked", "package/usr"):
         is_whole(prefix)
+    for prefix in ("cloned", "package/usr"):
+        gates_the_suite(lay_suite(f"{prefix}-project"), "cu-ci", f"{Path(prefix).resolve()}/bin:{SYSTEM_PATH}")
     catches_a_regression("static")
     assert "INTERP" in sh("readelf -l cloned/bin/cu-ci").out and "INTERP" not in sh("readelf -l static/*").out
+
+
+def test_from_npm_packages():
+    sh(f"git clone -q file://{ROOT} clone && make -C clone npm && mv clone/build/npm . && rm -rf clone", **MAKE)
+    # The runtime is found in the folder above, so that npm needs no registry for this project.
+    project = lay_suite("my team/project", packages_in="my team")
+    write(project / "package.json", json.dumps({"scripts": {"test": "node --test"}}))
+    sh(f"cd '{project}' && npm install -D --offline --no-audit ../../npm/*.tgz")
+    (package,) = project.glob("node_modules/cu-tools-linux-*")
+    assert "scripts" not in json.loads(read(package / "package.json"))
+    assert "INTERP" not in sh(f"readelf -l '{package}'/bin/*").out
+    is_whole(os.path.relpath(shutil.copytree(package, "copy")))
+    gates_the_suite(project, "npx --offline cu-ci")
+
+    sh(f"cd '{project}' && npx --offline cu-ci init --workflow", PATH=SYSTEM_PATH)
+    assert "uses: ./node_modules/cu-tools\n" in read(project / ".github/workflows/cu-profiler.yml")
+    action = project / "node_modules/cu-tools"
+    job = Runner(action, PATH=SYSTEM_PATH).run({"test": "npm test", "working-directory": str(project)}, 1)
+    assert "Build cu-tools" not in job.ran and "charges for a large sum" in job.summary
+
+    shutil.rmtree(package)
+    assert package.name in sh(f"'{project}/node_modules/.bin/cu-ci'", 2).err
+    assert "Add the cu-tools package" in Runner(action, PATH=SYSTEM_PATH).run({"test": "npm test"}, 2).log
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="on arm64 the test above runs these programs")
+def test_the_arm64_package_under_qemu():
+    sh(f"make -C {ROOT} npm CPU=arm64 BUILD=$PWD/build && tar -xzf build/npm/cu-tools-linux-arm64-*.tgz", **MAKE)
+    assert json.loads(read("package/package.json"))["cpu"] == ["arm64"]
+    # Each program becomes a script that emulates it, so that they can start each other.
+    for name in PROGRAMS:
+        program = Path("package/bin", name).resolve()
+        program.rename(f"{program}.arm64")
+        write(program, f'#!/bin/sh\nexec qemu-aarch64 {program}.arm64 "$@"\n')
+        program.chmod(0o755)
+    catches_a_regression("package/bin")
+    run = "cu-ci run $FIXTURES/{runtime,rpc,captures} --program $FIXTURES/sbf/demo.v3.so --format json"
+    here = sh(f"rm -r .cu; {run}", None)
+    assert len(here.scenarios()) > 10 and sh(run, here.code, build=Path("package").resolve()).out == here.out
+    gates_the_suite(lay_suite("project"), "cu-ci", f"{Path('package/bin').resolve()}:{SYSTEM_PATH}")

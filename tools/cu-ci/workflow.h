@@ -11,6 +11,9 @@
 #define CU_VENDORED_ACTION "./.github/actions/cu-tools"
 
 /* `action` is OWNER/REPO@REF, a path that begins with ./, or absent; anything else is exit 2. */
+bool cu_check_action(CuContext *context, CuText action);
+
+/* For the project in the current folder: its toolchain, its build, and its tests under the gate. */
 bool cu_make_workflow(CuContext *context, CuArena *arena, CuText action, CuText *text);
 
 #endif
