@@ -17,7 +17,11 @@
     ROW("html", html)                                                                              \
     ROW("folded", folded)                                                                          \
     ROW("flamegraph", flamegraph)                                                                  \
-    ROW("limits", limits)
+    ROW("limits", limits)                                                                          \
+    ROW("limits-ts", limits_typescript)                                                            \
+    ROW("limits-rust", limits_rust)                                                                \
+    ROW("pprof", pprof)                                                                            \
+    ROW("benchmark", benchmark)
 
 /* In that order, ending in NULL. */
 extern const char *const cu_format_names[];

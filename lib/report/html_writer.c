@@ -1,5 +1,8 @@
 /* Fragments for the report page, whose style sheet knows these classes. */
+#include "html_writer.h"
+
 #include "base/escape.h"
+#include "record/verdict.h"
 #include "writer.h"
 
 /* Of a cell, and of a finding. */
@@ -77,31 +80,95 @@ static void write_finding(CuDocument *document, const CuFinding *finding) {
     cu_puts(out, "</p>\n");
 }
 
-static void put_cell(CuBuffer *out, const char *tag, CuAlignment alignment, CuCell cell) {
-    const char *figure = alignment == CU_RIGHT ? "n" : "";
+CuCellDetail *cu_detail_last_cell(CuGrid *grid) {
+    CuCellDetail *detail = CU_NEW(grid->arena, CuCellDetail);
+    grid->cells.items[grid->cells.count - 1].detail = detail;
+    return detail;
+}
+
+static void put_attribute(CuBuffer *out, const char *name, CuText value) {
+    if (!value.length)
+        return;
+    cu_printf(out, " %s=\"", name);
+    cu_put_xml(out, value);
+    cu_putc(out, '"');
+}
+
+static void put_contents(CuBuffer *out, CuText text, const CuCellDetail *detail) {
+    if (detail->status) {
+        cu_printf(out, "<span class=\"badge %s\">%s</span>",
+                  note_classes[cu_status_colour(detail->status)], cu_status_word(detail->status));
+    } else if (detail->link.length) {
+        cu_puts(out, "<a href=\"#");
+        cu_put_xml(out, detail->link);
+        cu_puts(out, "\">");
+        cu_put_xml(out, text);
+        cu_puts(out, "</a>");
+    } else {
+        cu_put_xml(out, text);
+    }
+    if (detail->remark.length) {
+        cu_putc(out, ' ');
+        put_element(out, "small", detail->remark);
+    }
+    if (detail->bar_pct.known)
+        cu_printf(out, "<i class=\"bar\" style=\"--share:%.1f%%\"></i>", detail->bar_pct.value);
+    cu_put(out, detail->picture);
+}
+
+/* `kind` is a class, or empty. */
+static void put_cell(CuBuffer *out, const char *tag, const char *kind, CuCell cell) {
+    static const CuCellDetail none = {0};
+    const CuCellDetail *detail = cell.detail ? cell.detail : &none;
     const char *colour = cell_classes[cell.colour];
     cu_printf(out, "<%s", tag);
-    if (*figure || *colour)
-        cu_printf(out, " class=\"%s%s%s\"", figure, *figure && *colour ? " " : "", colour);
+    if (*kind || *colour)
+        cu_printf(out, " class=\"%s%s%s\"", kind, *kind && *colour ? " " : "", colour);
+    if (detail->indent)
+        cu_printf(out, " style=\"--indent:%zu\"", detail->indent);
+    put_attribute(out, "title", detail->tooltip);
+    put_attribute(out, "data-keywords", detail->keywords);
     cu_putc(out, '>');
-    cu_put_xml(out, cell.text);
+    put_contents(out, cell.text, detail);
     cu_printf(out, "</%s>", tag);
 }
 
+void cu_html_inline(CuDocument *document, CuCell cell) {
+    put_cell(document->out, "span", "", cell);
+}
+
+static const char *class_of_column(const CuGrid *grid, size_t column) {
+    return grid->columns.items[column] == CU_RIGHT ? "n" : "";
+}
+
+void cu_html_open_table(CuDocument *document, const CuGrid *headings) {
+    cu_puts(document->out, "<div class=\"scroll\"><table><thead><tr>");
+    for (size_t i = 0; i < headings->columns.count; i++)
+        put_cell(document->out, "th", class_of_column(headings, i),
+                 (CuCell){.text = headings->cells.items[i].text});
+    cu_puts(document->out, "</tr></thead><tbody>\n");
+}
+
+static void put_row(CuBuffer *out, const CuGrid *headings, const CuCell *cells) {
+    cu_puts(out, "<tr>");
+    for (size_t i = 0; i < headings->columns.count; i++)
+        put_cell(out, "td", class_of_column(headings, i), cells[i]);
+    cu_puts(out, "</tr>\n");
+}
+
+void cu_html_row(CuDocument *document, const CuGrid *headings, const CuGrid *row) {
+    put_row(document->out, headings, row->cells.items);
+}
+
+void cu_html_close_table(CuDocument *document) {
+    cu_puts(document->out, "</tbody></table></div>\n");
+}
+
 static void write_table(CuDocument *document, const CuGrid *grid) {
-    CuBuffer *out = document->out;
-    size_t count = grid->columns.count;
-    cu_puts(out, "<div class=\"scroll\"><table><thead><tr>");
-    for (size_t i = 0; i < count; i++)
-        put_cell(out, "th", grid->columns.items[i], (CuCell){.text = grid->cells.items[i].text});
-    cu_puts(out, "</tr></thead><tbody>\n");
-    for (size_t row = 1; row <= cu_grid_rows(grid); row++) {
-        cu_puts(out, "<tr>");
-        for (size_t i = 0; i < count; i++)
-            put_cell(out, "td", grid->columns.items[i], grid->cells.items[row * count + i]);
-        cu_puts(out, "</tr>\n");
-    }
-    cu_puts(out, "</tbody></table></div>\n");
+    cu_html_open_table(document, grid);
+    for (size_t row = 1; row <= cu_grid_rows(grid); row++)
+        put_row(document->out, grid, &grid->cells.items[row * grid->columns.count]);
+    cu_html_close_table(document);
 }
 
 static void write_code(CuDocument *document, CuText lines) {
@@ -110,8 +177,11 @@ static void write_code(CuDocument *document, CuText lines) {
 }
 
 static void write_command(CuDocument *document, CuText lead, CuText command) {
-    write_text(document, CU_BLOCK_PARAGRAPH, lead);
-    write_code(document, command);
+    cu_puts(document->out, "<p class=\"note\">");
+    put_prose(document->out, lead);
+    cu_putc(document->out, ' ');
+    put_element(document->out, "code", command);
+    cu_puts(document->out, "</p>\n");
 }
 
 const CuDocumentWriter cu_html_writer = {write_text, write_finding, write_table, write_code,

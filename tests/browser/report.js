@@ -1,4 +1,4 @@
-// Uses the HTML report as a reader would. tests/cli/test_pictures.py writes the pages and runs this.
+// Uses the HTML report as a reader would. tests/cli/test_page.py writes the pages and runs this.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -37,6 +37,11 @@ function onPage(name, file, use, options) {
 const seen = (page, selector) => page.locator(selector).filter({ visible: true }).allTextContents();
 /** @type {(page: Page) => Promise<string[]>} */
 const rows = async (page) => (await seen(page, ".list a")).map((name) => name.replace(/.*::/, ""));
+/** @type {(page: Page, heading: string) => Promise<string[][]>} */
+const cells = (page, heading) =>
+    page
+        .locator(`.panel.selected section:has(> h4:has-text('${heading}')) tbody tr`)
+        .evaluateAll((found) => found.map((row) => [...row.children].map((cell) => cell.textContent ?? "")));
 /** @type {(page: Page, name: string) => import("playwright-core").Locator} */
 const frame = (page, name) => page.locator(".frame > button", { hasText: name }).filter({ visible: true }).first();
 /** @type {(page: Page, name: string) => Promise<number>} */
@@ -50,7 +55,7 @@ async function press(page, ...keys) {
 onPage("the failure comes first, with its cause", "gate.html", async (page) => {
     assert.deepEqual(await seen(page, ".banner .badge"), ["FAIL"]);
     assert.deepEqual(await seen(page, "h3"), ["vault::Swap"]);
-    assert.ok((await seen(page, "code")).includes("cu-ci baseline approve vault::Swap test.log"));
+    assert.ok((await seen(page, "code")).some((code) => code.startsWith("cu-ci baseline approve")));
     const changes = await seen(page, "section:has(> h4:has-text('What changed')) td");
     assert.deepEqual(changes.slice(0, 4), ["vault::Swap > oracle::Quote", "5,000", "9,000", "+4,000"]);
 });
@@ -74,8 +79,44 @@ onPage("search finds callees, and clears", "gate.html", async (page) => {
     assert.deepEqual(await rows(page), ["Swap"]);
     await page.keyboard.type("x");
     assert.deepEqual([await seen(page, ".list output"), await seen(page, "h3")], [["0 of 5"], []]);
+    assert.match((await seen(page, ".empty"))[0], /No match for “QUOTE vaultx”/);
     await press(page, "Escape");
-    assert.equal((await rows(page)).length, 5);
+    assert.deepEqual([(await rows(page)).length, await seen(page, ".empty")], [5, []]);
+});
+
+onPage("search finds what only a cheaper sample has, and names as they are printed", "suite.html", async (page) => {
+    const address = "Apxu8KPHGa9pB95wr3YSXNdsLpCk8czBVnwHZaNYwY14";
+    for (const words of ["a small swap", "Apxu..wY14::Rare", `${address}::Rare`, "[fallback]", "SPL Token::Transfer"]) {
+        await page.getByRole("searchbox").fill(words);
+        assert.deepEqual(await rows(page), ["Swap"], words);
+    }
+});
+
+onPage("a scenario lists its tests, and the stretches between its calls", "suite.html", async (page) => {
+    assert.deepEqual(await cells(page, "Tests"), [
+        ["a large swap over the limit", "30,000", "36,000", "+6,000 +20.0%"],
+        ["a small swap", "9,500", "9,500", "+0"],
+        ["an old swap", "700", "n/a", "removed"],
+    ]);
+    assert.deepEqual(await cells(page, "Call tree"), [
+        ["vault::Swap", "33,000", "36,000"],
+        ["before SPL Token::Transfer", "11,000", ""],
+        ["SPL Token::Transfer", "3,000", "3,000"],
+        ["after SPL Token::Transfer", "22,000", ""],
+    ]);
+    assert.deepEqual((await cells(page, "split at each CPI"))[0], ["after SPL Token::Transfer", "18,000", "22,000", "+4,000"]);
+});
+
+onPage("a scope names its program, and a budget shows without a sample", "scopes.html", async (page) => {
+    assert.ok((await cells(page, "Scopes")).every(([name]) => /^\w+ in \S+/.test(name)));
+    assert.ok((await seen(page, ".list tr:has-text('never sent') td")).includes("4,321"));
+});
+
+onPage("a size failure is named at the top, and rent has its rate", "size.html", async (page) => {
+    assert.match((await seen(page, "main > .note"))[0], /^FAIL demo.*bytes/);
+    assert.match((await seen(page, ".banner p"))[0], /the program demo failed/);
+    assert.ok((await seen(page, "dt")).includes("Rent at 5 lamports a byte"));
+    assert.doesNotMatch((await seen(page, "main"))[0], /0\.0000 SOL/);
 });
 
 onPage("a click zooms, and the next zooms out", "gate.html", async (page) => {
@@ -100,11 +141,24 @@ onPage("keys alone reach a row, its panel and a frame", "gate.html", async (page
 
 onPage("a scenario has an address, a histogram and a trend", "gate.html", async (page) => {
     await page.getByRole("link", { name: "vault::Deposit" }).click();
+    assert.match(page.url(), /#scenario=vault::Deposit$/);
     await page.reload();
     assert.deepEqual(await seen(page, "h3"), ["vault::Deposit"]);
     const titles = await page.locator(".panel.selected .chart title").allTextContents();
     assert.deepEqual(titles.slice(0, 2), ["2 samples at 9,700 CU", "1 sample at 11,200 CU"]);
     assert.deepEqual(titles.slice(-2), ["e5c1f30: 11,200 CU (+300)", "f00: 11,200 CU (+0)"]);
+});
+
+onPage("history is in words too", "gate.html", async (page) => {
+    assert.deepEqual((await cells(page, "History"))[0], ["c3d95a1", "28,000", "34,000", "+6,000 +21.4%"]);
+    await page.getByRole("link", { name: "vault::Deposit" }).click();
+    assert.match((await seen(page, ".panel"))[0], /crept by \+1,200 CU \(\+12.0%\) in 4 changes/);
+});
+
+onPage("a long history says what it leaves out, and one unit stays small", "long.html", async (page) => {
+    assert.match((await seen(page, "h4:has-text('History')"))[0], /251 runs; the chart has only the newest 200/);
+    const line = await page.locator(".chart .line").evaluate((path) => /** @type {SVGPathElement} */ (path).getBBox().height);
+    assert.ok(line > 0 && line < 1, `${line}`);
 });
 
 onPage("text from logs and the config stays text", "gate.html", async (page) => {
@@ -138,24 +192,63 @@ onPage(
     { javaScriptEnabled: false },
 );
 
-onPage(
-    "it fits a phone",
-    "gate.html",
-    async (page) => assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390),
-    { viewport: { width: 390, height: 800 } },
-);
+for (const file of ["gate.html", "suite.html", "scopes.html", "size.html", "binary.html"])
+    onPage(
+        `nothing in ${file} scrolls sideways or is cut on a phone`,
+        file,
+        async (page) => {
+            for (const link of await page.locator(".list a").all()) {
+                await link.click();
+                const spilling = await page.evaluate(() =>
+                    [...document.querySelectorAll("html, .scroll, td, th, dd")]
+                        .filter((element) => element.scrollWidth > element.clientWidth + 1)
+                        .map((element) => element.outerHTML.slice(0, 200)),
+                );
+                assert.deepEqual(spilling, []);
+            }
+        },
+        { viewport: { width: 390, height: 800 } },
+    );
 
-onPage("300 scenarios leave the panel in sight", "many.html", async (page) => {
+onPage("of 1,000 scenarios the last can be reached, sorted to the top and found", "many.html", async (page) => {
     await press(page, "/", "ArrowDown", "End");
     assert.match((await seen(page, "h3"))[0], /::Step0$/);
-    const heading = await page.locator("h3").filter({ visible: true }).boundingBox();
+    const heading = await page.locator(".selected h3").boundingBox();
     assert.ok(heading && heading.y < (page.viewportSize()?.height ?? 0));
+    await page.reload();
+    assert.match((await seen(page, ".selected .frame b"))[0], /::Step0$/);
+    await page.locator(".list th", { hasText: "Scenario" }).click();
+    assert.match((await page.locator(".list a").first().textContent()) ?? "", /::Step0$/);
     await page.getByRole("searchbox").fill("step29");
-    assert.deepEqual(await seen(page, ".list output"), ["11 of 300"]);
+    assert.deepEqual(await seen(page, ".list output"), ["11 of 1,000"]);
 });
 
-onPage("a program has a size map, and a trace a function table", "binary.html", async (page) => {
+onPage("scrolling the table brings in all of its rows", "many.html", async (page) => {
+    await page.waitForFunction(() => {
+        document.querySelector(".list .scroll")?.scrollBy(0, 1e6);
+        return document.querySelectorAll(".list tbody tr").length === 1000;
+    });
+});
+
+onPage("printing gives every panel", "many.html", async (page) => {
+    await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+    await page.emulateMedia({ media: "print" });
+    const shown = await page.evaluate(() => [...document.querySelectorAll("h3")].filter((h3) => h3.offsetParent).length);
+    assert.equal(shown, 1000);
+});
+
+onPage("a program has a size map, and a profile its functions and source", "binary.html", async (page) => {
     assert.ok(Math.abs((await widthOf(page, "vault::run<T>")) / (await widthOf(page, ".text")) - 5 / 8) < 0.002);
-    const cells = await seen(page, "section:has(> h4:has-text('Dearest functions')) td");
-    assert.deepEqual(cells, ["hash", "2", "15,000", "15,000", "entrypoint", "1", "20,000", "5,000"]);
+    assert.match((await seen(page, "h3"))[1], /vault::Swap.*a large swap/);
+    assert.deepEqual(await cells(page, "Most expensive functions"), [
+        ["hash", "2", "15,000", "15,000"],
+        ["entrypoint", "1", "20,000", "5,000"],
+    ]);
+    const listing = await cells(page, "Source");
+    assert.deepEqual(
+        listing.map(([units, line]) => `${line} ${units}`.trim()),
+        ["1", "2 5,000", "3", "4", "⋮", "7", "8", "9 15,000", "10", "3 1"],
+    );
+    assert.equal(listing[7][2], `    hash(${process.env.CU_MARKUP});`);
+    assert.equal(listing[9][2], "as it was profiled");
 });

@@ -103,7 +103,7 @@ def test_a_rise_from_zero_has_no_percentage():
 
 
 def test_selection():
-    found = sh("cu-ci trend vault.ndjson --format json --last 2 --scenario vault::Swap").only()
+    found = sh("cu-ci trend vault.ndjson --format json --last 2 --scenario Swap").only()
     assert (found["units"], found["steps"]) == ([34_000, 34_100], [])
     assert "vault::Swop" in sh("cu-ci trend vault.ndjson --scenario vault::Swop", 2).err
 

@@ -1,12 +1,12 @@
-"""Folded stacks, the flame graph and the HTML page."""
+"""Folded stacks and the flame graph."""
 import json
-import os
 import re
-import shutil
 from xml.etree import ElementTree
 
 import pytest
-from harness import ROOT, report, sh, write
+from calls import LABELS, ORACLE, Call, reading
+from calls import log as log_of
+from harness import report, sh, write
 from vault_project import PROGRAMS, call, compare, configure, log, swap
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -44,7 +44,7 @@ def records(*found):
     return "cu-render records"
 
 
-def test_stacks_hold_the_own_units_of_the_dearest_sample():
+def test_stacks_hold_the_own_units_of_the_most_expensive_sample():
     configure()
     log("a.log", swap(own=100), swap(),
         call("vault::Twice", 400, call("oracle::Quote", 30), call("oracle::Quote", 12)))
@@ -76,6 +76,73 @@ def test_scopes_are_frames():
     assert any(re.search(r";\[\w+\];\[\w+\]$", stack) for stack in found)
 
 
+def scoped(name, start, end, *calls):
+    """The steps of a compute_fn! scope, between two readings."""
+    return [f"{name} {{", reading(start), *calls, reading(end), f" }} // {name}"]
+
+
+def two_payments(first=3_000, second=3_000, own=30_000):
+    """The oracle is called in [pay] and again in [refund]."""
+    quotes = [Call("Quote", units, program=ORACLE) for units in (first, second)]
+    start = 1_400_000 - own // 3 + 500
+    middle = start - 1_000 - first
+    return Call("Swap", own, [*scoped("pay", start, middle, quotes[0]),
+                              *scoped("refund", middle - 300, middle - 1_300 - second, quotes[1])])
+
+
+def test_a_scope_is_as_wide_as_its_figure_and_holds_its_calls():
+    write("cu-profiler.yaml", LABELS)
+    write("a.log", log_of(two_payments(second=5_000)))
+    found = stacks("cu-ci run a.log")
+    assert found["vault::Swap;[pay];oracle::Quote"] == 3_000 and found["vault::Swap;[refund];oracle::Quote"] == 5_000
+    for files in ("a.log", "$FIXTURES/runtime/5[345]_*.log"):
+        found = stacks(f"cu-ci run --by file {files}")
+        for name, scenario in report(f"run --by file {files}").scenarios().items():
+            outermost = [scope for scope in scenario["scopes"] if len(scope["frame"]) == 1]
+            assert outermost
+            for scope in outermost:
+                assert scope["units_estimated"] == sum(
+                    units for stack, units in found.items() if re.match(rf"{name};.*\[{scope['name']}\]", stack))
+
+
+def test_a_change_that_could_be_in_either_scope_colours_neither():
+    write("cu-profiler.yaml", LABELS)
+    write("a.log", log_of(two_payments()))
+    sh("cu-ci baseline save a.log")
+    write("a.log", log_of(two_payments(second=9_000)))
+    found = frames("cu-ci compare a.log", 1)
+    assert "+6,000 against" in found["vault::Swap"]["says"]
+    assert not any("baseline" in found[name]["says"] for name in ("[pay]", "[refund]", "oracle::Quote"))
+
+
+def test_a_frame_is_coloured_by_its_total():
+    compare([swap()], [swap(own=19_734, oracle=8_094)])
+    whole = frames("cu-ci compare test.log", 1)["vault::Swap"]
+    assert hue(whole) == "red" and "+2,828 against the baseline, and -266 in its own CU" in whole["says"]
+
+
+def test_a_call_that_has_gone_lowers_its_callers_total():
+    compare([swap()], [call("vault::Swap", 20_100, call("oracle::Quote", 5_000))])
+    whole = frames("cu-ci compare test.log", None)["vault::Swap"]
+    assert hue(whole) == "green" and "-2,900 against" in whole["says"]
+
+
+def test_a_cut_log_is_no_saving():
+    compare([swap()], [swap()])
+    write("test.log", "\n".join(swap()[1](1, 200_000)[:6] + ["Log truncated", ""]))
+    assert not any("baseline" in frame["says"] for frame in frames("cu-ci compare test.log", 3).values())
+    page = sh("cu-ci compare test.log --format html", 3).out
+    assert not re.search(r'class="(n )?down"', page) and "What changed" not in page and "≥" in page
+
+
+def test_the_svg_says_what_it_adds_up_and_keeps_the_end_of_a_label():
+    configure()
+    log("a.log", swap(), swap(own=90_000), call("vault::ClosePositionAndWithdraw", 9_000))
+    picture = sh("cu-ci run a.log --format flamegraph").out
+    assert "most expensive sample of each scenario" in picture and "sum of these samples 107,000" in picture
+    assert re.search(r">…\w*Withdraw<", picture)
+
+
 def test_a_name_cannot_add_a_frame_or_a_line():
     configure('scenario: {"a;b\\n7": {match: {instruction: Close}}}\n')
     log("a.log", call("vault::Close", 700))
@@ -86,6 +153,11 @@ def test_profiles_are_summed_and_programs_kept_apart():
     assert stacks(records(PROFILE, PROFILE)) == {"entrypoint": 10_000, "entrypoint;hash": 30_000}
     assert set(stacks(records(PROFILE, {**PROFILE, "program": "pool"}))) == {
         "vault;entrypoint", "vault;entrypoint;hash", "pool;entrypoint", "pool;entrypoint;hash"}
+
+
+def test_equal_calls_all_count_and_inlined_functions_are_frames():
+    inlined = {**PROFILE, "calls": 7, "source_stacks": [{"stack": "entrypoint;swap;hash", "units": 20_000}]}
+    assert stacks(records(inlined)) == {"entrypoint;swap;hash": 140_000}
 
 
 def test_a_profile_goes_under_the_frame_that_it_explains():
@@ -102,7 +174,8 @@ def test_a_profile_goes_under_the_frame_that_it_explains():
 
 def test_the_function_that_grew_is_red():
     def traced(hashing):
-        own = {"entrypoint": 4_000, "entrypoint;hash": 1_000, "entrypoint;hash;sol_sha256": hashing}
+        own = {"entrypoint": 3_000, "entrypoint;log": 1_000, "entrypoint;hash": 1_000,
+               "entrypoint;hash;sol_sha256": hashing}
         functions = [{"name": stack.split(";")[-1], "self_units": units, "syscall": "sol_" in stack}
                      for stack, units in own.items()]
         log("a.log", call("vault::Swap", 5_000 + hashing))
@@ -113,8 +186,8 @@ def test_the_function_that_grew_is_red():
     configure()
     sh(f"{traced(100)} | cu-baseline save")
     found = frames(f"{traced(900)} | cu-baseline | cu-render", 1)
-    assert hue(found["sol_sha256"]) == "red" and "+800 own CU" in found["sol_sha256"]["says"]
-    assert hue(found["hash"]) == hue(found["entrypoint"]) == "grey"
+    assert hue(found["sol_sha256"]) == "red" and hue(found["log"]) == "grey"
+    assert all("+800 against" in found[name]["says"] for name in ("sol_sha256", "hash", "entrypoint", "vault::Swap"))
 
 
 def test_a_program_is_split_by_section_crate_and_function():
@@ -134,11 +207,11 @@ def test_frames_are_as_wide_as_their_cost_and_coloured_by_change():
     assert float(quote["width"]) / float(whole["width"]) == pytest.approx(9 / 30, abs=0.002)
     assert float(quote["x"]) + float(quote["width"]) <= float(post["x"])
     assert float(whole["y"]) < float(quote["y"]) == float(post["y"])
-    assert [hue(frame) for frame in (whole, quote, post)] == ["grey", "red", "green"]
-    assert quote["says"] == "oracle::Quote: 9,000 CU, 30.0%; +4,000 own CU against the baseline"
+    assert [hue(frame) for frame in (whole, quote, post)] == ["red", "red", "green"]
+    assert quote["says"] == "oracle::Quote: 9,000 CU, 30.0%; +4,000 against the baseline"
 
 
-def test_the_sample_that_changed_is_drawn_though_another_is_dearer():
+def test_the_sample_that_changed_is_drawn_though_another_costs_more():
     compare([swap(), swap(own=90_000)], [swap(oracle=9_000), swap(own=90_000)])
     found = frames("cu-ci compare test.log", 1)
     assert "32,000 CU" in found["vault::Swap"]["says"] and hue(found["oracle::Quote"]) == "red"
@@ -153,20 +226,3 @@ def test_a_lower_bound_says_so():
 
 def test_names_stay_text_in_the_flame_graph():
     assert MARKUP in frames(records({**PROFILE, "stacks": [{"stack": MARKUP, "units": 1}]}))
-
-
-def test_the_page_in_a_browser():
-    """Writes the pages that tests/browser/report.js opens."""
-    deposits = [call("vault::Deposit", cost) for cost in (9_700, 9_700, 11_200)]
-    same = [*deposits, call("vault::Close", 700), call("vault::Bad", 900, error=MARKUP)]
-    compare([swap(), *same], [swap(oracle=9_000, ledger=1_000), *same, call("vault::New", 50)],
-            f"scenario: {{vault::Deposit: {{budget: 20000, description: {json.dumps(MARKUP)}}}}}\n")
-    sh("cp $FIXTURES/history/vault.ndjson h.ndjson")
-    sh("cu-ci compare test.log --history h.ndjson --commit f00 --format html --output gate.html", 1)
-    log("many.log", *(call(f"vault::Step{number}", 1000 + number) for number in range(300)))
-    sh("rm -r .cu cu-profiler.yaml; cu-ci run many.log --format html --output many.html")
-    sh(f"{records(PROGRAM, PROFILE)} --format html --output binary.html")
-    browser = next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))))
-    result = sh(f"node --test-reporter=tap {ROOT}/tests/browser/report.js", None, CU_BROWSER=browser,
-                CU_MARKUP=MARKUP, HOME=os.getcwd())
-    assert result.code == 0 and "# fail 0" in result.out, result.out + result.err

@@ -5,6 +5,7 @@
 #include "io/input.h"
 #include "io/output.h"
 #include "model/policy.h"
+#include "report/names.h"
 
 #include <unistd.h>
 
@@ -25,7 +26,8 @@ static const CuOption options[] = {
     CU_OPTION("max-regression-pct", "PCT", Settings, limit_pct,
               "A larger change between two runs is a step, and smaller ones are creep. 5 unless "
               "set."),
-    CU_OPTION("scenario", "NAME", Settings, scenarios, "Show this scenario."),
+    CU_OPTION("scenario", "NAME", Settings, scenarios,
+              "Show this scenario. The end of its name is enough."),
     CU_OPTION("last", "RUNS", Settings, last, "Look at this many of the newest runs."),
 };
 static const CuOptionGroup trend_options = CU_OPTION_GROUP("Trends", Settings, options);
@@ -37,19 +39,21 @@ static bool find_trends(CuInvocation *invocation, const Settings *settings, CuHi
     trends->runs = cu_run_labels(arena, &history, skipped);
     history.items += skipped;
     history.count -= skipped;
-    CuTexts names = {0};
     CuSeriesList all = cu_history_series(arena, &history);
-    CU_EACH (const CuSeries, series, all) {
+    CuTexts names = {0};
+    CU_EACH (const CuSeries, series, all)
         *CU_APPEND(arena, names) = series->name;
-        if (!settings->scenarios.count || cu_texts_contain(&settings->scenarios, series->name))
-            *CU_APPEND(arena, trends->scenarios) =
-                cu_follow_series(arena, &trends->runs, series, trends->max_regression_pct);
+    bool *selected = cu_arena_array(arena, all.count, sizeof *selected);
+    CU_EACH (const CuText, wanted, settings->scenarios) {
+        size_t index = 0;
+        if (!cu_select_name(invocation->context, arena, &names, *wanted, &index))
+            return false;
+        selected[index] = true;
     }
-    CU_EACH (const CuText, name, settings->scenarios)
-        if (!cu_texts_contain(&names, *name))
-            return cu_fail(invocation->context, CU_EXIT_USAGE,
-                           "no run has a scenario `%.*s`; leave out --scenario to see their names",
-                           CU_SHOW(*name));
+    for (size_t i = 0; i < all.count; i++)
+        if (selected[i] || !settings->scenarios.count)
+            *CU_APPEND(arena, trends->scenarios) =
+                cu_follow_series(arena, &trends->runs, &all.items[i], trends->max_regression_pct);
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "formats.h"
+#include "report/names.h"
 
 enum { WIDTH = 1200, MARGIN = 16, HEADING_HEIGHT = 56, ROW_HEIGHT = 22, TEXT_INSET = 5 };
 
@@ -13,23 +14,30 @@ enum { WIDTH = 1200, MARGIN = 16, HEADING_HEIGHT = 56, ROW_HEIGHT = 22, TEXT_INS
 static const double character_width = 7.3;
 static const double thinnest_frame = 0.2;
 
-static const char *colour_of_change(const CuFlameGraph *graph, const CuFlame *frame) {
-    static const char *const dearer[] = {"#f9cfc9", "#f6a59c", CU_DEARER_COLOUR};
-    static const char *const cheaper[] = {"#c5ead8", "#93d8b7", CU_CHEAPER_COLOUR};
+static const char *colour_of_change(const CuFlame *frame) {
+    static const char *const grew[] = {"#f9cfc9", "#f6a59c", CU_GREW_COLOUR};
+    static const char *const shrank[] = {"#c5ead8", "#93d8b7", CU_SHRANK_COLOUR};
+    const char *const *shades = frame->change > 0 ? grew : shrank;
     double size = (double)cu_magnitude(frame->change);
-    uint64_t now = graph->in_bytes ? frame->total : frame->own;
-    size_t strength = cu_exceeds_percent(size, now, 10) ? 2 : cu_exceeds_percent(size, now, 2);
-    return frame->change > 0 ? dearer[strength] : cheaper[strength];
+    if (cu_exceeds_percent(size, frame->total, 10))
+        return shades[2];
+    return cu_exceeds_percent(size, frame->total, 2) ? shades[1] : shades[0];
+}
+
+static bool has_changed(const CuFlame *frame) {
+    return frame->compared && frame->change;
 }
 
 const char *cu_flame_colour(const CuFlameGraph *graph, const CuFlame *frame) {
     /* No red and no green, which mean a change. */
     static const char *const by_name[] = {"#a9c7f5", "#f5d08c", "#c9b8f2", "#9fd8e8",
                                           "#f3c3a0", "#b4bdf5", "#e6dc9a", "#e3bbe8"};
-    if (frame->change)
-        return colour_of_change(graph, frame);
+    if (has_changed(frame))
+        return colour_of_change(frame);
     if (frame->compared || cu_starts(frame->name, "(") || (graph->nameless && frame == graph->root))
         return CU_UNCHANGED_COLOUR;
+    if (graph->compared)
+        return CU_UNCOMPARED_COLOUR;
     /* The instructions of one program, and the functions of one crate, share a colour. */
     CuText name = frame->name;
     return by_name[cu_hash(cu_take_until(&name, ':'), 0) % CU_LENGTH(by_name)];
@@ -41,31 +49,34 @@ static const char *bound_of(const CuFlame *frame) {
 
 CuText cu_flame_figures(CuArena *arena, const CuFlame *frame) {
     CuText total = cu_format(arena, "%s%s", bound_of(frame), cu_grouped(frame->total).text);
-    if (!frame->change)
+    if (!has_changed(frame))
         return total;
     return cu_format(arena, "%s (%s)", total.data, cu_signed(frame->change).text);
 }
 
-static const char *subject_of_change(const CuFlameGraph *graph, const CuFlame *frame) {
-    if (graph->in_bytes)
-        return "bytes";
-    return frame->is_function ? "own CU over all its calls" : "own CU";
+static CuText describe_change(CuArena *arena, const CuFlameGraph *graph, const CuFlame *frame) {
+    if (!frame->compared)
+        return CU_TEXT("");
+    if (frame->is_new)
+        return CU_TEXT("; new since the baseline");
+    bool is_split = !graph->in_bytes && frame->own_change && frame->own_change != frame->change;
+    if (is_split)
+        return cu_format(arena, "; %s against the baseline, and %s in its own CU",
+                         cu_signed(frame->change).text, cu_signed(frame->own_change).text);
+    if (frame->change)
+        return cu_format(arena, "; %s against the baseline", cu_signed(frame->change).text);
+    return CU_TEXT("");
 }
 
 CuText cu_flame_description(CuArena *arena, const CuFlameGraph *graph, const CuFlame *frame) {
     bool is_scope = cu_starts(frame->name, "[") && cu_ends(frame->name, "]");
-    const char *unit = graph->in_bytes ? "bytes" : is_scope ? "CU (estimated)" : "CU";
-    CuText text =
-        cu_format(arena, ": %s%s %s, %.1f%%", bound_of(frame), cu_grouped(frame->total).text, unit,
-                  cu_percent((double)frame->total, graph->root->total).value);
+    const char *unit = graph->in_bytes ? "bytes" : "CU";
+    CuText text = cu_format(arena, ": %s%s %s%s, %.1f%%", bound_of(frame),
+                            cu_grouped(frame->total).text, unit, is_scope ? " (estimated)" : "",
+                            cu_percent((double)frame->total, graph->root->total).value);
     if (!graph->in_bytes && frame->children.count && frame->own)
         text = cu_format(arena, "%s; own %s", text.data, cu_grouped(frame->own).text);
-    if (frame->is_new)
-        text = cu_format(arena, "%s; new since the baseline", text.data);
-    else if (frame->change)
-        text = cu_format(arena, "%s; %s %s against the baseline", text.data,
-                         cu_signed(frame->change).text, subject_of_change(graph, frame));
-    return cu_join(arena, frame->name, text);
+    return cu_join(arena, cu_join(arena, frame->name, text), describe_change(arena, graph, frame));
 }
 
 typedef struct Canvas {
@@ -85,18 +96,19 @@ static size_t count_rows(const Canvas *canvas, const CuFlame *frame) {
     return width_of(canvas, frame) < thinnest_frame ? 0 : below + 1;
 }
 
-/* SVG has no ellipsis of its own. */
+/* Names share their start, the program or the crate, so it is the end that is kept. */
 static void put_fitted(CuBuffer *out, CuText text, size_t columns) {
-    if (cu_display_width(text) <= columns) {
-        cu_put_xml(out, text);
-        return;
+    size_t width = cu_display_width(text);
+    if (width > columns) {
+        cu_puts(out, "…");
+        columns--;
     }
-    CuText rest = text;
-    CuText shown = {text.data, 0};
-    while (cu_take_character(&rest), cu_display_width(cu_span(text.data, rest.data)) < columns)
-        shown = cu_span(text.data, rest.data);
-    cu_put_xml(out, shown);
-    cu_puts(out, "…");
+    while (text.length && width > columns) {
+        const char *start = text.data;
+        cu_take_character(&text);
+        width = cu_subtract(width, cu_display_width(cu_span(start, text.data)));
+    }
+    cu_put_xml(out, text);
 }
 
 static void put_frame(const Canvas *canvas, const CuFlame *frame, double x, size_t row) {
@@ -117,7 +129,7 @@ static void put_frame(const Canvas *canvas, const CuFlame *frame, double x, size
     size_t columns = cu_round((width - 2 * TEXT_INSET) / character_width - 0.5);
     if (columns >= FEWEST_COLUMNS) {
         cu_printf(out, "<text x=\"%.2f\" y=\"%zu\">", x + TEXT_INSET, y + 15);
-        CuText name = cu_shorten_addresses(arena, frame->name);
+        CuText name = cu_display_name(arena, frame->name);
         CuText figures = cu_flame_figures(arena, frame);
         put_fitted(out, name, columns);
         /* A figure that was cut short would read as another. */
@@ -136,8 +148,18 @@ static const char *caption_of(const CuFlameGraph *graph) {
     if (!graph->root->total)
         return "Nothing was measured.";
     if (graph->compared)
-        return "Red grew against the baseline, and green shrank. Point at a frame for its figures.";
+        return "A red frame's total grew against the baseline, and a green one's shrank. Point at "
+               "a "
+               "frame for its figures.";
     return "A frame is as wide as its share, above its parts. Point at one for its figures.";
+}
+
+static const char *title_of(const CuReport *report, const CuFlameGraph *graph) {
+    if (report->scenarios.count && graph->cheaper_sample)
+        return "Compute units of one sample of each scenario: the one that changed most";
+    if (report->scenarios.count)
+        return "Compute units of the most expensive sample of each scenario";
+    return graph->in_bytes ? "Program size in bytes" : "Compute units of all traced calls";
 }
 
 static int order_by_total(const void *left, const void *right) {
@@ -149,6 +171,8 @@ static int order_by_total(const void *left, const void *right) {
 /* It has no script, so that GitHub and image viewers show it. */
 void cu_render_flamegraph(const CuPage *page) {
     CuFlameGraph graph = cu_report_flames(page->arena, page->report, CU_COMPARED_SAMPLE);
+    if (page->report->scenarios.count)
+        graph.root->name = CU_TEXT("sum of these samples");
     CU_SORT(graph.root->children, order_by_total);
     Canvas canvas = {page, &graph, (WIDTH - 2 * MARGIN) / (double)cu_max(graph.root->total, 1)};
     size_t height = HEADING_HEIGHT + count_rows(&canvas, graph.root) * ROW_HEIGHT + MARGIN;
@@ -162,8 +186,7 @@ void cu_render_flamegraph(const CuPage *page) {
               "<rect class=\"paper\" width=\"100%%\" height=\"100%%\" fill=\"#ffffff\"/>\n"
               "<text class=\"heading\" x=\"%d\" y=\"26\" font-size=\"16\" font-weight=\"bold\">"
               "%s</text>\n<text class=\"heading\" x=\"%d\" y=\"44\">%s</text>\n",
-              WIDTH, height, WIDTH, height, MARGIN,
-              graph.in_bytes ? "Program size in bytes" : "Compute units", MARGIN,
+              WIDTH, height, WIDTH, height, MARGIN, title_of(page->report, &graph), MARGIN,
               caption_of(&graph));
     put_frame(&canvas, graph.root, MARGIN, 0);
     cu_puts(page->out, "</svg>\n");

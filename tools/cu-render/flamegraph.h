@@ -4,14 +4,15 @@
 
 #include "stacks.h"
 
-#define CU_DEARER_COLOUR "#f2756b"
-#define CU_CHEAPER_COLOUR "#5fc496"
+#define CU_GREW_COLOUR "#f2756b"
+#define CU_SHRANK_COLOUR "#5fc496"
 #define CU_UNCHANGED_COLOUR "#c9d3e0"
+#define CU_UNCOMPARED_COLOUR "#f0e3c0"
 
 /* A CSS colour that dark text is legible on: by change when there is a baseline, else by name. */
 const char *cu_flame_colour(const CuFlameGraph *graph, const CuFlame *frame);
 
-/* The total, and any change. */
+/* The total, and any change in it. */
 CuText cu_flame_figures(CuArena *arena, const CuFlame *frame);
 
 /* All that is known of the frame, in one line. It is not escaped. */

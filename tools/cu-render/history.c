@@ -5,6 +5,7 @@
 #include "io/input.h"
 #include "io/output.h"
 #include "record/records.h"
+#include "record/stored.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -39,16 +40,12 @@ static CuText take_piece(CuText *line) {
 
 static bool add_run(CuContext *context, CuArena *arena, const char *path, uint64_t number,
                     CuText json, CuHistory *history) {
+    static const CuStoredFormat format = {"run", &cu_history_entry_shape,
+                                          offsetof(CuHistoryEntry, version), CU_HISTORY_VERSION,
+                                          "delete that line, or name a file that --history wrote"};
     CuHistoryEntry entry = {0};
-    CuContext attempt = {0};
-    if (!cu_decode(&attempt, arena, &cu_history_entry_shape, &entry, json, path, number))
-        return cu_fail(context, CU_EXIT_DATA,
-                       "%s; delete that line, or name a file that --history wrote",
-                       attempt.message);
-    if (entry.version > CU_HISTORY_VERSION)
-        return cu_fail(context, CU_EXIT_DATA,
-                       "%s:%" PRIu64 ": a run of version %" PRIu64 "; upgrade cu-tools", path,
-                       number, entry.version);
+    if (!cu_parse_stored(context, arena, &format, &entry, json, path, number))
+        return false;
     *CU_APPEND(arena, *history) = entry;
     return true;
 }

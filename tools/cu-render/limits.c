@@ -2,9 +2,10 @@
 
 #include "base/number.h"
 #include "formats.h"
+#include "model/client_limit.h"
+#include "model/costs.h"
 #include "model/solana.h"
-
-#include <math.h>
+#include "report/names.h"
 
 typedef struct Limit {
     CuText name;
@@ -17,48 +18,168 @@ typedef struct Limit {
 typedef struct Limits {
     double margin_pct;
     CU_LIST(Limit) scenarios;
+    CuTransactionLimits transactions;
+    uint64_t unlisted_transactions;
 } Limits;
 
 static const CuField limit_fields[] = {
     CU_FIELD(Limit, name, CU_REQUIRED, "The scenario."),
-    CU_FIELD(Limit, cu_estimate, CU_OPTIONAL,
-             "measured_cu and the margin, rounded up, and at most 1,400,000."),
-    CU_FIELD(Limit, measured_cu, CU_OPTIONAL,
-             "Its dearest sample. Each Compute Budget instruction that you add costs 150 more."),
-    CU_FIELD(Limit, samples, CU_ALWAYS, "How many samples that is the dearest of."),
+    CU_FIELD(
+        Limit, cu_estimate, CU_OPTIONAL,
+        "measured_cu and the margin, at most 1,400,000. It is too low for a whole transaction."),
+    CU_FIELD(Limit, measured_cu, CU_OPTIONAL, "Its most expensive sample."),
+    CU_FIELD(Limit, samples, CU_ALWAYS, "How many samples it has."),
     CU_FIELD(Limit, reason, CU_OPTIONAL, "Why it has no figure."),
 };
 static const CuShape limit_shape = CU_SHAPE("limit", Limit, limit_fields);
+
+static const CuField transaction_fields[] = {
+    CU_FIELD(CuTransactionLimit, instructions, CU_ALWAYS,
+             "Their names, in order, without those of the Compute Budget program."),
+    CU_FIELD(CuTransactionLimit, measured_cu, CU_OPTIONAL,
+             "The most that such a transaction cost when it succeeded."),
+    CU_FIELD(CuTransactionLimit, cu_estimate, CU_OPTIONAL,
+             "The limit to request: measured_cu, 300 for SetComputeUnitLimit and "
+             "SetComputeUnitPrice, headroom_cu, and then the margin. At most 1,400,000."),
+    CU_FIELD(CuTransactionLimit, headroom_cu, CU_OPTIONAL,
+             "For address searches and key comparisons, which cost more under some keys."),
+    CU_FIELD(CuTransactionLimit, samples, CU_ALWAYS, "How many such transactions succeeded."),
+    CU_FIELD(CuTransactionLimit, reason, CU_OPTIONAL,
+             "Why it has no estimate, or why its estimate may be too low."),
+};
+static const CuShape transaction_shape =
+    CU_SHAPE("transaction_limit", CuTransactionLimit, transaction_fields);
+
 static const CuField limits_fields[] = {
     CU_FIELD(Limits, margin_pct, CU_ALWAYS, "The value of --margin-pct."),
-    CU_NESTED(Limits, scenarios, CU_REQUIRED, LIST, limit_shape, "Sorted by name."),
+    CU_NESTED(Limits, scenarios, CU_REQUIRED, LIST, limit_shape,
+              "The cost of each scenario alone, sorted by name."),
+    CU_NESTED(Limits, transactions, CU_ALWAYS, LIST, transaction_shape,
+              "The limit for each sequence of instructions that was sent, sorted."),
+    CU_FIELD(Limits, unlisted_transactions, CU_OPTIONAL,
+             "How many transactions have no row, because the run had over 4,096 sequences."),
 };
 const CuShape cu_limits_shape = CU_SHAPE("limits", Limits, limits_fields);
 
 uint64_t cu_limit_with_margin(uint64_t units, double margin_pct) {
-    return cu_min(cu_round(ceil((double)units * (100 + margin_pct) / 100 - 1e-9)),
-                  CU_MAX_COMPUTE_LIMIT);
+    return cu_add_margin(units, margin_pct);
+}
+
+static Limit limit_of_scenario(const CuScenario *scenario, double margin_pct) {
+    const CuMeasurement *measurement = &scenario->measurement;
+    const CuSampleStats *stats = measurement->sample_stats;
+    Limit limit = {.name = scenario->name};
+    if (stats)
+        limit.samples = stats->count;
+    else if (measurement->total_cu.known)
+        limit.samples = 1;
+    if (!measurement->total_cu.known || measurement->total_basis == CU_BASIS_LOWER_BOUND ||
+        scenario->unknown_reason.length) {
+        limit.reason = cu_or(scenario->unknown_reason, CU_TEXT("it has no exact figure"));
+    } else if (measurement->failed_samples >= limit.samples) {
+        limit.reason = CU_TEXT("every sample failed, and a call that stops early costs less "
+                               "than one that succeeds");
+    } else {
+        limit.measured_cu = cu_count(stats ? stats->max : measurement->total_cu.value);
+        limit.cu_estimate = cu_count(cu_add_margin(limit.measured_cu.value, margin_pct));
+    }
+    return limit;
+}
+
+static CuTransactionLimit limit_of_sequence(CuArena *arena, const CuSequence *sequence,
+                                            double margin_pct) {
+    CuTransactionLimit limit = {.instructions = sequence->instructions,
+                                .samples = sequence->samples};
+    if (sequence->inexact) {
+        limit.reason = cu_format(arena,
+                                 "the log does not show the whole cost of %s of them; record the "
+                                 "tests with `cu-ci test`",
+                                 cu_grouped(sequence->inexact).text);
+        return limit;
+    }
+    CuClientLimit client = cu_client_limit(sequence->measured_cu, sequence->max_tries, margin_pct);
+    limit.measured_cu = cu_count(sequence->measured_cu);
+    limit.cu_estimate = cu_count(client.total);
+    limit.headroom_cu = cu_count(client.headroom);
+    if (client.capped)
+        limit.reason = CU_TEXT("the runtime's ceiling leaves less than the headroom, so it may run "
+                               "out under some keys");
+    return limit;
+}
+
+CuTransactionLimits cu_transaction_limits(CuArena *arena, const CuReport *report,
+                                          double margin_pct) {
+    CuTransactionLimits limits = {0};
+    if (report->summary.input)
+        CU_EACH (const CuSequence, sequence, report->summary.input->sequences)
+            *CU_APPEND(arena, limits) = limit_of_sequence(arena, sequence, margin_pct);
+    return limits;
 }
 
 void cu_render_limits(const CuPage *page) {
+    const CuReport *report = page->report;
     Limits limits = {.margin_pct = page->margin_pct.value};
-    CU_EACH (const CuScenario, scenario, page->report->scenarios) {
-        const CuMeasurement *measurement = &scenario->measurement;
-        const CuSampleStats *stats = measurement->sample_stats;
-        Limit limit = {.name = scenario->name,
-                       .samples = stats ? stats->count : measurement->total_cu.known};
-        if (!measurement->total_cu.known || measurement->total_basis == CU_BASIS_LOWER_BOUND ||
-            scenario->unknown_reason.length) {
-            limit.reason = cu_or(scenario->unknown_reason, CU_TEXT("it has no exact figure"));
-        } else if (measurement->failed_samples >= limit.samples) {
-            limit.reason = CU_TEXT("every sample failed, and a call that stops early costs less "
-                                   "than one that succeeds");
-        } else {
-            limit.measured_cu = cu_count(stats ? stats->max : measurement->total_cu.value);
-            limit.cu_estimate =
-                cu_count(cu_limit_with_margin(limit.measured_cu.value, limits.margin_pct));
-        }
-        *CU_APPEND(page->arena, limits.scenarios) = limit;
-    }
+    CU_EACH (const CuScenario, scenario, report->scenarios)
+        *CU_APPEND(page->arena, limits.scenarios) = limit_of_scenario(scenario, limits.margin_pct);
+    limits.transactions = cu_transaction_limits(page->arena, report, limits.margin_pct);
+    if (report->summary.input)
+        limits.unlisted_transactions = report->summary.input->unlisted_sequences;
     cu_encode_document(page->out, &cu_limits_shape, &limits);
+}
+
+/* Whether the transaction has each instruction of the scenario's most expensive sample. */
+static bool holds_sample(CuArena *arena, const CuTransactionLimit *limit, const CuFrames *calls) {
+    CU_EACH (const CuFrame, call, *calls)
+        if (!cu_is(call->program_id, CU_COMPUTE_BUDGET_PROGRAM) &&
+            !cu_texts_contain(&limit->instructions, cu_frame_name(arena, call)))
+            return false;
+    return calls->count > 0;
+}
+
+static int order_by_estimate(const void *left, const void *right) {
+    const CuTransactionLimit *a = left;
+    const CuTransactionLimit *b = right;
+    if (a->cu_estimate.value != b->cu_estimate.value)
+        return cu_order(b->cu_estimate.value, a->cu_estimate.value);
+    return cu_compare(a->instructions.items[0], b->instructions.items[0]);
+}
+
+static void add_limit(CuDocument *document, const CuTransactionLimit *limit) {
+    CuArena *arena = document->arena;
+    CuText names = {0};
+    CU_EACH (const CuText, name, limit->instructions)
+        names = cu_listed(arena, names, cu_display_name(arena, *name));
+    CuText line = cu_format(arena, "n/a for %.*s", CU_SHOW(names));
+    if (limit->cu_estimate.known)
+        line = cu_format(arena, "%s CU for %.*s (measured %s, headroom %s)",
+                         cu_grouped(limit->cu_estimate.value).text, CU_SHOW(names),
+                         cu_grouped(limit->measured_cu.value).text,
+                         cu_grouped(limit->headroom_cu.value).text);
+    if (limit->reason.length)
+        line = cu_format(arena, "%s: %.*s", line.data, CU_SHOW(limit->reason));
+    cu_item(document, line);
+}
+
+CuCount cu_add_client_limits(CuDocument *document, const CuReport *report,
+                             const CuScenario *scenario, double margin_pct) {
+    enum { MOST_SHOWN = 5 };
+    CuArena *arena = document->arena;
+    CuTransactionLimits all = cu_transaction_limits(arena, report, margin_pct);
+    CuTransactionLimits holding = {0};
+    CU_EACH (const CuTransactionLimit, limit, all)
+        if (limit->instructions.count && scenario->call_tree &&
+            holds_sample(arena, limit, &scenario->call_tree->children))
+            *CU_APPEND(arena, holding) = *limit;
+    if (!holding.count) {
+        cu_say(document, "n/a: no transaction that succeeded has this as one of its instructions.");
+        return (CuCount){0};
+    }
+    CU_SORT(holding, order_by_estimate);
+    for (size_t i = 0; i < cu_min(holding.count, MOST_SHOWN); i++)
+        add_limit(document, &holding.items[i]);
+    cu_say(document,
+           "A limit is for the whole transaction. It adds %d CU for two Compute Budget "
+           "instructions, headroom for other keys, and %g%%. `--format limits` lists them all.",
+           CU_CLIENT_BUDGET_INSTRUCTIONS_CU, margin_pct);
+    return holding.items[0].cu_estimate;
 }

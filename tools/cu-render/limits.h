@@ -3,8 +3,33 @@
 #define CU_CLIENT_LIMITS_H
 
 #include "data/shape.h"
+#include "report/document.h"
+
+#include <cu/report.h>
+
+/* For one sequence of instructions. limits.c describes the members. */
+typedef struct CuTransactionLimit {
+    CuTexts instructions;
+    CuCount measured_cu;
+    CuCount cu_estimate;
+    CuCount headroom_cu;
+    uint64_t samples;
+    CuText reason;
+} CuTransactionLimit;
+
+typedef CU_LIST(CuTransactionLimit) CuTransactionLimits;
 
 extern const CuShape cu_limits_shape;
+
+CuTransactionLimits cu_transaction_limits(CuArena *arena, const CuReport *report,
+                                          double margin_pct);
+
+/*
+ * Writes the limit of each transaction that holds the scenario's instruction, and returns the
+ * greatest. When there is none, it writes why.
+ */
+CuCount cu_add_client_limits(CuDocument *document, const CuReport *report,
+                             const CuScenario *scenario, double margin_pct);
 
 /* Rounded up, and at most the largest limit that a transaction can ask for. */
 uint64_t cu_limit_with_margin(uint64_t units, double margin_pct);

@@ -132,13 +132,13 @@ static CuGrid tabulate(CuArena *arena, const CuTrends *trends) {
     return grid;
 }
 
-CuTexts cu_describe_trend(CuArena *arena, const CuTrend *trend, double limit_pct) {
+/* Each is the rest of a sentence that starts with the name. */
+static CuTexts findings_of(CuArena *arena, const CuTrend *trend, double limit_pct) {
     CuTexts findings = {0};
     size_t hidden = cu_subtract(trend->steps.count, SHOWN_STEPS);
     if (hidden)
-        *CU_APPEND(arena, findings) =
-            cu_format(arena, "has %zu earlier step%s, which `cu-ci trend --format json` lists",
-                      hidden, cu_plural(hidden));
+        *CU_APPEND(arena, findings) = cu_format(
+            arena, "has %zu earlier step%s, which --format json lists", hidden, cu_plural(hidden));
     for (size_t i = hidden; i < trend->steps.count; i++) {
         const CuRunChange *step = &trend->steps.items[i];
         *CU_APPEND(arena, findings) =
@@ -169,7 +169,7 @@ void cu_add_trends(CuDocument *document, const CuTrends *trends) {
     bool steady = true;
     CU_EACH (const CuTrend, trend, trends->scenarios) {
         CuText name = cu_display_name(arena, trend->name);
-        CuTexts findings = cu_describe_trend(arena, trend, trends->max_regression_pct);
+        CuTexts findings = findings_of(arena, trend, trends->max_regression_pct);
         CU_EACH (const CuText, finding, findings) {
             cu_item(document, cu_format(arena, "%.*s %.*s.", CU_SHOW(name), CU_SHOW(*finding)));
             steady = false;

@@ -40,9 +40,6 @@ extern const CuShape cu_trends_shape;
 CuTrend cu_follow_series(CuArena *arena, const CuTexts *runs, const CuSeries *series,
                          double limit_pct);
 
-/* Its steps, its creep and its end, each as the rest of a sentence that starts with its name. */
-CuTexts cu_describe_trend(CuArena *arena, const CuTrend *trend, double limit_pct);
-
 /* The cost at the top of a chart that starts at `low`, so that a small change looks small. */
 uint64_t cu_chart_top(uint64_t low, uint64_t high);
 

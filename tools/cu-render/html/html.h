@@ -1,66 +1,121 @@
 /*
  * The parts of the HTML page. It is whole without its script, which adds sorting, searching, zoom,
- * and showing one panel at a time. Every CuText given to these functions is escaped by them.
+ * and showing one panel at a time. Text reaches it only through the HTML writer of lib/report.
  */
 #ifndef CU_HTML_H
 #define CU_HTML_H
 
+#include "base/map.h"
 #include "cu-render/formats.h"
 #include "cu-render/history.h"
 #include "cu-render/stacks.h"
+#include "report/html_writer.h"
 
-/* html_parts.c */
+/* browser.c: a searchable table, each of whose rows selects a panel. */
 
-/* Escaped, in the page's arena, for a `%s`. */
-const char *cu_html_text(const CuPage *page, CuText text);
-/* The same with addresses shortened. */
-const char *cu_html_name(const CuPage *page, CuText name);
-/* These give markup. */
-const char *cu_html_badge(const CuPage *page, CuStatus status);
-const char *cu_html_count(const CuPage *page, CuCount count, CuBasis basis);
-const char *cu_html_change(const CuPage *page, int64_t change, CuReal percent);
+/* The names by which a search finds one row. */
+typedef struct CuKeywords {
+    CuArena *arena;
+    CuMap seen;
+    CuBuffer text;
+} CuKeywords;
 
-/*
- * Headings stand between `|`, and one that begins with `#` is of figures. The first column of
- * text takes the spare width.
+/* Adds a name, both whole and as it is shown. */
+void cu_add_keyword(CuKeywords *keywords, CuText name);
+
+typedef struct CuBrowserEntry {
+    CuText name;
+    CuText key; /* what its address is made of, if not the name */
+    CuStatus status;
+    const void *subject; /* what the browser's functions are given */
+} CuBrowserEntry;
+
+typedef struct CuBrowser {
+    const char *title;
+    const char *kind; /* of its entries, for their addresses */
+    CuGrid headings;
+    CU_LIST(CuBrowserEntry) entries;
+    void (*fill_row)(CuGrid *row, const void *subject); /* all the cells after the name */
+    void (*list_keywords)(CuKeywords *keywords, const void *subject);
+    void (*draw_panel)(CuDocument *document, const void *subject);
+} CuBrowser;
+
+void cu_html_browser(const CuPage *page, const CuBrowser *browser);
+
+/* The id of an entry's panel, such as `scenario=vault::Swap`. */
+CuText cu_panel_id(CuArena *arena, const char *kind, CuText key);
+
+/* parts.c: what panels are made of. */
+
+void cu_grid_status(CuGrid *grid, CuStatus status);
+/* A figure that says when it is a lower bound. */
+CuCellDetail *cu_grid_units(CuGrid *grid, CuCount units, CuBasis basis);
+/* The same with a bar that is `units` of `whole` long. */
+void cu_grid_bar(CuGrid *grid, CuCount units, CuBasis basis, uint64_t whole);
+CuCellDetail *cu_grid_change_with_percent(CuGrid *grid, int64_t change, CuReal percent);
+void cu_grid_absent(CuGrid *grid, const char *word);
+
+/* A grid with one column of names, and then one of figures for each heading up to the NULL. */
+__attribute__((sentinel)) CuGrid cu_grid_of_names(CuArena *arena, const char *heading, ...);
+
+/* The large figures at the top of a panel. The grid has no headings: each figure follows its term.
  */
-void cu_html_open_table(const CuPage *page, const char *headings);
-void cu_html_close_table(const CuPage *page);
-/* A cell that shows `markup`, and sorts by `value`. Without a value it is n/a, and sorts last. */
-void cu_html_figure_cell(const CuPage *page, CuReal value, const char *markup);
-void cu_html_count_cell(const CuPage *page, CuCount count);
-/* The same with a bar that is `count` of `whole` long. */
-void cu_html_bar_cell(const CuPage *page, CuCount count, CuBasis basis, uint64_t whole);
+void cu_html_facts(CuDocument *document, const CuGrid *facts);
+/* Adds a term and its figure, unless that is absent. */
+void cu_add_fact(CuGrid *facts, const char *term, CuCount count);
 
-/* A searchable table, each of whose rows selects a panel. The panels follow the closed list. */
-void cu_html_open_list(const CuPage *page, const char *title, const char *headings);
-/* Opens a row with its name's cell. `keywords` are more for the search to match. */
-void cu_html_open_row(const CuPage *page, const char *kind, size_t index, CuText name,
-                      CuText keywords);
-void cu_html_close_list(const CuPage *page);
-void cu_html_open_panel(const CuPage *page, const char *kind, size_t index, CuText name,
-                        CuStatus status);
+/* A heading with a few words in small type after it, which may be absent. */
+void cu_html_heading(CuDocument *document, const char *title, CuText remark);
+/* Parts stand in two columns where there is room. */
+void cu_html_open_part(CuDocument *document, const char *title, CuText remark);
+void cu_html_close_part(CuDocument *document);
+/* A part that is one table, or nothing when it has no rows. */
+void cu_html_table_part(CuDocument *document, const char *title, CuText remark, const CuGrid *grid);
 
-/* One of the large figures at the top of a panel. */
-void cu_html_fact(const CuPage *page, const char *term, const char *markup);
-/* `tone` is the name of a status or a severity. The title may be empty. */
-void cu_html_note(const CuPage *page, const char *tone, CuText title, CuText detail);
-/* A note for each diagnostic that no failed limit has told of. */
-void cu_html_advice(const CuPage *page, const CuDiagnostics *diagnostics);
+/* The longest that a table of functions gets. The flame graph holds the rest. */
+enum { CU_MOST_PART_ROWS = 50 };
+/* Absent unless `count` is more than that. */
+CuText cu_say_rows_shown(CuArena *arena, size_t count);
 
-/* html_charts.c */
+void cu_html_advice(CuDocument *document, const CuDiagnostics *diagnostics);
 
-void cu_html_flames(const CuPage *page, const CuFlameGraph *graph);
-void cu_html_histogram(const CuPage *page, const CuSpread *costs);
-void cu_html_trend(const CuPage *page, const CuSeries *series);
-void cu_html_sparkline(const CuPage *page, const CuSeries *series);
+/* charts.c */
 
-/* html_scenarios.c, html_scenario.c and html_binary.c */
+void cu_html_flames(CuDocument *document, const CuFlameGraph *graph);
+void cu_html_histogram(CuDocument *document, const CuSpread *costs);
+/* A chart draws this many of the newest runs. */
+enum { CU_MOST_CHARTED_RUNS = 200 };
+void cu_html_history_chart(CuDocument *document, const CuTexts *runs, const CuSeries *series);
+/* Gives markup. */
+CuText cu_html_sparkline(CuArena *arena, const CuSeries *series);
+
+/* scenarios.c, scenario.c and changes.c */
+
+typedef struct CuScenarioView {
+    const CuPage *page;
+    const CuScenario *scenario;
+    CU_LIST(const CuProfile *) profiles; /* of its calls */
+    const CuTexts *runs;                 /* the labels of the history */
+    const CuSeries *series;              /* NULL unless two runs measured it */
+} CuScenarioView;
 
 void cu_html_scenarios(const CuPage *page);
-/* `series` may be NULL. */
-void cu_html_scenario(const CuPage *page, const CuScenario *scenario, const CuSeries *series);
+void cu_html_scenario(CuDocument *document, const CuScenarioView *view);
+void cu_html_code_blame(CuDocument *document, const CuScenario *scenario);
+void cu_html_blame(CuDocument *document, const CuScenario *scenario);
+void cu_html_tests(CuDocument *document, const CuScenario *scenario);
+void cu_html_history(CuDocument *document, const CuScenarioView *view);
+
+/* programs.c, profiles.c and source.c */
+
 void cu_html_programs(const CuPage *page);
+/* The limits that it failed or came near. */
+void cu_html_program_findings(CuDocument *document, const CuProgram *program);
 void cu_html_profiles(const CuPage *page);
+/* The id of its panel. */
+CuText cu_profile_link(CuArena *arena, const CuProfile *profile);
+void cu_add_profile_keywords(CuKeywords *keywords, const CuProfile *profile);
+/* The team's own lines that cost anything, in their files, with their CU in the margin. */
+void cu_html_source(CuDocument *document, const CuProfile *profile);
 
 #endif

@@ -1,147 +1,109 @@
 #include "html.h"
 
-#include "base/escape.h"
-#include "base/figures.h"
 #include "base/number.h"
 #include "cu-render/wording.h"
-#include "record/records.h"
-#include "record/verdict.h"
 
-const char *cu_html_text(const CuPage *page, CuText text) {
-    CuBuffer escaped = {0};
-    cu_put_xml(&escaped, text);
-    const char *copy = cu_copy(page->arena, cu_buffer_text(&escaped)).data;
-    cu_buffer_free(&escaped);
-    return copy;
+void cu_grid_status(CuGrid *grid, CuStatus status) {
+    cu_grid_cell(grid, CU_TEXT(""));
+    cu_detail_last_cell(grid)->status = status;
 }
 
-const char *cu_html_name(const CuPage *page, CuText name) {
-    return cu_html_text(page, cu_shorten_addresses(page->arena, name));
+void cu_grid_absent(CuGrid *grid, const char *word) {
+    cu_grid_coloured(grid, cu_text(word), CU_DIM);
 }
 
-const char *cu_html_badge(const CuPage *page, CuStatus status) {
-    if (!status)
-        return "";
-    return cu_format(page->arena, "<span class=\"badge %s\">%s</span>",
-                     cu_enum_name(cu_status_names, status), cu_status_word(status))
-        .data;
-}
-
-const char *cu_html_count(const CuPage *page, CuCount count, CuBasis basis) {
-    bool bounded = count.known && basis == CU_BASIS_LOWER_BOUND;
-    return cu_format(page->arena, "%s%s", bounded ? "≥&nbsp;" : "",
-                     cu_grouped_or_absent(count).text)
-        .data;
-}
-
-const char *cu_html_change(const CuPage *page, int64_t change, CuReal percent) {
-    if (!change)
-        return "<span class=\"quiet\">+0</span>";
-    CuText share = percent.known ? cu_format(page->arena, " <small>%s</small>",
-                                             cu_signed_percent(percent.value).text)
-                                 : CU_TEXT("");
-    return cu_format(page->arena, "<span class=\"%s\">%s%s</span>", change > 0 ? "up" : "down",
-                     cu_signed(change).text, share.data)
-        .data;
-}
-
-void cu_html_open_table(const CuPage *page, const char *headings) {
-    cu_puts(page->out, "<div class=\"scroll\"><table><thead><tr>");
-    for (CuText rest = cu_text(headings); rest.length;) {
-        CuText heading = cu_take_until(&rest, '|');
-        const char *alignment = cu_take(&heading, "#") ? " class=\"n\"" : "";
-        cu_printf(page->out, "<th%s>%.*s</th>", alignment, CU_SHOW(heading));
-    }
-    cu_puts(page->out, "</tr></thead><tbody>\n");
-}
-
-void cu_html_close_table(const CuPage *page) {
-    cu_puts(page->out, "</tbody></table></div>\n");
-}
-
-void cu_html_figure_cell(const CuPage *page, CuReal value, const char *markup) {
-    if (value.known)
-        cu_printf(page->out, "<td class=\"n\" data-value=\"%.15g\">%s</td>", value.value, markup);
+CuCellDetail *cu_grid_units(CuGrid *grid, CuCount units, CuBasis basis) {
+    if (units.known)
+        cu_grid_printf(grid, "%s%s", basis == CU_BASIS_LOWER_BOUND ? "≥\u00a0" : "",
+                       cu_grouped(units.value).text);
     else
-        cu_puts(page->out, "<td class=\"n quiet\" data-value=\"\">n/a</td>");
+        cu_grid_absent(grid, "n/a");
+    return cu_detail_last_cell(grid);
 }
 
-void cu_html_count_cell(const CuPage *page, CuCount count) {
-    cu_html_figure_cell(page, (CuReal){(double)count.value, count.known},
-                        cu_grouped(count.value).text);
+void cu_grid_bar(CuGrid *grid, CuCount units, CuBasis basis, uint64_t whole) {
+    CuCellDetail *detail = cu_grid_units(grid, units, basis);
+    if (units.known)
+        detail->bar_pct = cu_percent((double)cu_min(units.value, whole), whole);
 }
 
-void cu_html_bar_cell(const CuPage *page, CuCount count, CuBasis basis, uint64_t whole) {
-    CuText markup = cu_format(page->arena, "%s<i class=\"bar\" style=\"--share:%.1f%%\"></i>",
-                              cu_html_count(page, count, basis),
-                              cu_percent((double)cu_min(count.value, whole), whole).value);
-    cu_html_figure_cell(page, (CuReal){(double)count.value, count.known}, markup.data);
+CuCellDetail *cu_grid_change_with_percent(CuGrid *grid, int64_t change, CuReal percent) {
+    cu_grid_coloured(grid, cu_text(cu_signed(change).text),
+                     change ? cu_change_colour(change) : CU_DIM);
+    CuCellDetail *detail = cu_detail_last_cell(grid);
+    if (change && percent.known)
+        detail->remark = cu_copy(grid->arena, cu_text(cu_signed_percent(percent.value).text));
+    return detail;
 }
 
-void cu_html_open_list(const CuPage *page, const char *title, const char *headings) {
-    cu_printf(page->out,
-              "<section class=\"browser\"><div class=\"list card\"><header><h2>%s</h2>"
-              "<output class=\"quiet\"></output><input class=\"scripted\" type=\"search\" "
-              "placeholder=\"Search ( / )\" aria-label=\"Search %s\"></header>\n",
-              title, title);
-    cu_html_open_table(page, headings);
+CuGrid cu_grid_of_names(CuArena *arena, const char *heading, ...) {
+    CuGrid grid = {.arena = arena};
+    cu_grid_column(&grid, heading, CU_LEFT);
+    va_list headings;
+    va_start(headings, heading);
+    for (const char *next; (next = va_arg(headings, const char *));)
+        cu_grid_column(&grid, next, CU_RIGHT);
+    va_end(headings);
+    return grid;
 }
 
-void cu_html_open_row(const CuPage *page, const char *kind, size_t index, CuText name,
-                      CuText keywords) {
-    cu_printf(page->out,
-              "<tr data-keywords=\"%s %s\"><td class=\"name\"><a href=\"#%s-%zu\">%s</a></td>",
-              cu_html_text(page, name), cu_html_text(page, keywords), kind, index + 1,
-              cu_html_name(page, name));
+void cu_add_fact(CuGrid *facts, const char *term, CuCount count) {
+    if (!count.known)
+        return;
+    cu_grid_cell(facts, cu_text(term));
+    cu_grid_count(facts, count);
 }
 
-void cu_html_close_list(const CuPage *page) {
-    cu_html_close_table(page);
-    cu_puts(page->out, "</div>\n");
-}
-
-void cu_html_open_panel(const CuPage *page, const char *kind, size_t index, CuText name,
-                        CuStatus status) {
-    cu_printf(page->out,
-              "<article class=\"panel card\" id=\"%s-%zu\" tabindex=\"-1\">"
-              "<header><h3>%s</h3>%s</header>\n",
-              kind, index + 1, cu_html_text(page, name), cu_html_badge(page, status));
-}
-
-void cu_html_fact(const CuPage *page, const char *term, const char *markup) {
-    cu_printf(page->out, "<div><dt>%s</dt><dd>%s</dd></div>", term, markup);
-}
-
-/* Messages put commands and keys between backticks. */
-static void put_prose(CuBuffer *out, CuText text) {
-    while (text.length) {
-        CuText rest = text;
-        CuText before = cu_take_until(&rest, '`');
-        if (!cu_contains(rest, "`")) {
-            cu_put_xml(out, text);
-            return;
-        }
-        cu_put_xml(out, before);
-        cu_puts(out, "<code>");
-        cu_put_xml(out, cu_take_until(&rest, '`'));
-        cu_puts(out, "</code>");
-        text = rest;
+void cu_html_facts(CuDocument *document, const CuGrid *facts) {
+    cu_puts(document->out, "<dl class=\"facts\">");
+    for (size_t i = 0; i + 1 < facts->cells.count; i += 2) {
+        cu_puts(document->out, "<div><dt>");
+        cu_html_inline(document, facts->cells.items[i]);
+        cu_puts(document->out, "</dt><dd>");
+        cu_html_inline(document, facts->cells.items[i + 1]);
+        cu_puts(document->out, "</dd></div>");
     }
+    cu_puts(document->out, "</dl>\n");
 }
 
-void cu_html_note(const CuPage *page, const char *tone, CuText title, CuText detail) {
-    cu_printf(page->out, "<p class=\"note %s\">", tone);
-    if (title.length)
-        cu_printf(page->out, "<b>%s:</b> ", cu_html_text(page, title));
-    put_prose(page->out, detail);
-    cu_puts(page->out, "</p>\n");
+void cu_html_heading(CuDocument *document, const char *title, CuText remark) {
+    cu_puts(document->out, "<h4>");
+    cu_html_inline(document,
+                   (CuCell){.text = cu_text(title), .detail = &(CuCellDetail){.remark = remark}});
+    cu_puts(document->out, "</h4>");
 }
 
-void cu_html_advice(const CuPage *page, const CuDiagnostics *diagnostics) {
+void cu_html_open_part(CuDocument *document, const char *title, CuText remark) {
+    cu_puts(document->out, "<section>");
+    cu_html_heading(document, title, remark);
+}
+
+void cu_html_close_part(CuDocument *document) {
+    cu_puts(document->out, "</section>\n");
+}
+
+void cu_html_table_part(CuDocument *document, const char *title, CuText remark,
+                        const CuGrid *grid) {
+    if (!cu_grid_rows(grid))
+        return;
+    cu_html_open_part(document, title, remark);
+    cu_table(document, grid);
+    cu_html_close_part(document);
+}
+
+CuText cu_say_rows_shown(CuArena *arena, size_t count) {
+    if (count <= CU_MOST_PART_ROWS)
+        return (CuText){0};
+    return cu_format(arena, "the first %d of %s", CU_MOST_PART_ROWS, cu_grouped(count).text);
+}
+
+void cu_html_advice(CuDocument *document, const CuDiagnostics *diagnostics) {
+    static const CuColour colours[] = {
+        [CU_SEVERITY_WARNING] = CU_YELLOW, [CU_SEVERITY_ERROR] = CU_RED};
     CU_EACH (const CuDiagnostic, diagnostic, *diagnostics)
         if (cu_is_advice(diagnostic))
-            cu_html_note(page, cu_enum_name(cu_severity_names, diagnostic->severity),
-                         diagnostic->title,
-                         cu_format(page->arena, "%.*s. %.*s", CU_SHOW(diagnostic->evidence),
-                                   CU_SHOW(diagnostic->recommendation)));
+            cu_finding(document,
+                       (CuFinding){cu_join(document->arena, diagnostic->title, CU_TEXT(":")).data,
+                                   colours[diagnostic->severity], diagnostic->evidence,
+                                   diagnostic->recommendation});
 }

@@ -40,42 +40,79 @@ function onKeys(element, actions) {
 }
 
 /**
- * Orders rows by one column. Those without a figure come last either way.
- * @param {HTMLElement} body
- * @param {number} column
- * @param {1 | -1} direction
+ * The figure that a cell starts with, or how bad its status is. NaN for one such as "n/a".
+ * @param {Element} cell
  */
-function sortRows(body, column, direction) {
-    const byName = new Intl.Collator("en", { numeric: true });
-    const keyed = all(body, "tr").map((row) => {
-        const cell = all(row, "td")[column];
-        return { row, value: cell.dataset.value, text: cell.textContent ?? "" };
-    });
-    keyed.sort((a, b) => {
-        if (a.value === "" || b.value === "") return Number(a.value === "") - Number(b.value === "");
-        return direction * (a.value ? Number(a.value) - Number(b.value) : byName.compare(a.text, b.text));
-    });
-    for (const { row } of keyed) body.append(row);
+function figureIn(cell) {
+    const text = cell.textContent ?? "";
+    const status = ["PASS", "WARN", "UNKNOWN", "FAIL"].indexOf(text);
+    return status >= 0 ? status : parseFloat(text.replace(/[,≥~]/g, ""));
 }
 
-/** @param {HTMLElement} table */
-function makeSortable(table) {
+/**
+ * Rows without a figure come last in either direction.
+ * @param {HTMLElement[]} rows
+ * @param {number} column
+ * @param {boolean} ofFigures
+ * @param {1 | -1} direction
+ */
+function sorted(rows, column, ofFigures, direction) {
+    const byName = new Intl.Collator("en", { numeric: true });
+    const keyed = rows.map((row) => {
+        const cell = row.children[column];
+        return { row, figure: figureIn(cell), text: cell.textContent ?? "" };
+    });
+    keyed.sort((a, b) => {
+        if (!ofFigures) return direction * byName.compare(a.text, b.text);
+        if (isNaN(a.figure) || isNaN(b.figure)) return Number(isNaN(a.figure)) - Number(isNaN(b.figure));
+        return direction * (a.figure - b.figure);
+    });
+    return keyed.map(({ row }) => row);
+}
+
+/**
+ * @param {HTMLElement} table
+ * @param {(rows: HTMLElement[]) => void} show is given all the rows, in their new order
+ */
+function makeSortable(table, show) {
     const headings = all(table, "th");
-    const body = one(table, "tbody");
+    let rows = all(table, "tbody tr");
     headings.forEach((heading, column) => {
         const button = document.createElement("button");
         button.append(...heading.childNodes);
         heading.append(button);
         heading.addEventListener("click", () => {
-            const ofFigures = body.querySelector(`td:nth-child(${column + 1})[data-value]`) !== null;
+            const ofFigures = heading.classList.contains("n");
             const order = heading.getAttribute("aria-sort");
             const descending = order ? order === "ascending" : ofFigures;
             for (const other of headings) other.removeAttribute("aria-sort");
             heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
-            sortRows(body, column, descending ? -1 : 1);
+            rows = sorted(rows, column, ofFigures, descending ? -1 : 1);
+            show(rows);
         });
     });
 }
+
+/** @type {WeakSet<HTMLElement>} */
+const preparedPanels = new WeakSet();
+
+/**
+ * Parses a panel that the page holds as text, and brings its tables and flame graphs to life.
+ * @param {HTMLElement} panel
+ */
+function prepare(panel) {
+    if (preparedPanels.has(panel)) return;
+    preparedPanels.add(panel);
+    const deferred = panel.querySelector("noscript");
+    if (deferred) panel.innerHTML = deferred.textContent ?? "";
+    all(panel, ".flames").forEach(makeZoomable);
+    // The rows of a tree, which are indented, and of a listing mean something only in their order.
+    for (const table of all(panel, "section:not(.source) > .scroll > table:not(:has(td[style]))"))
+        makeSortable(table, (rows) => one(table, "tbody").replaceChildren(...rows));
+}
+
+/** Rows join the table this many at a time, as it is scrolled. report.css has the same figure. */
+const ROWS_AT_ONCE = 400;
 
 /**
  * A table whose selected row's panel is the only one shown. The table is one tab stop.
@@ -83,13 +120,16 @@ function makeSortable(table) {
  */
 function makeBrowser(browser) {
     const body = one(browser, ".list tbody");
+    const scroller = one(browser, ".list .scroll");
     const search = /** @type {HTMLInputElement} */ (one(browser, "input"));
-    const rows = all(body, "tr");
-    const shownRows = () => all(body, "tr:not([hidden])");
+    let rows = all(body, "tr");
+    let matches = rows;
     /** @param {HTMLElement} row */
     const addressOf = (row) => one(row, "a").getAttribute("href") ?? "";
     /** @param {HTMLElement} row */
-    const panelOf = (row) => one(document, addressOf(row));
+    const panelOf = (row) => /** @type {HTMLElement} */ (document.getElementById(addressOf(row).slice(1)));
+    /** @param {HTMLElement} row */
+    const wordsOf = (row) => [one(row, "td").dataset.keywords, ...[...row.children].map((cell) => cell.textContent)];
     /** @type {HTMLElement | undefined} */
     let selected;
 
@@ -101,6 +141,7 @@ function makeBrowser(browser) {
         const link = one(row, "a");
         link.tabIndex = on ? 0 : -1;
         link.ariaCurrent = on ? "true" : null;
+        if (on) prepare(panelOf(row));
         panelOf(row).classList.toggle("selected", on);
     }
 
@@ -111,10 +152,19 @@ function makeBrowser(browser) {
         if (row) mark(row, true);
     }
 
+    /** @param {number} count */
+    function showFirst(count) {
+        for (const row of matches.slice(body.childElementCount, count)) {
+            one(row, "a").tabIndex = row === selected ? 0 : -1;
+            body.append(row);
+        }
+    }
+
     /** @param {HTMLElement | undefined} row */
     function visit(row) {
         if (!row) return;
         select(row);
+        showFirst(matches.indexOf(row) + 1);
         one(row, "a").focus({ preventScroll: true });
         row.scrollIntoView({ block: "nearest" });
         history.replaceState(null, "", addressOf(row));
@@ -122,21 +172,25 @@ function makeBrowser(browser) {
 
     /** @param {number} distance */
     function move(distance) {
-        const shown = shownRows();
-        const from = selected ? shown.indexOf(selected) : 0;
-        visit(shown[Math.max(0, Math.min(shown.length - 1, from + distance))]);
+        const from = selected ? matches.indexOf(selected) : 0;
+        visit(matches[Math.max(0, Math.min(matches.length - 1, from + distance))]);
     }
 
     function filter() {
-        const words = search.value.toLowerCase().split(/\s+/);
-        for (const row of rows) {
-            const text = `${row.dataset.keywords} ${one(row, "a").textContent}`.toLowerCase();
-            row.hidden = !words.every((word) => text.includes(word));
-        }
-        const shown = shownRows();
-        const count = shown.length === rows.length ? `${rows.length}` : `${shown.length} of ${rows.length}`;
-        one(browser, ".list output").textContent = count;
-        if (!selected || selected.hidden) select(shown[0]);
+        const wanted = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+        matches = rows.filter((row) => {
+            const text = wanted.length ? wordsOf(row).join(" ").toLowerCase() : "";
+            return wanted.every((word) => text.includes(word));
+        });
+        body.replaceChildren();
+        scroller.scrollTop = 0;
+        showFirst(ROWS_AT_ONCE);
+        const [some, every] = [matches.length, rows.length].map((count) => count.toLocaleString("en"));
+        one(browser, ".list output").textContent = some === every ? every : `${some} of ${every}`;
+        const empty = one(browser, ".empty");
+        empty.hidden = matches.length > 0;
+        empty.textContent = empty.hidden ? "" : `No match for “${search.value}”. Esc clears the search.`;
+        if (!selected || !matches.includes(selected)) select(matches[0]);
     }
 
     function clearSearch() {
@@ -146,15 +200,30 @@ function makeBrowser(browser) {
 
     function followAddress() {
         const row = rows.find((candidate) => addressOf(candidate) === location.hash);
-        if (row) clearSearch();
+        if (row && !matches.includes(row)) clearSearch();
         visit(row);
+        if (row) browser.scrollIntoView({ block: "nearest" });
     }
 
-    for (const row of rows) mark(row, false);
+    function prepareToPrint() {
+        showFirst(matches.length);
+        all(browser, ".panel").forEach(prepare);
+    }
+
+    makeSortable(one(browser, ".list table"), (ordered) => {
+        rows = ordered;
+        filter();
+    });
     filter();
+    browser.classList.add("ready");
     followAddress();
     addEventListener("hashchange", followAddress);
+    addEventListener("beforeprint", prepareToPrint);
     search.addEventListener("input", filter);
+    scroller.addEventListener("scroll", () => {
+        const isNearEnd = scroller.scrollTop + 3 * scroller.clientHeight > scroller.scrollHeight;
+        if (isNearEnd) showFirst(body.childElementCount + ROWS_AT_ONCE);
+    });
     body.addEventListener("click", (event) => {
         event.preventDefault();
         visit(around(event, "tr"));
@@ -227,8 +296,6 @@ function switchTheme() {
     style.colorScheme = dark ? "light" : "dark";
 }
 
-all(document, ".list table, .sortable table").forEach(makeSortable);
-all(document, ".flames").forEach(makeZoomable);
 all(document, ".browser").forEach(makeBrowser);
 one(document, "#theme").addEventListener("click", switchTheme);
 document.addEventListener("keydown", (event) => {

@@ -1,182 +1,209 @@
 /* The panel of one scenario. */
 #include "html.h"
 
-#include "base/figures.h"
 #include "base/number.h"
-#include "cu-render/wording.h"
+#include "cu-render/findings.h"
 #include "model/costs.h"
+#include "model/function_costs.h"
+#include "model/stretches.h"
 #include "record/records.h"
+#include "report/names.h"
 
 #include <inttypes.h>
 
-static void put_facts(const CuPage *page, const CuScenario *scenario) {
+static CuText describe_cost(CuArena *arena, const CuScenario *scenario) {
+    const CuMeasurement *measured = &scenario->measurement;
+    CuText words = CU_TEXT("CU");
+    if (scenario->policy.statistic)
+        words = cu_listed(arena, words,
+                          cu_text(cu_enum_name(cu_statistic_names, scenario->policy.statistic)));
+    else if (measured->sample_stats && measured->sample_stats->count > 1)
+        words = CU_TEXT("Most CU");
+    if (measured->total_basis == CU_BASIS_LOWER_BOUND)
+        return cu_listed(arena, words, CU_TEXT("lower bound"));
+    if (measured->total_basis)
+        return cu_listed(arena, words,
+                         cu_text(cu_enum_name(cu_basis_names, measured->total_basis)));
+    return words;
+}
+
+static void put_facts(CuDocument *document, const CuScenario *scenario) {
     const CuMeasurement *measured = &scenario->measurement;
     const CuComparison *change = scenario->baseline_comparison;
-    const char *statistic = cu_enum_name(cu_statistic_names, scenario->policy.statistic);
-    const char *basis = measured->total_basis == CU_BASIS_LOWER_BOUND
-                            ? "lower bound"
-                            : cu_enum_name(cu_basis_names, measured->total_basis);
-    cu_puts(page->out, "<dl class=\"facts\">");
-    cu_html_fact(page,
-                 cu_format(page->arena, "CU%s%s%s%s", *statistic ? ", " : "", statistic,
-                           *basis ? ", " : "", basis)
-                     .data,
-                 cu_html_count(page, measured->total_cu, measured->total_basis));
-    if (change)
-        cu_html_fact(
-            page,
-            cu_format(page->arena, "From %s to %s%s", cu_grouped(change->baseline_units).text,
-                      cu_grouped(change->current_units).text, change->approved ? ", approved" : "")
-                .data,
-            cu_html_change(page, change->delta_units, change->delta_pct));
-    if (scenario->policy.budget.known)
-        cu_html_fact(page, "Budget", cu_grouped(scenario->policy.budget.value).text);
-    if (measured->own_cu.known)
-        cu_html_fact(page, "Own CU", cu_grouped(measured->own_cu.value).text);
-    if (measured->cpi_depth.known)
-        cu_html_fact(page, "CPI depth", cu_grouped(measured->cpi_depth.value).text);
-    if (scenario->confidence)
-        cu_html_fact(page, "Confidence", cu_enum_name(cu_level_names, scenario->confidence->level));
-    cu_puts(page->out, "</dl>\n");
-}
-
-static void put_notes(const CuPage *page, const CuScenario *scenario) {
-    CuTexts reasons = cu_list_reasons(page->arena, scenario);
-    CU_EACH (const CuText, reason, reasons)
-        cu_html_note(page, cu_enum_name(cu_status_names, scenario->status), CU_TEXT(""), *reason);
-    CuText approval = cu_approval_command(page->arena, page->report, scenario);
-    if (approval.length)
-        cu_printf(page->out, "<p class=\"note\">If the rise is meant: <code>%s</code></p>\n",
-                  cu_html_text(page, approval));
-    if (scenario->confidence && scenario->confidence->level != CU_LEVEL_HIGH) {
-        CuText all = {0};
-        CU_EACH (const CuText, reason, scenario->confidence->reasons)
-            all = cu_format(page->arena, "%.*s%s%.*s", CU_SHOW(all), all.length ? "; " : "",
-                            CU_SHOW(*reason));
-        cu_html_note(page, "info", CU_TEXT("Confidence"), all);
+    CuGrid facts = {.arena = document->arena};
+    cu_grid_cell(&facts, describe_cost(document->arena, scenario));
+    cu_grid_units(&facts, measured->total_cu, measured->total_basis);
+    if (cu_change_is_known(scenario)) {
+        cu_grid_printf(&facts, "From %s to %s%s", cu_grouped(change->baseline_units).text,
+                       cu_grouped(change->current_units).text,
+                       change->approved ? ", approved" : "");
+        cu_grid_change_with_percent(&facts, change->delta_units, change->delta_pct);
+    } else if (change) {
+        cu_add_fact(&facts, "Baseline", cu_count(change->baseline_units));
     }
-    cu_html_advice(page, &scenario->diagnostics);
+    cu_add_fact(&facts, "Budget", cu_budget_of(scenario));
+    /* This is not the call's own CU: it also holds the calls that the program makes to itself. */
+    if (measured->own_cu.value != measured->total_cu.value)
+        cu_add_fact(&facts, "In this program", measured->own_cu);
+    if (measured->sample_stats)
+        cu_add_fact(&facts, "Samples", cu_count(measured->sample_stats->count));
+    cu_add_fact(&facts, "CPIs", measured->cpi_count);
+    cu_add_fact(&facts, "CPI depth", measured->cpi_depth);
+    cu_add_fact(&facts, "Peak heap bytes", measured->peak_heap_bytes);
+    if (scenario->confidence) {
+        cu_grid_cell(&facts, CU_TEXT("Confidence"));
+        cu_grid_cell(&facts, cu_text(cu_enum_name(cu_level_names, scenario->confidence->level)));
+    }
+    cu_html_facts(document, &facts);
 }
 
-static void put_flames(const CuPage *page, const CuScenario *scenario) {
-    CuFlameGraph graph = cu_scenario_flames(page->arena, page->report, scenario);
+static void put_findings(CuDocument *document, const CuScenarioView *view) {
+    const CuConfidence *confidence = view->scenario->confidence;
+    cu_add_scenario_findings(document, view->page, view->scenario);
+    if (confidence && confidence->level != CU_LEVEL_HIGH)
+        CU_EACH (const CuText, reason, confidence->reasons)
+            cu_finding(document, (CuFinding){.word = "Confidence:", .text = *reason});
+}
+
+static void put_flames(CuDocument *document, const CuScenarioView *view) {
+    CuFlameGraph graph = cu_scenario_flames(document->arena, view->page->report, view->scenario);
     if (!graph.root->total)
         return;
-    cu_printf(page->out, "<h4>Where the CU go <small>in the %s</small></h4>\n",
-              graph.cheaper_sample ? "sample that changed most, which is not the dearest"
-                                   : "dearest sample");
-    cu_html_flames(page, &graph);
+    CuText remark = CU_TEXT("in the most expensive sample");
+    if (graph.cheaper_sample)
+        remark = CU_TEXT("in the sample that changed most, which is not the most expensive");
+    const CuComparison *change = view->scenario->baseline_comparison;
+    if (graph.compared && change->test.length)
+        remark = cu_format(document->arena, "%s, from %.*s", remark.data, CU_SHOW(change->test));
+    cu_html_heading(document, "Where the CU go", remark);
+    cu_html_flames(document, &graph);
 }
 
-static void put_blame(const CuPage *page, const char *title, const char *headings,
-                      const CuBlames *blames) {
-    if (!blames->count)
+static void add_calls(CuGrid *grid, const CuFrame *caller, size_t indent, uint64_t whole);
+
+static void add_stretch(CuGrid *grid, const CuStretch *stretch, size_t indent) {
+    cu_grid_coloured(grid, cu_display_name(grid->arena, stretch->name), CU_DIM);
+    cu_detail_last_cell(grid)->indent = indent;
+    cu_grid_absent(grid, cu_grouped(stretch->units).text);
+    cu_grid_cell(grid, CU_TEXT(""));
+}
+
+static void add_call(CuGrid *grid, const CuFrame *call, size_t indent, uint64_t whole) {
+    CuArena *arena = grid->arena;
+    bool failed = call->status == CU_OUTCOME_FAILED;
+    cu_grid_coloured(grid, cu_display_name(arena, cu_frame_name(arena, call)),
+                     failed ? CU_RED : CU_PLAIN);
+    CuCellDetail *detail = cu_detail_last_cell(grid);
+    *detail = (CuCellDetail){.indent = indent, .tooltip = call->program_id};
+    CuText error =
+        call->named_error ? cu_listed(arena, call->named_error->name, call->error) : call->error;
+    if (failed)
+        detail->remark = cu_join(arena, CU_TEXT("failed: "), error);
+    cu_grid_units(grid, call->self_units, CU_BASIS_NONE);
+    cu_grid_bar(grid, call->units_consumed, call->basis, whole);
+    add_calls(grid, call, indent + 1, whole);
+}
+
+/* The stretches of the caller's own cost stand between its calls, in the order that they ran. */
+static void add_calls(CuGrid *grid, const CuFrame *caller, size_t indent, uint64_t whole) {
+    CuStretches stretches = {0};
+    if (indent)
+        stretches = cu_find_stretches(grid->arena, caller);
+    size_t next = 0;
+    for (size_t i = 0; i <= caller->children.count; i++) {
+        for (; next < stretches.count && stretches.items[next].next_call == i; next++)
+            add_stretch(grid, &stretches.items[next], indent);
+        if (i < caller->children.count)
+            add_call(grid, &caller->children.items[i], indent, whole);
+    }
+}
+
+static void put_tree(CuDocument *document, const CuScenario *scenario) {
+    if (!scenario->call_tree)
         return;
-    cu_printf(page->out, "<section><h4>%s <small>in own CU</small></h4>", title);
-    cu_html_open_table(page, headings);
-    CU_EACH (const CuBlame, blame, *blames) {
-        cu_printf(page->out, "<tr><td class=\"name\">%s</td>", cu_html_name(page, blame->path));
-        cu_html_count_cell(page, blame->baseline_units);
-        cu_html_count_cell(page, blame->current_units);
-        cu_printf(page->out, "<td class=\"n\">%s</td></tr>\n",
-                  cu_html_change(page, blame->delta_units, (CuReal){0}));
-    }
-    cu_html_close_table(page);
-    cu_puts(page->out, "</section>\n");
-}
-
-static void put_frames(const CuPage *page, const CuFrames *frames, size_t indent, uint64_t whole) {
-    CU_EACH (const CuFrame, frame, *frames) {
-        cu_printf(page->out, "<tr><td class=\"name\" style=\"--indent:%zu\" title=\"%s\">%s",
-                  indent, cu_html_text(page, frame->program_id),
-                  cu_html_name(page, cu_frame_name(page->arena, frame)));
-        if (frame->status == CU_OUTCOME_FAILED)
-            cu_printf(page->out, " <span class=\"up\">failed: %s %s</span>",
-                      frame->named_error ? cu_html_text(page, frame->named_error->name) : "",
-                      cu_html_text(page, frame->error));
-        cu_puts(page->out, "</td>");
-        cu_html_count_cell(page, frame->self_units);
-        cu_html_bar_cell(page, frame->units_consumed, frame->basis, whole);
-        cu_puts(page->out, "</tr>\n");
-        put_frames(page, &frame->children, indent + 1, whole);
-    }
-}
-
-static void put_tree(const CuPage *page, const CuScenario *scenario) {
     const CuSource *source = scenario->measurement.source;
-    if (!scenario->call_tree || !scenario->call_tree->children.count)
-        return;
-    cu_puts(page->out, "<section><h4>Call tree <small>of the dearest sample");
+    CuText remark = CU_TEXT("of the most expensive sample");
     if (source)
-        cu_printf(page->out, ", %s:%" PRIu64, cu_html_text(page, source->file), source->line);
-    cu_puts(page->out, "</small></h4>");
+        remark = cu_format(document->arena, "%s, %.*s:%" PRIu64, remark.data, CU_SHOW(source->file),
+                           source->line);
     uint64_t whole = 0;
-    CU_EACH (const CuFrame, frame, scenario->call_tree->children)
-        whole = cu_add(whole, frame->units_consumed.value);
-    cu_html_open_table(page, "Call|#Own|#Total");
-    put_frames(page, &scenario->call_tree->children, 0, whole);
-    cu_html_close_table(page);
-    cu_puts(page->out, "</section>\n");
+    CU_EACH (const CuFrame, call, scenario->call_tree->children)
+        whole = cu_add(whole, call->units_consumed.value);
+    CuGrid grid = cu_grid_of_names(document->arena, "Call", "Own", "Total", NULL);
+    add_calls(&grid, scenario->call_tree, 0, whole);
+    cu_html_table_part(document, "Call tree", remark, &grid);
 }
 
-static void put_scopes(const CuPage *page, const CuScopes *scopes) {
-    if (!scopes->count)
-        return;
-    cu_puts(page->out, "<section><h4>Scopes <small>estimated, without their markers</small></h4>");
-    cu_html_open_table(page, "Scope|#CU|#Share");
-    CU_EACH (const CuScope, scope, *scopes) {
-        cu_printf(page->out, "<tr><td class=\"name\" style=\"--indent:%" PRIu64 "\">%s",
-                  scope->nesting, cu_html_text(page, scope->name));
+/* Absent when a stored report's path leads nowhere. */
+static CuText name_of_call(CuArena *arena, const CuFrame *tree, const CuCounts *path) {
+    const CuFrame *call = tree;
+    for (size_t i = 0; call && i < path->count; i++)
+        call = path->items[i] < call->children.count ? &call->children.items[path->items[i]] : NULL;
+    return call && call != tree ? cu_display_name(arena, cu_frame_name(arena, call)) : (CuText){0};
+}
+
+static void put_scopes(CuDocument *document, const CuScenario *scenario) {
+    CuArena *arena = document->arena;
+    CuGrid grid = cu_grid_of_names(arena, "Scope", "CU", "Share", NULL);
+    CU_EACH (const CuScope, scope, scenario->scopes) {
+        CuText call = name_of_call(arena, scenario->call_tree, &scope->frame);
+        CuText remark = call.length ? cu_join(arena, CU_TEXT("in "), call) : call;
         CU_EACH (const CuText, warning, scope->warnings)
-            cu_printf(page->out, " <small>%s</small>", cu_html_text(page, *warning));
-        cu_puts(page->out, "</td>");
-        cu_html_count_cell(page, scope->units_estimated);
-        cu_html_figure_cell(
-            page, scope->percentage_of_total,
-            cu_format(page->arena, "%.1f%%", scope->percentage_of_total.value).data);
-        cu_puts(page->out, "</tr>\n");
+            remark = cu_listed(arena, remark, *warning);
+        cu_grid_cell(&grid, scope->name);
+        *cu_detail_last_cell(&grid) = (CuCellDetail){.indent = scope->nesting, .remark = remark};
+        cu_grid_units(&grid, scope->units_estimated, CU_BASIS_NONE);
+        if (scope->percentage_of_total.known)
+            cu_grid_printf(&grid, "%.1f%%", scope->percentage_of_total.value);
+        else
+            cu_grid_absent(&grid, "n/a");
     }
-    cu_html_close_table(page);
-    cu_puts(page->out, "</section>\n");
+    cu_html_table_part(document, "Scopes",
+                       CU_TEXT("estimated, with their calls and without their markers"), &grid);
 }
 
-static void put_samples(const CuPage *page, const CuScenario *scenario) {
+static void put_samples(CuDocument *document, const CuScenario *scenario) {
     const CuSampleStats *stats = scenario->measurement.sample_stats;
-    const CuSpread *costs = scenario->state            ? &scenario->state->costs
-                            : scenario->baseline_entry ? scenario->baseline_entry->costs
-                                                       : NULL;
+    const CuSpread *costs = scenario->baseline_entry ? scenario->baseline_entry->costs : NULL;
     if (!stats || !costs || costs->min == costs->max)
         return;
     const char *about = stats->resolution ? "about " : "";
-    cu_printf(page->out, "<section><h4>%s samples <small>median %s%s, p95 %s%s</small></h4>",
-              cu_grouped(stats->count).text, about, cu_grouped(stats->median).text, about,
-              cu_grouped(stats->p95).text);
-    cu_html_histogram(page, costs);
-    cu_puts(page->out, "</section>\n");
+    cu_html_open_part(document, "Samples by cost",
+                      cu_format(document->arena, "median %s%s, p95 %s%s", about,
+                                cu_grouped(stats->median).text, about,
+                                cu_grouped(stats->p95).text));
+    cu_html_histogram(document, costs);
+    cu_html_close_part(document);
 }
 
-void cu_html_scenario(const CuPage *page, const CuScenario *scenario, const CuSeries *series) {
-    const CuComparison *change = scenario->baseline_comparison;
+static void put_profiles(CuDocument *document, const CuScenarioView *view) {
+    CuGrid grid = cu_grid_of_names(document->arena, "First traced in", "Calls", "Own CU", NULL);
+    for (size_t i = 0; i < view->profiles.count; i++) {
+        const CuProfile *profile = view->profiles.items[i];
+        cu_grid_cell(&grid, cu_or(profile->test, cu_or(profile->trace, profile->id)));
+        *cu_detail_last_cell(&grid) = (CuCellDetail){
+            .link = cu_profile_link(document->arena, profile), .remark = profile->program};
+        cu_grid_count(&grid, cu_count(cu_profile_calls(profile)));
+        cu_grid_units(&grid, cu_count(profile->total_units), profile->total_basis);
+    }
+    cu_html_table_part(document, "Profiles", CU_TEXT("by function and source line"), &grid);
+}
+
+void cu_html_scenario(CuDocument *document, const CuScenarioView *view) {
+    const CuScenario *scenario = view->scenario;
     if (scenario->about.description.length)
-        cu_printf(page->out, "<p class=\"quiet\">%s</p>\n",
-                  cu_html_text(page, scenario->about.description));
-    put_facts(page, scenario);
-    put_flames(page, scenario);
-    put_notes(page, scenario);
-    cu_puts(page->out, "<div class=\"parts\">\n");
-    if (change) {
-        put_blame(page, "What changed", "Path|#Baseline|#Now|#Change", &change->blame);
-        put_blame(page, "Functions that changed", "Function|#Baseline|#Now|#Change",
-                  &change->functions);
-    }
-    put_tree(page, scenario);
-    put_scopes(page, &scenario->scopes);
-    put_samples(page, scenario);
-    if (series) {
-        cu_printf(page->out, "<section><h4>History <small>of %s runs</small></h4>",
-                  cu_grouped(series->sightings.count).text);
-        cu_html_trend(page, series);
-        cu_puts(page->out, "</section>\n");
-    }
-    cu_puts(page->out, "</div>\n");
+        cu_paragraph(document, scenario->about.description);
+    put_facts(document, scenario);
+    put_findings(document, view);
+    cu_html_code_blame(document, scenario);
+    put_flames(document, view);
+    cu_html_tests(document, scenario);
+    cu_puts(document->out, "<div class=\"parts\">\n");
+    cu_html_blame(document, scenario);
+    put_tree(document, scenario);
+    put_scopes(document, scenario);
+    put_profiles(document, view);
+    put_samples(document, scenario);
+    cu_html_history(document, view);
+    cu_puts(document->out, "</div>\n");
 }

@@ -1,193 +1,242 @@
 /* The table of scenarios. A column that no scenario has a figure for is left out. */
 #include "html.h"
 
-#include "base/figures.h"
 #include "base/number.h"
+#include "cu-render/wording.h"
 #include "model/costs.h"
 #include "record/records.h"
 
 #include <stdlib.h>
 
-typedef struct Row {
-    const CuScenario *scenario;
-    const CuSeries *series; /* NULL unless two runs measured it */
-    uint64_t dearest;       /* of all rows */
-} Row;
+typedef struct Row Row;
 
 typedef struct Column {
     const char *heading;
-    bool (*applies)(const Row *row); /* NULL for always */
-    void (*put)(const CuPage *page, const Row *row);
+    bool (*applies)(const CuScenarioView *view); /* NULL for always */
+    void (*add_cell)(CuGrid *grid, const Row *row);
 } Column;
 
-static void put_status(const CuPage *page, const Row *row) {
-    cu_printf(page->out, "<td data-value=\"%u\">%s</td>", row->scenario->status,
-              cu_html_badge(page, row->scenario->status));
+/* What the rows share. */
+typedef struct Table {
+    CU_LIST(const Column *) columns;
+    uint64_t greatest_cost;
+} Table;
+
+struct Row {
+    CuScenarioView view;
+    const Table *table;
+};
+
+static void add_status(CuGrid *grid, const Row *row) {
+    cu_grid_status(grid, row->view.scenario->status);
 }
 
-static void put_cost(const CuPage *page, const Row *row) {
-    const CuMeasurement *measured = &row->scenario->measurement;
-    cu_html_bar_cell(page, measured->total_cu, measured->total_basis, row->dearest);
+static void add_cost(CuGrid *grid, const Row *row) {
+    const CuMeasurement *measured = &row->view.scenario->measurement;
+    cu_grid_bar(grid, measured->total_cu, measured->total_basis, row->table->greatest_cost);
 }
 
-static bool is_compared(const Row *row) {
-    return row->scenario->baseline_comparison || row->scenario->baseline == CU_BASELINE_NEW;
+static bool is_compared(const CuScenarioView *view) {
+    return view->scenario->baseline_comparison || view->scenario->baseline == CU_BASELINE_NEW;
 }
 
-static void put_change(const CuPage *page, const Row *row) {
-    const CuComparison *change = row->scenario->baseline_comparison;
-    if (change)
-        cu_html_figure_cell(page, cu_real((double)change->delta_units),
-                            cu_html_change(page, change->delta_units, change->delta_pct));
+static void add_change(CuGrid *grid, const Row *row) {
+    const CuScenario *scenario = row->view.scenario;
+    const CuComparison *change = scenario->baseline_comparison;
+    if (cu_change_is_known(scenario))
+        cu_grid_change_with_percent(grid, change->delta_units, change->delta_pct);
     else
-        cu_printf(page->out, "<td class=\"n quiet\" data-value=\"\">%s</td>",
-                  is_compared(row) ? "new" : "n/a");
+        cu_grid_absent(grid, cu_is_new(scenario) ? "new" : "n/a");
 }
 
-static bool has_budget(const Row *row) {
-    return row->scenario->policy.budget.known;
+static bool has_budget(const CuScenarioView *view) {
+    return cu_budget_of(view->scenario).known;
 }
 
-static void put_budget(const CuPage *page, const Row *row) {
-    CuCount cost = row->scenario->measurement.total_cu;
-    uint64_t budget = row->scenario->policy.budget.value;
-    CuReal used = cost.known ? cu_percent((double)cost.value, budget) : (CuReal){0};
-    cu_html_figure_cell(
-        page, used,
-        cu_format(page->arena, "<span%s>%s%.1f%%</span> <small>of %s</small>",
-                  cost.value > budget ? " class=\"up\"" : "",
-                  row->scenario->measurement.total_basis == CU_BASIS_LOWER_BOUND ? "≥&nbsp;" : "",
-                  used.value, cu_grouped(budget).text)
-            .data);
+static void add_budget(CuGrid *grid, const Row *row) {
+    const CuMeasurement *measured = &row->view.scenario->measurement;
+    CuCount budget = cu_budget_of(row->view.scenario);
+    CuCellDetail *detail = cu_grid_units(grid, budget, CU_BASIS_NONE);
+    CuReal used = cu_percent((double)measured->total_cu.value, budget.value);
+    if (measured->total_cu.known && used.known)
+        detail->remark =
+            cu_format(grid->arena, "%s%.1f%% used",
+                      measured->total_basis == CU_BASIS_LOWER_BOUND ? "≥ " : "", used.value);
 }
 
-static void put_samples(const CuPage *page, const Row *row) {
-    const CuSampleStats *stats = row->scenario->measurement.sample_stats;
-    cu_html_count_cell(page, stats ? cu_count(stats->count) : (CuCount){0});
+static void add_samples(CuGrid *grid, const Row *row) {
+    const CuSampleStats *stats = row->view.scenario->measurement.sample_stats;
+    cu_grid_units(grid, stats ? cu_count(stats->count) : (CuCount){0}, CU_BASIS_NONE);
 }
 
-static void put_cpis(const CuPage *page, const Row *row) {
-    cu_html_count_cell(page, row->scenario->measurement.cpi_count);
+static void add_cpis(CuGrid *grid, const Row *row) {
+    cu_grid_units(grid, row->view.scenario->measurement.cpi_count, CU_BASIS_NONE);
 }
 
-static bool has_series(const Row *row) {
-    return row->series;
+static bool has_series(const CuScenarioView *view) {
+    return view->series != NULL;
 }
 
-static void put_trend(const CuPage *page, const Row *row) {
-    if (!row->series) {
-        cu_html_count_cell(page, (CuCount){0});
+static void add_trend(CuGrid *grid, const Row *row) {
+    const CuSeries *series = row->view.series;
+    if (!series) {
+        cu_grid_absent(grid, "n/a");
         return;
     }
-    const CuSighting *seen = row->series->sightings.items;
-    int64_t change = cu_change(seen[0].cu, seen[row->series->sightings.count - 1].cu);
-    cu_printf(page->out,
-              "<td class=\"n\" data-value=\"%.15g\" title=\"%s CU since its first run\">",
-              (double)change, cu_signed(change).text);
-    cu_html_sparkline(page, row->series);
-    cu_puts(page->out, "</td>");
+    const CuSighting *seen = series->sightings.items;
+    cu_grid_absent(grid,
+                   cu_signed(cu_change(seen[0].cu, seen[series->sightings.count - 1].cu)).text);
+    *cu_detail_last_cell(grid) = (CuCellDetail){.tooltip = CU_TEXT("CU since its first run"),
+                                                .picture = cu_html_sparkline(grid->arena, series)};
 }
 
 static const Column columns[] = {
-    {"Status", NULL, put_status},         {"#CU", NULL, put_cost},
-    {"#Change", is_compared, put_change}, {"#Budget", has_budget, put_budget},
-    {"#Samples", NULL, put_samples},      {"#CPIs", NULL, put_cpis},
-    {"#Trend", has_series, put_trend},
+    {"Status", NULL, add_status},        {"CU", NULL, add_cost},
+    {"Change", is_compared, add_change}, {"Budget", has_budget, add_budget},
+    {"Samples", NULL, add_samples},      {"CPIs", NULL, add_cpis},
+    {"Trend", has_series, add_trend},
 };
 
-static int64_t change_of(const CuScenario *scenario) {
-    return scenario->baseline_comparison ? scenario->baseline_comparison->delta_units : 0;
+static void fill_row(CuGrid *grid, const void *subject) {
+    const Row *row = subject;
+    for (size_t i = 0; i < row->table->columns.count; i++)
+        row->table->columns.items[i]->add_cell(grid, row);
+}
+
+static void add_call_keywords(CuKeywords *keywords, const CuFrames *calls) {
+    CU_EACH (const CuFrame, call, *calls) {
+        cu_add_keyword(keywords, cu_frame_name(keywords->arena, call));
+        cu_add_keyword(keywords, call->program_id);
+        cu_add_keyword(keywords, call->error);
+        if (call->named_error)
+            cu_add_keyword(keywords, call->named_error->name);
+        CU_EACH (const CuText, account, call->accounts)
+            cu_add_keyword(keywords, *account);
+        add_call_keywords(keywords, &call->children);
+    }
+}
+
+static void add_path_keywords(CuKeywords *keywords, CuText path) {
+    while (path.length) {
+        const char *end = cu_find(path, CU_TEXT(CU_PATH_SEPARATOR));
+        CuText name = end ? cu_span(path.data, end) : path;
+        cu_add_keyword(keywords, name);
+        path = cu_after(path, name.length);
+        cu_take(&path, CU_PATH_SEPARATOR);
+    }
+}
+
+static void add_kept_keywords(CuKeywords *keywords, const CuBaselineEntry *entry) {
+    CU_EACH (const CuPair, label, entry->labels)
+        cu_add_keyword(keywords, label->key);
+    CU_EACH (const CuBaselineSample, sample, entry->samples) {
+        CU_EACH (const CuCost, cost, sample->paths)
+            add_path_keywords(keywords, cost->path);
+        CU_EACH (const CuCost, cost, sample->functions)
+            add_path_keywords(keywords, cost->path);
+    }
+    CU_EACH (const CuLegend, legend, entry->roster.legends)
+        CU_EACH (const CuText, path, legend->paths)
+            add_path_keywords(keywords, *path);
+}
+
+static void list_keywords(CuKeywords *keywords, const void *subject) {
+    const CuScenarioView *view = &((const Row *)subject)->view;
+    const CuScenario *scenario = view->scenario;
+    cu_add_keyword(keywords, scenario->program_id);
+    cu_add_keyword(keywords, scenario->about.owner);
+    cu_add_keyword(keywords, scenario->measurement.signature);
+    CU_EACH (const CuText, tag, scenario->about.tags)
+        cu_add_keyword(keywords, *tag);
+    if (scenario->call_tree)
+        add_call_keywords(keywords, &scenario->call_tree->children);
+    CU_EACH (const CuScope, scope, scenario->scopes)
+        cu_add_keyword(keywords, cu_format(keywords->arena, "[%.*s]", CU_SHOW(scope->name)));
+    CU_EACH (const CuTestResult, test, scenario->tests)
+        cu_add_keyword(keywords, test->name);
+    for (size_t i = 0; i < view->profiles.count; i++)
+        cu_add_profile_keywords(keywords, view->profiles.items[i]);
+    if (scenario->baseline_entry)
+        add_kept_keywords(keywords, scenario->baseline_entry);
+    if (scenario->baseline_comparison) {
+        CU_EACH (const CuBlame, blame, scenario->baseline_comparison->blame)
+            add_path_keywords(keywords, blame->path);
+        CU_EACH (const CuBlame, blame, scenario->baseline_comparison->functions)
+            add_path_keywords(keywords, blame->path);
+    }
+}
+
+static void draw_panel(CuDocument *document, const void *subject) {
+    cu_html_scenario(document, &((const Row *)subject)->view);
 }
 
 /* What the reader came for is first: the worst status, the greatest rise, the greatest cost. */
 static int order_by_concern(const void *left, const void *right) {
-    const CuScenario *a = ((const Row *)left)->scenario;
-    const CuScenario *b = ((const Row *)right)->scenario;
+    const CuScenario *a = ((const Row *)left)->view.scenario;
+    const CuScenario *b = ((const Row *)right)->view.scenario;
     if (a->status != b->status)
         return cu_order(b->status, a->status);
-    if (change_of(a) != change_of(b))
-        return change_of(a) > change_of(b) ? -1 : 1;
+    if (cu_known_change(a) != cu_known_change(b))
+        return cu_known_change(a) > cu_known_change(b) ? -1 : 1;
     int by_cost = cu_order(b->measurement.total_cu.value, a->measurement.total_cu.value);
     return by_cost ? by_cost : cu_compare(a->name, b->name);
 }
 
+static const CuSeries *series_of(const CuSeriesList *history, CuText name) {
+    if (!history->count)
+        return NULL;
+    const CuSeries *series =
+        bsearch(&name, history->items, history->count, sizeof *history->items, cu_order_by_name);
+    return series && series->sightings.count > 1 ? series : NULL;
+}
+
 typedef CU_LIST(Row) Rows;
 
-static Rows rows_of(const CuPage *page) {
-    CuSeriesList history = cu_history_series(page->arena, &page->history);
-    uint64_t dearest = 0;
-    CU_EACH (const CuScenario, scenario, page->report->scenarios)
-        dearest = cu_max(dearest, scenario->measurement.total_cu.value);
-    Rows rows = {0};
-    CU_EACH (const CuScenario, scenario, page->report->scenarios) {
-        const CuSeries *series = history.items
-                                     ? bsearch(&scenario->name, history.items, history.count,
-                                               sizeof *history.items, cu_order_by_name)
-                                     : NULL;
-        *CU_APPEND(page->arena, rows) =
-            (Row){scenario, series && series->sightings.count > 1 ? series : NULL, dearest};
+static void share_out_profiles(const CuPage *page, Rows *rows) {
+    CuMap by_name = {0};
+    CU_EACH (Row, row, *rows)
+        cu_map_put(&by_name, row->view.scenario->name, row);
+    CU_EACH (const CuProfile, profile, page->report->profiles) {
+        Row *row = cu_map_get(&by_name, profile->scenario);
+        if (row)
+            *CU_APPEND(page->arena, row->view.profiles) = profile;
     }
-    CU_SORT(rows, order_by_concern);
-    return rows;
-}
-
-static void put_words(CuBuffer *out, const CuText *words, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        cu_put(out, words[i]);
-        cu_puts(out, words[i].length ? " " : "");
-    }
-}
-
-static void put_frame_words(CuBuffer *out, const CuFrame *frame) {
-    CuText words[] = {cu_program_name(frame), frame->instruction};
-    if (frame->depth)
-        put_words(out, words, CU_LENGTH(words));
-    CU_EACH (const CuFrame, child, frame->children)
-        put_frame_words(out, child);
-}
-
-static size_t index_of(const CuPage *page, const Row *row) {
-    return (size_t)(row->scenario - page->report->scenarios.items);
-}
-
-static void open_row(const CuPage *page, const Row *row) {
-    const CuScenario *scenario = row->scenario;
-    CuBuffer keywords = {0};
-    CuText words[] = {cu_text(cu_enum_name(cu_status_names, scenario->status)),
-                      scenario->about.owner, scenario->program_id};
-    put_words(&keywords, words, CU_LENGTH(words));
-    put_words(&keywords, scenario->about.tags.items, scenario->about.tags.count);
-    if (scenario->call_tree)
-        put_frame_words(&keywords, scenario->call_tree);
-    cu_html_open_row(page, "scenario", index_of(page, row), scenario->name,
-                     cu_buffer_text(&keywords));
-    cu_buffer_free(&keywords);
+    cu_map_free(&by_name);
 }
 
 void cu_html_scenarios(const CuPage *page) {
-    Rows rows = rows_of(page);
-    bool shown[CU_LENGTH(columns)] = {0};
-    CuText headings = CU_TEXT("Scenario");
-    for (size_t i = 0; i < CU_LENGTH(columns); i++) {
-        CU_EACH (const Row, row, rows)
-            shown[i] |= !columns[i].applies || columns[i].applies(row);
-        if (shown[i])
-            headings = cu_format(page->arena, "%s|%s", headings.data, columns[i].heading);
+    CuArena *arena = page->arena;
+    CuSeriesList history = cu_history_series(arena, &page->history);
+    CuTexts runs = cu_run_labels(arena, &page->history, 0);
+    Table table = {0};
+    Rows rows = {0};
+    CU_EACH (const CuScenario, scenario, page->report->scenarios) {
+        table.greatest_cost = cu_max(table.greatest_cost, scenario->measurement.total_cu.value);
+        CuScenarioView view = {.page = page,
+                               .scenario = scenario,
+                               .runs = &runs,
+                               .series = series_of(&history, scenario->name)};
+        *CU_APPEND(arena, rows) = (Row){view, &table};
     }
-    cu_html_open_list(page, "Scenarios", headings.data);
-    CU_EACH (const Row, row, rows) {
-        open_row(page, row);
-        for (size_t i = 0; i < CU_LENGTH(columns); i++)
-            if (shown[i])
-                columns[i].put(page, row);
-        cu_puts(page->out, "</tr>\n");
+    share_out_profiles(page, &rows);
+    CU_SORT(rows, order_by_concern);
+    CuBrowser browser = {.title = "Scenarios",
+                         .kind = "scenario",
+                         .headings = cu_grid_of_names(arena, "Scenario", NULL),
+                         .fill_row = fill_row,
+                         .list_keywords = list_keywords,
+                         .draw_panel = draw_panel};
+    for (const Column *column = columns; column < columns + CU_LENGTH(columns); column++) {
+        bool shown = !column->applies;
+        for (size_t i = 0; !shown && i < rows.count; i++)
+            shown = column->applies(&rows.items[i].view);
+        if (shown) {
+            *CU_APPEND(arena, table.columns) = column;
+            cu_grid_column(&browser.headings, column->heading, CU_RIGHT);
+        }
     }
-    cu_html_close_list(page);
-    CU_EACH (const Row, row, rows) {
-        cu_html_open_panel(page, "scenario", index_of(page, row), row->scenario->name,
-                           row->scenario->status);
-        cu_html_scenario(page, row->scenario, row->series);
-        cu_puts(page->out, "</article>\n");
-    }
-    cu_puts(page->out, "</section>\n");
+    CU_EACH (const Row, row, rows)
+        *CU_APPEND(arena, browser.entries) = (CuBrowserEntry){
+            .name = row->view.scenario->name, .status = row->view.scenario->status, .subject = row};
+    cu_html_browser(page, &browser);
 }

@@ -1,0 +1,103 @@
+"""The HTML page."""
+import json
+import os
+import re
+import shutil
+
+from calls import ORACLE, TOKEN, VAULT, Call, reading
+from harness import FIXTURES, ROOT, sh, write
+from sbf import build_c
+from test_pictures import MARKUP, PROFILE, PROGRAM, records
+from vault_project import call, compare, configure, log, swap
+
+
+def write_gate():
+    deposits = [call("vault::Deposit", cost) for cost in (9_700, 9_700, 11_200)]
+    same = [*deposits, call("vault::Close", 700), call("vault::Bad", 900, error=MARKUP)]
+    compare([swap(), *same], [swap(oracle=9_000, ledger=1_000), *same, call("vault::New", 50)],
+            f"scenario: {{vault::Deposit: {{budget: 20000, description: {json.dumps(MARKUP)}}}}}\n")
+    shutil.copy(FIXTURES / "history/vault.ndjson", "h.ndjson")
+    sh("cu-ci compare test.log --history h.ndjson --commit f00 --format html --output ../gate.html", 1)
+
+
+def write_suite():
+    def capture(path, tests):
+        write(path, "".join(json.dumps({"cuTest": test, "meta": {
+            "err": None, "logMessages": sent.lines(), "computeUnitsConsumed": sent.cost}}) + "\n"
+            for test, sent in tests.items()))
+
+    def large(own):
+        return Call("Swap", own, [Call("Transfer", 3_000, program=TOKEN)])
+
+    small = Call("Swap", 9_000, ["fallback {", reading(199_000), reading(198_000), " } // fallback",
+                                 Call("Rare", 500, program=ORACLE)])
+    others = {"a small swap": small, "a close": Call("Close", 700)}
+    write("cu-profiler.yaml", f"program_labels: {{{VAULT}: vault}}\n")
+    capture("main", {"a large swap": large(27_000), "an old swap": Call("Swap", 700), **others})
+    capture("branch", {"a large swap": large(33_000), **others})
+    sh("cu-ci baseline save main")
+    sh("cu-ci compare branch --format html --output ../suite.html", 1)
+
+
+def write_scopes():
+    write("cu-profiler.yaml", "scenario: {never sent: {budget: 4321}}\n")
+    sh("cu-ci run $FIXTURES/runtime/55_marker_cpi_depth3.log --format html --output ../scopes.html", 3)
+    with open("../scopes.html", encoding="utf-8") as page:
+        assert "<b><bdi>[" in page.read()
+
+
+def write_size():
+    build_c()
+    configure("lamports_per_byte: 5\n")
+    log("a.log", swap())
+    sh("cu-ci run a.log --program demo.so --max-size-bytes 10 --format html --output ../size.html", 1)
+
+
+def write_long():
+    configure()
+    log("a.log", swap())
+    write("h", "".join(json.dumps({"version": 1, "scenarios": {"vault::Swap": 28_000 + run % 2}}) + "\n"
+                       for run in range(250)))
+    sh("cu-ci run a.log --history h --format html --output ../long.html")
+
+
+def write_many():
+    log("many.log", *(call(f"vault::Step{number}", 1000 + number) for number in range(1_000)))
+    sh("cu-ci run many.log --format html --output ../many.html")
+
+
+def write_binary():
+    write("src/lib.rs", "fn entrypoint() {\n    parse();\n" + "    // more\n" * 6 + f"    hash({MARKUP});\n}}\n")
+    write("src/edited.rs", "one\ntwo\nthree\nfour\n")
+    lines = [("src/lib.rs", 9, 15_000, f"hash({MARKUP});"), ("src/lib.rs", 2, 5_000, "parse();"),
+             ("src/edited.rs", 3, 1, "as it was profiled")]
+    profile = {**PROFILE, "scenario": "vault::Swap", "test": "a large swap",
+               "source_lines": [dict(zip(("file", "line", "units", "text"), line), function="f") for line in lines]}
+    sh(f"{records(PROGRAM, profile)} --format html --output ../binary.html")
+
+
+def test_the_page_in_a_browser():
+    """Writes the pages that tests/browser/report.js opens, each from a project of its own."""
+    for write_page in (write_gate, write_suite, write_scopes, write_size, write_long, write_many, write_binary):
+        os.mkdir(write_page.__name__)
+        os.chdir(write_page.__name__)
+        write_page()
+        os.chdir("..")
+    browser = next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))))
+    result = sh(f"node --test-reporter=tap {ROOT}/tests/browser/report.js", None, seconds=300, CU_BROWSER=browser,
+                CU_MARKUP=MARKUP, HOME=os.getcwd())
+    assert result.code == 0 and "# fail 0" in result.out, result.out + result.err
+
+
+def test_a_budget_shows_in_a_report_of_cu_profilers():
+    result = {"policy_id": "absolute_max_cu", "status": "pass", "expected": 98_765, "message": "within"}
+    scenario = {"name": "old", "status": "pass", "measurement": {"total_cu": 900}, "policy_results": [result]}
+    write("report.json", json.dumps({"summary": {}, "scenarios": [scenario]}))
+    assert sh("cu-ci inspect report.json --format html").out.count(">98,765") == 2
+
+
+def test_the_page_needs_little_more_memory_than_the_json():
+    log("many.log", *(call(f"vault::Step{number}", 900, call("oracle::Quote", 30)) for number in range(10_000)))
+    peaks = [int(re.search(r"peak (\d+)", sh(f"/usr/bin/time -f 'peak %M' cu-ci run many.log --format {form} "
+                                             "--output out").err)[1]) for form in ("json", "html")]
+    assert peaks[1] < 1.25 * peaks[0]

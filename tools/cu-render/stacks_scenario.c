@@ -1,0 +1,337 @@
+/*
+ * One sample of a scenario as frames. Blame and baselines know a call by a path that leaves out the
+ * scopes it was made in. Here a scope holds its calls, so one path may be several frames.
+ */
+#include "stacks_builder.h"
+
+#include "base/number.h"
+#include "model/costs.h"
+#include "wording.h"
+
+/* The frames of one path. */
+typedef struct Place {
+    CuText path;
+    CuSpendings spendings;
+} Place;
+
+typedef struct Sample {
+    CuFlameBuilder *builder;
+    const CuScenario *scenario;
+    CuFlame *top; /* the scenario's frame, which stands for a top-level call of its name too */
+    CuTreePath at;
+    CuMap by_path;
+    CU_LIST(Place *) places;
+} Sample;
+
+static void put_in_place(Sample *sample, CuText path, CuFlame *frame, uint64_t units) {
+    CuArena *arena = sample->builder->arena;
+    Place *place = cu_map_get(&sample->by_path, path);
+    if (!place) {
+        place = CU_NEW(arena, Place);
+        place->path = path;
+        cu_map_put(&sample->by_path, path, place);
+        *CU_APPEND(arena, sample->places) = place;
+    }
+    *CU_APPEND(arena, place->spendings) = (CuSpending){frame, units};
+}
+
+static uint64_t units_in(const Place *place) {
+    uint64_t units = 0;
+    CU_EACH (const CuSpending, spending, place->spendings)
+        units = cu_add(units, spending->units);
+    return units;
+}
+
+static uint64_t total_of(const Sample *sample) {
+    uint64_t units = 0;
+    for (size_t i = 0; i < sample->places.count; i++)
+        units = cu_add(units, units_in(sample->places.items[i]));
+    return units;
+}
+
+/* A frame, and the path that leads to it. */
+typedef struct Step {
+    CuFlame *frame;
+    CuText path;
+} Step;
+
+static Step step_into(Sample *sample, Step from, CuText name) {
+    CuFlameBuilder *builder = sample->builder;
+    if (!from.path.length && cu_equal(name, sample->top->name))
+        return (Step){sample->top, name};
+    CuFlame *frame = cu_enter_flame(builder, from.frame, name);
+    if (!from.path.length)
+        return (Step){frame, name};
+    CuText callers = cu_join(builder->arena, from.path, CU_TEXT(CU_PATH_SEPARATOR));
+    return (Step){frame, cu_join(builder->arena, callers, name)};
+}
+
+/* A call's own cost, or a scope in it. A scope takes its units from the part around it. */
+typedef struct Part {
+    Step step;
+    uint64_t units;
+} Part;
+
+/* Puts the call's own cost in its scopes, and sets `holders` to the frame around each callee. */
+static void add_own_cost(Sample *sample, Step step, const CuFrame *call, CuFlame **holders) {
+    CuArena *arena = sample->builder->arena;
+    CU_LIST(Part) parts = {0};
+    *CU_APPEND(arena, parts) = (Part){step, call->self_units.value};
+    size_t around[CU_MAX_CALL_DEPTH + 1] = {0}; /* the part that is open at each level */
+    size_t levels = 1;
+    CU_EACH (const CuScope, scope, sample->scenario->scopes) {
+        if (!cu_path_is(&scope->frame, &sample->at, false) ||
+            scope->nesting >= cu_min(levels, CU_MAX_CALL_DEPTH))
+            continue;
+        levels = scope->nesting + 2;
+        around[levels - 1] = around[levels - 2];
+        if (!scope->units_estimated.known)
+            continue;
+        Part *outer = &parts.items[around[levels - 2]];
+        CuText name = cu_join(arena, cu_join(arena, CU_TEXT("["), scope->name), CU_TEXT("]"));
+        Part part = {step_into(sample, outer->step, name), scope->units_estimated.value};
+        uint64_t end = cu_min(cu_add(scope->first_call, scope->calls), call->children.count);
+        for (uint64_t i = scope->first_call; i < end; i++) {
+            holders[i] = part.step.frame;
+            part.units = cu_subtract(part.units, call->children.items[i].units_consumed.value);
+        }
+        part.units = cu_min(part.units, outer->units);
+        outer->units -= part.units;
+        around[levels - 1] = parts.count;
+        *CU_APPEND(arena, parts) = part;
+    }
+    CU_EACH (const Part, part, parts)
+        put_in_place(sample, part->step.path, part->step.frame, part->units);
+}
+
+static void add_call(Sample *sample, Step step, const CuFrame *call) {
+    CuArena *arena = sample->builder->arena;
+    CuFlame **holders = cu_arena_array(arena, call->children.count, sizeof(void *));
+    if (sample->at.depth && call->self_units.known)
+        add_own_cost(sample, step, call, holders);
+    if (sample->at.depth == CU_MAX_CALL_DEPTH)
+        return;
+    size_t level = sample->at.depth++;
+    for (size_t i = 0; i < call->children.count; i++) {
+        const CuFrame *callee = &call->children.items[i];
+        Step from = {holders[i] ? holders[i] : step.frame, step.path};
+        sample->at.steps[level] = i;
+        add_call(sample, step_into(sample, from, cu_frame_name(arena, callee)), callee);
+    }
+    sample->at.depth--;
+}
+
+static void add_most_expensive(Sample *sample) {
+    const CuScenario *scenario = sample->scenario;
+    if (!scenario->call_tree)
+        return;
+    Step top = {.frame = sample->top};
+    add_call(sample, top, scenario->call_tree);
+    CuCount whole = scenario->call_tree->units_consumed;
+    uint64_t rest = cu_subtract(whole.known ? whole.value : scenario->measurement.total_cu.value,
+                                total_of(sample));
+    /* A cut log in an RPC reply has a total and no parts, as has a report of cu-profiler's. */
+    if (rest) {
+        Step step = step_into(sample, top, CU_TEXT(CU_UNATTRIBUTED));
+        step.frame->lower_bound = sample->top->lower_bound;
+        put_in_place(sample, step.path, step.frame, rest);
+    }
+}
+
+/* The name of a [scope] may hold the separator. */
+static CuText take_name(CuText *path) {
+    bool is_scope = cu_starts(*path, "[");
+    CuText ending = is_scope ? CU_TEXT("]" CU_PATH_SEPARATOR) : CU_TEXT(CU_PATH_SEPARATOR);
+    const char *found = cu_find(*path, ending);
+    CuText name = found ? cu_span(path->data, found + ending.length) : *path;
+    *path = cu_after(*path, name.length);
+    cu_take_suffix(&name, CU_PATH_SEPARATOR);
+    return name;
+}
+
+/* A frame for a path, under its nearest caller that has a place. */
+static CuFlame *enter_path(Sample *sample, CuText path) {
+    Step step = {.frame = sample->top};
+    while (path.length) {
+        step = step_into(sample, step, take_name(&path));
+        const Place *place = cu_map_get(&sample->by_path, step.path);
+        if (place && place->spendings.count && path.length)
+            step.frame = place->spendings.items[0].frame;
+    }
+    return step.frame;
+}
+
+/* Only the paths of other samples are kept, so they borrow the most expensive one's nesting. */
+static void change_to(Sample *sample, const CuCosts *paths) {
+    CuMap wanted = {0};
+    CU_EACH (CuCost, cost, *paths)
+        cu_map_put(&wanted, cost->path, cost);
+    for (size_t i = 0; i < sample->places.count; i++) {
+        Place *place = sample->places.items[i];
+        const CuCost *cost = cu_map_get(&wanted, place->path);
+        if (cost && place->spendings.count == 1)
+            place->spendings.items[0].units = cost->units;
+        else if (!cost || cost->units != units_in(place))
+            place->spendings.count = 0;
+    }
+    cu_map_free(&wanted);
+    CU_EACH (const CuCost, cost, *paths) {
+        const Place *place = cu_map_get(&sample->by_path, cost->path);
+        if (!place || !place->spendings.count)
+            put_in_place(sample, cost->path, enter_path(sample, cost->path), cost->units);
+    }
+}
+
+static CuCosts paths_of(CuArena *arena, const CuRoster *roster, const CuSampleSet *set) {
+    CuCosts paths = {0};
+    CU_EACH (const CuLegend, legend, roster->legends)
+        if (cu_equal(legend->id, set->legend))
+            for (size_t i = 0; i < cu_min(legend->paths.count, set->units.count); i++)
+                *CU_APPEND(arena, paths) = (CuCost){legend->paths.items[i], set->units.items[i]};
+    return paths;
+}
+
+/* Empty when they were not kept. */
+static CuCosts compared_paths(CuArena *arena, const CuBaselineEntry *entry,
+                              const CuComparison *comparison) {
+    CU_EACH (const CuTestSamples, test, entry->roster.tests)
+        if (cu_equal(test->name, comparison->test))
+            CU_EACH (const CuSampleSet, set, test->samples)
+                if (set->cu == comparison->current_units && set->legend.length)
+                    return paths_of(arena, &entry->roster, set);
+    CU_EACH (const CuBaselineSample, kept, entry->samples)
+        if (kept->cu == comparison->current_units)
+            return kept->paths;
+    return (CuCosts){0};
+}
+
+/* False when the sample that was compared is not known by its parts. */
+static bool choose_compared(Sample *sample, const CuComparison *comparison) {
+    const CuBaselineEntry *entry = sample->scenario->baseline_entry;
+    if (total_of(sample) == comparison->current_units)
+        return true;
+    CuCosts paths = {0};
+    if (entry)
+        paths = compared_paths(sample->builder->arena, entry, comparison);
+    if (!paths.count)
+        return false;
+    change_to(sample, &paths);
+    sample->builder->graph.cheaper_sample = true;
+    return true;
+}
+
+static bool blame_is_whole(const CuComparison *comparison) {
+    uint64_t units = comparison->baseline_units;
+    CU_EACH (const CuBlame, blame, comparison->blame) {
+        if (cu_is(blame->path, CU_UNATTRIBUTED))
+            return false;
+        units += (uint64_t)blame->delta_units;
+    }
+    return units == comparison->current_units;
+}
+
+static void compare_all(CuFlame *frame) {
+    frame->compared = true;
+    for (size_t i = 0; i < frame->children.count; i++)
+        compare_all(frame->children.items[i]);
+}
+
+/* Nothing says which of its caller's scopes held a call that has gone. */
+static void doubt_scopes(CuFlame *caller) {
+    for (size_t i = 0; i < caller->children.count; i++) {
+        CuFlame *child = caller->children.items[i];
+        if (cu_starts(child->name, "[")) {
+            child->compared = false;
+            doubt_scopes(child);
+        }
+    }
+}
+
+static void add_blame(Sample *sample, const CuBlame *blame) {
+    const Place *place = cu_map_get(&sample->by_path, blame->path);
+    if (place && place->spendings.count) {
+        cu_blame_flames(&place->spendings, sample->top->caller, blame->delta_units,
+                        !blame->baseline_units.known);
+        return;
+    }
+    CuSpending gone = {.frame = enter_path(sample, blame->path)};
+    cu_blame_flames(&(CuSpendings){&gone, 1, 1}, sample->top->caller, blame->delta_units, false);
+    if (gone.frame != sample->top && !cu_starts(gone.frame->name, "["))
+        doubt_scopes(gone.frame->caller);
+}
+
+static void add_changes(Sample *sample, const CuComparison *comparison) {
+    if (!blame_is_whole(comparison)) {
+        sample->top->compared = true;
+        sample->top->change = cu_change(comparison->baseline_units, comparison->current_units);
+        return;
+    }
+    compare_all(sample->top);
+    CU_EACH (const CuBlame, blame, comparison->blame)
+        add_blame(sample, blame);
+}
+
+static bool has_call(CuArena *arena, const CuFrame *frame, CuText name, CuText program_id) {
+    CU_EACH (const CuFrame, child, frame->children)
+        if ((cu_equal(child->program_id, program_id) &&
+             cu_equal(cu_frame_name(arena, child), name)) ||
+            has_call(arena, child, name, program_id))
+            return true;
+    return false;
+}
+
+static bool same_stacks(const CuStackCosts *a, const CuStackCosts *b) {
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++)
+        same = a->items[i].units == b->items[i].units &&
+               cu_equal(a->items[i].stack, b->items[i].stack);
+    return same;
+}
+
+/* A trace names no frame, so the program and the cost must fit. NULL when several could. */
+static const CuProfile *profile_of(CuFlameBuilder *builder, const CuScenario *scenario,
+                                   CuText frame_name, uint64_t units) {
+    const CuProfile *found = NULL;
+    CU_EACH (const CuProfile, profile, builder->report->profiles) {
+        if (profile->total_units != units || !scenario->call_tree ||
+            !cu_equal(cu_or(profile->scenario, scenario->name), scenario->name) ||
+            !has_call(builder->arena, scenario->call_tree, frame_name, profile->program_id))
+            continue;
+        if (found && !same_stacks(&found->stacks, &profile->stacks))
+            return NULL;
+        found = profile;
+    }
+    return found;
+}
+
+static void spend(Sample *sample, const CuSpending *spending, const CuComparison *comparison) {
+    const CuProfile *profile =
+        profile_of(sample->builder, sample->scenario, spending->frame->name, spending->units);
+    if (profile)
+        cu_add_profile_flames(sample->builder, spending->frame, profile, 1, comparison);
+    else
+        cu_spend_in_flame(spending->frame, spending->units);
+}
+
+void cu_add_scenario_flames(CuFlameBuilder *builder, CuFlame *top, const CuScenario *scenario,
+                            CuSampleChoice choice) {
+    Sample sample = {.builder = builder, .scenario = scenario, .top = top};
+    top->lower_bound = scenario->measurement.total_basis == CU_BASIS_LOWER_BOUND;
+    add_most_expensive(&sample);
+    const CuComparison *comparison = scenario->baseline_comparison;
+    bool compared = choice == CU_COMPARED_SAMPLE && cu_change_is_known(scenario) &&
+                    !comparison->legacy && choose_compared(&sample, comparison);
+    if (compared)
+        add_changes(&sample, comparison);
+    for (size_t i = 0; i < sample.places.count; i++)
+        CU_EACH (const CuSpending, spending, sample.places.items[i]->spendings)
+            spend(&sample, spending, compared ? comparison : NULL);
+    cu_map_free(&sample.by_path);
+}
+
+CuFlameGraph cu_scenario_flames(CuArena *arena, const CuReport *report,
+                                const CuScenario *scenario) {
+    CuFlameBuilder builder = cu_start_flames(arena, report, scenario->name);
+    cu_add_scenario_flames(&builder, builder.graph.root, scenario, CU_COMPARED_SAMPLE);
+    return cu_finish_flames(&builder);
+}
