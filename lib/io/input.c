@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,15 +14,9 @@
 
 enum { MAGIC_BYTES = 4, CHUNK_BYTES = 64 * 1024, GZIP_WINDOW = 15 + 16, INTERRUPT_CHECK_MS = 100 };
 
-typedef struct FileId {
-    uint64_t device;
-    uint64_t inode;
-} FileId;
-
 struct CuInput {
     const char *name;
     int descriptor;
-    FileId id;
     bool owned;
     bool is_file;
     bool is_capture;
@@ -38,30 +31,12 @@ struct CuInput {
     CuTranscoder transcoder;
 };
 
-static volatile sig_atomic_t interrupted;
-static CuBuffer protected_files; /* of FileId */
-
-static void on_interrupt(int number) {
-    (void)number;
-    interrupted = 1;
-}
-
-void cu_catch_interrupt(void) {
-    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGINT, &action, NULL);
-}
-
-bool cu_interrupted(void) {
-    return interrupted;
-}
-
 CuInput *cu_input_borrow(int descriptor, const char *name) {
     CuInput *input = cu_allocate(1, sizeof *input);
     struct stat facts = {0};
     input->name = name;
     input->descriptor = descriptor;
     input->is_file = fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode);
-    input->id = (FileId){(uint64_t)facts.st_dev, facts.st_ino};
     input->raw_memory = cu_resize(NULL, CHUNK_BYTES, 1);
     if (!input->is_file)
         cu_widen_pipe(descriptor);
@@ -81,29 +56,14 @@ static CuInput *open_path(CuContext *context, const char *path) {
     return input;
 }
 
-void cu_input_protect(const CuInput *input) {
-    if (input->is_file)
-        cu_put(&protected_files, (CuText){(const char *)&input->id, sizeof input->id});
-}
-
-bool cu_check_not_an_input(CuContext *context, const char *path) {
-    struct stat facts;
-    if (!path || strcmp(path, "-") == 0 || stat(path, &facts) != 0)
-        return true;
-    FileId id = {(uint64_t)facts.st_dev, facts.st_ino};
-    for (size_t at = 0; at < protected_files.length; at += sizeof id)
-        if (memcmp(protected_files.data + at, &id, sizeof id) == 0)
-            return cu_fail(context, CU_EXIT_USAGE,
-                           "%s is an input of this run, and the report would replace it; give the "
-                           "report another path",
-                           path);
-    return true;
+void cu_input_protect(CuContext *context, const CuInput *input) {
+    cu_protect_descriptor(context, input->descriptor);
 }
 
 CuInput *cu_input_open(CuContext *context, const char *path) {
     CuInput *input = open_path(context, path);
     if (input)
-        cu_input_protect(input);
+        cu_input_protect(context, input);
     return input;
 }
 
@@ -146,9 +106,9 @@ bool cu_input_wait(CuInput *input, int milliseconds) {
 
 static bool read_descriptor(CuContext *context, CuInput *input, char *to, size_t room,
                             size_t *length) {
-    for (*length = 0; !interrupted;) {
+    for (*length = 0; !cu_interrupted();) {
         /* A signal that came just before a blocking read would not wake it. */
-        if (!descriptor_is_ready(input, INTERRUPT_CHECK_MS) || interrupted)
+        if (!descriptor_is_ready(input, INTERRUPT_CHECK_MS) || cu_interrupted())
             continue;
         ssize_t got = read(input->descriptor, to, room);
         if (got >= 0) {
@@ -173,7 +133,7 @@ static bool refuse_archive(CuContext *context, const CuInput *input) {
         {"PK\3\4", "zip", "unzip -p FILE -x '*/*'"},
         {"\x28\xb5\x2f\xfd", "zstd", "zstdcat FILE"},
         {"\3757zX", "xz", "xzcat FILE"},
-        {"BZh9", "bzip2", "bzcat FILE"},
+        {"BZh", "bzip2", "bzcat FILE"},
     };
     for (size_t i = 0; i < CU_LENGTH(archives); i++)
         if (cu_starts(input->raw, archives[i].magic))
@@ -237,7 +197,7 @@ static bool read_inflated(CuContext *context, CuInput *input, char *to, size_t r
                                  &input->raw.length))
                 return false;
             if (!input->raw.length)
-                return !input->in_member || interrupted ||
+                return !input->in_member || cu_interrupted() ||
                        cu_fail(context, CU_EXIT_DATA,
                                "%s: the gzip data is cut short; fetch or compress the file again",
                                input->name);
@@ -268,7 +228,11 @@ bool cu_input_read(CuContext *context, CuInput *input, char *to, size_t room, si
         if (!read_bytes(context, input, to, room, length))
             return false;
         CuText bytes = {to, *length};
-        input->ready = cu_transcode(&input->transcoder, bytes);
+        if (!cu_transcode(&input->transcoder, bytes, &input->ready))
+            return cu_fail(context, CU_EXIT_DATA,
+                           "%s is in UTF-16, which this system's iconv cannot read; convert the "
+                           "file to UTF-8",
+                           input->name);
         if (input->ready.data == to || (!bytes.length && !input->ready.length)) {
             input->ready = (CuText){0};
             return true;

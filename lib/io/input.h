@@ -7,6 +7,8 @@
 
 #include "base/arena.h"
 #include "base/context.h"
+#include "interrupt.h"
+#include "protect.h"
 
 typedef struct CuInput CuInput;
 
@@ -22,9 +24,7 @@ void cu_input_close(CuInput *input);
  * Keeps reports from replacing its file. cu_input_open does so itself. A capture waits until it has
  * shown a transaction, since a folder of logs may hold the last run's report.
  */
-void cu_input_protect(const CuInput *input);
-/* Exit 2 when `path` is such a file, by any name. NULL and "-" are none. */
-bool cu_check_not_an_input(CuContext *context, const char *path);
+void cu_input_protect(CuContext *context, const CuInput *input);
 
 /* Gives up to `room` bytes, and blocks only while it has none. Zero bytes means the end. */
 bool cu_input_read(CuContext *context, CuInput *input, char *to, size_t room, size_t *length);
@@ -40,9 +40,5 @@ bool cu_input_is_compressed(const CuInput *input);
 /* The whole text, followed by a NUL. More than `limit` bytes is exit 2. */
 bool cu_read_text_file(CuContext *context, CuArena *arena, const char *path, size_t limit,
                        CuText *text);
-
-/* From here on, the first SIGINT ends every input as if it were the end of the file. */
-void cu_catch_interrupt(void);
-bool cu_interrupted(void);
 
 #endif

@@ -4,6 +4,8 @@
 #include "output.h"
 
 #include "base/escape.h"
+#include "interrupt.h"
+#include "protect.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -81,6 +83,7 @@ bool cu_new_file(CuContext *context, CuNewFile *file, const char *path) {
     } else {
         cu_printf(&file->temporary, "%s.%ld.tmp", file->path.data, (long)getpid());
         unlink(file->temporary.data);
+        cu_remove_on_signal(file->temporary.data);
         file->descriptor =
             open(file->temporary.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (file->descriptor >= 0 && exists)
@@ -109,6 +112,7 @@ void cu_abandon_file(CuNewFile *file) {
         close(file->descriptor);
     if (file->temporary.length)
         unlink(file->temporary.data);
+    cu_keep_on_signal(file->temporary.data);
     cu_buffer_free(&file->path);
     cu_buffer_free(&file->temporary);
     file->descriptor = -1;
@@ -131,6 +135,7 @@ bool cu_append_file(CuContext *context, const char *path, CuText bytes) {
     int descriptor = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (descriptor < 0)
         return cannot_write(context, path);
+    cu_protect_descriptor(context, descriptor);
     flock(descriptor, LOCK_EX);
     off_t size = lseek(descriptor, 0, SEEK_END);
     char last = '\n';

@@ -28,7 +28,8 @@ void cu_abandon_file(CuNewFile *file);
 /* All three steps. A NULL path, or "-", is standard output. */
 bool cu_write_file(CuContext *context, const char *path, CuText bytes);
 
-/* Adds to a file that others may be adding to. A failure takes back what it wrote. */
+/* Adds to a file that others may be adding to. A failure takes back what it wrote. The file is then
+ * protected. */
 bool cu_append_file(CuContext *context, const char *path, CuText bytes);
 
 /* Locks the folder that holds `path`, creating it. Returns a descriptor to close, or -1. */

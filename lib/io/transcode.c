@@ -1,42 +1,46 @@
 #include "transcode.h"
 
-#include "base/utf8.h"
+#include <errno.h>
 
 enum { SNIFFED_BYTES = 4 };
 
-/* Drops the BOM. Without one, two ASCII characters in a row still give UTF-16 away. */
-static CuEncoding detect(CuText *start) {
+/* Drops the BOM. Gives iconv's name for UTF-16, or NULL for UTF-8. */
+static const char *detect_utf16(CuText *start) {
     if (cu_take(start, "\xff\xfe"))
-        return CU_UTF16_LITTLE;
+        return "UTF-16LE";
     if (cu_take(start, "\xfe\xff"))
-        return CU_UTF16_BIG;
+        return "UTF-16BE";
     if (cu_take(start, "\xef\xbb\xbf") || start->length < SNIFFED_BYTES)
-        return CU_UTF8;
+        return NULL;
+    /* Without a BOM, two ASCII characters in a row still give it away. */
     const char *b = start->data;
     if (b[0] && !b[1] && b[2] && !b[3])
-        return CU_UTF16_LITTLE;
-    return !b[0] && b[1] && !b[2] && b[3] ? CU_UTF16_BIG : CU_UTF8;
+        return "UTF-16LE";
+    return !b[0] && b[1] && !b[2] && b[3] ? "UTF-16BE" : NULL;
 }
 
-static uint32_t unit_at(CuText bytes, size_t at, CuEncoding encoding) {
-    bool big = encoding == CU_UTF16_BIG;
-    return (uint32_t)(uint8_t)bytes.data[at + !big] << 8 | (uint8_t)bytes.data[at + big];
+static bool decide_encoding(CuTranscoder *transcoder, CuText *start) {
+    const char *utf16 = detect_utf16(start);
+    if (utf16 && (intptr_t)(transcoder->from_utf16 = iconv_open("UTF-8", utf16)) == -1)
+        return false;
+    transcoder->encoding = utf16 ? CU_UTF16 : CU_UTF8;
+    return true;
 }
 
 /* Returns the bytes that make no whole character yet. */
-static CuText put_utf16(CuBuffer *out, CuText bytes, CuEncoding encoding) {
-    while (bytes.length >= 2) {
-        uint32_t unit = unit_at(bytes, 0, encoding);
-        if (cu_is_high_surrogate(unit) && bytes.length < 4)
-            break;
-        if (cu_is_high_surrogate(unit) && cu_is_low_surrogate(unit_at(bytes, 2, encoding))) {
-            bytes = cu_after(bytes, 2);
-            unit = cu_join_surrogates(unit, unit_at(bytes, 0, encoding));
-        }
-        cu_put_character(out, unit);
+static CuText put_utf16(CuBuffer *out, CuText bytes, iconv_t from_utf16) {
+    for (;;) {
+        char *from = (char *)bytes.data;
+        size_t room = 2 * bytes.length;
+        char *to = cu_buffer_room(out, room);
+        size_t result = iconv(from_utf16, &from, &bytes.length, &to, &room);
+        bytes.data = from;
+        out->length = (size_t)(to - out->data);
+        if (result != (size_t)-1 || errno != EILSEQ)
+            return bytes;
+        cu_puts(out, "\xef\xbf\xbd"); /* for half of a surrogate pair */
         bytes = cu_after(bytes, 2);
     }
-    return bytes;
 }
 
 static void decide_line_end(CuTranscoder *transcoder, CuText text) {
@@ -64,22 +68,24 @@ static void normalise_line_ends(CuTranscoder *transcoder) {
     }
 }
 
-CuText cu_transcode(CuTranscoder *transcoder, CuText bytes) {
+bool cu_transcode(CuTranscoder *transcoder, CuText bytes, CuText *text) {
+    *text = bytes;
     if (transcoder->encoding == CU_UTF8) {
         decide_line_end(transcoder, bytes);
         if (transcoder->line_end != CU_LINE_END_CR)
-            return bytes;
+            return true;
     }
     cu_put(&transcoder->held, bytes);
     CuText rest = cu_buffer_text(&transcoder->held);
     transcoder->out.length = 0;
-    if (!transcoder->encoding && (rest.length >= SNIFFED_BYTES || !bytes.length))
-        transcoder->encoding = detect(&rest);
+    if (!transcoder->encoding && (rest.length >= SNIFFED_BYTES || !bytes.length) &&
+        !decide_encoding(transcoder, &rest))
+        return false;
     if (transcoder->encoding == CU_UTF8) {
         cu_put(&transcoder->out, rest);
         rest.length = 0;
     } else if (transcoder->encoding) {
-        rest = put_utf16(&transcoder->out, rest, transcoder->encoding);
+        rest = put_utf16(&transcoder->out, rest, transcoder->from_utf16);
     }
     if (rest.length)
         memmove(transcoder->held.data, rest.data, rest.length);
@@ -87,10 +93,13 @@ CuText cu_transcode(CuTranscoder *transcoder, CuText bytes) {
     decide_line_end(transcoder, cu_buffer_text(&transcoder->out));
     if (transcoder->line_end == CU_LINE_END_CR)
         normalise_line_ends(transcoder);
-    return cu_buffer_text(&transcoder->out);
+    *text = cu_buffer_text(&transcoder->out);
+    return true;
 }
 
 void cu_transcoder_free(CuTranscoder *transcoder) {
+    if (transcoder->encoding == CU_UTF16)
+        iconv_close(transcoder->from_utf16);
     cu_buffer_free(&transcoder->held);
     cu_buffer_free(&transcoder->out);
 }

@@ -4,17 +4,15 @@
 
 #include "base/buffer.h"
 
-typedef enum CuEncoding {
-    CU_ENCODING_UNDECIDED,
-    CU_UTF8,
-    CU_UTF16_LITTLE,
-    CU_UTF16_BIG
-} CuEncoding;
+#include <iconv.h>
+
+typedef enum CuEncoding { CU_ENCODING_UNDECIDED, CU_UTF8, CU_UTF16 } CuEncoding;
 
 typedef enum CuLineEnd { CU_LINE_END_UNDECIDED, CU_LINE_END_LF, CU_LINE_END_CR } CuLineEnd;
 
 typedef struct CuTranscoder {
     CuEncoding encoding;
+    iconv_t from_utf16;
     CuLineEnd line_end; /* decided by the first line */
     bool after_cr;
     CuBuffer held; /* too few bytes to decide on, or to make a character */
@@ -22,11 +20,11 @@ typedef struct CuTranscoder {
 } CuTranscoder;
 
 /*
- * Takes the next bytes, or none at the end. Returns `bytes` itself when they need no change, else
+ * Takes the next bytes, or none at the end. Gives `bytes` itself when they need no change, else
  * text that is valid until the next call, which may be empty. How the stream is split into calls
- * makes no difference to the result.
+ * makes no difference to the result. False when the system cannot convert UTF-16.
  */
-CuText cu_transcode(CuTranscoder *transcoder, CuText bytes);
+bool cu_transcode(CuTranscoder *transcoder, CuText bytes, CuText *text);
 void cu_transcoder_free(CuTranscoder *transcoder);
 
 #endif

@@ -112,7 +112,7 @@ static bool run_import(CuInvocation *invocation) {
     cu_take_suffix(&folder, "/");
     CuText path = cu_format(invocation->arena, "%.*s/%.*s.log", CU_SHOW(folder), CU_SHOW(name));
     CuNewFile file;
-    cu_catch_interrupt(); /* so that the unfinished file is removed */
+    cu_catch_interrupt();
     if (!cu_new_file(context, &file, path.data))
         return false;
     if (!fill(invocation, settings, &file)) {

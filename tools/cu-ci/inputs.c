@@ -1,10 +1,11 @@
 #include "inputs.h"
 
 #include "base/map.h"
+#include "io/folder.h"
+#include "io/protect.h"
 #include "model/policy.h"
 #include "session.h"
 
-#include <glob.h>
 #include <unistd.h>
 
 typedef struct Inputs {
@@ -25,17 +26,31 @@ static void add_input(Inputs *inputs, CuText path) {
 
 static bool add_matches(CuContext *context, Inputs *inputs, const CuConfig *config,
                         CuText pattern) {
-    glob_t found;
-    int result = glob(pattern.data, 0, NULL, &found);
-    if (result == GLOB_NOSPACE)
-        cu_out_of_memory();
-    for (size_t i = 0; result == 0 && i < found.gl_pathc; i++)
-        add_input(inputs, cu_text(found.gl_pathv[i]));
-    globfree(&found);
-    return result == 0 ||
+    CuTexts matches = cu_expand_pattern(inputs->arena, pattern);
+    CU_EACH (const CuText, path, matches)
+        add_input(inputs, *path);
+    return matches.count ||
            cu_fail(context, CU_EXIT_USAGE,
                    "%s: the input `%s` matches no file; run the tests that write it first",
                    config->path, pattern.data);
+}
+
+/* For patterns that no shell has expanded, as in the action's `logs`. */
+static bool expand_operands(CuInvocation *invocation, Inputs *inputs) {
+    CU_EACH (const CuText, operand, invocation->operands) {
+        if (!strpbrk(operand->data, "*?[")) {
+            *CU_APPEND(inputs->arena, inputs->paths) = *operand;
+            continue;
+        }
+        CuTexts matches = cu_expand_pattern(inputs->arena, *operand);
+        if (!matches.count)
+            return cu_fail(invocation->context, CU_EXIT_USAGE,
+                           "`%s` matches no file; run the tests that write it first",
+                           operand->data);
+        CU_EACH (const CuText, path, matches)
+            *CU_APPEND(inputs->arena, inputs->paths) = *path;
+    }
+    return true;
 }
 
 /* A scenario with no file is left to cu-budget, which reports that it has no sample. */
@@ -65,9 +80,13 @@ static bool find_inputs(CuInvocation *invocation, const CuConfig *config, Inputs
 }
 
 bool cu_feed_captures(CuInvocation *invocation, CuStage *head) {
-    Inputs inputs = {.arena = invocation->arena, .paths = invocation->operands};
-    bool ok = inputs.paths.count || find_inputs(invocation, cu_config(invocation), &inputs);
+    Inputs inputs = {.arena = invocation->arena};
+    bool ok = expand_operands(invocation, &inputs) &&
+              (inputs.paths.count || find_inputs(invocation, cu_config(invocation), &inputs));
     cu_map_free(&inputs.listed);
+    CuTexts programs = cu_list_programs(invocation);
+    CU_EACH (const CuText, program, programs)
+        cu_protect_path(invocation->context, program->data);
     return ok && cu_push_binaries(invocation, &inputs.paths, head) &&
            (!inputs.paths.count ||
             cu_parse_files(invocation->context, cu_settings(invocation, &cu_parse_options),

@@ -2,24 +2,14 @@
 
 #include "base/figures.h"
 #include "cli/program.h"
+#include "io/folder.h"
 #include "record/config.h"
 #include "text_reader.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 
-enum { SILENCE_MS = 200, PROGRESS_STEP_BYTES = 64 << 20, MAX_FOLDER_DEPTH = 32 };
-
-typedef struct File {
-    CuText path;
-    size_t operand; /* the index of the path that led to it */
-    bool named;     /* it is that path, and not in a folder */
-    bool has_transactions;
-} File;
+enum { SILENCE_MS = 200, PROGRESS_STEP_BYTES = 64 << 20 };
 
 typedef struct Parser {
     CuContext *context;
@@ -29,8 +19,7 @@ typedef struct Parser {
     CuTextReader *reader;
     CuInput *input;
     CuArena arena;
-    CU_LIST(File) files;
-    size_t operand;
+    CuListedFiles files;
     uint64_t shown_bytes;
     bool found_any;
     bool saw_validator;
@@ -76,7 +65,7 @@ static bool on_pause(void *self, uint64_t bytes) {
             (cu_read_silence(parser->reader) && flush(parser)));
 }
 
-static bool parse_file(Parser *parser, File *file) {
+static bool parse_file(Parser *parser, const CuListedFile *file) {
     CuText path = file->path;
     CuEvents *events = &parser->events;
     if (!(parser->input = cu_input_open_capture(parser->context, path.data)))
@@ -91,13 +80,12 @@ static bool parse_file(Parser *parser, File *file) {
     cu_show_progress(parser->context, NULL);
     cu_note(parser->context, CU_VERBOSE, "%s: read %" PRIu64 " lines", path.data, events->line);
     if (events->evidence)
-        cu_input_protect(parser->input);
-    file->has_transactions = events->evidence > 0;
-    parser->found_any |= file->has_transactions;
+        cu_input_protect(parser->context, parser->input);
+    parser->found_any |= events->evidence > 0;
     parser->saw_recording |= events->is_recording;
     if (events->is_recording && events->problem.length && !parser->failed_recording.length)
         parser->failed_recording = cu_copy(&parser->arena, cu_buffer_text(&events->problem));
-    if (events->problem.length && file->has_transactions)
+    if (events->problem.length && events->evidence)
         cu_note(parser->context, CU_NOTE, "%s: %.*s", path.data, CU_SHOW(events->problem));
     parser->saw_validator |= parser->reader->saw_validator;
     parser->saw_mangled |= parser->reader->mangled_line > 0;
@@ -113,52 +101,6 @@ static bool parse_file(Parser *parser, File *file) {
         return ok;
     cu_note(parser->context, CU_NOTE, "%s holds no transaction", path.data);
     return cu_emit_empty_input(events, path, file->named);
-}
-
-static bool add_path(Parser *parser, CuText path, size_t depth);
-
-/* Sorted, so that the order does not depend on the file system. */
-static bool add_folder(Parser *parser, CuText path, size_t depth) {
-    DIR *folder = depth < MAX_FOLDER_DEPTH ? opendir(path.data) : NULL;
-    if (!folder)
-        return cu_fail(parser->context, CU_EXIT_USAGE, "cannot read the folder %s: %s", path.data,
-                       strerror(depth < MAX_FOLDER_DEPTH ? errno : ELOOP));
-    CuTexts entries = {0};
-    while (path.length > 1 && cu_take_suffix(&path, "/"))
-        continue;
-    for (const struct dirent *entry = NULL; (entry = readdir(folder));)
-        if (entry->d_name[0] != '.')
-            *CU_APPEND(&parser->arena, entries) =
-                cu_format(&parser->arena, "%.*s/%s", CU_SHOW(path), entry->d_name);
-    closedir(folder);
-    CU_SORT(entries, cu_order_by_name);
-    CU_EACH (const CuText, entry, entries) {
-        /* validator.log is a link to a file beside it, which must not be read twice. */
-        struct stat facts;
-        char *real = lstat(entry->data, &facts) == 0 && S_ISLNK(facts.st_mode)
-                         ? realpath(entry->data, NULL)
-                         : NULL;
-        char *here = real ? realpath(cu_copy(&parser->arena, path).data, NULL) : NULL;
-        bool repeat = here && cu_starts(cu_text(real), here) && real[strlen(here)] == '/';
-        free(real);
-        free(here);
-        if (!repeat && !add_path(parser, *entry, depth + 1))
-            return false;
-    }
-    return true;
-}
-
-static bool add_path(Parser *parser, CuText path, size_t depth) {
-    struct stat facts = {0};
-    if (!cu_is(path, "-") && stat(path.data, &facts) != 0)
-        return cu_fail(parser->context, CU_EXIT_USAGE, "cannot read %s: %s", path.data,
-                       strerror(errno));
-    if (S_ISDIR(facts.st_mode))
-        return add_folder(parser, path, depth);
-    if (depth == 0 || S_ISREG(facts.st_mode))
-        *CU_APPEND(&parser->arena, parser->files) =
-            (File){path, parser->operand, depth == 0, false};
-    return true;
 }
 
 static bool explain_nothing_found(const Parser *parser, const CuTexts *paths) {
@@ -193,10 +135,8 @@ bool cu_parse_files(CuContext *context, const CuParseSettings *settings, const C
                      .settings = settings,
                      .hooks = hooks,
                      .events = {.context = context, .sink = sink}};
-    bool ok = true;
-    for (; ok && parser.operand < paths->count; parser.operand++)
-        ok = add_path(&parser, paths->items[parser.operand], 0);
-    CU_EACH (File, file, parser.files)
+    bool ok = cu_list_files(context, &parser.arena, paths, &parser.files);
+    CU_EACH (const CuListedFile, file, parser.files)
         ok = ok && (cu_interrupted() || parse_file(&parser, file));
     ok = ok && (parser.found_any || cu_interrupted() || explain_nothing_found(&parser, paths));
     /* Last, so that they win over what a capture says of itself. */
