@@ -26,6 +26,7 @@
 enum {
     CU_ADDRESS_BYTES = 32,
     CU_SIGNATURE_BYTES = 64,
+    CU_LONGEST_SIGNATURE = 88, /* in base58 */
     CU_MAX_COMPUTE_LIMIT = 1400000,
     CU_MAX_INSTRUCTIONS = 64, /* in a transaction, CPIs included */
     CU_LOG_COST = 100,        /* a message costs this or its length, whichever is more */
@@ -49,5 +50,8 @@ typedef struct CuKnownProgram {
 /* NULL for any other program. */
 const CuKnownProgram *cu_known_program(CuText id);
 const CuKnownProgram *cu_known_program_by_label(CuText label);
+
+/* Whether `text` is `size` bytes in base58, and so also safe to put between JSON's quotes. */
+bool cu_is_base58_of(CuText text, size_t size);
 
 #endif

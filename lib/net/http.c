@@ -14,6 +14,7 @@ enum {
     FIRST_WAIT_MS = 500,
     MOST_DOUBLINGS = 6,
     NAP_MS = 100,
+    SECONDARY_LIMIT_SECONDS = 60,
     CONNECT_SECONDS = 15,
     MAX_TIMEOUT_SECONDS = 86400,
     QUOTED_BYTES = 300,
@@ -216,11 +217,19 @@ static bool not_interrupted(CuHttp *http) {
     return !cu_interrupted() || cu_fail(http->context, CU_EXIT_INTERRUPTED, "interrupted");
 }
 
-/* How long the last response asked us to stay away. */
-static CuCount seconds_asked(const Headers *headers) {
-    if (!headers->retry_after.known && headers->quota_spent && headers->quota_reset.known)
+/* GitHub may tell of this one in the body alone, under 403 or 429. */
+static bool is_secondary_limit(const CuHttp *http) {
+    return cu_contains(cu_buffer_text(&http->body), "secondary rate limit");
+}
+
+/* How long the last response asked us to stay away, in the order that GitHub documents. */
+static CuCount seconds_asked(const CuHttp *http) {
+    const Headers *headers = &http->headers;
+    if (headers->retry_after.known)
+        return headers->retry_after;
+    if (headers->quota_spent && headers->quota_reset.known)
         return cu_count(cu_add(seconds_until(headers->quota_reset.value), 1));
-    return headers->retry_after;
+    return is_secondary_limit(http) ? cu_count(SECONDARY_LIMIT_SECONDS) : (CuCount){0};
 }
 
 static bool give_up(CuHttp *http, const CuHttpRequest *request, CuText why) {
@@ -231,7 +240,7 @@ static bool give_up(CuHttp *http, const CuHttpRequest *request, CuText why) {
 }
 
 bool cu_http_back_off(CuHttp *http, CuHttpRequest *request, CuText why) {
-    CuCount asked = seconds_asked(&http->headers);
+    CuCount asked = seconds_asked(http);
     if (asked.value > CU_HTTP_MAX_WAIT_SECONDS)
         return give_up(http, request,
                        cu_format(&http->arena, "%.*s; the server asks for a wait of %" PRIu64 " s",
@@ -274,10 +283,11 @@ static CURLcode attempt(CuHttp *http, const CuHttpRequest *request) {
     return code;
 }
 
-/* GitHub reports its limits as 403 too, and then a header tells them from a lack of rights. */
+/* GitHub reports its limits as 403 too, and then the reply tells them from a lack of rights. */
 static bool is_rate_limit(const CuHttp *http, long status) {
     return status == 429 ||
-           (status == 403 && (http->headers.retry_after.known || http->headers.quota_spent));
+           (status == 403 && (http->headers.retry_after.known || http->headers.quota_spent ||
+                              is_secondary_limit(http)));
 }
 
 static bool is_passing_status(long status) {

@@ -32,6 +32,9 @@ static const KnownError known_errors[] = {
     {"-32015", FAIL, "; cu-tools reads transactions up to version 1"},
     {"-32016", RETRY, ""}, /* minimum slot not reached */
     {"-32019", RETRY, ""}, /* long-term storage unreachable */
+    /* The node that is asked for the next page may not have the last one's signature yet. */
+    {"-32020", RETRY, NEEDS_ARCHIVE},
+    {"-32021", RETRY, ""}, /* no slot history, as just after a restart */
     {"-32429", RETRY, ""}, /* providers' rate limits */
     {"429", RETRY, ""},
 };
@@ -40,6 +43,7 @@ struct CuRpc {
     CuHttpSink sink;
     CuContext *context;
     CuHttp *http;
+    CuCommitment commitment;
     CuArena scratch;
     int spool; /* an unlinked file, or -1 until one is needed */
     /* The reply in hand: `spooled` bytes in the file, then `held`. */
@@ -113,6 +117,7 @@ CuRpc *cu_rpc_open(CuContext *context, const CuRpcSettings *settings) {
         return NULL;
     CuRpc *rpc = cu_allocate(1, sizeof *rpc);
     *rpc = (CuRpc){.sink = {restart, take}, .context = context, .http = http, .spool = -1};
+    rpc->commitment = settings->commitment ? settings->commitment : CU_CONFIRMED;
     return rpc;
 }
 
@@ -129,6 +134,14 @@ void cu_rpc_close(CuRpc *rpc) {
 
 const char *cu_rpc_origin(const CuRpc *rpc) {
     return cu_http_origin(rpc->http);
+}
+
+const char *cu_rpc_commitment(const CuRpc *rpc) {
+    return cu_enum_name(cu_commitment_names, rpc->commitment);
+}
+
+CuContext *cu_rpc_context(const CuRpc *rpc) {
+    return rpc->context;
 }
 
 /* The root is null when `text` is not JSON. */
@@ -180,66 +193,95 @@ static Answer judge_reply(CuRpc *rpc, CuArena *arena) {
     return (Answer){.result = cu_value_get(root, "result")};
 }
 
-/* True with no fault in `answer`, or when streaming, with a skipped slot. */
-static bool ask(CuRpc *rpc, CuArena *arena, const char *method, CuText params, Answer *answer) {
+/* Retries what may pass. The answer may still have a fault of another kind. */
+static bool ask(CuRpc *rpc, CuArena *arena, const CuRpcQuery *query, Answer *answer) {
     CuHttpRequest request = {
-        .what = method,
+        .what = query->method,
         .body = cu_format(arena, "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"%s\",\"params\":%.*s}",
-                          method, CU_SHOW(params)),
+                          query->method, CU_SHOW(query->params)),
         .sink = &rpc->sink,
+        .at_most_once = query->at_most_once,
     };
     cu_note(rpc->context, CU_TRACE, "%s", request.body.data);
     for (CuHttpResponse response; cu_http_send(rpc->http, &request, &response);) {
         *answer = cu_http_succeeded(response.status) ? judge_reply(rpc, arena)
                                                      : judge_refusal(arena, &response);
-        if (!answer->fault.data || (answer->treatment == SKIP && rpc->streaming))
+        if (query->if_null.data && !answer->fault.data && !answer->result && !rpc->spooled)
+            *answer = (Answer){.treatment = RETRY, .fault = query->if_null};
+        if (!answer->fault.data || answer->treatment != RETRY)
             return true;
-        if (answer->treatment != RETRY)
-            return cu_fail(rpc->context, CU_EXIT_UNMEASURED, "%s at %s failed: %s", method,
-                           cu_rpc_origin(rpc), cu_http_quote(rpc->http, answer->fault));
         if (!cu_http_back_off(rpc->http, &request, answer->fault))
             break;
     }
     return false;
 }
 
+static bool fail(CuRpc *rpc, const char *method, CuText fault) {
+    return cu_fail(rpc->context, CU_EXIT_UNMEASURED, "%s at %s failed: %s", method,
+                   cu_rpc_origin(rpc), cu_http_quote(rpc->http, fault));
+}
+
 bool cu_rpc_call(CuRpc *rpc, CuArena *arena, const char *method, CuText params,
                  const CuValue **result) {
     Answer answer = {0};
     rpc->streaming = false;
-    bool ok = ask(rpc, arena, method, params, &answer);
+    bool answered = ask(rpc, arena, &(CuRpcQuery){.method = method, .params = params}, &answer);
     *result = answer.result;
-    return ok;
+    return answered && (!answer.fault.data || fail(rpc, method, answer.fault));
 }
 
-static bool copy_spool(CuRpc *rpc, CuRpcOutput output) {
+const CuValue *cu_rpc_probe(CuRpc *rpc, CuArena *arena, const char *method, CuText params) {
+    Answer answer = {0};
+    CuContext before = *rpc->context;
+    rpc->streaming = false;
+    CuRpcQuery query = {.method = method, .params = params, .at_most_once = true};
+    if (!ask(rpc, arena, &query, &answer))
+        *rpc->context = before; /* A node that is really down fails the next request too. */
+    return answer.result;
+}
+
+static bool write_part(CuRpc *rpc, CuRpcOutput output, CuText part) {
+    return cu_write(rpc->context, output.descriptor, output.name, part);
+}
+
+static bool copy_spool(CuRpc *rpc, CuRpcOutput output, uint64_t at) {
     char *block = cu_arena_bytes(&rpc->scratch, SPILL_BYTES);
-    for (uint64_t at = 0; at < rpc->spooled;) {
+    while (at < rpc->spooled) {
         size_t wanted = rpc->spooled - at < SPILL_BYTES ? (size_t)(rpc->spooled - at) : SPILL_BYTES;
         ssize_t length = pread(rpc->spool, block, wanted, (off_t)at);
         if (length <= 0)
             return spool_failed(rpc);
-        if (!cu_write(rpc->context, output.descriptor, output.name,
-                      (CuText){block, (size_t)length}))
+        if (!write_part(rpc, output, (CuText){block, (size_t)length}))
             return false;
         at += (uint64_t)length;
     }
     return true;
 }
 
-bool cu_rpc_stream(CuRpc *rpc, const char *method, CuText params, CuRpcOutput output,
-                   CuRpcOutcome *outcome) {
+static bool write_reply(CuRpc *rpc, CuRpcOutput output, CuText member) {
+    size_t written = 0; /* of the reply's own bytes: its opening brace, or none */
+    if (member.length) {
+        if (!write_part(rpc, output, cu_format(&rpc->scratch, "{%.*s,", CU_SHOW(member))))
+            return false;
+        written = 1;
+    }
+    cu_putc(&rpc->held, '\n');
+    CuText held = cu_buffer_text(&rpc->held);
+    if (rpc->spooled)
+        return copy_spool(rpc, output, written) && write_part(rpc, output, held);
+    return write_part(rpc, output, cu_after(held, written));
+}
+
+bool cu_rpc_stream(CuRpc *rpc, const CuRpcQuery *query, CuRpcOutput output, CuRpcOutcome *outcome) {
     Answer answer = {0};
     cu_arena_reset(&rpc->scratch);
     rpc->streaming = true;
-    if (!ask(rpc, &rpc->scratch, method, params, &answer))
+    if (!ask(rpc, &rpc->scratch, query, &answer))
         return false;
-    *outcome = answer.fault.data               ? CU_RPC_SLOT_SKIPPED
-               : answer.result || rpc->spooled ? CU_RPC_WRITTEN
-                                               : CU_RPC_NULL;
-    if (*outcome != CU_RPC_WRITTEN)
-        return true;
-    cu_putc(&rpc->held, '\n');
-    return (!rpc->spooled || copy_spool(rpc, output)) &&
-           cu_write(rpc->context, output.descriptor, output.name, cu_buffer_text(&rpc->held));
+    if (answer.fault.data) {
+        *outcome = CU_RPC_SLOT_SKIPPED;
+        return answer.treatment == SKIP || fail(rpc, query->method, answer.fault);
+    }
+    *outcome = answer.result || rpc->spooled ? CU_RPC_WRITTEN : CU_RPC_NULL;
+    return *outcome == CU_RPC_NULL || write_reply(rpc, output, query->member);
 }

@@ -23,9 +23,24 @@ void cu_rpc_close(CuRpc *rpc);
 /* The node's URL with no key in it, for messages and records. */
 const char *cu_rpc_origin(const CuRpc *rpc);
 
+/* The level that the user asked for, as a request spells it. */
+const char *cu_rpc_commitment(const CuRpc *rpc);
+CuContext *cu_rpc_context(const CuRpc *rpc);
+
 /* `params` is a JSON list. The result lives in `arena`, and is NULL when the node gave null. */
 bool cu_rpc_call(CuRpc *rpc, CuArena *arena, const char *method, CuText params,
                  const CuValue **result);
+
+/* The result of a method that the node may lack. Any failure gives NULL, and is no error. */
+const CuValue *cu_rpc_probe(CuRpc *rpc, CuArena *arena, const char *method, CuText params);
+
+typedef struct CuRpcQuery {
+    const char *method;
+    CuText params;     /* a JSON list */
+    CuText if_null;    /* when set, a null result is this fault, and is retried */
+    CuText member;     /* `"key":value`, to write at the start of the reply; may be absent */
+    bool at_most_once; /* only a rate limit is waited out */
+} CuRpcQuery;
 
 /* Where replies are written. */
 typedef struct CuRpcOutput {
@@ -43,7 +58,6 @@ typedef enum CuRpcOutcome {
  * Writes the whole reply as one line, if it has a result. A large one passes through a temporary
  * file, so that memory stays small and a reply that is cut short writes nothing.
  */
-bool cu_rpc_stream(CuRpc *rpc, const char *method, CuText params, CuRpcOutput output,
-                   CuRpcOutcome *outcome);
+bool cu_rpc_stream(CuRpc *rpc, const CuRpcQuery *query, CuRpcOutput output, CuRpcOutcome *outcome);
 
 #endif

@@ -96,6 +96,8 @@ def test_an_address_newest_first(node):
 
 def test_paging_through_a_provider_with_short_pages(node):
     def provider(request):
+        if request.json["method"].startswith("surfnet_"):
+            return Reply({"jsonrpc": "2.0", "id": 1, "error": {"code": -32601, "message": "Method not found"}})
         method, (subject, options) = request.json["method"], request.json["params"]
         if method == "getSignaturesForAddress":
             options = {**options, "limit": min(options["limit"], 2)}
@@ -108,6 +110,30 @@ def test_paging_through_a_provider_with_short_pages(node):
     assert [(page["limit"], page.get("before")) for page in pages] == [
         (5, None), (3, signature_of(node.landed[5])), (1, signature_of(node.landed[3]))]
     assert len({each.connection for each in server.requests}) == 1
+
+
+def test_a_fork_gives_only_its_own_transactions(node):
+    def fork(request):
+        result = node.call(request.json["method"], *request.json["params"])
+        if request.json["method"] == "getSignaturesForAddress":
+            result.append({"signature": base58(b"r" * 64)})
+        return Reply({"jsonrpc": "2.0", "id": 1, "result": result})
+
+    with serve(fork) as server:
+        assert "left out" in fetch(server, f"--address {PROGRAM} > a.json").err
+    assert measured("a.json") == costs(node.landed[::-1])
+
+
+def test_a_simulation_keeps_its_instruction_data(node):
+    write("sent.txt", node.transaction([Instruction(TOKEN, b"\x09")]))
+    fetch(node, "--simulate sent.txt > a.json")
+    assert transactions("a.json")[0]["instructions"][0]["instruction"] == "CloseAccount"
+    assert "is an input" in fetch(node, "--simulate sent.txt --output sent.txt", 2).err
+
+
+def test_the_rate_of_rent(node):
+    rate = int(fetch(node, "--rent").out)
+    assert (128 + 1000) * rate == node.call("getMinimumBalanceForRentExemption", 1000)
 
 
 def test_a_simulation_costs_what_landing_did(node):

@@ -68,12 +68,31 @@ def test_a_compressed_and_indented_reply_becomes_one_line():
     (Reply(b"", headers=AT_ONCE), "cut short"),
     (Reply(hang=True), "timed out (--timeout is 2 s)"),
     (error(-32005, "Node is behind", headers=AT_ONCE), "Node is behind (error -32005)"),
+    (error(-32020, "Transaction not found", headers=AT_ONCE), "error -32020"),
+    (error(-32021, "No slot history", headers=AT_ONCE), "error -32021"),
     (error(429, "Too many requests", headers=AT_ONCE), "Too many requests"),
 ], ids=lambda each: each if isinstance(each, str) else "")
 def test_a_passing_fault_is_retried(fault, said):
     result, requests = fetch(fault, GOOD, arguments=f"--signature {SIGNATURE} --timeout 2")
     assert (result.json(), len(requests)) == (RECORDED, 2)
     assert said in result.err
+
+
+def test_a_listed_signature_that_is_null_at_first_is_asked_for_again():
+    listed, missing = Reply({"result": [{"signature": SIGNATURE}]}), Reply({"result": None}, headers=AT_ONCE)
+    result, _ = fetch(listed, Reply(b"", 500), missing, missing, GOOD, arguments=f"--address {ADDRESS} --limit 1")
+    assert result.json() == RECORDED
+    assert "does not give it" in fetch(listed, missing, arguments=f"--address {ADDRESS}", code=3)[0].err
+
+
+@pytest.mark.parametrize("status", [403, 429])
+def test_a_secondary_rate_limit_is_a_wait_of_a_minute(status):
+    with serve(in_turn(Reply({"message": "You have exceeded a secondary rate limit."}, status))) as server:
+        with subprocess.Popen([BUILD / "bin/cu-fetch", "--rpc", server.url, "--signature", SIGNATURE],
+                              stderr=subprocess.PIPE, env=environment()) as process:
+            note = process.stderr.readline().decode()
+            process.terminate()
+    assert f"rate limited (HTTP {status}); trying again in 60 s" in note
 
 
 def test_retries_are_bounded_across_kinds_of_fault():

@@ -1,16 +1,13 @@
 /* The rpc backend: simulateTransaction, against the accounts and programs that a cluster has. */
 #include "backend.h"
 #include "base/codec.h"
-#include "cu-fetch/fetch.h"
 #include "model/padding.h"
-
-#include <errno.h>
+#include "net/accounts.h"
 
 typedef struct Cluster {
     CuBackend backend;
     CuContext *context;
     CuRpc *rpc;
-    const char *commitment;
     bool noted_state;
 } Cluster;
 
@@ -39,7 +36,7 @@ static bool run(CuBackend *self, CuArena *arena, CuText transaction, const CuPla
     cu_printf(&params,
               "\",{\"encoding\":\"base64\",\"sigVerify\":false,\"replaceRecentBlockhash\":true,"
               "\"commitment\":\"%s\"}]",
-              cluster->commitment);
+              cu_rpc_commitment(cluster->rpc));
     bool called =
         cu_rpc_call(cluster->rpc, arena, "simulateTransaction", cu_buffer_text(&params), result);
     cu_buffer_free(&params);
@@ -62,31 +59,10 @@ static bool ask_version(Cluster *cluster, CuArena *arena) {
                    "%s did not say its version; is it a Solana node?", cu_rpc_origin(cluster->rpc));
 }
 
-/* As `cu-fetch --program` would save it. */
-static bool fetch_elf(Cluster *cluster, CuArena *arena, const CuAddress *id, CuText *elf) {
-    FILE *file = tmpfile();
-    if (!file)
-        return cu_fail(cluster->context, CU_EXIT_DATA, "cannot make a temporary file: %s",
-                       strerror(errno));
-    CuFetch fetch = {.context = cluster->context,
-                     .arena = arena,
-                     .settings = &(CuFetchSettings){.program = cu_address_text(arena, id)},
-                     .commitment = cluster->commitment,
-                     .rpc = cluster->rpc,
-                     .output = {fileno(file), "a temporary file"}};
-    bool fetched = cu_fetch_deployed_program(&fetch);
-    if (fetched && (fseek(file, 0, SEEK_SET) != 0 || !cu_read_program_file(arena, file, elf)))
-        fetched = cu_fail(cluster->context, CU_EXIT_DATA, "cannot read a temporary file: %s",
-                          strerror(errno));
-    cu_arena_free(&fetch.scratch);
-    fclose(file);
-    return fetched;
-}
-
 /* A file cannot be loaded into a cluster. Measuring another build in its name would mislead. */
 static bool check_deployed(Cluster *cluster, CuArena *arena, CuBenchProgram *program) {
     CuText deployed = {0};
-    if (!fetch_elf(cluster, arena, &program->id, &deployed))
+    if (!cu_get_program(cluster->rpc, arena, cu_address_text(arena, &program->id), &deployed))
         return false;
     if (!program->elf.data)
         program->elf = deployed;
@@ -105,8 +81,6 @@ CuBackend *cu_open_rpc_backend(CuBench *bench) {
         .backend = {.reset = reset, .run = run, .close = close_cluster},
         .context = context,
         .rpc = cu_rpc_open(context, settings),
-        .commitment = cu_enum_name(cu_commitment_names,
-                                   settings->commitment ? settings->commitment : CU_CONFIRMED),
     };
     bool open = cluster->rpc && ask_version(cluster, arena);
     CU_EACH (CuBenchProgram, program, bench->programs)

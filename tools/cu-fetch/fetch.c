@@ -1,6 +1,5 @@
 #include "fetch.h"
 
-#include "base/codec.h"
 #include "base/figures.h"
 #include "io/input.h"
 #include "io/output.h"
@@ -9,22 +8,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { LONGEST_SIGNATURE = 88 };
-
 typedef struct Mode {
     const char *flag;
     bool chosen;
     CuFetcher *fetcher;
     CuTexts *list; /* that the operands join; NULL when it takes none */
 } Mode;
-
-bool cu_is_base58_of(CuText text, size_t size) {
-    CuBuffer bytes = {0};
-    bool ok =
-        text.length <= LONGEST_SIGNATURE && cu_decode_base58(&bytes, text) && bytes.length == size;
-    cu_buffer_free(&bytes);
-    return ok;
-}
 
 /* A misplaced argument may be the URL, and so hold a key. */
 static CuText quotable(CuText argument) {
@@ -68,6 +57,7 @@ static bool choose_mode(CuInvocation *invocation, CuFetchSettings *settings, Mod
         {"simulate", settings->simulate.data != NULL, cu_fetch_simulations, NULL},
         {"accounts", settings->accounts.count > 0, cu_fetch_accounts, &settings->accounts},
         {"program", settings->program.data != NULL, cu_fetch_deployed_program, NULL},
+        {"rent", settings->rent, cu_fetch_rent, NULL},
     };
     for (const Mode *mode = modes; mode < modes + CU_LENGTH(modes); mode++) {
         if (mode->chosen && chosen->chosen)
@@ -80,7 +70,7 @@ static bool choose_mode(CuInvocation *invocation, CuFetchSettings *settings, Mod
     if (!chosen->chosen)
         return cu_fail(invocation->context, CU_EXIT_USAGE,
                        "say what to fetch: --signature, --block, --address, --simulate, "
-                       "--accounts or --program");
+                       "--accounts, --program or --rent");
     CU_EACH (const CuText, operand, invocation->operands) {
         if (!chosen->list)
             return cu_fail(invocation->context, CU_EXIT_USAGE,
@@ -104,11 +94,11 @@ static bool check_settings(CuContext *context, const CuFetchSettings *settings) 
 
 static bool fetch_to_file(CuFetch *fetch, CuFetcher *fetcher, const char *path) {
     CuNewFile file;
-    cu_catch_interrupt(); /* so that the unfinished file is removed */
+    cu_catch_interrupt();
     if (!cu_new_file(fetch->context, &file, path))
         return false;
     fetch->output = (CuRpcOutput){file.descriptor, path};
-    if (fetcher(fetch))
+    if (fetcher(fetch) && cu_check_not_an_input(fetch->context, path))
         return cu_commit_file(fetch->context, &file);
     cu_abandon_file(&file);
     return false;
@@ -124,8 +114,6 @@ static bool run(CuInvocation *invocation) {
         .context = invocation->context,
         .arena = invocation->arena,
         .settings = settings,
-        .commitment =
-            cu_enum_name(cu_commitment_names, node->commitment ? node->commitment : CU_CONFIRMED),
         .rpc = cu_rpc_open(invocation->context, node),
         .output = {STDOUT_FILENO, "standard output"},
     };
@@ -140,7 +128,8 @@ static bool run(CuInvocation *invocation) {
 const CuCommand cu_fetch_program = {
     .name = "cu-fetch",
     .operands = "[SIG... | ADDRESS...]",
-    .summary = "Fetch transactions, blocks, accounts or a program from a Solana node.",
+    .summary =
+        "Fetch transactions, blocks, accounts, a program or the rate of rent from a Solana node.",
     .groups = {&cu_fetch_options, &cu_rpc_options},
     .run = run,
 };

@@ -10,7 +10,6 @@ typedef struct CuFetch {
     CuArena *arena;  /* lives for the run */
     CuArena scratch; /* for one request */
     const CuFetchSettings *settings;
-    const char *commitment;
     CuRpc *rpc;
     CuRpcOutput output;
 } CuFetch;
@@ -20,10 +19,7 @@ typedef bool CuFetcher(CuFetch *fetch);
 /* transactions.c */
 CuFetcher cu_fetch_signatures, cu_fetch_blocks, cu_fetch_address, cu_fetch_simulations;
 /* accounts.c */
-CuFetcher cu_fetch_accounts, cu_fetch_deployed_program;
-
-/* Whether `text` is `size` bytes in base58, and so also safe to put between JSON's quotes. */
-bool cu_is_base58_of(CuText text, size_t size);
+CuFetcher cu_fetch_accounts, cu_fetch_deployed_program, cu_fetch_rent;
 
 /* Shows "3 of 20 transactions" on a terminal. */
 void cu_fetch_progress(const CuFetch *fetch, uint64_t done, uint64_t total, const char *things);

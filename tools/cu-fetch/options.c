@@ -14,6 +14,8 @@ static const CuOption fetch_options[] = {
               "Write a snapshot of this account, and of those that the operands name."),
     CU_OPTION("program", "ADDRESS", CuFetchSettings, program,
               "Save a deployed program's ELF file; needs --output."),
+    CU_OPTION("rent", NULL, CuFetchSettings, rent,
+              "Print the rate of rent, in lamports a byte, for --lamports-per-byte."),
     CU_OPTION("output", "PATH", CuFetchSettings, output,
               "Write to this file, which appears whole or not at all."),
 };

@@ -13,6 +13,7 @@ typedef struct CuFetchSettings {
     CuText simulate;
     CuTexts accounts;
     CuText program;
+    bool rent;
     CuText output;
 } CuFetchSettings;
 

@@ -3,6 +3,7 @@
 
 #include "base/codec.h"
 #include "base/figures.h"
+#include "base/map.h"
 #include "base/number.h"
 #include "io/input.h"
 #include "model/solana.h"
@@ -12,6 +13,7 @@
 enum {
     DEFAULT_LIMIT = 100,
     SIGNATURES_A_PAGE = 1000, /* the most that a node gives */
+    MAX_LOCAL_SIGNATURES = 100000,
     MAX_BLOCKS = 1000000,
     MAX_SIMULATE_BYTES = 64 << 20,
 };
@@ -19,25 +21,31 @@ enum {
 /* With a ceiling of 0, one version 1 transaction fails its whole block. */
 #define ENCODING "\"encoding\":\"json\",\"maxSupportedTransactionVersion\":1,\"commitment\":\"%s\""
 
-static bool fetch_transaction(CuFetch *fetch, CuText signature) {
+/* `listed` says that the node has just listed the signature. */
+static bool fetch_transaction(CuFetch *fetch, CuText signature, bool listed) {
     cu_arena_reset(&fetch->scratch);
     CuText params = cu_format(&fetch->scratch, "[\"%.*s\",{" ENCODING "}]", CU_SHOW(signature),
-                              fetch->commitment);
+                              cu_rpc_commitment(fetch->rpc));
     CuRpcOutcome outcome = CU_RPC_NULL;
-    if (!cu_rpc_stream(fetch->rpc, "getTransaction", params, fetch->output, &outcome))
+    CuRpcQuery query = {.method = "getTransaction", .params = params};
+    /* Behind a load balancer, the next node may not have it yet. */
+    if (listed)
+        query.if_null = cu_format(&fetch->scratch, "the node lists %.*s and does not give it",
+                                  CU_SHOW(signature));
+    if (!cu_rpc_stream(fetch->rpc, &query, fetch->output, &outcome))
         return false;
     return outcome == CU_RPC_WRITTEN ||
            cu_fail(fetch->context, CU_EXIT_UNMEASURED,
                    "%s has no transaction %.*s: it is on another cluster, is not %s yet, or is "
                    "older than this node's history",
-                   cu_rpc_origin(fetch->rpc), CU_SHOW(signature), fetch->commitment);
+                   cu_rpc_origin(fetch->rpc), CU_SHOW(signature), cu_rpc_commitment(fetch->rpc));
 }
 
 bool cu_fetch_signatures(CuFetch *fetch) {
     const CuTexts *signatures = &fetch->settings->signatures;
     for (size_t i = 0; i < signatures->count; i++) {
         cu_fetch_progress(fetch, i, signatures->count, "transactions");
-        if (!fetch_transaction(fetch, signatures->items[i]))
+        if (!fetch_transaction(fetch, signatures->items[i], false))
             return false;
     }
     return true;
@@ -60,9 +68,10 @@ static bool fetch_block(CuFetch *fetch, uint64_t slot, uint64_t *skipped) {
     CuText params =
         cu_format(&fetch->scratch,
                   "[%" PRIu64 ",{" ENCODING ",\"transactionDetails\":\"full\",\"rewards\":false}]",
-                  slot, fetch->commitment);
+                  slot, cu_rpc_commitment(fetch->rpc));
     CuRpcOutcome outcome = CU_RPC_NULL;
-    if (!cu_rpc_stream(fetch->rpc, "getBlock", params, fetch->output, &outcome))
+    if (!cu_rpc_stream(fetch->rpc, &(CuRpcQuery){.method = "getBlock", .params = params},
+                       fetch->output, &outcome))
         return false;
     if (outcome == CU_RPC_SLOT_SKIPPED) {
         cu_note(fetch->context, CU_VERBOSE, "slot %" PRIu64 " has no block", slot);
@@ -70,7 +79,7 @@ static bool fetch_block(CuFetch *fetch, uint64_t slot, uint64_t *skipped) {
     }
     return outcome != CU_RPC_NULL ||
            cu_fail(fetch->context, CU_EXIT_UNMEASURED, "%s has no %s block at slot %" PRIu64 " yet",
-                   cu_rpc_origin(fetch->rpc), fetch->commitment, slot);
+                   cu_rpc_origin(fetch->rpc), cu_rpc_commitment(fetch->rpc), slot);
 }
 
 bool cu_fetch_blocks(CuFetch *fetch) {
@@ -101,6 +110,8 @@ bool cu_fetch_blocks(CuFetch *fetch) {
 typedef struct Walk {
     uint64_t limit;
     uint64_t done;
+    bool is_surfpool;
+    CuMap local; /* the signatures that Surfpool ran itself */
     CuArena page;
     CuBuffer oldest; /* the signature that the next page begins before */
     bool ended;
@@ -108,13 +119,13 @@ typedef struct Walk {
 
 static bool list_signatures(CuFetch *fetch, Walk *walk, const CuValue **page) {
     cu_arena_reset(&walk->page);
-    CuText before = walk->done
+    CuText before = walk->oldest.length
                         ? cu_format(&walk->page, ",\"before\":\"%.*s\"", CU_SHOW(walk->oldest))
                         : CU_TEXT("");
     CuText params = cu_format(
         &walk->page, "[\"%s\",{\"limit\":%" PRIu64 ",\"commitment\":\"%s\"%s}]",
         fetch->settings->address.data, cu_min(walk->limit - walk->done, SIGNATURES_A_PAGE),
-        fetch->commitment, before.data);
+        cu_rpc_commitment(fetch->rpc), before.data);
     if (!cu_rpc_call(fetch->rpc, &walk->page, "getSignaturesForAddress", params, page))
         return false;
     bool sound = *page && (*page)->kind == CU_VALUE_LIST;
@@ -128,16 +139,35 @@ static bool list_signatures(CuFetch *fetch, Walk *walk, const CuValue **page) {
                             cu_rpc_origin(fetch->rpc));
 }
 
+/* Only Surfpool has the method, so any other answer than a list means another kind of node. */
+static void list_local_signatures(CuFetch *fetch, Walk *walk) {
+    const CuValue *result = cu_rpc_probe(fetch->rpc, fetch->arena, "surfnet_getLocalSignatures",
+                                         cu_format(fetch->arena, "[%d]", MAX_LOCAL_SIGNATURES));
+    const CuValue *list = cu_value_get(result, "value");
+    walk->is_surfpool = list && list->kind == CU_VALUE_LIST;
+    for (size_t i = 0; walk->is_surfpool && i < list->items.count; i++)
+        cu_map_put(&walk->local, cu_value_text(cu_value_get(cu_value_at(list, i), "signature")),
+                   walk);
+}
+
 static bool fetch_page(CuFetch *fetch, Walk *walk) {
     const CuValue *page = NULL;
     if (!list_signatures(fetch, walk, &page))
         return false;
+    /* After the first page, so that it covers all that the page has. */
+    if (!walk->done && page->items.count)
+        list_local_signatures(fetch, walk);
     /* A short page is not the end: providers have their own, lower, ceilings. */
     walk->ended = page->items.count == 0;
-    for (size_t i = 0; i < page->items.count && walk->done < walk->limit; i++, walk->done++) {
+    for (size_t i = 0; i < page->items.count && walk->done < walk->limit; i++) {
         CuText signature = cu_value_text(cu_value_get(cu_value_at(page, i), "signature"));
-        cu_fetch_progress(fetch, walk->done, walk->limit, "transactions");
-        if (!fetch_transaction(fetch, signature))
+        /* A fork lists its own transactions, and then the endless history of its cluster. */
+        if (walk->is_surfpool && !cu_map_get(&walk->local, signature)) {
+            walk->ended = true;
+            continue;
+        }
+        cu_fetch_progress(fetch, walk->done++, walk->limit, "transactions");
+        if (!fetch_transaction(fetch, signature, true))
             return false;
         walk->oldest.length = 0;
         cu_put(&walk->oldest, signature);
@@ -153,13 +183,16 @@ bool cu_fetch_address(CuFetch *fetch) {
         ok = fetch_page(fetch, &walk);
     cu_arena_free(&walk.page);
     cu_buffer_free(&walk.oldest);
+    cu_map_free(&walk.local);
     if (ok && !walk.done)
         return cu_fail(fetch->context, CU_EXIT_UNMEASURED,
                        "%s has no %s transaction that mentions %s: is it the right cluster?",
-                       cu_rpc_origin(fetch->rpc), fetch->commitment, settings->address.data);
+                       cu_rpc_origin(fetch->rpc), cu_rpc_commitment(fetch->rpc),
+                       settings->address.data);
     if (ok && walk.ended)
-        cu_note(fetch->context, CU_NOTE, "the node has only %s transaction%s for this address",
-                cu_grouped(walk.done).text, cu_plural(walk.done));
+        cu_note(fetch->context, CU_NOTE, "the node has only %s transaction%s for this address%s",
+                cu_grouped(walk.done).text, cu_plural(walk.done),
+                walk.is_surfpool ? "; those of a cluster that Surfpool forks are left out" : "");
     return ok;
 }
 
@@ -196,12 +229,19 @@ bool cu_fetch_simulations(CuFetch *fetch) {
     for (size_t i = 0; i < transactions.count; i++) {
         cu_fetch_progress(fetch, i, transactions.count, "simulations");
         cu_arena_reset(&fetch->scratch);
-        CuText params = cu_format(&fetch->scratch,
-                                  "[\"%.*s\",{\"encoding\":\"base64\",\"sigVerify\":false,"
-                                  "\"replaceRecentBlockhash\":true,\"commitment\":\"%s\"}]",
-                                  CU_SHOW(transactions.items[i]), fetch->commitment);
+        CuText params = cu_format(
+            &fetch->scratch,
+            "[\"%.*s\",{\"encoding\":\"base64\",\"sigVerify\":false,"
+            "\"replaceRecentBlockhash\":true,\"innerInstructions\":true,\"commitment\":\"%s\"}]",
+            CU_SHOW(transactions.items[i]), cu_rpc_commitment(fetch->rpc));
         CuRpcOutcome outcome = CU_RPC_NULL;
-        if (!cu_rpc_stream(fetch->rpc, "simulateTransaction", params, fetch->output, &outcome))
+        /* The reply lacks the transaction, whose data names its instructions. */
+        CuRpcQuery query = {.method = "simulateTransaction",
+                            .params = params,
+                            .member =
+                                cu_format(&fetch->scratch, "\"transaction\":[\"%.*s\",\"base64\"]",
+                                          CU_SHOW(transactions.items[i]))};
+        if (!cu_rpc_stream(fetch->rpc, &query, fetch->output, &outcome))
             return false;
         if (outcome != CU_RPC_WRITTEN)
             return cu_fail(fetch->context, CU_EXIT_UNMEASURED,
