@@ -31,9 +31,10 @@ typedef struct CuLineEvent {
 /* An instruction as the envelope lists it. */
 typedef struct CuCall {
     CuText program_id;
-    CuText data;
-    CuText parsed_type;
-    bool inner;
+    CuText data;        /* the first 32 bytes, in hex */
+    CuText parsed_type; /* the name that jsonParsed gives in place of the data */
+    bool inner;         /* it is a CPI of the last top-level call before it */
+    CuCount data_bytes; /* the size of the whole data */
 } CuCall;
 
 typedef CU_LIST(CuCall) CuCalls;

@@ -154,6 +154,8 @@ typedef struct CuTransaction {
     CuText extra;
     CuText test_binary;     /* with `test`, it identifies a test of libtest or nextest */
     CuText accounts_digest; /* a hash of the set of its accounts; only in a named test */
+    uint64_t
+        uncertain_cu; /* of total_cu: builtins that may be of the transaction before or after */
 } CuTransaction;
 
 /* Which instructions of an IDL the input ran. */

@@ -36,6 +36,7 @@ static const CuField text_fields[] = {
 static const CuField call_fields[] = {
     CU_FIELD(CuCall, program_id, CU_OPTIONAL, "Absent when the envelope does not resolve it."),
     CU_FIELD(CuCall, data, CU_OPTIONAL, "The first 32 bytes of the instruction data, in hex."),
+    CU_FIELD(CuCall, data_bytes, CU_OPTIONAL, "The size of the whole instruction data."),
     CU_FIELD(CuCall, parsed_type, CU_OPTIONAL, "The `type` that jsonParsed gave it."),
     CU_FIELD(CuCall, inner, CU_OPTIONAL, "It is a CPI of the last top-level call before it."),
 };

@@ -113,6 +113,9 @@ static const CuField transaction_fields[] = {
     CU_FIELD(CuTransaction, total_cu, CU_OPTIONAL,
              "What the runtime charged. Absent when nothing is known."),
     CU_ENUM(CuTransaction, total_basis, CU_OPTIONAL, cu_basis_names, "How total_cu is known."),
+    CU_FIELD(CuTransaction, uncertain_cu, CU_OPTIONAL,
+             "The part of total_cu that is builtins at an inferred boundary, which may be another "
+             "transaction's."),
     CU_ENUM(CuTransaction, unseen, CU_OPTIONAL, cu_damage_names,
             "Why instructions may have run that the log does not show."),
     CU_FIELD(CuTransaction, logged_cu, CU_OPTIONAL, "The top-level `consumed` lines alone."),

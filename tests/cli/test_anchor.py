@@ -144,7 +144,7 @@ def test_a_callees_code_is_not_the_callers():
 def test_instructions_that_never_ran_are_listed():
     save("a.log",
          call(900, call(50, name="TakeOffer", depth=2, left=199_500), name="Initialize", program=OTHER))
-    wanted = {"label": "escrow", "program_id": PROGRAM, "instructions": 3,
+    wanted = {"idl": str(NEW), "label": "escrow", "program_id": PROGRAM, "instructions": 3,
               "uncovered": ["Initialize", "RefundV2"]}
     assert tree().records("coverage") == [{"type": "coverage", **wanted}]
     assert report(f"run a.log --idl {NEW}").json()["coverage"] == [wanted]

@@ -150,12 +150,15 @@ static void read_budget(CuText data, CuCloseEvent *facts) {
 
 static void add_call(CuArena *arena, CuBuffer *scratch, const CuMessage *message,
                      const CuListedCall *listed, bool inner, CuCloseEvent *facts) {
-    CuCall call = {program_of(arena, scratch, message, listed), {0}, listed->parsed_type, inner};
+    CuCall call = {.program_id = program_of(arena, scratch, message, listed),
+                   .parsed_type = listed->parsed_type,
+                   .inner = inner};
     CuText data = message->wire.data && !inner
                       ? listed->data
                       : decoded(arena, scratch, cu_decode_base58, listed->data);
     if (!inner && !message->has_config && cu_is(call.program_id, CU_COMPUTE_BUDGET_PROGRAM))
         read_budget(data, facts);
+    call.data_bytes = (CuCount){data.length, data.data != NULL};
     if (data.length)
         call.data = encoded(arena, scratch, cu_put_hex,
                             (CuText){data.data, cu_min(data.length, KEPT_DATA_BYTES)});

@@ -10,12 +10,15 @@ typedef struct FrameworkError {
     const char *constraint; /* as it is written in #[account(...)] */
 } FrameworkError;
 
-/* The numbers of Anchor's lang/src/error.rs. Those from 2040 to 2499 differ between releases. */
+/* The numbers of Anchor's lang/src/error.rs. */
 static const FrameworkError framework_errors[] = {
     {100, "InstructionMissing", NULL},
     {101, "InstructionFallbackNotFound", NULL},
     {102, "InstructionDidNotDeserialize", NULL},
     {103, "InstructionDidNotSerialize", NULL},
+    {1000, "IdlInstructionStub", NULL},
+    {1001, "IdlInstructionInvalidProgram", NULL},
+    {1002, "IdlAccountNotEmpty", NULL},
     {1500, "EventInstructionStub", NULL},
     {2000, "ConstraintMut", "mut"},
     {2001, "ConstraintHasOne", "has_one"},
@@ -64,6 +67,11 @@ static const FrameworkError framework_errors[] = {
     {2037, "ConstraintMintTransferHookExtension", "extensions::transfer_hook"},
     {2038, "ConstraintMintTransferHookExtensionAuthority", "extensions::transfer_hook::authority"},
     {2039, "ConstraintMintTransferHookExtensionProgramId", "extensions::transfer_hook::program_id"},
+    {2040, "ConstraintDuplicateMutableAccount", "dup"},
+    {2041, "AccountAlreadyMigrated", NULL},
+    {2042, "AccountNotMigrated", NULL},
+    {2043, "ConstraintMintPausableExtension", "extensions::pausable"},
+    {2044, "ConstraintMintPausableAuthority", "extensions::pausable::authority"},
     {2500, "RequireViolated", NULL},
     {2501, "RequireEqViolated", NULL},
     {2502, "RequireKeysEqViolated", NULL},

@@ -1,4 +1,4 @@
-/* Anchor IDLs, of 0.30 and later and of those before, and the names that they give frames. */
+/* A program as its IDL describes it: Anchor's, of any version, Shank's or Codama's. */
 #ifndef CU_TREE_IDL_H
 #define CU_TREE_IDL_H
 
@@ -7,16 +7,30 @@
 
 #include <cu/transaction.h>
 
-/* A frame keeps this much of its instruction data. */
-enum { CU_MAX_DISCRIMINATOR_BYTES = 32 };
+enum {
+    CU_MAX_DISCRIMINATOR_BYTES = 32, /* a frame keeps this much of its instruction data */
+    CU_MAX_NAME_BYTES = 256,
+};
+
+/* The data of the call that emit_cpi! makes: SHA-256 of `anchor:event`, eight bytes, reversed. */
+#define CU_EVENT_CALL_TAG "e445a52e51cb9a1d"
+
+/* Stands in a discriminator for a hex digit that may be any. */
+#define CU_ANY_DIGIT '.'
+
+typedef struct CuDiscriminator {
+    CuText hex;   /* how the data begins */
+    CuCount size; /* of the whole data, when that must match too */
+} CuDiscriminator;
 
 /* An instruction or an event. */
 typedef struct CuIdlItem {
     CuText name;
-    /* In hex. An old IDL has lost the name that was hashed, so it may give several. */
-    CuTexts discriminators;
+    /* Any one of them will do. An old IDL has lost the name that was hashed, so it gives several.
+     */
+    CU_LIST(CuDiscriminator) discriminators;
     CuTexts accounts;
-    bool covered;
+    bool covered; /* some transaction has run it */
 } CuIdlItem;
 
 typedef CU_LIST(CuIdlItem) CuIdlItems;
@@ -25,26 +39,15 @@ typedef struct CuIdl {
     CuText flag; /* its path, when --idl gave it */
     CuText label;
     CuText program_id; /* an old IDL has none until its program is deployed */
-    bool anchor;       /* false for Shank's, whose programs lack Anchor's own errors */
+    bool anchor;       /* the program has Anchor's own errors and event calls */
     CuIdlItems instructions;
     CuIdlItems events;
     CU_LIST(CuNamedError) errors;
 } CuIdl;
 
-/* Both fail with exit 2. The IDL points into `arena`, and into `json`. */
+typedef CU_LIST(CuIdl) CuIdls;
+
+/* The first program of an IDL file. */
 bool cu_load_idl(CuContext *context, CuArena *arena, const char *path, CuIdl *idl);
-bool cu_parse_idl(CuContext *context, CuArena *arena, CuText json, const char *file, CuIdl *idl);
-
-/*
- * For a finished frame of the IDL's program: fills in what it lacks of `instruction`, `accounts`,
- * `events` and `named_error`, and marks the instruction as covered. `arena` is the frame's, and the
- * frame then points into the IDL.
- */
-void cu_apply_idl(CuArena *arena, CuIdl *idl, CuFrame *frame);
-
-CuCoverage cu_idl_coverage(CuArena *arena, const CuIdl *idl);
-
-/* Whether two names are the same but for letter case, `_` and `-`. */
-bool cu_same_idl_name(CuText a, CuText b);
 
 #endif

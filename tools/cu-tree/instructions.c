@@ -3,6 +3,8 @@
 #include "base/codec.h"
 #include "model/solana.h"
 
+enum { TOKEN_BATCH_TAG = 255 };
+
 /* Each is indexed by the first byte of the data. */
 static const char *const system_names[] = {
     "CreateAccount",
@@ -118,6 +120,8 @@ CuText cu_name_of_call(CuArena *arena, const CuCall *call) {
             return cu_text(program->names == associated_token_names ? "Create" : NULL);
         size_t tag = (size_t)cu_hex_digit(call->data.data[0]) * 16 +
                      (size_t)cu_hex_digit(call->data.data[1]);
+        if (program->names == token_names && tag == TOKEN_BATCH_TAG)
+            return CU_TEXT("Batch");
         return cu_text(tag < program->count ? program->names[tag] : NULL);
     }
     return (CuText){0};

@@ -1,23 +1,28 @@
 #include "naming.h"
 
 #include "anchor_error.h"
-#include "base/scan.h"
+#include "idl_read.h"
 #include "instructions.h"
+#include "logged_names.h"
 #include "model/solana.h"
 
-enum { LONGEST_NAME = 64, MOST_DIGITS_IN_NAME = 4 };
-
-static bool load_idls(CuNamer *namer, CuContext *context, const CuTexts *paths) {
-    CU_EACH (const CuText, path, *paths)
-        if (!cu_load_idl(context, &namer->arena, path->data, CU_APPEND(&namer->arena, namer->idls)))
+static bool load_idls(CuNamer *namer, CuContext *context, const CuTexts *flags) {
+    const CuTexts *paths = flags->count ? flags : &namer->config->anchor.idl;
+    CU_EACH (const CuText, path, *paths) {
+        size_t first = namer->idls.count;
+        if (!cu_load_idls(context, &namer->arena, path->data, &namer->idls))
             return false;
+        for (size_t i = first; flags->count && i < namer->idls.count; i++)
+            namer->idls.items[i].flag = *path;
+    }
     return true;
 }
 
-static void note_if_unplaced(CuContext *context, const CuConfig *config, const CuIdl *idl) {
+static void note_if_unplaced(CuNamer *namer, CuContext *context, const CuIdl *idl) {
+    CuText label = cu_plain_name(&namer->arena, idl->label);
     bool placed = idl->program_id.length > 0;
-    CU_EACH (const CuPair, pair, config->program_labels)
-        placed |= cu_same_idl_name(idl->label, pair->value);
+    CU_EACH (const CuPair, pair, namer->config->program_labels)
+        placed |= cu_equal(label, cu_plain_name(&namer->arena, pair->value));
     if (!placed)
         cu_note(context, CU_NOTE,
                 "the IDL of %.*s has no address: give its program the label %.*s under "
@@ -25,17 +30,24 @@ static void note_if_unplaced(CuContext *context, const CuConfig *config, const C
                 CU_SHOW(idl->label), CU_SHOW(idl->label));
 }
 
+static void put_if_new(CuMap *map, CuText key, void *value) {
+    if (key.length && !cu_map_get(map, key))
+        cu_map_put(map, key, value);
+}
+
 bool cu_namer_open(CuNamer *namer, CuContext *context, const CuConfig *config,
                    const CuTexts *idls) {
     namer->config = config;
-    if (!load_idls(namer, context, idls->count ? idls : &config->anchor.idl))
+    if (!load_idls(namer, context, idls))
         return false;
-    for (size_t i = 0; i < idls->count; i++)
-        namer->idls.items[i].flag = idls->items[i];
     CU_EACH (CuIdl, idl, namer->idls) {
+        CuIdlIndex *index = cu_index_idl(&namer->arena, idl);
+        *CU_APPEND(&namer->arena, namer->indexes) = index;
+        put_if_new(&namer->index_by_address, idl->program_id, index);
+        put_if_new(&namer->index_by_label, cu_plain_name(&namer->arena, idl->label), index);
         if (idl->program_id.length)
             cu_map_put(&namer->labels, idl->program_id, &idl->label);
-        note_if_unplaced(context, config, idl);
+        note_if_unplaced(namer, context, idl);
     }
     CU_EACH (CuPair, pair, config->program_labels)
         cu_map_put(&namer->labels, pair->key, &pair->value);
@@ -44,71 +56,12 @@ bool cu_namer_open(CuNamer *namer, CuContext *context, const CuConfig *config,
 }
 
 void cu_namer_close(CuNamer *namer) {
+    for (size_t i = 0; i < namer->indexes.count; i++)
+        cu_idl_index_free(namer->indexes.items[i]);
+    cu_map_free(&namer->index_by_address);
+    cu_map_free(&namer->index_by_label);
     cu_map_free(&namer->labels);
     cu_arena_free(&namer->arena);
-}
-
-static CuText take_identifier(CuText *text) {
-    CuText whole = *text;
-    while (text->length) {
-        *text = cu_span(cu_scan_word(text->data, cu_end(*text)), cu_end(*text));
-        if (!cu_take(text, "_"))
-            break;
-    }
-    return (CuText){whole.data, whole.length - text->length};
-}
-
-/* Few digits and no run of capitals, which keeps addresses and base64 out. */
-static bool is_camel_case(CuText word) {
-    size_t digits = 0;
-    size_t lower = 0;
-    for (size_t i = 0; i < word.length; i++) {
-        digits += cu_is_digit(word.data[i]);
-        lower += cu_is_lower(word.data[i]);
-    }
-    return word.length <= LONGEST_NAME && lower && cu_is_upper(word.data[0]) &&
-           digits <= MOST_DIGITS_IN_NAME && cu_scan_word(word.data, cu_end(word)) == cu_end(word) &&
-           (word.length < 20 || 3 * lower >= 2 * word.length);
-}
-
-/* Some programs write `Init Pool`; what follows a name is data, and would split its row. */
-static CuText announced_name(CuText text) {
-    text = cu_trim(text);
-    CuText name = take_identifier(&text);
-    while (cu_take(&text, " ") || cu_take(&text, "::")) {
-        CuText word = take_identifier(&text);
-        if (!is_camel_case(word) || (text.length && !cu_is_space(text.data[0])))
-            break;
-        name = cu_span(name.data, cu_end(word));
-    }
-    return name.length && name.length <= LONGEST_NAME ? name : (CuText){0};
-}
-
-CuText cu_name_in_message(CuText message, bool first) {
-    if (cu_take(&message, "Instruction: "))
-        return announced_name(message);
-    message = cu_take_until(&message, '\n');
-    if (!first || message.length > 2 * (size_t)LONGEST_NAME)
-        return (CuText){0};
-    message = cu_trim(message);
-    CuText name = take_identifier(&message);
-    if (name.length && !cu_ends(name, "Error") && !cu_is(name, "error") && cu_take(&message, ": "))
-        name = take_identifier(&message);
-    return !message.length && is_camel_case(name) ? name : (CuText){0};
-}
-
-CuText cu_name_in_logs(const CuTexts *logs) {
-    CuText first = {0};
-    CU_EACH (const CuText, line, *logs) {
-        CuText message = *line;
-        if (!cu_take(&message, CU_MESSAGE_PREFIX))
-            continue;
-        if (cu_starts(message, "Instruction: "))
-            return cu_name_in_message(message, false);
-        if (!first.data && !cu_starts(message, "CU_PROFILER_"))
-            first = message;
-    }
-    return first.data ? cu_name_in_message(first, true) : first;
 }
 
 static bool fits_rule(const CuNameRule *rule, const CuFrame *frame) {
@@ -160,14 +113,13 @@ static const CuCall *next_call(Walk *walk, const CuFrame *frame) {
 }
 
 /* By address, else by label: an old IDL has no address, and a test may load a program anywhere. */
-static CuIdl *idl_of(const CuNamer *namer, const CuFrame *frame) {
-    CU_EACH (CuIdl, idl, namer->idls)
-        if (cu_equal(idl->program_id, frame->program_id))
-            return idl;
-    CU_EACH (CuIdl, idl, namer->idls)
-        if (frame->label.length && cu_same_idl_name(idl->label, frame->label))
-            return idl;
-    return NULL;
+static const CuIdlIndex *idl_of(const Walk *walk, const CuFrame *frame) {
+    const CuNamer *namer = walk->namer;
+    if (!namer->idls.count)
+        return NULL;
+    const CuIdlIndex *index = cu_map_get(&namer->index_by_address, frame->program_id);
+    return index ? index
+                 : cu_map_get(&namer->index_by_label, cu_plain_name(walk->arena, frame->label));
 }
 
 static void name_frame(Walk *walk, CuFrame *frame) {
@@ -182,13 +134,16 @@ static void name_frame(Walk *walk, CuFrame *frame) {
     frame->instruction = name_by_config(namer->config, frame);
     if (!frame->instruction.length && frame->logs.count)
         frame->instruction = cu_name_in_logs(&frame->logs);
+    CuText usual = {0};
     if (!frame->instruction.length && call)
-        frame->instruction = cu_name_of_call(walk->arena, call);
+        usual = cu_name_of_call(walk->arena, call);
     if (frame->status == CU_OUTCOME_FAILED)
         cu_read_anchor_error(walk->arena, frame);
-    CuIdl *idl = idl_of(namer, frame);
-    if (idl)
-        cu_apply_idl(walk->arena, idl, frame);
+    const CuIdlIndex *index = idl_of(walk, frame);
+    if (index)
+        cu_apply_idl(walk->arena, index, frame, call ? call->data_bytes : (CuCount){0}, usual);
+    else if (usual.length)
+        frame->instruction = usual;
     CU_EACH (CuFrame, child, frame->children)
         name_frame(walk, child);
 }

@@ -2,8 +2,7 @@
 #ifndef CU_NAMING_H
 #define CU_NAMING_H
 
-#include "base/map.h"
-#include "idl.h"
+#include "idl_index.h"
 #include "record/config.h"
 
 #include <cu/event.h>
@@ -13,7 +12,10 @@ typedef struct CuNamer {
     const CuConfig *config;
     CuMap labels;     /* by address, to a CuText */
     CuText any_label; /* for programs with no other */
-    CU_LIST(CuIdl) idls;
+    CuIdls idls;
+    CU_LIST(CuIdlIndex *) indexes;
+    CuMap index_by_address;
+    CuMap index_by_label; /* by cu_plain_name */
 } CuNamer;
 
 /* Reads `idls`, or else the config's. cu_namer_close must follow, whatever this returns. */
@@ -22,9 +24,5 @@ void cu_namer_close(CuNamer *namer);
 
 /* `calls` are the envelope's, and may be empty. */
 void cu_name_frames(CuNamer *namer, CuArena *arena, CuFrames *instructions, const CuCalls *calls);
-
-/* `Instruction: X`; as a frame's first message, also `Word: CamelName` or one CamelCase word. */
-CuText cu_name_in_message(CuText message, bool first);
-CuText cu_name_in_logs(const CuTexts *logs);
 
 #endif

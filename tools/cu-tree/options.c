@@ -2,8 +2,9 @@
 #include "tree.h"
 
 static const CuOption options[] = {
-    CU_OPTION("idl", "PATH", CuTreeSettings, idls,
-              "Name a program's instructions, errors and events from this Anchor IDL."),
+    CU_OPTION(
+        "idl", "PATH", CuTreeSettings, idls,
+        "Name a program's instructions, errors and events from this Anchor, Shank or Codama IDL."),
 };
 const CuOptionGroup cu_tree_options = CU_OPTION_GROUP("Names (cu-tree)", CuTreeSettings, options);
 

@@ -1,6 +1,6 @@
 #include "tangle.h"
 
-#include "naming.h"
+#include "logged_names.h"
 #include "record/records.h"
 
 /* Far more than the threads of any test run, times the depth of their calls. */

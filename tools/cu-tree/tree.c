@@ -1,6 +1,7 @@
 #include "tree.h"
 
 #include "accounting.h"
+#include "idl_read.h"
 #include "naming.h"
 #include "record/records.h"
 #include "signatures.h"
@@ -360,4 +361,14 @@ CuStage *cu_tree_create(const CuTreeSettings *settings, CuStage *sink) {
         return &tree->stage;
     destroy(&tree->stage);
     return NULL;
+}
+
+bool cu_add_idl_labels(CuContext *context, CuArena *arena, const char *path, CuPairs *labels) {
+    CuIdls idls = {0};
+    if (!cu_load_idls(context, arena, path, &idls))
+        return false;
+    CU_EACH (const CuIdl, idl, idls)
+        if (idl->program_id.length && !cu_pairs_get(labels, idl->program_id).data)
+            *CU_APPEND(arena, *labels) = (CuPair){idl->program_id, idl->label};
+    return true;
 }

@@ -18,4 +18,7 @@ CuStage *cu_tree_create(const CuTreeSettings *settings, CuStage *sink);
 /* Needs cu_config_options and cu_tree_options. */
 CuStageMaker cu_tree_from_flags;
 
+/* Adds the address and label of each program of an IDL file, unless `labels` has that address. */
+bool cu_add_idl_labels(CuContext *context, CuArena *arena, const char *path, CuPairs *labels);
+
 #endif

@@ -1,0 +1,142 @@
+#include "logged_names.h"
+
+#include "base/scan.h"
+#include "idl.h"
+#include "model/solana.h"
+
+enum { LONGEST_BARE_NAME = 128, MOST_DIGITS_IN_NAME = 4 };
+
+/* The bytes of the letter beyond ASCII that begins the text; 0 for a symbol, a space or an emoji.
+ */
+static size_t wide_letter_length(CuText text) {
+    uint8_t lead = text.length ? (uint8_t)text.data[0] : 0;
+    bool is_symbol = lead == 0xe2 || cu_starts(text, "\xe3\x80"); /* U+2000 to U+303F */
+    size_t length = 0;
+    if (lead >= 0xc3 && lead <= 0xdf)
+        length = 2;
+    else if (lead >= 0xe0 && lead <= 0xed && !is_symbol)
+        length = 3;
+    return length <= text.length ? length : 0;
+}
+
+/* Letters of any script, digits and `_`. */
+static CuText take_identifier(CuText *text) {
+    CuText whole = *text;
+    for (size_t more = 1; more && text->length; *text = cu_after(*text, more)) {
+        *text = cu_span(cu_scan_word(text->data, cu_end(*text)), cu_end(*text));
+        more = cu_starts(*text, "_") ? 1 : wide_letter_length(*text);
+    }
+    return (CuText){whole.data, whole.length - text->length};
+}
+
+/* Identifiers joined by `::`. */
+static CuText take_path(CuText *text) {
+    CuText path = take_identifier(text);
+    for (CuText rest = *text;
+         path.length && cu_take(&rest, "::") && take_identifier(&rest).length;) {
+        path = cu_span(path.data, rest.data);
+        *text = rest;
+    }
+    return path;
+}
+
+/* Few digits and no run of capitals, which keeps addresses and base64 out. */
+static bool is_camel_case(CuText word) {
+    size_t digits = 0;
+    size_t lower = 0;
+    for (size_t i = 0; i < word.length; i++)
+        if (cu_is_digit(word.data[i]))
+            digits++;
+        else if (cu_is_lower(word.data[i]))
+            lower++;
+        else if (!cu_is_upper(word.data[i]))
+            return false;
+    return word.length <= LONGEST_BARE_NAME && lower && cu_is_upper(word.data[0]) &&
+           digits <= MOST_DIGITS_IN_NAME && (word.length < 20 || 3 * lower >= 2 * word.length);
+}
+
+static bool is_version(CuText word) {
+    uint64_t number = 0;
+    return (cu_take(&word, "v") || cu_take(&word, "V")) && cu_parse_count(word, &number);
+}
+
+/* A word of a name in several, unlike an amount or an address. */
+static bool continues_name(CuText word) {
+    return is_camel_case(word) || is_version(word) || wide_letter_length(word);
+}
+
+/* Some programs write `Init Pool`; what follows a name is data, and would split its row. */
+static CuText announced_name(CuText text) {
+    text = cu_trim(text);
+    CuText name = take_path(&text);
+    while (name.length && cu_take(&text, " ")) {
+        CuText word = take_identifier(&text);
+        if (!continues_name(word) || (text.length && !cu_is_space(text.data[0])))
+            break;
+        name = cu_span(name.data, cu_end(word));
+    }
+    return name.length && name.length <= CU_MAX_NAME_BYTES ? name : (CuText){0};
+}
+
+static bool is_only_words(CuText text) {
+    while (text.length) {
+        CuText word = cu_take_word(&text);
+        if (is_version(word))
+            continue;
+        for (size_t i = 0; i < word.length; i++)
+            if (!cu_is_lower(cu_lower(word.data[i])))
+                return false;
+    }
+    return true;
+}
+
+/* After `IX: `, programs write a phrase: `Mint New Edition from Master Edition`. */
+static CuText phrase_name(CuText text) {
+    text = cu_trim(cu_take_until(&text, '\n'));
+    bool is_phrase = text.length && text.length <= CU_MAX_NAME_BYTES && is_only_words(text);
+    return is_phrase ? text : announced_name(text);
+}
+
+/* `Enum::Variant`, alone or before the fields that `{:?}` prints. */
+static bool is_variant(CuText path, CuText rest) {
+    const char *colons = cu_find(path, CU_TEXT("::"));
+    return colons && path.length <= CU_MAX_NAME_BYTES && cu_is_upper(path.data[0]) &&
+           cu_is_upper(colons[2]) && !cu_contains(cu_span(path.data, colons), "Error") &&
+           (!rest.length || cu_starts(rest, " {") || cu_starts(rest, "("));
+}
+
+static CuText name_in_first_message(CuText message) {
+    message = cu_trim(cu_take_until(&message, '\n'));
+    CuText name = take_path(&message);
+    if (name.length && !cu_ends(name, "Error") && !cu_is(name, "error") && cu_take(&message, ": "))
+        name = take_path(&message);
+    return (!message.length && is_camel_case(name)) || is_variant(name, message) ? name
+                                                                                 : (CuText){0};
+}
+
+CuText cu_name_in_message(CuText message, bool first) {
+    if (cu_take(&message, "Instruction: "))
+        return announced_name(message);
+    if (cu_take(&message, "IX: ") || cu_take(&message, "Ix: "))
+        return phrase_name(message);
+    return first ? name_in_first_message(message) : (CuText){0};
+}
+
+CuText cu_name_in_logs(const CuTexts *logs) {
+    CU_EACH (const CuText, line, *logs) {
+        CuText message = *line;
+        if (cu_take(&message, CU_MESSAGE_PREFIX "Instruction: "))
+            return announced_name(message);
+    }
+    bool first = true;
+    CU_EACH (const CuText, line, *logs) {
+        CuText message = *line;
+        if (!cu_take(&message, CU_MESSAGE_PREFIX) || cu_starts(message, "CU_PROFILER_"))
+            continue;
+        CuText name = cu_name_in_message(message, first);
+        if (name.length)
+            return name;
+        first = false;
+    }
+    return (CuText){0};
+}
