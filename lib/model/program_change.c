@@ -1,6 +1,7 @@
 #include "program_change.h"
 
 #include "base/number.h"
+#include "function_costs.h"
 #include "record/verdict.h"
 #include "sizes.h"
 
@@ -53,19 +54,62 @@ static CuGrowths growths(CuArena *arena, const CuSizes *kept, const CuSizes *now
     return changed;
 }
 
+/* Takes out an unnamed function that is in the other build only, and has the same size there. */
+static bool take_equal(CuGrowths *unmatched, const CuGrowth *growth) {
+    CU_EACH (CuGrowth, other, *unmatched)
+        if (other->delta_bytes == -growth->delta_bytes) {
+            *other = unmatched->items[--unmatched->count];
+            return true;
+        }
+    return false;
+}
+
+/*
+ * An unnamed function is named by its code, so any edit makes it one that is gone and one that is
+ * new. Those of equal size are one function, and so are the last two. Any others become one row.
+ */
+static CuGrowths match_unnamed(CuArena *arena, CuGrowths functions) {
+    CuGrowths rows = {0};
+    CuGrowths added = {0};
+    CuGrowths gone = {0};
+    CU_EACH (const CuGrowth, growth, functions) {
+        if (!cu_is_unnamed(growth->name) ||
+            (growth->baseline_bytes.known && growth->current_bytes.known))
+            *CU_APPEND(arena, rows) = *growth;
+        else if (growth->delta_bytes > 0)
+            *CU_APPEND(arena, added) = *growth;
+        else if (!take_equal(&added, growth))
+            *CU_APPEND(arena, gone) = *growth;
+    }
+    CuGrowth rest = {.name = CU_TEXT(CU_UNMATCHED)};
+    if (added.count == 1 && gone.count <= 1)
+        rest.name = added.items[0].name;
+    CU_EACH (const CuGrowth, growth, added)
+        rest.current_bytes =
+            cu_count(cu_add(rest.current_bytes.value, growth->current_bytes.value));
+    CU_EACH (const CuGrowth, growth, gone)
+        rest.baseline_bytes =
+            cu_count(cu_add(rest.baseline_bytes.value, growth->baseline_bytes.value));
+    rest.delta_bytes = cu_change(rest.baseline_bytes.value, rest.current_bytes.value);
+    if (rest.delta_bytes)
+        *CU_APPEND(arena, rows) = rest;
+    CU_SORT(rows, greatest_growth_first);
+    return rows;
+}
+
 CuSizeChange *cu_size_change(CuArena *arena, const CuProgramEntry *old, const CuProgram *program) {
     CuProgramEntry now = cu_program_entry(arena, program);
     int64_t delta = cu_change(old->size, now.size);
     CuSizeChange *change = CU_NEW(arena, CuSizeChange);
-    *change = (CuSizeChange){.baseline_size = old->size,
-                             .delta_bytes = delta,
-                             .delta_pct = cu_percent((double)delta, old->size),
-                             .delta_lamports =
-                                 cu_change(cu_multiply(old->size, program->lamports_per_byte),
-                                           cu_multiply(now.size, program->lamports_per_byte)),
-                             .sections = growths(arena, &old->sections, &now.sections),
-                             .crates = growths(arena, &old->crates, &now.crates),
-                             .functions = growths(arena, &old->functions, &now.functions)};
+    *change = (CuSizeChange){
+        .baseline_size = old->size,
+        .delta_bytes = delta,
+        .delta_pct = cu_percent((double)delta, old->size),
+        .delta_lamports = cu_change(cu_multiply(old->size, program->lamports_per_byte),
+                                    cu_multiply(now.size, program->lamports_per_byte)),
+        .sections = growths(arena, &old->sections, &now.sections),
+        .crates = growths(arena, &old->crates, &now.crates),
+        .functions = match_unnamed(arena, growths(arena, &old->functions, &now.functions))};
     return change;
 }
 

@@ -40,13 +40,3 @@ void cu_add_binaries(CuDocument *document, const CuReport *report) {
         cu_add_program(document, program);
     cu_add_profiles(document, &report->profiles);
 }
-
-void cu_render_binaries_text(const CuPage *page) {
-    CuDocument document = cu_document_on(page, &cu_terminal_writer);
-    cu_add_binaries(&document, page->report);
-}
-
-void cu_render_binaries_markdown(const CuPage *page) {
-    CuDocument document = cu_document_on(page, &cu_markdown_writer);
-    cu_add_binaries(&document, page->report);
-}

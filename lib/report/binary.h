@@ -12,9 +12,6 @@ void cu_add_binary_changes(CuDocument *document, const CuReport *report);
 /* A row for each other program, and the most expensive profiles. */
 void cu_add_binary_overview(CuDocument *document, const CuReport *report);
 
-/* cu_add_binaries, as a page of its own. */
-CuRenderer cu_render_binaries_text, cu_render_binaries_markdown;
-
 /* One table, with a row for each program, section, crate and function. */
 CuRenderer cu_render_binaries_csv;
 

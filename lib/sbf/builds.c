@@ -89,23 +89,69 @@ static bool attach_symbols(CuContext *context, CuArena *arena, CuText path, CuBu
                            path.data);
 }
 
-/* target/deploy/NAME.so is a stripped copy of target/TRIPLE/release/NAME.so. */
-static void find_symbols(CuContext *context, CuArena *arena, CuImage *image, CuBuilds *builds) {
+/* Where `cargo build-sbf` leaves the unstripped build of a file in target/deploy. */
+static CuTexts usual_symbol_files(CuArena *arena, const char *path) {
     static const char *const triples[] = {"sbpf", "sbpfv1", "sbpfv2", "sbpfv3", "sbf"};
-    const char *slash = strrchr(image->path, '/');
-    CuText folder = cu_span(image->path, slash ? slash + 1 : image->path);
-    for (size_t i = 0; i < CU_LENGTH(triples) && !image->unstripped; i++) {
-        CuText path = cu_format(arena, "%.*s../%s-solana-solana/release/%s", CU_SHOW(folder),
-                                triples[i], cu_end(folder));
+    const char *slash = strrchr(path, '/');
+    CuText folder = cu_span(path, slash ? slash + 1 : path);
+    const char *file = cu_end(folder);
+    CuText stem = cu_path_stem(cu_text(file));
+    CuTexts paths = {0};
+    cu_add_remark(arena, &paths, "%.*sdebug/%s.debug", CU_SHOW(folder), file);
+    cu_add_remark(arena, &paths, "%.*s%s.debug", CU_SHOW(folder), file);
+    cu_add_remark(arena, &paths, "%.*s%.*s.debug", CU_SHOW(folder), CU_SHOW(stem));
+    for (size_t i = 0; i < CU_LENGTH(triples); i++)
+        cu_add_remark(arena, &paths, "%.*s../%s-solana-solana/release/%s", CU_SHOW(folder),
+                      triples[i], file);
+    return paths;
+}
+
+/* How much a build can say of its code: nothing, its functions' names, or its lines too. */
+typedef enum Detail { NO_NAMES, NAMES, LINES } Detail;
+
+static Detail detail_of(const CuImage *image) {
+    CU_EACH (const CuSection, section, image->sections)
+        if (cu_is(section->name, ".debug_line"))
+            return LINES;
+    return image->stripped ? NO_NAMES : NAMES;
+}
+
+static void find_symbols(CuContext *context, CuArena *arena, CuImage *image, const CuTexts *paths,
+                         CuBuilds *builds) {
+    CU_EACH (const CuText, path, *paths) {
+        Detail known = detail_of(cu_named_image(image));
+        if (known == LINES || !cu_file_exists(path->data))
+            continue;
         CuContext attempt = {0};
-        const CuBuild *found =
-            cu_file_exists(path.data) ? open_build(&attempt, arena, path, &builds->others) : NULL;
-        if (found && found->image.slot_count && !found->image.stripped &&
-            is_same_build(image, &found->image)) {
+        const CuBuild *found = open_build(&attempt, arena, *path, &builds->others);
+        /* Only a .debug file is taken on trust when it has no code to compare. */
+        if (found && (found->image.slot_count || cu_ends(*path, ".debug")) &&
+            detail_of(&found->image) > known && is_same_build(image, &found->image)) {
             image->unstripped = &found->image;
-            cu_note(context, CU_VERBOSE, "%s: function names are from %s", image->path, path.data);
+            cu_note(context, CU_VERBOSE, "%s: function names are from %s", image->path, path->data);
         }
     }
+}
+
+static void name_functions(CuContext *context, CuArena *arena, CuBuild *build, CuBuilds *builds) {
+    CuTexts usual = usual_symbol_files(arena, build->image.path);
+    if (!build->image.unstripped)
+        find_symbols(context, arena, &build->image, &usual, builds);
+    cu_find_routines(&build->image);
+}
+
+CuBuild *cu_add_found_build(CuContext *context, CuArena *arena, CuText path, const CuTexts *symbols,
+                            CuBuilds *builds) {
+    CuContext attempt = {0};
+    CuBuild *build = open_build(&attempt, arena, path, &builds->others);
+    if (!build || !build->image.slot_count)
+        return NULL;
+    builds->others.count--;
+    *CU_APPEND(arena, builds->programs) = build;
+    build->sha256 = cu_sha256(build->image.bytes);
+    find_symbols(context, arena, &build->image, symbols, builds);
+    name_functions(context, arena, build, builds);
+    return build;
 }
 
 bool cu_open_builds(CuContext *context, CuArena *arena, const CuTexts *programs,
@@ -124,11 +170,8 @@ bool cu_open_builds(CuContext *context, CuArena *arena, const CuTexts *programs,
     CU_EACH (const CuText, path, *symbols)
         if (!attach_symbols(context, arena, *path, builds))
             return false;
-    CU_EACH (CuBuild *, build, builds->programs) {
-        if ((*build)->image.stripped)
-            find_symbols(context, arena, &(*build)->image, builds);
-        cu_find_routines(&(*build)->image);
-    }
+    CU_EACH (CuBuild *, build, builds->programs)
+        name_functions(context, arena, *build, builds);
     return true;
 }
 

@@ -3,7 +3,7 @@
 #define CU_BUILDS_H
 
 #include "base/sha256.h"
-#include "image.h"
+#include "routines.h"
 
 typedef struct CuBuild {
     CuImage image;
@@ -26,6 +26,18 @@ typedef struct CuBuilds {
 bool cu_open_builds(CuContext *context, CuArena *arena, const CuTexts *programs,
                     const CuTexts *symbols, CuBuilds *builds);
 void cu_close_builds(CuBuilds *builds);
+
+/*
+ * Adds a file to zeroed or opened `builds`, if it is a program that can be read; else NULL. Of
+ * `symbols`, any that is a build of it is used, and the others are passed over.
+ */
+CuBuild *cu_add_found_build(CuContext *context, CuArena *arena, CuText path, const CuTexts *symbols,
+                            CuBuilds *builds);
+
+/* The image that has its symbols and debug information, if any has. */
+static inline const CuImage *cu_named_image(const CuImage *image) {
+    return image->unstripped ? image->unstripped : image;
+}
 
 /* A path as text that a record can hold. */
 CuText cu_repaired_path(CuArena *arena, CuText path);

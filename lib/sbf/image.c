@@ -144,12 +144,15 @@ static bool load_sections(CuContext *context, CuImage *image) {
                    image->path);
 }
 
-bool cu_open_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size) {
+static bool read_layout(CuContext *context, CuImage *image) {
+    return image->header.e_shnum ? read_sections(context, image) : read_segments(context, image);
+}
+
+bool cu_read_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size) {
     *image = (CuImage){.path = path, .bytes = {bytes, size}};
     return check_identity(context, image) && read_header(context, image, bytes) &&
-           (image->header.e_shnum ? read_sections : read_segments)(context, image) &&
-           check_total(context, image) && load_sections(context, image) &&
-           cu_link_image(context, image);
+           read_layout(context, image) && check_total(context, image) &&
+           load_sections(context, image);
 }
 
 void cu_close_image(CuImage *image) {

@@ -6,6 +6,7 @@
 #include "base/context.h"
 #include "base/map.h"
 #include "isa.h"
+#include "names.h"
 #include "syscalls.h"
 
 #include <gelf.h>
@@ -15,7 +16,6 @@ enum {
     CU_MAX_ELF_BYTES = 1 << 30,
     CU_MAX_LOADED_BYTES = 64 << 20,
     CU_MAX_SECTIONS = 1024,
-    CU_MAX_NAME_BYTES = 2048,
 };
 
 typedef struct CuSection {
@@ -65,35 +65,12 @@ struct CuImage {
     const CuImage *unstripped;   /* where its names came from, if not from itself */
 };
 
-/*
- * Checks and relocates a file's bytes, which are aligned and outlive the image. A fault is exit 5.
- * cu_close_image must follow, whatever this returns.
- */
-bool cu_open_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size);
+/* The first half of cu_open_image: checks the file and copies its sections, without linking. */
+bool cu_read_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size);
 void cu_close_image(CuImage *image);
-
-/* For cu_open_image: reads the symbols and applies the relocations. */
-bool cu_link_image(CuContext *context, CuImage *image);
-
-/* Fills `routines`, from symbols where there are any, and else from how the code is reached. */
-void cu_find_routines(CuImage *image);
-const CuRoutine *cu_routine_at(const CuImage *image, size_t slot);
-
-/* Every address of loaded bytes that the code or the data holds, in no order. */
-CuCounts cu_find_references(CuArena *arena, const CuImage *image);
 
 /* The loaded section that holds an address of the virtual machine, or NULL. */
 const CuSection *cu_section_at(const CuImage *image, uint64_t address);
-
-/* Where a call with an immediate goes. */
-typedef struct CuCallee {
-    const CuSyscall *syscall;
-    CuCount slot; /* of a function. With neither, it is a syscall that we know only by its hash */
-} CuCallee;
-
-CuCallee cu_callee_of(const CuImage *image, size_t slot);
-/* The name of a callee that is no function. */
-CuText cu_syscall_name(CuArena *arena, const CuImage *image, size_t slot);
 
 /* Before v3, addresses in the file count from the start of the program's region. */
 static inline uint64_t cu_loaded_address(const CuImage *image, uint64_t address) {
@@ -103,10 +80,5 @@ static inline uint64_t cu_loaded_address(const CuImage *image, uint64_t address)
 static inline CuInstruction cu_instruction_at(const CuImage *image, size_t slot) {
     return cu_instruction(image->text->loaded + slot * CU_SLOT_BYTES);
 }
-
-/* A symbol as people read it: valid UTF-8, demangled, and at most CU_MAX_NAME_BYTES long. */
-CuText cu_readable_name(CuArena *arena, CuText symbol);
-/* The crate in a demangled name; absent when there is none. */
-CuText cu_crate_of(CuText name);
 
 #endif

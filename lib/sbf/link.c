@@ -1,5 +1,4 @@
-/* Symbols and relocations. Afterwards every version's code reads as v3's does. */
-#include "image.h"
+#include "link.h"
 
 #include "base/number.h"
 
@@ -122,7 +121,7 @@ static bool apply_relocations(CuContext *context, CuImage *image, size_t index) 
     return true;
 }
 
-bool cu_link_image(CuContext *context, CuImage *image) {
+static bool link_image(CuContext *context, CuImage *image) {
     for (size_t i = 0; i < cu_syscall_count; i++)
         add_syscall(image, cu_syscalls[i]);
     image->stripped = true;
@@ -136,6 +135,10 @@ bool cu_link_image(CuContext *context, CuImage *image) {
             return false;
     }
     return true;
+}
+
+bool cu_open_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size) {
+    return cu_read_image(context, image, path, bytes, size) && link_image(context, image);
 }
 
 CuCallee cu_callee_of(const CuImage *image, size_t slot) {

@@ -1,4 +1,4 @@
-#include "image.h"
+#include "names.h"
 
 #include "base/number.h"
 #include "base/utf8.h"

@@ -1,5 +1,4 @@
-/* Where each function starts and ends. */
-#include "image.h"
+#include "routines.h"
 
 #include "base/number.h"
 

@@ -72,7 +72,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     cu_end_replay(replay);
     check_sums(&traced);
-    cu_free_call_tree(&traced.calls);
+    cu_free_traced(&traced);
     cu_close_image(&image);
     return 0;
 }

@@ -50,10 +50,33 @@ static int deepest_first(const void *a, const void *b) {
     return order ? order : cu_order_by_name(a, b);
 }
 
-static CuText name_deep_frames(CuArena *arena, const CuProgram *program, uint64_t limit) {
+/* The config may leave out the modules before a function's own name. */
+static bool is_accepted(const CuPolicy *policy, CuText function) {
+    CU_EACH (const CuText, name, policy->accept_frames) {
+        size_t start = function.length - cu_min(name->length, function.length);
+        if (cu_equal(cu_after(function, start), *name) &&
+            (!start || cu_ends((CuText){function.data, start}, "::")))
+            return true;
+    }
+    return false;
+}
+
+/* The largest frame that the limit applies to. */
+static CuCount deepest_frame(const CuPolicy *policy, const CuProgram *program) {
+    if (!policy->accept_frames.count || !program->functions.count)
+        return program->max_frame_bytes;
+    uint64_t deepest = 0;
+    CU_EACH (const CuFunction, function, program->functions)
+        if (!is_accepted(policy, function->name))
+            deepest = cu_max(deepest, function->frame_bytes);
+    return cu_count(deepest);
+}
+
+static CuText name_deep_frames(CuArena *arena, const CuPolicy *policy, const CuProgram *program,
+                               uint64_t limit) {
     CuSizes frames = {0};
     CU_EACH (const CuFunction, function, program->functions)
-        if (function->frame_bytes > limit)
+        if (function->frame_bytes > limit && !is_accepted(policy, function->name))
             *CU_APPEND(arena, frames) = (CuSize){function->name, function->frame_bytes};
     CU_SORT(frames, deepest_first);
     CuText list = frames.count ? CU_TEXT(": ") : CU_TEXT("");
@@ -66,22 +89,24 @@ static CuText name_deep_frames(CuArena *arena, const CuProgram *program, uint64_
 
 static void hold_frames(CuArena *arena, const CuPolicy *policy, CuProgram *program) {
     uint64_t limit = policy->max_frame_bytes.known ? policy->max_frame_bytes.value : CU_FRAME_BYTES;
-    CuCount deepest = program->max_frame_bytes;
+    CuCount deepest = deepest_frame(policy, program);
     CuPolicyResult result = {.policy_id = CU_TEXT("max_frame_bytes"),
                              .status = CU_STATUS_UNKNOWN,
                              .actual = {(double)deepest.value, deepest.known},
                              .expected = cu_real((double)limit),
-                             .message = CU_TEXT("its record has no max_frame_bytes to hold"),
+                             .message = CU_TEXT("its record has no max_frame_bytes to check"),
                              .remediation = CU_TEXT("Write the record again with cu-elf.")};
     if (deepest.known) {
         bool over = deepest.value > limit;
         result.status = over ? CU_STATUS_FAIL : CU_STATUS_PASS;
         result.message =
-            cu_format(arena, "a stack frame of %s bytes is %s the limit of %s%s",
+            cu_format(arena, "a stack frame of %s%s bytes is %s the limit of %s%s",
+                      program->max_frame_is_lower_bound ? "at least " : "",
                       cu_grouped(deepest.value).text, over ? "over" : "within",
-                      cu_grouped(limit).text, name_deep_frames(arena, program, limit).data);
+                      cu_grouped(limit).text, name_deep_frames(arena, policy, program, limit).data);
         result.remediation =
-            CU_TEXT("Box large values, or mark the functions that were inlined #[inline(never)].");
+            CU_TEXT("Box large values, or mark the functions that were inlined #[inline(never)]. "
+                    "To allow one function's frame, name it in accept_frames.");
     }
     judge(arena, policy, program, result);
 }
@@ -101,7 +126,7 @@ CuText cu_unheld_program_limit(CuArena *arena, const CuPolicy *policy) {
                       : policy->max_frame_bytes.known         ? "max_frame_bytes"
                                                               : NULL;
     return key ? cu_format(arena,
-                           "%s is set, and the run has no program to hold to it; give --program "
+                           "%s is set, and the run has no program to check; give --program "
                            "FILE.so, or `programs` in the config",
                            key)
                : (CuText){0};

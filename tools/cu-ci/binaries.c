@@ -4,6 +4,7 @@
 #include "cli/sibling.h"
 #include "cu-bench/options.h"
 #include "io/output.h"
+#include "io/paths.h"
 #include "io/trace_folder.h"
 #include "record/stream.h"
 
@@ -104,19 +105,16 @@ CuText cu_profiles_path(CuArena *arena, CuText capture) {
     return cu_join(arena, capture, CU_TEXT(".profiles"));
 }
 
-/* cu-trace removes it when it has done. */
-static bool make_queue(CuInvocation *invocation, CuText *queue) {
-    CuArena *arena = invocation->arena;
-    char *temporary = realpath(cu_or(cu_text(getenv("TMPDIR")), CU_TEXT("/tmp")).data, NULL);
-    *queue = cu_format(arena, "%s/cu-traces-XXXXXX", temporary ? temporary : "/tmp");
-    free(temporary);
-    if (mkdtemp((char *)queue->data) &&
-        mkdir(cu_join(arena, *queue, CU_TEXT(CU_RUNNING_TRACES)).data, S_IRWXU) == 0 &&
+static bool make_queue(CuContext *context, CuArena *arena, CuText *queue) {
+    *queue = cu_make_temporary_folder(context, arena, "cu-traces");
+    if (!queue->data)
+        return false;
+    if (mkdir(cu_join(arena, *queue, CU_TEXT(CU_RUNNING_TRACES)).data, S_IRWXU) == 0 &&
         mkdir(cu_join(arena, *queue, CU_TEXT(CU_READY_TRACES)).data, S_IRWXU) == 0 &&
         setenv(CU_TRACE_QUEUE, queue->data, true) == 0)
         return true;
-    return cu_fail(invocation->context, CU_EXIT_DATA,
-                   "cannot make a folder for the traces, %s: %s; set TMPDIR to another folder",
+    return cu_fail(context, CU_EXIT_DATA,
+                   "cannot prepare %s for the traces: %s; set TMPDIR to another folder",
                    queue->data, strerror(errno));
 }
 
@@ -130,11 +128,11 @@ bool cu_begin_profiling(CuInvocation *invocation, CuText capture, CuText project
         return false;
     if (!cu_wants_profile(invocation))
         return true;
-    CuText queue;
-    if (!make_queue(invocation, &queue) || !cu_new_file(context, &profiling->file, path.data))
+    if (!make_queue(context, arena, &profiling->queue) ||
+        !cu_new_file(context, &profiling->file, path.data))
         return false;
     CuTexts command = start_arguments(invocation, "cu-trace", &cu_price_options);
-    cu_add_remark(arena, &command, "--queue=%s", queue.data);
+    cu_add_remark(arena, &command, "--queue=%s", profiling->queue.data);
     cu_add_remark(arena, &command, "--log=%.*s", CU_SHOW(capture));
     cu_add_remark(arena, &command, "--project=%.*s", CU_SHOW(project));
     CuTexts programs = cu_list_programs(invocation);
@@ -148,15 +146,21 @@ bool cu_begin_profiling(CuInvocation *invocation, CuText capture, CuText project
     return profiling->started;
 }
 
-bool cu_end_profiling(CuInvocation *invocation, CuProfiling *profiling) {
-    if (!profiling->started)
-        return true;
-    unsetenv(CU_TRACE_QUEUE);
+static bool keep_profiles(CuInvocation *invocation, CuProfiling *profiling) {
     /* The end of its input tells cu-trace that the capture is whole. */
     if (cu_finish_sibling(invocation->context, &profiling->child, &profiling->command))
         return cu_commit_file(invocation->context, &profiling->file);
     cu_abandon_file(&profiling->file);
     return false;
+}
+
+bool cu_end_profiling(CuInvocation *invocation, CuProfiling *profiling) {
+    bool ok = !profiling->started || keep_profiles(invocation, profiling);
+    if (profiling->queue.data) {
+        unsetenv(CU_TRACE_QUEUE);
+        cu_remove_tree(profiling->queue.data);
+    }
+    return ok;
 }
 
 static bool push_output(CuInvocation *invocation, CuTexts arguments, const CuTexts *operands,
@@ -221,6 +225,9 @@ static bool push_kept_profiles(CuContext *context, CuText path, CuStage *sink) {
 bool cu_push_binaries(CuInvocation *invocation, const CuTexts *captures, CuStage *sink) {
     CuArena *arena = invocation->arena;
     const BinarySettings *flags = cu_settings(invocation, &cu_binary_options);
+    CuSizeSettings *sizes = cu_settings(invocation, &cu_size_options);
+    if (!sizes->lamports_per_byte.known)
+        sizes->lamports_per_byte = cu_config(invocation)->lamports_per_byte;
     CuTexts programs = cu_list_programs(invocation);
     if (!check_names(invocation->context, &programs) ||
         (programs.count &&

@@ -26,6 +26,7 @@ bool cu_prepare_profile(CuInvocation *invocation, CuText capture);
 
 /* A recording whose traces are being folded. */
 typedef struct CuProfiling {
+    CuText queue; /* the folder that traces pass through */
     bool started;
     CuChild child;
     CuTexts command;

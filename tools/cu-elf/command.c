@@ -68,10 +68,11 @@ static bool draw(CuInvocation *invocation, CuBuilds *builds) {
     if (!describe_all(invocation, builds, &report.programs))
         return false;
     CuBuffer out = {0};
-    cu_render_binaries_text(&(CuPage){.report = &report,
-                                      .colour = cu_wants_colour(STDOUT_FILENO),
-                                      .arena = invocation->arena,
-                                      .out = &out});
+    CuDocument document = {.writer = &cu_terminal_writer,
+                           .arena = invocation->arena,
+                           .out = &out,
+                           .colour = cu_wants_colour(STDOUT_FILENO)};
+    cu_add_binaries(&document, &report);
     bool ok = cu_write_stdout(invocation->context, cu_buffer_text(&out));
     cu_buffer_free(&out);
     return ok;
@@ -90,7 +91,8 @@ static bool write_records(CuInvocation *invocation, CuBuilds *builds) {
 
 static bool run(CuInvocation *invocation) {
     CuBuilds builds = {0};
-    bool ok = (isatty(STDOUT_FILENO) ? draw : write_records)(invocation, &builds);
+    bool ok =
+        isatty(STDOUT_FILENO) ? draw(invocation, &builds) : write_records(invocation, &builds);
     cu_close_builds(&builds);
     return ok;
 }

@@ -1,7 +1,9 @@
 #include "frames.h"
 
+#include "base/number.h"
+
 /* Arguments past the fifth are stored at the end of a fixed frame that it fills last. */
-enum { EDGE_BYTES = 256 };
+enum { ARGUMENT_BYTES = 8, MAX_ARGUMENTS = 32 };
 
 typedef struct StackUse {
     int64_t offset;
@@ -45,36 +47,91 @@ static bool next_use(Scan *scan, StackUse *use) {
     return false;
 }
 
-static bool is_near(int64_t offset, int64_t edge) {
-    return offset >= edge - EDGE_BYTES && offset < edge + EDGE_BYTES;
+/* The offsets from r10 that a function uses. The range is empty while `low` is above `high`. */
+typedef struct Extent {
+    int64_t low;
+    int64_t high; /* the end of the highest use */
+    bool takes_address;
+} Extent;
+
+/* The argument slot that a use may be a store to, counted from `first`. */
+static CuCount argument_slot(StackUse use, int64_t first) {
+    uint64_t distance = (uint64_t)(use.offset - first);
+    bool is_slot =
+        use.is_store && distance % ARGUMENT_BYTES == 0 && distance / ARGUMENT_BYTES < MAX_ARGUMENTS;
+    return is_slot ? cu_count(distance / ARGUMENT_BYTES) : (CuCount){0};
 }
 
-/* Every frame has locals at the end where it starts, and few frames reach the other. */
+/* Arguments fill their slots from the first on, so a store beyond a gap is to a local. */
+static uint64_t count_arguments(const CuImage *image, const CuRoutine *routine, int64_t first) {
+    bool stored[MAX_ARGUMENTS + 1] = {false};
+    Scan scan = {image, routine->first, routine->end, 0};
+    for (StackUse use; next_use(&scan, &use);) {
+        CuCount slot = argument_slot(use, first);
+        if (slot.known)
+            stored[slot.value] = true;
+    }
+    uint64_t count = 0;
+    while (stored[count])
+        count++;
+    return count;
+}
+
+/* Leaves out the stores to `arguments` slots from `first`. */
+static Extent extent_of(const CuImage *image, const CuRoutine *routine, int64_t first,
+                        uint64_t arguments) {
+    Extent extent = {.low = INT64_MAX, .high = INT64_MIN};
+    Scan scan = {image, routine->first, routine->end, 0};
+    for (StackUse use; next_use(&scan, &use);) {
+        CuCount slot = argument_slot(use, first);
+        if (slot.known && slot.value < arguments)
+            continue;
+        /* An address shows where an object starts, and not its size. */
+        int64_t end = use.offset + (use.bytes ? use.bytes : 1);
+        extent.low = use.offset < extent.low ? use.offset : extent.low;
+        extent.high = end > extent.high ? end : extent.high;
+        extent.takes_address |= !use.bytes;
+    }
+    return extent;
+}
+
+/* A frame has locals at the end where it starts, and few frames come near the other. */
 bool cu_frames_grow_upward(const CuImage *image) {
-    Scan scan = {image, .end = image->version == 3 ? image->slot_count : 0};
+    if (image->version != 3)
+        return false;
     int64_t votes = 0;
-    for (StackUse use; next_use(&scan, &use);)
-        if (!use.is_store && use.offset >= -CU_FRAME_BYTES)
-            votes += is_near(use.offset, -CU_FRAME_BYTES) - is_near(use.offset, 0);
+    CU_EACH (const CuRoutine, routine, image->routines) {
+        Extent extent = extent_of(image, routine, 0, 0);
+        if (extent.low > extent.high)
+            continue;
+        int64_t from_bottom = extent.low + CU_FRAME_BYTES;
+        int64_t from_top = -extent.high;
+        /* A frame can only overflow at the end that it grows toward. */
+        if (from_top < 0 || (from_bottom >= 0 && from_bottom < from_top))
+            votes++;
+        else
+            votes--;
+    }
     return votes > 0;
 }
 
-static int64_t depth_of(StackUse use, unsigned version, bool upward) {
-    if (upward && use.is_store && is_near(use.offset, 0))
-        return 0;
-    if (upward) /* An address shows where an object starts, and not its size. */
-        return CU_FRAME_BYTES + use.offset + (use.bytes ? use.bytes : use.offset < 0);
-    bool is_argument = use.is_store && (version == 0 || version == 3) &&
-                       use.offset >= -CU_FRAME_BYTES && is_near(use.offset, -CU_FRAME_BYTES);
-    return is_argument ? 0 : -use.offset;
+/* Its arguments go to r10 and above, which is where the callee's frame starts. */
+static CuFrameSize measure_upward(const CuImage *image, const CuRoutine *routine) {
+    Extent extent = extent_of(image, routine, 0, count_arguments(image, routine, 0));
+    if (extent.high <= -CU_FRAME_BYTES)
+        return (CuFrameSize){0};
+    return (CuFrameSize){(uint64_t)(CU_FRAME_BYTES + extent.high), extent.takes_address};
 }
 
-uint64_t cu_frame_bytes(const CuImage *image, const CuRoutine *routine, bool upward) {
-    Scan scan = {image, routine->first, routine->end, 0};
-    int64_t deepest = 0;
-    for (StackUse use; next_use(&scan, &use);) {
-        int64_t depth = depth_of(use, image->version, upward);
-        deepest = depth > deepest ? depth : deepest;
-    }
-    return (uint64_t)deepest;
+/* A fixed frame has its arguments at r10 - 4096 and above. */
+static CuFrameSize measure_downward(const CuImage *image, const CuRoutine *routine) {
+    bool is_fixed = image->version == 0 || image->version == 3;
+    Extent extent = extent_of(image, routine, -CU_FRAME_BYTES, is_fixed ? MAX_ARGUMENTS : 0);
+    return (CuFrameSize){.bytes = extent.low < 0 ? (uint64_t)-extent.low : 0};
+}
+
+CuFrameSize cu_measure_frame(const CuImage *image, const CuRoutine *routine, bool upward) {
+    if (upward)
+        return measure_upward(image, routine);
+    return measure_downward(image, routine);
 }

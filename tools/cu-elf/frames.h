@@ -2,7 +2,7 @@
 #ifndef CU_FRAMES_H
 #define CU_FRAMES_H
 
-#include "sbf/image.h"
+#include "sbf/routines.h"
 
 /*
  * Solana's compiler fills a v3 frame from r10 - 4096 upward, and any other from r10 downward. Stock
@@ -10,6 +10,11 @@
  */
 bool cu_frames_grow_upward(const CuImage *image);
 
-uint64_t cu_frame_bytes(const CuImage *image, const CuRoutine *routine, bool upward);
+typedef struct CuFrameSize {
+    uint64_t bytes;
+    bool is_lower_bound; /* it grows upward, and the size of its last object is not in the code */
+} CuFrameSize;
+
+CuFrameSize cu_measure_frame(const CuImage *image, const CuRoutine *routine, bool upward);
 
 #endif

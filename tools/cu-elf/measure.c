@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "frames.h"
 #include "model/sizes.h"
+#include "sbf/builds.h"
 
 #include <inttypes.h>
 
@@ -26,11 +27,13 @@ static void note_call(CuArena *arena, const CuImage *image, size_t slot, CuFunct
 
 static void add_function(CuArena *arena, const CuImage *image, const CuRoutine *routine,
                          bool upward, CuProgram *program) {
+    CuFrameSize frame = cu_measure_frame(image, routine, upward);
     CuFunction function = {.name = routine->name,
                            .crate = routine->crate,
                            .address = image->text->header.sh_addr + routine->first * CU_SLOT_BYTES,
                            .size = (routine->end - routine->first) * CU_SLOT_BYTES,
-                           .frame_bytes = cu_frame_bytes(image, routine, upward),
+                           .frame_bytes = frame.bytes,
+                           .frame_is_lower_bound = frame.is_lower_bound,
                            .unnamed = routine->unnamed};
     for (size_t slot = routine->first; slot < routine->end;) {
         CuInstruction instruction = cu_instruction_at(image, slot);
@@ -43,6 +46,7 @@ static void add_function(CuArena *arena, const CuImage *image, const CuRoutine *
     CU_SORT(function.syscalls, cu_order_by_name);
     program->max_frame_bytes =
         cu_count(cu_max(program->max_frame_bytes.value, function.frame_bytes));
+    program->max_frame_is_lower_bound |= frame.is_lower_bound;
     *CU_APPEND(arena, program->functions) = function;
 }
 
@@ -85,7 +89,7 @@ static int ascending(const void *a, const void *b) {
 }
 
 static CuText name_constant(CuArena *arena, const CuImage *image, uint64_t address, uint64_t size) {
-    const CuImage *named = image->unstripped ? image->unstripped : image;
+    const CuImage *named = cu_named_image(image);
     CU_EACH (const CuSymbol, symbol, named->symbols)
         if (symbol->address == address && !symbol->is_function)
             return cu_readable_name(arena, symbol->name);
@@ -113,7 +117,7 @@ static int largest_piece_first(const void *a, const void *b) {
 /* A piece of read-only data runs from one address that something refers to, up to the next. */
 static CuSizes measure_constants(CuArena *arena, const CuImage *image) {
     CuCounts starts = cu_find_references(arena, image);
-    const CuImage *named = image->unstripped ? image->unstripped : image;
+    const CuImage *named = cu_named_image(image);
     CU_EACH (const CuSymbol, symbol, named->symbols)
         *CU_APPEND(arena, starts) = symbol->address;
     CU_EACH (const CuSection, section, image->sections)

@@ -2,7 +2,7 @@
 #ifndef CU_MEASURE_H
 #define CU_MEASURE_H
 
-#include "sbf/image.h"
+#include "sbf/routines.h"
 
 #include <cu/binary.h>
 

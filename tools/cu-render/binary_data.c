@@ -19,71 +19,67 @@ typedef struct Row {
     CuText status;
 } Row;
 
-static void put_text(CuBuffer *out, CuText text) {
-    cu_putc(out, ',');
-    if (text.length)
-        cu_put_csv(out, text);
-}
-
-static void put_figure(CuBuffer *out, CuCount figure) {
-    cu_putc(out, ',');
+static void add_figure(CuGrid *grid, CuCount figure) {
     if (figure.known)
-        cu_put_count(out, figure.value);
+        cu_grid_plain_count(grid, figure);
+    else
+        cu_grid_cell(grid, CU_TEXT(""));
 }
 
-static void put_row(CuBuffer *out, Row row) {
-    cu_puts(out, row.kind);
-    put_text(out, row.program);
-    put_text(out, row.name);
-    put_figure(out, row.bytes);
-    cu_putc(out, ',');
+static void add_row(CuGrid *grid, Row row) {
+    cu_grid_cell(grid, cu_text(row.kind));
+    cu_grid_cell(grid, row.program);
+    cu_grid_cell(grid, row.name);
+    add_figure(grid, row.bytes);
     if (row.delta_bytes)
-        cu_printf(out, "%" PRId64, *row.delta_bytes);
-    put_figure(out, row.frame_bytes);
-    put_figure(out, row.estimated_cu);
-    put_figure(out, row.rent_lamports);
-    put_text(out, row.scenario);
-    put_text(out, row.trace);
-    put_figure(out, row.self_units);
-    put_figure(out, row.inclusive_units);
-    put_figure(out, row.calls);
-    put_text(out, row.status);
-    cu_putc(out, '\n');
+        cu_grid_printf(grid, "%" PRId64, *row.delta_bytes);
+    else
+        cu_grid_cell(grid, CU_TEXT(""));
+    add_figure(grid, row.frame_bytes);
+    add_figure(grid, row.estimated_cu);
+    add_figure(grid, row.rent_lamports);
+    cu_grid_cell(grid, row.scenario);
+    cu_grid_cell(grid, row.trace);
+    add_figure(grid, row.self_units);
+    add_figure(grid, row.inclusive_units);
+    add_figure(grid, row.calls);
+    cu_grid_cell(grid, row.status);
 }
 
-static void put_sizes(CuBuffer *out, const char *kind, CuText program, const CuSizes *sizes) {
+static void add_sizes(CuGrid *grid, const char *kind, CuText program, const CuSizes *sizes) {
     CU_EACH (const CuSize, size, *sizes)
-        put_row(out, (Row){kind, program, size->name, .bytes = cu_count(size->size)});
+        add_row(grid, (Row){kind, program, size->name, .bytes = cu_count(size->size)});
 }
 
-static void put_growths(CuBuffer *out, const char *kind, CuText program, const CuGrowths *growths) {
+static void add_growths(CuGrid *grid, const char *kind, CuText program, const CuGrowths *growths) {
     CU_EACH (const CuGrowth, growth, *growths)
-        put_row(out, (Row){kind, program, growth->name, .bytes = growth->current_bytes,
-                           .delta_bytes = &growth->delta_bytes});
+        add_row(grid, (Row){kind, program, growth->name, .bytes = growth->current_bytes,
+                            .delta_bytes = &growth->delta_bytes});
 }
 
-static void put_program(CuBuffer *out, const CuProgram *program) {
+static void add_program(CuGrid *grid, const CuProgram *program) {
     const CuSizeChange *change = program->baseline_comparison;
-    put_row(out, (Row){"program", program->name, program->name, .bytes = cu_count(program->size),
-                       .frame_bytes = program->max_frame_bytes,
-                       .rent_lamports = cu_count(program->rent_lamports),
-                       .delta_bytes = change ? &change->delta_bytes : NULL,
-                       .status = cu_text(program->status ? cu_status_word(program->status) : "")});
-    put_sizes(out, "section", program->name, &program->sections);
-    put_sizes(out, "crate", program->name, &program->crates);
+    add_row(grid, (Row){"program", program->name, program->name, .bytes = cu_count(program->size),
+                        .frame_bytes = program->max_frame_bytes,
+                        .rent_lamports = cu_count(program->rent_lamports),
+                        .delta_bytes = change ? &change->delta_bytes : NULL,
+                        .status = cu_text(program->status ? cu_status_word(program->status) : "")});
+    add_sizes(grid, "section", program->name, &program->sections);
+    add_sizes(grid, "crate", program->name, &program->crates);
     CU_EACH (const CuFunction, function, program->functions)
-        put_row(out,
+        add_row(grid,
                 (Row){"function", program->name, function->name, .bytes = cu_count(function->size),
                       .frame_bytes = cu_count(function->frame_bytes),
-                      .estimated_cu = cu_count(function->estimated_cu)});
+                      .estimated_cu = cu_count(function->estimated_cu),
+                      .status = cu_text(function->frame_is_lower_bound ? "lower_bound" : "")});
     if (change) {
-        put_growths(out, "section_change", program->name, &change->sections);
-        put_growths(out, "crate_change", program->name, &change->crates);
-        put_growths(out, "function_change", program->name, &change->functions);
+        add_growths(grid, "section_change", program->name, &change->sections);
+        add_growths(grid, "crate_change", program->name, &change->crates);
+        add_growths(grid, "function_change", program->name, &change->functions);
     }
 }
 
-static void put_profile(CuBuffer *out, const CuProfile *profile) {
+static void add_profile(CuGrid *grid, const CuProfile *profile) {
     Row row = {"profile",
                profile->program,
                profile->program_id,
@@ -91,7 +87,8 @@ static void put_profile(CuBuffer *out, const CuProfile *profile) {
                .trace = profile->trace,
                .inclusive_units = cu_count(profile->total_units)};
     row.status = cu_text(profile->total_basis == CU_BASIS_LOWER_BOUND ? "lower_bound" : "");
-    put_row(out, row);
+    row.calls = (CuCount){profile->calls, profile->calls > 0};
+    add_row(grid, row);
     CU_EACH (const CuFunctionCost, function, profile->functions) {
         row.kind = function->syscall ? "syscall_cost" : "function_cost";
         row.name = function->name;
@@ -100,17 +97,29 @@ static void put_profile(CuBuffer *out, const CuProfile *profile) {
         row.calls = (CuCount){function->calls, function->calls > 0};
         row.status = cu_text(
             cu_texts_contain(&profile->unpriced_syscalls, function->name) ? "lower_bound" : "");
-        put_row(out, row);
+        add_row(grid, row);
     }
 }
 
 void cu_render_binaries_csv(const CuPage *page) {
-    cu_puts(page->out, "kind,program,name,bytes,delta_bytes,frame_bytes,estimated_cu,rent_lamports,"
-                       "scenario,trace,self_units,inclusive_units,calls,status\n");
+    static const struct {
+        const char *heading;
+        CuAlignment alignment;
+    } columns[] = {
+        {"kind", CU_LEFT},          {"program", CU_LEFT},        {"name", CU_LEFT},
+        {"bytes", CU_RIGHT},        {"delta_bytes", CU_RIGHT},   {"frame_bytes", CU_RIGHT},
+        {"estimated_cu", CU_RIGHT}, {"rent_lamports", CU_RIGHT}, {"scenario", CU_LEFT},
+        {"trace", CU_LEFT},         {"self_units", CU_RIGHT},    {"inclusive_units", CU_RIGHT},
+        {"calls", CU_RIGHT},        {"status", CU_LEFT}};
+    CuGrid grid = {.arena = page->arena};
+    for (size_t i = 0; i < CU_LENGTH(columns); i++)
+        cu_grid_column(&grid, columns[i].heading, columns[i].alignment);
     CU_EACH (const CuProgram, program, page->report->programs)
-        put_program(page->out, program);
+        add_program(&grid, program);
     CU_EACH (const CuProfile, profile, page->report->profiles)
-        put_profile(page->out, profile);
+        add_profile(&grid, profile);
+    CuDocument document = cu_document_on(page, &cu_csv_writer);
+    cu_table(&document, &grid);
 }
 
 /* One element however many limits it broke, since some readers take no more. */

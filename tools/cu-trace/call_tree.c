@@ -72,7 +72,7 @@ static void tally_node(const CuCallNode *leaf) {
     }
 }
 
-static int dearest_first(const void *a, const void *b) {
+static int most_expensive_first(const void *a, const void *b) {
     int order =
         cu_order(((const CuFunctionCost *)b)->self_units, ((const CuFunctionCost *)a)->self_units);
     return order ? order : cu_order_by_name(a, b);
@@ -80,7 +80,7 @@ static int dearest_first(const void *a, const void *b) {
 
 void cu_summarise_calls(CuCallTree *tree, CuProfile *profile) {
     CuArena *arena = &tree->arena;
-    profile->total_units = profile->unattributed_units;
+    profile->total_units = 0;
     CU_EACH (CuCallNode *, node, tree->nodes) {
         tally_node(*node);
         profile->total_units += (*node)->units;
@@ -93,15 +93,33 @@ void cu_summarise_calls(CuCallTree *tree, CuProfile *profile) {
         if ((*tally)->doubted)
             *CU_APPEND(arena, profile->unpriced_syscalls) = (*tally)->cost.name;
     }
-    uint64_t rest = profile->unattributed_units;
-    if (rest) {
-        *CU_APPEND(arena, profile->stacks) = (CuStackCost){CU_TEXT(CU_UNATTRIBUTED), rest};
-        *CU_APPEND(arena, profile->functions) = (CuFunctionCost){
-            .name = CU_TEXT(CU_UNATTRIBUTED), .self_units = rest, .inclusive_units = rest};
-    }
-    CU_SORT(profile->functions, dearest_first);
+    CU_SORT(profile->functions, most_expensive_first);
     CU_SORT(profile->stacks, cu_order_by_name);
     CU_SORT(profile->unpriced_syscalls, cu_order_by_name);
+}
+
+static CuStackCosts with_rest(CuArena *arena, const CuStackCosts *stacks, uint64_t rest) {
+    CuStackCosts longer = {0};
+    CU_EACH (const CuStackCost, stack, *stacks)
+        *CU_APPEND(arena, longer) = *stack;
+    *CU_APPEND(arena, longer) = (CuStackCost){CU_TEXT(CU_UNATTRIBUTED), rest};
+    CU_SORT(longer, cu_order_by_name);
+    return longer;
+}
+
+void cu_add_unattributed(CuArena *arena, CuProfile *profile, uint64_t rest) {
+    CuFunctionCosts functions = {0};
+    CU_EACH (const CuFunctionCost, function, profile->functions)
+        *CU_APPEND(arena, functions) = *function;
+    *CU_APPEND(arena, functions) = (CuFunctionCost){
+        .name = CU_TEXT(CU_UNATTRIBUTED), .self_units = rest, .inclusive_units = rest};
+    CU_SORT(functions, most_expensive_first);
+    profile->functions = functions;
+    profile->stacks = with_rest(arena, &profile->stacks, rest);
+    if (profile->source_stacks.count)
+        profile->source_stacks = with_rest(arena, &profile->source_stacks, rest);
+    profile->unattributed_units = rest;
+    profile->total_units += rest;
 }
 
 void cu_free_call_tree(CuCallTree *tree) {

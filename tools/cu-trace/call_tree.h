@@ -40,6 +40,10 @@ void cu_doubt_call(const CuCallNode *node);
 /* Fills the total, the unpriced syscalls, the functions and the stacks, in the tree's arena. */
 void cu_summarise_calls(CuCallTree *tree, CuProfile *profile);
 
+/* Adds CU that only the log shows. The lists that change are copied, so a copy of a profile may
+ * take them. */
+void cu_add_unattributed(CuArena *arena, CuProfile *profile, uint64_t rest);
+
 void cu_free_call_tree(CuCallTree *tree);
 
 #endif

@@ -5,6 +5,7 @@
 #include "io/trace_folder.h"
 #include "options.h"
 #include "profiler.h"
+#include "queue.h"
 #include "record/stream.h"
 #include "report/binary.h"
 
@@ -14,6 +15,8 @@
 typedef struct Inputs {
     CuTexts programs;
     CuTexts logs;
+    CuText project;
+    CuText queue;
 } Inputs;
 
 static const CuOption input_options[] = {
@@ -22,6 +25,11 @@ static const CuOption input_options[] = {
     CU_OPTION("log", "FILE", Inputs, logs,
               "A capture of the same run, to settle totals. The default is each *.log "
               "among the traces."),
+    CU_OPTION("project", "DIR", Inputs, project,
+              "The folder that has the programs' source. The default is the current one."),
+    CU_OPTION("queue", "DIR", Inputs, queue,
+              "Fold a recording's traces as they come here, until standard input ends. `cu-ci test "
+              "--profile` uses it."),
 };
 static const CuOptionGroup input_group = CU_OPTION_GROUP("Inputs", Inputs, input_options);
 
@@ -45,6 +53,17 @@ static bool profile(CuInvocation *invocation, CuStage *sink) {
     Inputs *inputs = cu_settings(invocation, &input_group);
     const CuSymbolSettings *symbols = cu_settings(invocation, &cu_symbol_options);
     const CuPriceSettings *prices = cu_settings(invocation, &cu_price_options);
+    CuProfilingJob job = {.programs = &inputs->programs,
+                          .symbols = &symbols->files,
+                          .folders = &invocation->operands,
+                          .logs = &inputs->logs,
+                          .project = cu_or(inputs->project, CU_TEXT(".")),
+                          .legacy_cpi_price = prices->legacy_cpi_price};
+    if (inputs->queue.data && inputs->logs.count != 1)
+        return cu_fail(context, CU_EXIT_USAGE,
+                       "--queue needs the recording's capture as its one --log");
+    if (inputs->queue.data)
+        return cu_profile_queue(context, &job, inputs->queue, sink);
     CuText usual_folder = cu_text(getenv("SBF_TRACE_DIR"));
     if (!invocation->operands.count && usual_folder.length)
         *CU_APPEND(invocation->arena, invocation->operands) = usual_folder;
@@ -55,14 +74,7 @@ static bool profile(CuInvocation *invocation, CuStage *sink) {
     if (!inputs->programs.count || !invocation->operands.count)
         return cu_fail(context, CU_EXIT_USAGE,
                        "give a program and a folder of traces: cu-trace --elf FILE.so DIR");
-    CuBuilds builds;
-    CuProfilingJob job = {&builds.programs, &invocation->operands, &inputs->logs,
-                          prices->legacy_cpi_price};
-    bool ok =
-        cu_open_builds(context, invocation->arena, &inputs->programs, &symbols->files, &builds) &&
-        cu_profile_traces(context, &job, sink);
-    cu_close_builds(&builds);
-    return ok;
+    return cu_profile_traces(context, &job, sink);
 }
 
 typedef struct Collector {
@@ -85,10 +97,11 @@ static bool draw(CuInvocation *invocation) {
     if (!profile(invocation, &collector.stage))
         return false;
     CuBuffer out = {0};
-    cu_render_binaries_text(&(CuPage){.report = &collector.report,
-                                      .colour = cu_wants_colour(STDOUT_FILENO),
-                                      .arena = invocation->arena,
-                                      .out = &out});
+    CuDocument document = {.writer = &cu_terminal_writer,
+                           .arena = invocation->arena,
+                           .out = &out,
+                           .colour = cu_wants_colour(STDOUT_FILENO)};
+    cu_add_binaries(&document, &collector.report);
     bool ok = cu_write_stdout(invocation->context, cu_buffer_text(&out));
     cu_buffer_free(&out);
     return ok;
@@ -106,7 +119,7 @@ static bool run(CuInvocation *invocation) {
 const CuCommand cu_trace_program = {
     .name = "cu-trace",
     .operands = "[DIR...]",
-    .summary = "Give the CU of each function, from register traces.",
+    .summary = "Give the CU of each function and source line, from register traces.",
     .groups = {&input_group, &cu_symbol_options, &cu_price_options},
     .run = run,
     .writes_records = true,

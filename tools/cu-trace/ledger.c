@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "cu-parse/parse.h"
 #include "cu-tree/tree.h"
-#include "model/solana.h"
 #include "record/config.h"
 
 typedef struct Entry {
@@ -11,9 +10,10 @@ typedef struct Entry {
     uint64_t units;
     bool failed;
     bool claimed;
+    CuCallCount count;
 } Entry;
 
-typedef CU_LIST(Entry) Entries;
+typedef CU_LIST(Entry *) Entries;
 
 typedef struct Collector {
     CuStage stage;
@@ -28,16 +28,22 @@ static void add_frame(Collector *collector, CuText scenario, const CuFrame *fram
     cu_put_count(&collector->key, entry.units);
     cu_printf(&collector->key, " %d %.*s %.*s", entry.failed, CU_SHOW(frame->program_id),
               CU_SHOW(scenario));
-    if (cu_map_get(&ledger->seen, cu_buffer_text(&collector->key)))
+    Entry *kept = cu_map_get(&ledger->seen, cu_buffer_text(&collector->key));
+    if (kept) {
+        kept->count.frames++;
         return;
-    cu_map_put(&ledger->seen, cu_copy(&ledger->arena, cu_buffer_text(&collector->key)), ledger);
+    }
+    kept = CU_NEW(&ledger->arena, Entry);
+    cu_map_put(&ledger->seen, cu_copy(&ledger->arena, cu_buffer_text(&collector->key)), kept);
     Entries *entries = cu_map_get(&ledger->programs, frame->program_id);
     if (!entries) {
         entries = CU_NEW(&ledger->arena, Entries);
         cu_map_put(&ledger->programs, cu_copy(&ledger->arena, frame->program_id), entries);
     }
     entry.scenario = cu_copy(&ledger->arena, scenario);
-    *CU_APPEND(&ledger->arena, *entries) = entry;
+    entry.count.frames = 1;
+    *kept = entry;
+    *CU_APPEND(&ledger->arena, *entries) = kept;
 }
 
 static void add_frames(Collector *collector, CuText scenario, const CuFrames *frames) {
@@ -55,16 +61,21 @@ static bool collect(CuStage *stage, CuRecord *record) {
     return true;
 }
 
-bool cu_read_ledger(CuContext *context, CuLedger *ledger, const CuTexts *paths) {
-    Collector collector = {.stage = {.push = collect, .context = context}, .ledger = ledger};
+bool cu_read_transactions(CuContext *context, const CuTexts *paths, CuStage *sink) {
     /* Costs do not depend on names, so the user's config and IDLs are not read. */
     CuConfig no_config = {0};
-    CuStage *tree = cu_tree_create(&(CuTreeSettings){.config = &no_config}, &collector.stage);
+    CuStage *tree = cu_tree_create(&(CuTreeSettings){.config = &no_config}, sink);
     bool ok = tree &&
               cu_parse_files(context, &(CuParseSettings){0}, paths, tree, (CuParseHooks){0}) &&
               tree->finish(tree);
     if (tree)
         tree->destroy(tree);
+    return ok;
+}
+
+bool cu_read_ledger(CuContext *context, CuLedger *ledger, const CuTexts *paths) {
+    Collector collector = {.stage = {.push = collect, .context = context}, .ledger = ledger};
+    bool ok = cu_read_transactions(context, paths, &collector.stage);
     cu_buffer_free(&collector.key);
     return ok;
 }
@@ -82,33 +93,20 @@ static bool may_share_scenario(const Entry *entry, const CuProfile *profile) {
 bool cu_claim_frame(CuLedger *ledger, const CuProfile *profile, uint64_t units) {
     Entries entries = entries_of(ledger, profile);
     bool found = false;
-    CU_EACH (Entry, entry, entries)
-        if (entry->units == units && may_share_scenario(entry, profile))
-            found = entry->claimed = true;
+    CU_EACH (Entry *, entry, entries)
+        if ((*entry)->units == units && may_share_scenario(*entry, profile))
+            found = (*entry)->claimed = true;
     return found;
 }
 
-/* Whether the trace's doubts can account for the difference. */
-static bool fits(const Entry *entry, const CuTraced *traced) {
-    uint64_t units = traced->calls.units;
-    if (traced->stopped && !entry->failed)
-        return false;
-    if (entry->units < units)
-        return traced->stopped && units - entry->units <= traced->last_units;
-    if (traced->unknown_price || entry->units == units)
-        return true;
-    /* The heap of a callee costs 8 CU for each 32 KiB, and a legacy CPI 54 more, within 64 CPIs. */
-    enum { MOST_FOR_CPIS = CU_MAX_INSTRUCTIONS * (7 * 8 + 54) };
-    uint64_t more = entry->units - units;
-    return (traced->unknown_tries && more % CU_PDA_TRY_COST == 0) ||
-           (traced->made_cpi && more <= MOST_FOR_CPIS);
-}
-
-CuCount cu_claim_only_fit(CuLedger *ledger, const CuProfile *profile, const CuTraced *traced) {
+CuCount cu_claim_only_fit(CuLedger *ledger, const CuTrace *trace) {
+    const CuProfile *profile = &trace->profile;
     Entries entries = entries_of(ledger, profile);
     CuCount only = {0};
-    CU_EACH (const Entry, entry, entries) {
-        if (entry->claimed || !may_share_scenario(entry, profile) || !fits(entry, traced))
+    CU_EACH (Entry *, item, entries) {
+        const Entry *entry = *item;
+        if (entry->claimed || !may_share_scenario(entry, profile) ||
+            !cu_could_cost(trace, entry->units, entry->failed))
             continue;
         if (only.known && only.value != entry->units)
             return (CuCount){0};
@@ -117,6 +115,16 @@ CuCount cu_claim_only_fit(CuLedger *ledger, const CuProfile *profile, const CuTr
     if (only.known)
         cu_claim_frame(ledger, profile, only.value);
     return only;
+}
+
+const CuCallCount *cu_count_trace(CuLedger *ledger, const CuProfile *profile) {
+    Entries entries = entries_of(ledger, profile);
+    CU_EACH (Entry *, entry, entries)
+        if ((*entry)->units == profile->total_units && may_share_scenario(*entry, profile)) {
+            (*entry)->count.traces++;
+            return &(*entry)->count;
+        }
+    return NULL;
 }
 
 void cu_free_ledger(CuLedger *ledger) {

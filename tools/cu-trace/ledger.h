@@ -2,7 +2,7 @@
 #ifndef CU_LEDGER_H
 #define CU_LEDGER_H
 
-#include "replay.h"
+#include "trace.h"
 
 /* Ready when zeroed. It keeps each distinct cost once, as identical runs leave one trace. */
 typedef struct CuLedger {
@@ -11,7 +11,8 @@ typedef struct CuLedger {
     CuMap seen;
 } CuLedger;
 
-/* Takes whatever cu-parse does. */
+/* These two take whatever cu-parse does. */
+bool cu_read_transactions(CuContext *context, const CuTexts *paths, CuStage *sink);
 bool cu_read_ledger(CuContext *context, CuLedger *ledger, const CuTexts *paths);
 
 /* Whether a frame of the profile's program and scenario cost just that. It is then spoken for. */
@@ -21,7 +22,16 @@ bool cu_claim_frame(CuLedger *ledger, const CuProfile *profile, uint64_t units);
  * For a trace whose total is in doubt: claims the cost of the only frame that could be its own and
  * is not spoken for. Absent when there is none, or more than one.
  */
-CuCount cu_claim_only_fit(CuLedger *ledger, const CuProfile *profile, const CuTraced *traced);
+CuCount cu_claim_only_fit(CuLedger *ledger, const CuTrace *trace);
+
+/* Identical calls leave one trace, so a cost may have more frames than traces. */
+typedef struct CuCallCount {
+    uint64_t frames;
+    uint64_t traces; /* so far */
+} CuCallCount;
+
+/* Counts a profile whose total is settled. NULL when no frame cost that. */
+const CuCallCount *cu_count_trace(CuLedger *ledger, const CuProfile *profile);
 
 void cu_free_ledger(CuLedger *ledger);
 

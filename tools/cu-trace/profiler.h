@@ -2,14 +2,7 @@
 #ifndef CU_PROFILER_H
 #define CU_PROFILER_H
 
-#include "sbf/builds.h"
-
-typedef struct CuProfilingJob {
-    const CuBuildList *programs;
-    const CuTexts *folders;
-    const CuTexts *logs;
-    bool legacy_cpi_price;
-} CuProfilingJob;
+#include "trace.h"
 
 /* No trace of any of the programs is exit 3. The sink is not finished. */
 bool cu_profile_traces(CuContext *context, const CuProfilingJob *job, CuStage *sink);

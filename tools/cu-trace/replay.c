@@ -12,7 +12,7 @@ enum { SLOT_REGISTER = 11, MAX_SEARCHES = 32, FIRST_BUMP = 255 };
 typedef struct Search {
     uint64_t bump_address;
     CuCallNode *node;
-    size_t slot;
+    CuSite *site;
 } Search;
 
 /* What the last step began, and the registers of the next one complete. */
@@ -31,7 +31,9 @@ struct CuReplay {
     } load;
     CuSyscallUse use;
     CuCallNode *use_node;
-    size_t use_slot;
+    CuSite *use_site;
+    CuSite *site;                           /* of the last step */
+    CuSite *callers[CU_MAX_CALL_DEPTH + 1]; /* the call that entered the function at each depth */
     Search searches[MAX_SEARCHES];
     size_t search_count;
 };
@@ -40,13 +42,16 @@ static uint64_t in_register(const char *registers, unsigned number) {
     return cu_word64(registers + (size_t)8 * number);
 }
 
-static void charge(CuTraced *traced, CuCallNode *node, size_t slot, uint64_t units) {
+static void charge(CuTraced *traced, CuCallNode *node, uint64_t units) {
     node->units += units;
     traced->calls.units += units;
     traced->last_units = units + (traced->last == node ? traced->last_units : 0);
     traced->last = node;
-    if (traced->slot_units)
-        traced->slot_units[slot] += units;
+}
+
+static void charge_syscall(CuTraced *traced, CuCallNode *node, CuSite *site, uint64_t units) {
+    charge(traced, node, units);
+    site->syscall_units += units;
 }
 
 /* Ends the searches whose bump is in a range that was loaded, or else overwritten. */
@@ -59,7 +64,8 @@ static void settle_searches(CuReplay *replay, uint64_t address, uint64_t bytes, 
         replay->searches[i] = replay->searches[--replay->search_count];
         if (loaded.known) {
             uint64_t bump = (uint8_t)(loaded.value >> 8 * offset);
-            charge(replay->traced, search.node, search.slot, (FIRST_BUMP - bump) * CU_PDA_TRY_COST);
+            charge_syscall(replay->traced, search.node, search.site,
+                           (FIRST_BUMP - bump) * CU_PDA_TRY_COST);
         } else {
             cu_doubt_call(search.node);
             replay->traced->unknown_tries = true;
@@ -73,7 +79,7 @@ static void begin_search(CuReplay *replay) {
     if (replay->search_count == MAX_SEARCHES)
         settle_searches(replay, replay->searches[0].bump_address, 1, (CuCount){0});
     replay->searches[replay->search_count++] =
-        (Search){use->r[5], replay->use_node, replay->use_slot};
+        (Search){use->r[5], replay->use_node, replay->use_site};
     /* A search that failed wrote no bump. */
     if (!use->result.known || use->result.value)
         settle_searches(replay, use->r[5], 1, (CuCount){0});
@@ -89,17 +95,34 @@ static void finish_syscall(CuReplay *replay, CuCount result) {
     /* A failing callee and a panic are paid for first. Any other call may have failed sooner. */
     if (!result.known && price.units && !is_cpi && tariff != CU_TARIFF_PANIC)
         price = (CuPrice){0, true};
-    charge(traced, replay->use_node, replay->use_slot, cu_min(price.units, CU_MAX_TRACED_UNITS));
+    charge_syscall(traced, replay->use_node, replay->use_site,
+                   cu_min(price.units, CU_MAX_TRACED_UNITS));
     if (price.inexact)
         cu_doubt_call(replay->use_node);
     traced->unknown_price |= price.inexact;
     traced->made_cpi |= is_cpi;
     settle_searches(replay, use->r[use->syscall->result_register], use->syscall->result_bytes,
                     (CuCount){0});
-    if (tariff == CU_TARIFF_COPY || tariff == CU_TARIFF_FILL)
+    if (tariff == CU_TARIFF_COPY || tariff == CU_TARIFF_FILL) {
         settle_searches(replay, use->r[1], use->r[3], (CuCount){0});
+        cu_note_write(&traced->heap, use->r[1], use->r[3]);
+    }
     if (tariff == CU_TARIFF_FIND_ADDRESS)
         begin_search(replay);
+}
+
+static void enter_function(CuReplay *replay, size_t slot) {
+    CuTraced *traced = replay->traced;
+    replay->function = cu_enter_call(&traced->calls, replay->function,
+                                     cu_routine_at(replay->image, slot)->name, false);
+    if (!replay->function)
+        return;
+    size_t depth = replay->function->depth;
+    traced->deepest_call = cu_max(traced->deepest_call, depth);
+    /* Recursion can reach any number of sites. Past the limit, a callee shares its caller's chain.
+     */
+    bool has_room = traced->sites.all.count < CU_MAX_SITES;
+    replay->callers[depth] = has_room ? replay->site : replay->callers[depth - 1];
 }
 
 static bool finish_last_step(CuReplay *replay, const char *registers, size_t slot) {
@@ -112,8 +135,7 @@ static bool finish_last_step(CuReplay *replay, const char *registers, size_t slo
     } else if (waiting == FOR_RESULT) {
         finish_syscall(replay, cu_count(in_register(registers, 0)));
     } else {
-        replay->function = cu_enter_call(&replay->traced->calls, replay->function,
-                                         cu_routine_at(replay->image, slot)->name, false);
+        enter_function(replay, slot);
     }
     return replay->function && replay->traced->calls.units < CU_MAX_TRACED_UNITS;
 }
@@ -132,7 +154,7 @@ static bool begin_call(CuReplay *replay, const char *registers, size_t slot) {
     replay->use.syscall = callee.syscall ? callee.syscall : &unknown;
     for (unsigned i = 1; i < CU_LENGTH(replay->use.r); i++)
         replay->use.r[i] = in_register(registers, i);
-    replay->use_slot = slot;
+    replay->use_site = replay->site;
     replay->waiting = replay->use_node ? FOR_RESULT : FOR_NOTHING;
     return replay->use_node;
 }
@@ -150,10 +172,21 @@ static void access_memory(CuReplay *replay, const char *registers, CuInstruction
         return;
     }
     uint64_t address = in_register(registers, instruction.target) + offset;
-    cu_shadow_write(&replay->shadow, address, access.bytes,
-                    access.kind == CU_STORE_REGISTER ? in_register(registers, instruction.source)
-                                                     : (uint64_t)(int64_t)instruction.immediate);
+    uint64_t value = access.kind == CU_STORE_REGISTER ? in_register(registers, instruction.source)
+                                                      : (uint64_t)(int64_t)instruction.immediate;
+    cu_shadow_write(&replay->shadow, address, access.bytes, value);
+    cu_note_store(&replay->traced->heap, address, access.bytes, value);
     settle_searches(replay, address, access.bytes, (CuCount){0});
+}
+
+/* Loaders differ in what they write for calls and addresses, and leave all else alone. */
+static bool is_same_step(CuInstruction traced, CuInstruction ours) {
+    if (traced.opcode != ours.opcode || traced.offset != ours.offset)
+        return false;
+    bool is_linked = ours.opcode == CU_OP_CALL || ours.opcode == CU_OP_LOAD_WIDE ||
+                     ours.opcode == CU_OP_MOVE_LOW || ours.opcode == CU_OP_OR_HIGH;
+    return is_linked || (traced.immediate == ours.immediate && traced.target == ours.target &&
+                         traced.source == ours.source);
 }
 
 static CuReplayFault take_step(CuReplay *replay, const char *registers, const char *traced_slot) {
@@ -161,13 +194,11 @@ static CuReplayFault take_step(CuReplay *replay, const char *registers, const ch
     uint64_t slot = in_register(registers, SLOT_REGISTER);
     if (slot >= image->slot_count)
         return CU_REPLAY_OTHER_CODE;
-    /* Loaders differ in what they write into immediates, but leave these two alone. */
     CuInstruction instruction = cu_instruction_at(image, slot);
-    CuInstruction traced = cu_instruction(traced_slot);
-    if (traced.opcode != instruction.opcode || traced.offset != instruction.offset)
+    if (!is_same_step(cu_instruction(traced_slot), instruction))
         return CU_REPLAY_OTHER_CODE;
     /* The runtime writes the step twice when it does not offer the syscall, and then stops. */
-    if (replay->waiting == FOR_RESULT && slot == replay->use_slot) {
+    if (replay->waiting == FOR_RESULT && slot == replay->use_site->slot) {
         replay->waiting = FOR_NOTHING;
         return CU_REPLAY_OK;
     }
@@ -175,7 +206,10 @@ static CuReplayFault take_step(CuReplay *replay, const char *registers, const ch
         return CU_REPLAY_TOO_LARGE;
     if (!replay->function)
         return CU_REPLAY_PAST_END;
-    charge(replay->traced, replay->function, slot, 1);
+    charge(replay->traced, replay->function, 1);
+    replay->site =
+        cu_site_at(&replay->traced->sites, replay->callers[replay->function->depth], slot);
+    replay->site->steps++;
     CuAccess access = cu_access_of(instruction.opcode, image->version);
     if (access.kind)
         access_memory(replay, registers, instruction, access);
@@ -192,6 +226,7 @@ CuReplay *cu_start_replay(const CuImage *image, bool legacy_cpi_price, CuTraced 
     CuReplay *replay = cu_allocate(1, sizeof *replay);
     replay->image = replay->shadow.image = image;
     replay->traced = traced;
+    cu_begin_sites(&traced->sites, image->slot_count);
     replay->waiting = FOR_CALLEE;
     replay->use.legacy_cpi_price = legacy_cpi_price;
     return replay;
@@ -214,6 +249,15 @@ void cu_end_replay(CuReplay *replay) {
     while (replay->search_count)
         settle_searches(replay, replay->searches[0].bump_address, 1, (CuCount){0});
     replay->traced->stopped = replay->function != NULL;
+    cu_end_sites(&replay->traced->sites, replay->site);
     cu_shadow_free(&replay->shadow);
     free(replay);
+}
+
+void cu_free_traced(CuTraced *traced) {
+    cu_free_call_tree(&traced->calls);
+    cu_arena_free(&traced->sites.arena);
+    traced->calls = (CuCallTree){0};
+    traced->sites = (CuSites){0};
+    traced->last = NULL;
 }

@@ -3,7 +3,9 @@
 #define CU_REPLAY_H
 
 #include "call_tree.h"
-#include "sbf/image.h"
+#include "heap.h"
+#include "sbf/routines.h"
+#include "sites.h"
 
 /* A step has r0 to r10 as they were before it, and then its slot. */
 enum { CU_STEP_BYTES = 12 * 8 };
@@ -11,18 +13,23 @@ enum { CU_STEP_BYTES = 12 * 8 };
 /* A transaction has at most 1.4 million CU, though a test may lift that. */
 #define CU_MAX_TRACED_UNITS ((uint64_t)1 << 32)
 
-/* What a replay leaves. Its owner frees the tree. */
+/* What a replay leaves. It starts zeroed, and its owner calls cu_free_traced. */
 typedef struct CuTraced {
     CuCallTree calls;
     uint64_t steps;
-    bool stopped;         /* it never returned from its entrypoint */
-    bool made_cpi;        /* so its own CU may hold a charge for the callee's heap */
-    bool unknown_tries;   /* it dropped the bump of an address that it searched for */
-    bool unknown_price;   /* any other doubt */
-    CuCallNode *last;     /* where the last units went */
-    uint64_t last_units;  /* how many in a row went there */
-    uint64_t *slot_units; /* the caller may set this to a zeroed array, one for each slot */
+    bool stopped;        /* it never returned from its entrypoint */
+    bool made_cpi;       /* so its own CU may hold a charge for the callee's heap */
+    bool unknown_tries;  /* it dropped the bump of an address that it searched for */
+    bool unknown_price;  /* any other doubt */
+    CuCallNode *last;    /* where the last units went */
+    uint64_t last_units; /* how many in a row went there */
+    CuSites sites;
+    CuHeapUse heap;
+    size_t deepest_call; /* the most functions that were on the stack at once */
 } CuTraced;
+
+/* Frees the tree and the sites. The figures stay. */
+void cu_free_traced(CuTraced *traced);
 
 typedef enum CuReplayFault {
     CU_REPLAY_OK,

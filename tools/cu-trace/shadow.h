@@ -5,7 +5,7 @@
 #ifndef CU_SHADOW_H
 #define CU_SHADOW_H
 
-#include "sbf/image.h"
+#include "sbf/routines.h"
 
 /* Stack, heap and input. */
 enum { CU_WRITABLE_REGIONS = 3 };

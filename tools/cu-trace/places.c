@@ -1,0 +1,90 @@
+#include "places.h"
+
+#include "base/number.h"
+
+#include <sys/stat.h>
+
+enum { MAX_TEXT_BYTES = 200 };
+
+static CuWork work_of(CuText function) {
+    if (cu_contains(function, "core::fmt::") || cu_contains(function, "alloc::fmt::"))
+        return CU_FORMATTING;
+    if (cu_contains(function, "BorshDeserialize") || cu_contains(function, "AccountDeserialize") ||
+        cu_contains(function, "bincode::"))
+        return CU_DESERIALISING;
+    return CU_OTHER_WORK;
+}
+
+/* An instruction of no one line counts for the line that its function begins on. */
+static bool add_own_line(CuPlaces *places, CuPlace *place, const CuSourceFrame *frame,
+                         CuText function) {
+    CuText name = frame->line ? frame->file : frame->declared_file;
+    uint64_t line = frame->line ? frame->line : frame->declared_line;
+    const CuSourceFile *file = cu_find_own_source(places->project, frame, name);
+    if (!file || !line || line > file->lines.count)
+        return false;
+    CuText text = file->lines.items[line - 1];
+    text.length = cu_min(text.length, MAX_TEXT_BYTES);
+    *CU_APPEND(&places->arena, place->own_lines) =
+        (CuLineCost){.file = file->shown,
+                     .line = line,
+                     .function = function,
+                     .text = cu_repaired_path(&places->arena, text)};
+    places->found_source = true;
+    if (file->changed > places->built)
+        places->newer_source = file;
+    return true;
+}
+
+/* Adds the frames from the outermost to this one, and tells whether this one is the project's. */
+static bool add_frames(CuPlaces *places, CuPlace *place, const CuSourceFrame *frame,
+                       CuText symbol) {
+    bool is_outermost = !frame->caller;
+    bool caller_is_own = !is_outermost && add_frames(places, place, frame->caller, symbol);
+    CuText function = is_outermost ? symbol : frame->function;
+    bool is_own = add_own_line(places, place, frame, function);
+    if (is_outermost || is_own || caller_is_own)
+        *CU_APPEND(&places->arena, place->names) = function;
+    if (!place->work)
+        place->work = work_of(function);
+    return is_own;
+}
+
+static CuPlace *make_place(CuPlaces *places, size_t slot) {
+    const CuImage *image = &places->build->image;
+    CuPlace *place = CU_NEW(&places->arena, CuPlace);
+    CuText symbol = cu_routine_at(image, slot)->name;
+    CuSourceFrame frame =
+        places->debug_info ? cu_source_at(places->debug_info, slot) : (CuSourceFrame){0};
+    add_frames(places, place, &frame, symbol);
+    if (frame.line && frame.file.length) {
+        cu_take(&frame.file, "./");
+        place->line = (CuLineCost){.file = cu_repaired_path(&places->arena, frame.file),
+                                   .line = frame.line,
+                                   .function = symbol};
+    }
+    if (cu_instruction_at(image, slot).opcode == CU_OP_CALL &&
+        !cu_callee_of(image, slot).slot.known)
+        place->syscall = cu_syscall_name(&places->arena, image, slot);
+    return place;
+}
+
+const CuPlace *cu_place_at(CuPlaces *places, size_t slot) {
+    if (!places->by_slot) {
+        const CuImage *image = &places->build->image;
+        struct stat status;
+        places->built =
+            stat(cu_named_image(image)->path, &status) == 0 ? status.st_mtime : time(NULL);
+        places->debug_info = cu_open_debug_info(image);
+        places->by_slot =
+            (CuPlace **)cu_arena_array(&places->arena, image->slot_count, sizeof(CuPlace *));
+    }
+    if (!places->by_slot[slot])
+        places->by_slot[slot] = make_place(places, slot);
+    return places->by_slot[slot];
+}
+
+void cu_free_places(CuPlaces *places) {
+    cu_close_debug_info(places->debug_info);
+    cu_arena_free(&places->arena);
+}

@@ -1,0 +1,39 @@
+/* What each instruction of a program is a part of, worked out once for all its traces. */
+#ifndef CU_PLACES_H
+#define CU_PLACES_H
+
+#include "project.h"
+#include "sbf/builds.h"
+
+#include <cu/binary.h>
+
+/* Work that the names of its functions give away. */
+typedef enum CuWork { CU_OTHER_WORK, CU_FORMATTING, CU_DESERIALISING } CuWork;
+
+typedef struct CuPlace {
+    CuTexts
+        names; /* its function, and then those inlined there; of a library's, only the outermost */
+    CuLineCosts
+        own_lines;   /* where each of the project's functions among them is, outermost first */
+    CuLineCost line; /* the line table's, in any source; its `line` is 0 when there is none */
+    CuWork work;
+    CuText syscall; /* the one that it calls, if any */
+} CuPlace;
+
+/* Set the first two members, and leave the rest zero. */
+typedef struct CuPlaces {
+    const CuBuild *build;
+    CuProject *project;
+    CuArena arena;
+    CuDebugInfo *debug_info; /* NULL when there is none, and until the first place is asked for */
+    CuPlace **by_slot;
+    time_t built;
+    const CuSourceFile *newer_source; /* a file that was changed after the build, if one was met */
+    bool found_source;                /* some place was in the project's own source */
+} CuPlaces;
+
+const CuPlace *cu_place_at(CuPlaces *places, size_t slot);
+
+void cu_free_places(CuPlaces *places);
+
+#endif

@@ -1,0 +1,181 @@
+#include "trace.h"
+
+#include "advice.h"
+#include "base/figures.h"
+#include "base/number.h"
+#include "files.h"
+#include "io/paths.h"
+#include "model/function_costs.h"
+#include "model/solana.h"
+#include "record/records.h"
+
+void cu_open_tracer(CuTracer *tracer, const CuProfilingJob *job) {
+    *tracer = (CuTracer){.job = job, .project.folder = job->project};
+}
+
+static void add_program(CuTracer *tracer, const CuBuild *build) {
+    CuPlaces *program = *CU_APPEND(&tracer->arena, tracer->programs) =
+        CU_NEW(&tracer->arena, CuPlaces);
+    *program = (CuPlaces){.build = build, .project = &tracer->project};
+}
+
+bool cu_take_given_programs(CuContext *context, CuTracer *tracer) {
+    const CuProfilingJob *job = tracer->job;
+    if (!cu_open_builds(context, &tracer->arena, job->programs, job->symbols, &tracer->builds))
+        return false;
+    CU_EACH (CuBuild *, build, tracer->builds.programs)
+        add_program(tracer, *build);
+    return true;
+}
+
+static CuText name_of(CuText path) {
+    cu_take_suffix(&path, ".debug");
+    return cu_path_stem(path);
+}
+
+/* Any other file of its name, wherever it was found, may be its unstripped build. */
+static void try_program(CuContext *context, CuTracer *tracer, CuText path, const CuTexts *found) {
+    CuArena *arena = &tracer->arena;
+    path = cu_resolve_path(arena, path.data);
+    if (!path.data || cu_texts_contain(&tracer->tried, path))
+        return;
+    *CU_APPEND(arena, tracer->tried) = path;
+    CuTexts symbols = {0};
+    CU_EACH (const CuText, given, *tracer->job->symbols)
+        *CU_APPEND(arena, symbols) = *given;
+    CU_EACH (const CuText, other, *found)
+        if (cu_equal(name_of(*other), name_of(path)) && !cu_equal(*other, path))
+            *CU_APPEND(arena, symbols) = *other;
+    const CuBuild *build = cu_add_found_build(context, arena, path, &symbols, &tracer->builds);
+    if (build)
+        add_program(tracer, build);
+}
+
+bool cu_search_for_programs(CuContext *context, CuTracer *tracer) {
+    size_t known = tracer->programs.count;
+    CuTexts found = cu_find_builds(&tracer->project);
+    CU_EACH (const CuText, path, *tracer->job->programs)
+        try_program(context, tracer, *path, &found);
+    CU_EACH (const CuText, path, found)
+        if (cu_ends(*path, ".so"))
+            try_program(context, tracer, *path, &found);
+    return tracer->programs.count > known;
+}
+
+void cu_close_tracer(CuTracer *tracer) {
+    CU_EACH (CuPlaces *, program, tracer->programs)
+        cu_free_places(*program);
+    cu_close_builds(&tracer->builds);
+    cu_close_project(&tracer->project);
+    cu_arena_free(&tracer->arena);
+}
+
+static bool report_fault(CuContext *context, CuText stem, uint64_t step, CuReplayFault fault) {
+    if (fault == CU_REPLAY_TOO_LARGE)
+        return cu_fail(context, CU_EXIT_DATA,
+                       "%s.regs: step %s passes a limit (%d calls deep, %d stacks with %d MiB of "
+                       "names, or 2^32 CU); trace a shorter run",
+                       stem.data, cu_grouped(step).text, CU_MAX_CALL_DEPTH, CU_MAX_STACKS,
+                       CU_MAX_STACK_TEXT_BYTES >> 20);
+    return cu_fail(
+        context, CU_EXIT_DATA, "%s.regs: step %s %s: the trace is damaged; record it again",
+        stem.data, cu_grouped(step).text,
+        fault == CU_REPLAY_PAST_END ? "follows the program's end" : "is not in the program's code");
+}
+
+/* Without a hash of the binary, a trace is a program's if every step is in its code. */
+static bool replay(CuContext *context, const CuTracer *tracer, CuText stem, CuText hash,
+                   CuTrace *trace) {
+    CU_EACH (CuPlaces *const, program, tracer->programs) {
+        const CuBuild *build = (*program)->build;
+        if (hash.length && !cu_is(hash, build->sha256.hex))
+            continue;
+        CuReplayFault fault = CU_REPLAY_OK;
+        cu_free_traced(&trace->traced);
+        trace->traced = (CuTraced){0};
+        CuReplay *run =
+            cu_start_replay(&build->image, tracer->job->legacy_cpi_price, &trace->traced);
+        bool ok = cu_replay_files(context, stem, run, &fault);
+        cu_end_replay(run);
+        if (!ok)
+            return false;
+        if (fault == CU_REPLAY_OTHER_CODE && !hash.length)
+            continue;
+        if (fault)
+            return report_fault(context, stem, trace->traced.steps + 1, fault);
+        trace->program = *program;
+        trace->units = trace->traced.calls.units;
+        break;
+    }
+    return true;
+}
+
+bool cu_read_trace(CuContext *context, const CuTracer *tracer, CuText stem, CuTrace *trace) {
+    CuArena *arena = &trace->arena;
+    const char *slash = strrchr(stem.data, '/');
+    CuText hash = {0};
+    trace->profile.trace = cu_repaired_path(arena, cu_text(slash ? slash + 1 : stem.data));
+    return cu_read_label(context, arena, cu_join(arena, stem, CU_TEXT(".program_id")),
+                         &trace->profile.program_id) &&
+           cu_read_label(context, arena, cu_join(arena, stem, CU_TEXT(".exec.sha256")), &hash) &&
+           replay(context, tracer, stem, hash, trace);
+}
+
+bool cu_could_cost(const CuTrace *trace, uint64_t units, bool failed) {
+    const CuTraced *traced = &trace->traced;
+    if (traced->stopped && !failed)
+        return false;
+    if (units < trace->units)
+        return traced->stopped && trace->units - units <= traced->last_units;
+    if (traced->unknown_price || units == trace->units)
+        return true;
+    /* The heap of a callee costs 8 CU for each 32 KiB, and a legacy CPI 54 more, within 64 CPIs. */
+    enum { MOST_FOR_CPIS = CU_MAX_INSTRUCTIONS * (7 * 8 + 54) };
+    uint64_t more = units - trace->units;
+    return (traced->unknown_tries && more % CU_PDA_TRY_COST == 0) ||
+           (traced->made_cpi && more <= MOST_FOR_CPIS);
+}
+
+void cu_describe_trace(CuTrace *trace, CuCount logged) {
+    if (trace->described)
+        return;
+    CuTraced *traced = &trace->traced;
+    CuProfile *profile = &trace->profile;
+    const CuBuild *build = trace->program->build;
+    if (logged.known && logged.value < trace->units) {
+        traced->last->units -= trace->units - logged.value;
+        cu_refund_sites(&traced->sites, trace->units - logged.value);
+    }
+    profile->program = build->name;
+    profile->stripped = cu_named_image(&build->image)->stripped;
+    profile->steps = traced->steps;
+    profile->stopped = traced->stopped;
+    profile->total_basis =
+        traced->unknown_price || traced->unknown_tries ? CU_BASIS_LOWER_BOUND : CU_BASIS_DERIVED;
+    profile->peak_heap_bytes = cu_count(cu_peak_heap(&traced->heap));
+    profile->peak_call_depth = cu_count(traced->deepest_call);
+    cu_summarise_calls(&traced->calls, profile);
+    CuArena scratch = {0};
+    CuPlacedSites sites = cu_place_sites(&scratch, trace->program, &traced->sites);
+    cu_cost_source(&scratch, &sites, profile);
+    cu_advise_on_profile(&scratch, &sites, profile);
+    cu_own(&trace->arena, &cu_profile_shape, profile);
+    cu_arena_free(&scratch);
+    cu_free_traced(traced);
+    trace->described = true;
+}
+
+CuProfile cu_settled_profile(CuArena *arena, const CuTrace *trace, CuCount logged) {
+    CuProfile profile = trace->profile;
+    if (logged.known)
+        profile.total_basis = CU_BASIS_REPORTED;
+    if (logged.known && logged.value > profile.total_units)
+        cu_add_unattributed(arena, &profile, logged.value - profile.total_units);
+    profile.id = cu_profile_id(arena, &profile);
+    return profile;
+}
+
+void cu_free_trace(CuTrace *trace) {
+    cu_free_traced(&trace->traced);
+    cu_arena_free(&trace->arena);
+}

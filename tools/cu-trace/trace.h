@@ -1,0 +1,59 @@
+/* One trace: the program that it is of, its replay, and its profile. */
+#ifndef CU_TRACE_H
+#define CU_TRACE_H
+
+#include "places.h"
+#include "replay.h"
+
+/* What the command line asks for. */
+typedef struct CuProfilingJob {
+    const CuTexts *programs;
+    const CuTexts *symbols;
+    const CuTexts *folders;
+    const CuTexts *logs;
+    CuText project;
+    bool legacy_cpi_price;
+} CuProfilingJob;
+
+/* The programs that traces may be of. */
+typedef struct CuTracer {
+    const CuProfilingJob *job;
+    CuArena arena;
+    CuProject project;
+    CuBuilds builds;
+    CU_LIST(CuPlaces *) programs;
+    CuTexts tried; /* the paths that a search has opened */
+} CuTracer;
+
+void cu_open_tracer(CuTracer *tracer, const CuProfilingJob *job);
+/* The job's programs, each of which must be one. */
+bool cu_take_given_programs(CuContext *context, CuTracer *tracer);
+/* Those of the job's and the project's that can be read by now. True when any is new. */
+bool cu_search_for_programs(CuContext *context, CuTracer *tracer);
+void cu_close_tracer(CuTracer *tracer);
+
+/* It starts zeroed. */
+typedef struct CuTrace {
+    CuArena arena;
+    CuPlaces *program; /* NULL when it is of none of the tracer's */
+    CuTraced traced;   /* cu_describe_trace frees its tree and sites */
+    uint64_t units;    /* what the replay adds up to */
+    bool described;
+    CuProfile profile; /* only its names, until it is described */
+} CuTrace;
+
+/* Replays the files at `stem`. cu_free_trace must follow, whatever this returns. */
+bool cu_read_trace(CuContext *context, const CuTracer *tracer, CuText stem, CuTrace *trace);
+
+/* Whether a frame whose own CU were `units` can be this one, given what the trace leaves open. */
+bool cu_could_cost(const CuTrace *trace, uint64_t units, bool failed);
+
+/* Fills the profile, once. `logged` matters only for a trace that stopped, as it may be lower. */
+void cu_describe_trace(CuTrace *trace, CuCount logged);
+
+/* A copy of a described trace's profile, with the log's total if that is known, and with its id. */
+CuProfile cu_settled_profile(CuArena *arena, const CuTrace *trace, CuCount logged);
+
+void cu_free_trace(CuTrace *trace);
+
+#endif
