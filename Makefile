@@ -79,7 +79,6 @@ endef
 $(foreach name,$(ALL_PROGRAMS),$(eval $(call program,$(name))))
 
 $(BIN)/cu-trace: $(call parts_of,cu-parse cu-tree)
-$(BIN)/cu-bench: $(call parts_of,cu-fetch)
 # Of the programs that cu-ci starts, it holds only the flags.
 STARTED := cu-record cu-bench cu-comment cu-elf cu-trace
 $(BIN)/cu-ci: $(call parts_of,$(FILTERS)) $(filter %/options.o,$(call parts_of,$(STARTED)))

@@ -16,7 +16,7 @@ TOOL_LIBS := $(call libs_of,$(filter $(FOUND),$(OPTIONAL)))
 
 .PHONY: test test-all test-all-deps test-deps test-packages test-programs sanitized fuzzers lint format regenerate
 
-test: all test-deps test-programs sanitized $(BUILD)/faults/allocator.so
+test: all test-deps test-programs sanitized packaged $(BUILD)/faults/allocator.so
 	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests -m 'not toolchains'
 
 test-all: test test-all-deps
@@ -35,6 +35,12 @@ fuzzers: $(FUZZERS)
 # The same programs and units, and the fuzz targets, under ASan and UBSan.
 sanitized: | test-packages
 	$(MAKE) BUILD=$(SANITIZED) CC=clang CFLAGS='$(SANITIZE)' all test-programs fuzzers
+
+# The npm packages that the tests install. They are unoptimised, to stay cheap.
+.PHONY: packaged
+packaged: | test-packages
+	for cpu in $(sort $(OWN_CPU) arm64); do \
+	    $(MAKE) npm BUILD=$(BUILD)/packaged CPU=$$cpu CFLAGS=-O0 || exit; done
 
 $(UNITS) $(HELPERS): | $(if $(filter test,$(MAKECMDGOALS)),test-packages)
 

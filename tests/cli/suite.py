@@ -1,4 +1,5 @@
 """The project of fixtures/demo: a program in C, and its tests on LiteSVM."""
+import platform
 import shutil
 from pathlib import Path
 
@@ -23,3 +24,8 @@ def slow_down(project):
     """Adds a loop at line 8, which the test `charges for a large sum` goes round 150 times."""
     sh(f"cd '{project}' && patch -p1 < slower.patch")
     build(project)
+
+
+def npm_packages(cpu="x64" if platform.machine() == "x86_64" else "arm64"):
+    """The launcher and one platform's package, which `make packaged` builds."""
+    return [max(ROOT.glob(f"build/packaged/npm/cu-tools-{name}.tgz")) for name in ("[0-9]*", f"linux-{cpu}-*")]

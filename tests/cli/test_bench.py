@@ -348,7 +348,7 @@ def test_the_search_finds_a_planted_branch_that_samples_miss():
     result = sh(f"cu-bench --fixtures {MAZE_PLAN} --program maze.so --search walk --runs {count} --seed 1")
     write("worst.toml", result.out)
     (cost,) = units(runs_of("--fixtures worst.toml --program maze.so"))
-    assert cost > dear and f"the dearest of {count} runs took {cost} CU" in result.err
+    assert cost > dear and f"the most expensive of {count} runs took {cost} CU" in result.err
     assert "left out" in result.err
     assert result.out == sh(f"cu-bench --fixtures {MAZE_PLAN} --program maze.so --search walk "
                             f"--runs {count} --seed 1").out

@@ -2,21 +2,20 @@
 import json
 import os
 import platform
+import shlex
 import shutil
 from pathlib import Path
 
 import pytest
 from harness import FIXTURES, ROOT, read, sh, write
 from runner import Runner
-from suite import lay_suite, slow_down
+from suite import lay_suite, npm_packages, slow_down
 from test_github import swap
 
 PROGRAMS = sorted(path.parent.name for path in ROOT.glob("tools/*/main.c"))
 STAGES = "cu-parse a.log | cu-tree | cu-scope | cu-budget | cu-baseline | cu-diagnose | cu-render"
 SYSTEM_PATH = os.pathsep.join(folder for folder in os.environ["PATH"].split(os.pathsep)
                               if not Path(folder, "cu-ci").exists())
-# apt may need this machine's proxy, and the builds are unoptimised to stay cheap.
-MAKE = {**os.environ, "CC": "gcc", "CFLAGS": "-O0", "MAKEFLAGS": "-s -j2", "seconds": 1800}
 
 
 def catches_a_regression(folder):
@@ -64,10 +63,10 @@ def the_action_builds_once():
 
 def test_from_the_action_a_git_url_the_tarball_and_the_deb():
     sh(f"git clone -q file://{ROOT} clone")
-    make = f"make BUILD={the_action_builds_once()}"
-    sh(f"{make} -C clone install PREFIX=$PWD/cloned formula deb static", **MAKE)
+    make = f"make -s -j2 BUILD={the_action_builds_once()} CFLAGS=-O0"
+    sh(f"{make} -C clone install PREFIX=$PWD/cloned formula deb static", seconds=900)
     sh("tar -xzf build/cu-tools-*.tar.gz && diff -r -x .git clone cu-tools-* && "
-       f"{make} -C cu-tools-* install PREFIX=$PWD/unpacked", **MAKE)
+       f"{make} -C cu-tools-* install PREFIX=$PWD/unpacked", seconds=900)
     assert sh("sha256sum build/cu-tools-*.tar.gz").out[:64] in read("build/cu-tools.rb")
     assert "libcurl" in sh("dpkg-deb --field build/*.deb Depends").out
     sh("dpkg-deb --extract build/*.deb package && mv build/static . && rm -rf clone cu-tools-* build")
@@ -80,11 +79,10 @@ def test_from_the_action_a_git_url_the_tarball_and_the_deb():
 
 
 def test_from_npm_packages():
-    sh(f"git clone -q file://{ROOT} clone && make -C clone npm && mv clone/build/npm . && rm -rf clone", **MAKE)
     # The runtime is found in the folder above, so that npm needs no registry for this project.
     project = lay_suite("my team/project", packages_in="my team")
     write(project / "package.json", json.dumps({"scripts": {"test": "node --test"}}))
-    sh(f"cd '{project}' && npm install -D --offline --no-audit ../../npm/*.tgz")
+    sh(f"cd '{project}' && npm install -D --offline --no-audit {shlex.join(map(str, npm_packages()))}")
     (package,) = project.glob("node_modules/cu-tools-linux-*")
     assert "scripts" not in json.loads(read(package / "package.json"))
     assert "INTERP" not in sh(f"readelf -l '{package}'/bin/*").out
@@ -104,7 +102,7 @@ def test_from_npm_packages():
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="on arm64 the test above runs these programs")
 def test_the_arm64_package_under_qemu():
-    sh(f"make -C {ROOT} npm CPU=arm64 BUILD=$PWD/build && tar -xzf build/npm/cu-tools-linux-arm64-*.tgz", **MAKE)
+    sh(f"tar -xzf {npm_packages('arm64')[1]}")
     assert json.loads(read("package/package.json"))["cpu"] == ["arm64"]
     # Each program becomes a script that emulates it, so that they can start each other.
     for name in PROGRAMS:

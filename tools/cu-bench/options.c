@@ -21,7 +21,7 @@ const CuOptionGroup cu_bench_options = CU_OPTION_GROUP("The bench", CuBenchSetti
 
 static const CuOption task_options[] = {
     CU_OPTION("search", "SCENARIO", CuBenchTasks, search,
-              "Vary what the plan marks as free, and print the plan of the dearest run."),
+              "Vary what the plan marks as free, and print the plan of the most expensive run."),
     CU_OPTION("runs", "N", CuBenchTasks, runs, "How many runs --search makes; 1000 by default."),
     CU_OPTION("seed", "S", CuBenchTasks, seed, "Seeds the choices of --search; 0 by default."),
     CU_OPTION("setup", NULL, CuBenchTasks, set_up,

@@ -35,7 +35,7 @@ bool cu_runtime_said(const CuRunOutcome *outcome, const char *words);
 /* Runs the whole plan. Standard output gets the whole capture, or nothing. */
 bool cu_write_capture(CuRunner *runner);
 
-/* Prints the plan of the dearest run that it finds. Changes the bench's plan. */
+/* Prints the plan of the most expensive run that it finds. Changes the bench's plan. */
 bool cu_search_scenario(CuRunner *runner, const CuBenchTasks *tasks);
 
 #endif

@@ -15,8 +15,8 @@ typedef struct Search {
     CuKnobs knobs;
     uint64_t runs;
     uint64_t first_units;
-    CuCount dearest;
-    bool exhausted; /* the dearest run ran out of compute units */
+    CuCount highest;
+    bool exhausted; /* the most expensive run ran out of compute units */
     uint64_t left_out;
 } Search;
 
@@ -48,14 +48,14 @@ static void judge(Search *search, const CuRunOutcome *outcome) {
     bool as_expected = (outcome->error != NULL) == (search->scenario->expected == CU_PLAN_FAILURE);
     bool counts = as_expected || ran_out(outcome);
     search->left_out += !counts;
-    if (!counts || outcome->units < search->dearest.value) {
+    if (!counts || outcome->units < search->highest.value) {
         cu_undo_knobs(&search->knobs);
         return;
     }
-    if (outcome->units > search->dearest.value)
+    if (outcome->units > search->highest.value)
         cu_note(search->context, CU_VERBOSE, "run %" PRIu64 ": %" PRIu64 " CU", search->runs,
                 outcome->units);
-    search->dearest = (CuCount){outcome->units, true};
+    search->highest = (CuCount){outcome->units, true};
     search->exhausted = ran_out(outcome);
     cu_keep_knobs(&search->knobs);
 }
@@ -94,14 +94,14 @@ static bool print_plan(const Search *search) {
 
 static bool report(const Search *search) {
     const char *name = search->scenario->scenario.data;
-    if (!search->dearest.known)
+    if (!search->highest.known)
         return cu_fail(search->context, CU_EXIT_UNMEASURED,
                        "no run of `%s` had the outcome that it expects; start from values that do",
                        name);
     cu_note(search->context, CU_NOTE,
-            "%s: the dearest of %" PRIu64 " runs took %" PRIu64
+            "%s: the most expensive of %" PRIu64 " runs took %" PRIu64
             " CU%s; as written it takes %" PRIu64,
-            name, search->runs, search->dearest.value, search->exhausted ? " and ran out" : "",
+            name, search->runs, search->highest.value, search->exhausted ? " and ran out" : "",
             search->first_units);
     if (search->left_out)
         cu_note(search->context, CU_NOTE,
@@ -127,8 +127,8 @@ bool cu_search_scenario(CuRunner *runner, const CuBenchTasks *tasks) {
     while (ran && search.runs < runs) {
         char status[96];
         ran = run_once(&search);
-        snprintf(status, sizeof status, "run %" PRIu64 " of %" PRIu64 ", dearest %" PRIu64 " CU",
-                 search.runs, runs, search.dearest.value);
+        snprintf(status, sizeof status, "run %" PRIu64 " of %" PRIu64 ", highest %" PRIu64 " CU",
+                 search.runs, runs, search.highest.value);
         cu_show_progress(search.context, status);
     }
     cu_show_progress(search.context, NULL);
