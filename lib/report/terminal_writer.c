@@ -199,6 +199,9 @@ static void write_command(CuDocument *document, CuText lead, CuText command) {
     cu_put_terminal(&lines, lead);
     while (command.length) {
         CuText word = take_shell_word(&command);
+        /* A flag stays on one line with what follows it. */
+        if (cu_starts(word, "--") && !cu_contains(word, "=") && command.length)
+            word = cu_span(word.data, cu_end(take_shell_word(&command)));
         if (column + strlen(" ") + word.length + strlen(" \\") > CU_PAGE_COLUMNS) {
             column = indent + INDENT;
             cu_puts(&lines, " \\\n");

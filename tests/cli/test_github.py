@@ -79,7 +79,7 @@ def test_json_on_standard_output_stays_json():
 
 def test_githubs_limits():
     project("".join(swap(1_000, f"Swap{number}") for number in range(25)))
-    write("summary.md", "x" * (2**20 - 2_000))
+    write("summary.md", "x" * (2**20 - 1_200))
     annotations = ci("--budget 1", 1)
     assert len(annotations) == 10 and annotations[-1].endswith("::16 more: see the job summary.")
     assert len(Path("summary.md").read_bytes()) <= 2**20 and "cut short" in read("summary.md")

@@ -107,7 +107,7 @@ def test_other_programs_do_not_take_a_row():
 def test_two_programs_with_one_instruction_name():
     implement("a", {"Swap": [900]}, more=[call(7, name="Swap", program=OTHER)])
     implement("b", {"Swap": [800]})
-    assert cells()[f"{PROGRAM}::Swap"] == ["900", "n/a"]
+    assert cells()[f"{PROGRAM[:4]}..{PROGRAM[-4:]}::Swap"] == ["900", "n/a"]
     assert "several scenarios called Swap" in parity().out and "Nothing was compared" in parity().out
 
 

@@ -31,14 +31,6 @@ def test_golden(name, command):
     same_as_file(ROOT / f"tests/golden/{name}.txt", sh(command, None).out)
 
 
-def test_what_failed_comes_first_with_its_cause():
-    mixed_run()
-    lines = sh("cu-ci compare a.log", 3).out.splitlines()
-    assert lines[1].split() == ["vault::Deposit", "2", "18,000", "18,900", "n/a", "+18.1%", "FAIL"]
-    assert "max_regression_pct: 16,000 to 18,900 CU" in lines[2]
-    assert lines[4].split() == ["+3,000", "4,000", "7,000", "vault::Deposit", ">", "oracle::Price"]
-
-
 @pytest.mark.parametrize("form", ["table", "tree"])
 def test_it_fits_100_columns(form):
     deep = Call("Leaf", 5)

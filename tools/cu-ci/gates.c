@@ -128,15 +128,16 @@ static bool inspect(CuInvocation *invocation) {
            publish(invocation, &page);
 }
 
-const CuCommand cu_run_command = {"run",
-                                  "[FILE...]",
-                                  "Report what each scenario costs, and hold it to its limits and "
-                                  "to the baseline if there is one.",
-                                  {REPORTING_GROUPS},
-                                  .run = run};
+const CuCommand cu_run_command = {
+    "run",
+    "[FILE...]",
+    "Report what each scenario costs, and check it against its limits "
+    "and the baseline, if there is one.",
+    {REPORTING_GROUPS},
+    .run = run};
 const CuCommand cu_compare_command = {"compare",
                                       "[FILE...]",
-                                      "The same, and the baseline must exist.",
+                                      "The same as run, but the baseline must exist.",
                                       {REPORTING_GROUPS},
                                       .run = compare};
 const CuCommand cu_ci_command = {

@@ -13,6 +13,6 @@ static const CuOption options[] = {
     CU_OPTION("timeout", "SECONDS", CuCommentSettings, timeout,
               "Give up on one attempt after this long; 60 by default."),
     CU_OPTION("retries", "N", CuCommentSettings, retries,
-              "Repeat a request this often after a passing fault; 4 by default."),
+              "Repeat a request this often after a temporary fault; 4 by default."),
 };
 const CuOptionGroup cu_comment_options = CU_OPTION_GROUP("The comment", CuCommentSettings, options);

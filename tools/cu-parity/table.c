@@ -13,7 +13,7 @@ static const CuField cell_fields[] = {
     CU_FIELD(CuParityCell, cu, CU_OPTIONAL, "The statistic, to the nearest CU."),
     CU_FIELD(CuParityCell, delta_cu, CU_OPTIONAL, "`cu` less the reference's."),
     CU_FIELD(CuParityCell, min_cu, CU_OPTIONAL, "The cheapest sample."),
-    CU_FIELD(CuParityCell, max_cu, CU_OPTIONAL, "The dearest."),
+    CU_FIELD(CuParityCell, max_cu, CU_OPTIONAL, "The most expensive."),
     CU_FIELD(CuParityCell, samples, CU_OPTIONAL, "How many there are."),
     CU_FIELD(CuParityCell, reason, CU_OPTIONAL, "Why it has no figure."),
 };

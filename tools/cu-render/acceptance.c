@@ -7,7 +7,7 @@
 #include "record/records.h"
 #include "report/names.h"
 
-enum { LISTED_BUDGETS = 6, NAMED_SCENARIOS = 8 };
+enum { LISTED_BUDGETS = 6, NAMED_SCENARIOS = 8, NAMED_FILES = 8 };
 
 #define REPORT_PLACEHOLDER "report.json"
 
@@ -26,24 +26,41 @@ static void put_each(CuBuffer *command, const char *flag, const CuTexts *values)
 /* A pipe, or the shell's `<(...)`, is gone once it has been read. */
 static bool can_be_read_again(const CuTexts *files) {
     CU_EACH (const CuText, file, *files)
-        if (cu_is(*file, "-") || cu_starts(*file, "/dev/") || cu_starts(*file, "/proc/"))
+        if (cu_is(*file, "-") || cu_is(*file, "standard input") || cu_starts(*file, "/dev/") ||
+            cu_starts(*file, "/proc/"))
             return false;
     return true;
 }
 
-/* The files that would make the same report. False when there are none such. */
+/* Shards are records, in which the report finds the names of other files. */
+static bool were_shards(const CuTexts *operands, const CuTexts *reported) {
+    CU_EACH (const CuText, operand, *operands)
+        if (!reported->count || cu_has_prefix(reported->items[0], *operand))
+            return false;
+    return operands->count > 0;
+}
+
+/*
+ * The files that would make the same report; false when they are not known. The report's own list
+ * is preferred, since a filter has only that, and must print the same command.
+ */
 static bool find_files(const CuPage *page, CuTexts *files) {
     const CuCommandLine *command_line = &page->command_line;
     const CuTotals *input = page->report->summary.input;
-    bool all_listed = input && input->file_count == input->files.count;
-    if (command_line->files.count)
-        *files = command_line->files;
-    else if (all_listed)
-        *files = input->files;
-    if (!can_be_read_again(files))
-        return false;
     /* A report does not say where its traces were. */
-    return command_line->known || (all_listed && !page->report->profiles.count);
+    if (!input || (page->report->profiles.count && !command_line->known))
+        return false;
+    if (!can_be_read_again(&command_line->files))
+        return false;
+    if (were_shards(&command_line->files, &input->files)) {
+        *files = command_line->files;
+        return true;
+    }
+    bool found_by_config = command_line->known && !command_line->files.count;
+    if (found_by_config && input->file_count > NAMED_FILES)
+        return true;
+    *files = input->files;
+    return input->file_count == files->count && can_be_read_again(files);
 }
 
 /* The captures of cu-record and cu-bench state their own provenance. */
