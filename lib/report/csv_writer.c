@@ -16,16 +16,12 @@ static void write_finding(CuDocument *document, const CuFinding *finding) {
                   CU_SHOW(finding->text));
 }
 
-void cu_grid_to_csv(const CuGrid *grid, CuBuffer *out) {
+static void write_table(CuDocument *document, const CuGrid *grid) {
     size_t count = grid->columns.count;
     for (size_t i = 0; count && i < grid->cells.count; i++) {
-        cu_put_csv(out, grid->cells.items[i].text);
-        cu_putc(out, (i + 1) % count ? ',' : '\n');
+        cu_put_csv(document->out, grid->cells.items[i].text);
+        cu_putc(document->out, (i + 1) % count ? ',' : '\n');
     }
-}
-
-static void write_table(CuDocument *document, const CuGrid *grid) {
-    cu_grid_to_csv(grid, document->out);
 }
 
 static void write_command(CuDocument *document, CuText lead, CuText command) {

@@ -18,7 +18,7 @@ static void add_blocks(CuDocument *document, const CuFigureTable *table) {
     CU_EACH (const CuText, remark, table->remarks)
         cu_item(document, *remark);
     if (table->provenance.count)
-        cu_heading(document, CU_TEXT("Provenance:"));
+        cu_heading(document, CU_TEXT("Provenance"));
     CU_EACH (const CuPair, pair, table->provenance)
         cu_item(document, cu_format(arena, "%.*s: %.*s", CU_SHOW(pair->key), CU_SHOW(pair->value)));
 }

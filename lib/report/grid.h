@@ -57,12 +57,4 @@ size_t cu_grid_rows(const CuGrid *grid);
 
 CuColour cu_change_colour(int64_t change);
 
-/* Until the last renderer writes through a document. */
-void cu_grid_to_text(const CuGrid *grid, CuBuffer *out, size_t indent, bool colour);
-void cu_grid_to_markdown(const CuGrid *grid, CuBuffer *out);
-void cu_grid_to_csv(const CuGrid *grid, CuBuffer *out);
-
-/* Terminal text in a colour; CU_PLAIN writes no escape code. */
-void cu_put_coloured(CuBuffer *out, CuText text, CuColour colour);
-
 #endif

@@ -66,8 +66,10 @@ static void write_finding(CuDocument *document, const CuFinding *finding) {
     cu_putc(out, '\n');
 }
 
-void cu_grid_to_markdown(const CuGrid *grid, CuBuffer *out) {
+static void write_table(CuDocument *document, const CuGrid *grid) {
+    CuBuffer *out = document->out;
     size_t count = grid->columns.count;
+    cu_leave_blank_line(document);
     for (size_t i = 0; count && i < grid->cells.count; i++) {
         cu_puts(out, "| ");
         cu_put_markdown(out, grid->cells.items[i].text);
@@ -78,11 +80,6 @@ void cu_grid_to_markdown(const CuGrid *grid, CuBuffer *out) {
             cu_puts(out, "|\n");
         }
     }
-}
-
-static void write_table(CuDocument *document, const CuGrid *grid) {
-    cu_leave_blank_line(document);
-    cu_grid_to_markdown(grid, document->out);
 }
 
 /* The fence is longer than any run of backticks inside, so nothing there can close it. */

@@ -219,13 +219,3 @@ static void write_command(CuDocument *document, CuText lead, CuText command) {
 
 const CuDocumentWriter cu_terminal_writer = {write_text, write_finding, write_table, write_code,
                                              write_command};
-
-/* Until the last renderer writes through a document. */
-void cu_grid_to_text(const CuGrid *grid, CuBuffer *out, size_t indent, bool colour) {
-    if (grid->columns.count)
-        put_rows(&(CuDocument){.arena = grid->arena, .colour = colour}, out, grid, indent);
-}
-
-void cu_put_coloured(CuBuffer *out, CuText text, CuColour colour) {
-    put_in_colour(&(CuDocument){.colour = true}, out, text, colour);
-}

@@ -6,7 +6,7 @@ import xml.etree.ElementTree as xml
 
 import pytest
 from calls import LABELS, Call, deposit, log, project, reading, reply, save_then
-from harness import ROOT, read, report, same_as_file, sh, write
+from harness import ROOT, STAGES, read, report, same_as_file, sh, write
 
 pytestmark = pytest.mark.usefixtures("both_builds")
 
@@ -95,3 +95,12 @@ def test_the_configs_default_format():
     project("output: {default_format: csv}\n")
     assert sh("cu-ci run a.log").out.startswith("scenario,status")
     assert sh("cu-parse a.log | cu-tree | cu-budget | cu-render").out.startswith("scenario,status")
+
+
+@pytest.mark.parametrize("path", [".cu/baseline.json", "a.log"])
+def test_the_end_of_a_pipe_replaces_none_of_its_inputs(path):
+    project()
+    save_then(deposit())
+    before = read(path)
+    assert path in sh(f"cu-parse a.log | {STAGES} | cu-render --output {path}", 2).err
+    assert read(path) == before

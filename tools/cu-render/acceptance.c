@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/number.h"
+#include "io/output.h"
 #include "model/policy.h"
 #include "record/config.h"
 #include "record/records.h"
@@ -23,12 +24,18 @@ static void put_each(CuBuffer *command, const char *flag, const CuTexts *values)
         put_argument(command, flag, *value);
 }
 
-/* A pipe, or the shell's `<(...)`, is gone once it has been read. */
-static bool can_be_read_again(const CuTexts *files) {
-    CU_EACH (const CuText, file, *files)
-        if (cu_is(*file, "-") || cu_is(*file, "standard input") || cu_starts(*file, "/dev/") ||
-            cu_starts(*file, "/proc/"))
+/*
+ * A pipe is gone once it has been read, and so is the shell's `<(...)`. The logs behind merged
+ * shards were on other machines, where they may all have had one name.
+ */
+static bool can_be_read_again(CuArena *arena, const CuTexts *files) {
+    for (size_t i = 0; i < files->count; i++) {
+        CuText file = files->items[i];
+        CuTexts earlier = {files->items, i, 0};
+        if (cu_starts(file, "/dev/") || cu_starts(file, "/proc/") ||
+            cu_texts_contain(&earlier, file) || !cu_file_exists(cu_copy(arena, file).data))
             return false;
+    }
     return true;
 }
 
@@ -50,17 +57,15 @@ static bool find_files(const CuPage *page, CuTexts *files) {
     /* A report does not say where its traces were. */
     if (!input || (page->report->profiles.count && !command_line->known))
         return false;
-    if (!can_be_read_again(&command_line->files))
-        return false;
     if (were_shards(&command_line->files, &input->files)) {
         *files = command_line->files;
-        return true;
+        return can_be_read_again(page->arena, files);
     }
     bool found_by_config = command_line->known && !command_line->files.count;
     if (found_by_config && input->file_count > NAMED_FILES)
         return true;
     *files = input->files;
-    return input->file_count == files->count && can_be_read_again(files);
+    return input->file_count == files->count && can_be_read_again(page->arena, files);
 }
 
 /* The captures of cu-record and cu-bench state their own provenance. */
@@ -173,14 +178,4 @@ void cu_add_acceptance(CuDocument *document, const CuPage *page, const CuScenari
     if (regressed.count && run && !run->against.length)
         add_approval(document, page, &regressed);
     add_budgets(document, scenarios);
-}
-
-CuText cu_approval_command(CuArena *arena, const CuReport *report, const CuScenario *scenario) {
-    CuDocument document = {.writer = &cu_csv_writer, .arena = arena};
-    cu_add_acceptance(&document, &(CuPage){.report = report, .arena = arena},
-                      &(CuScenarioOrder){&scenario, 1, 1});
-    CU_EACH (const CuText, aside, document.asides)
-        if (cu_contains(*aside, "cu-ci baseline approve"))
-            return cu_text(strstr(aside->data, "cu-ci baseline approve"));
-    return (CuText){0};
 }

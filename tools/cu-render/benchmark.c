@@ -25,7 +25,6 @@ static const CuField list_fields[] = {
     CU_NESTED(Benchmarks, list, CU_ALWAYS, LIST, benchmark_shape, NULL)};
 static const CuShape list_shape = CU_SHAPE_AS(CU_AS_VALUE, Benchmarks, list_fields);
 
-CuRenderer cu_render_benchmark;
 void cu_render_benchmark(const CuPage *page) {
     CuArena *arena = page->arena;
     Benchmarks benchmarks = {0};

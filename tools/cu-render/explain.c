@@ -145,15 +145,7 @@ static CuCount unit_price_of(const CuPage *page) {
 
 static CuCount add_limits(CuDocument *document, const CuPage *page) {
     double margin = page->margin_pct.known ? page->margin_pct.value : DEFAULT_MARGIN_PCT;
-    const CuMeasurement *measurement = &page->subject->measurement;
-    if (page->subject->unknown_reason.length ||
-        measurement->failed_samples == measurement->sample_stats->count) {
-        cu_say(document, "n/a: it takes an exact figure from a call that succeeds");
-        return (CuCount){0};
-    }
-    uint64_t limit = cu_limit_with_margin(cu_add(measurement->sample_stats->max, 300), margin);
-    cu_say(document, "%s CU, if it is sent alone.", cu_grouped(limit).text);
-    return cu_count(limit);
+    return cu_add_client_limits(document, page->report, page->subject, margin);
 }
 
 static void add_fee(CuDocument *document, const CuPage *page, uint64_t limit) {

@@ -3,6 +3,7 @@
 #include "history.h"
 #include "io/input.h"
 #include "io/output.h"
+#include "io/protect.h"
 #include "model/collector.h"
 #include "record/stream.h"
 #include "summary.h"
@@ -70,9 +71,30 @@ bool cu_draw(CuContext *context, const CuPage *page, CuRenderer *renderer, const
     return end_drawing(&drawing);
 }
 
+static void protect(CuContext *context, CuArena *arena, CuText path) {
+    if (path.length)
+        cu_protect_path(context, cu_copy(arena, path).data);
+}
+
+/* In a pipe, other processes read these, so only the report can say what must not be replaced. */
+static void protect_inputs(CuContext *context, CuArena *arena, const CuReport *report) {
+    if (report->metadata.run) {
+        protect(context, arena, report->metadata.run->baseline);
+        protect(context, arena, report->metadata.run->config);
+    }
+    if (report->summary.input)
+        CU_EACH (const CuText, file, report->summary.input->files)
+            protect(context, arena, *file);
+    CU_EACH (const CuProgram, program, report->programs)
+        protect(context, arena, program->path);
+    CU_EACH (const CuCoverage, coverage, report->coverage)
+        protect(context, arena, coverage->idl);
+}
+
 bool cu_open_page(CuContext *context, CuArena *arena, const CuRenderSettings *settings,
                   const CuReport *report, CuPage *page) {
     *page = (CuPage){.report = report, .margin_pct = settings->margin_pct};
+    protect_inputs(context, arena, report);
     return !settings->history.data || cu_interrupted() ||
            cu_append_history(context, arena, settings->history.data, report, &page->history);
 }

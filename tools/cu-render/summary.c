@@ -71,6 +71,8 @@ static CuText describe_scenarios(CuArena *arena, const CuReport *report) {
     add_count(arena, &parts, counts.changed, "changed within its limits",
               "changed within their limits");
     add_count(arena, &parts, counts.added, "is new", "are new");
+    if (total == 1 && parts.count)
+        return cu_join(arena, CU_TEXT("the one scenario"), cu_after(parts.items[0], strlen("1")));
     if (!parts.count)
         return cu_join(arena, all, CU_TEXT(" passed"));
     return cu_format(arena, "of %s, %s", all.data, cu_list_names(arena, &parts, SIZE_MAX).data);
@@ -229,13 +231,5 @@ CuTexts cu_list_background(CuArena *arena, const CuReport *report) {
                 arena, &lines, "No sample covers %zu of the %" PRIu64 " instructions of %.*s: %s.",
                 coverage->uncovered.count, coverage->instructions, CU_SHOW(coverage->label),
                 cu_list_names(arena, &coverage->uncovered, SIZE_MAX).data);
-    return lines;
-}
-
-CuTexts cu_list_closing_lines(CuArena *arena, const CuReport *report) {
-    CuTexts lines = cu_list_background(arena, report);
-    CuTexts warnings = cu_list_warnings(arena, report);
-    CU_EACH (const CuText, warning, warnings)
-        *CU_APPEND(arena, lines) = *warning;
     return lines;
 }

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "blame.h"
 #include "report/names.h"
+#include "wording.h"
 
 enum { NAMED_FAILING_TESTS = 3 };
 
@@ -94,8 +95,13 @@ static int largest_change_first(const void *a, const void *b) {
     return order ? order : cu_compare(first->name, second->name);
 }
 
-static void add_change(CuGrid *grid, const CuTestResult *test) {
-    switch (test->change) {
+/* A fall may only be a log that was cut short. */
+static bool is_doubtful(const CuScenario *scenario, const CuTestResult *test) {
+    return test->delta_units < 0 && cu_is_incomplete(scenario);
+}
+
+static void add_change(CuGrid *grid, const CuScenario *scenario, const CuTestResult *test) {
+    switch (is_doubtful(scenario, test) ? CU_TEST_NOT_COMPARED : test->change) {
     case CU_TEST_SAME:
     case CU_TEST_CHANGED:
         cu_grid_change(grid, test->delta_units);
@@ -143,8 +149,9 @@ void cu_add_test_table(CuDocument *document, const CuScenario *scenario) {
                                  .stretches = test->stretches,
                                  .functions = test->functions,
                                  .code = test->code};
-            add_change(&grid, test);
-            cu_grid_cell(&grid, cu_describe_cause(grid.arena, &pair));
+            add_change(&grid, scenario, test);
+            cu_grid_cell(&grid, is_doubtful(scenario, test) ? CU_TEXT("")
+                                                            : cu_describe_cause(grid.arena, &pair));
         }
     }
     cu_table(document, &grid);

@@ -36,11 +36,15 @@ CuText cu_describe_units(CuArena *arena, CuCount units, CuBasis basis) {
                      cu_grouped_or_absent(units).text);
 }
 
+bool cu_is_incomplete(const CuScenario *scenario) {
+    return scenario->status == CU_STATUS_UNKNOWN ||
+           scenario->measurement.total_basis == CU_BASIS_LOWER_BOUND;
+}
+
 bool cu_change_is_known(const CuScenario *scenario) {
     const CuComparison *comparison = scenario->baseline_comparison;
-    bool incomplete = scenario->status == CU_STATUS_UNKNOWN ||
-                      scenario->measurement.total_basis == CU_BASIS_LOWER_BOUND;
-    return comparison && !comparison->ambiguous && (!incomplete || comparison->delta_units > 0);
+    return comparison && !comparison->ambiguous &&
+           (comparison->delta_units > 0 || !cu_is_incomplete(scenario));
 }
 
 int64_t cu_known_change(const CuScenario *scenario) {

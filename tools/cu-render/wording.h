@@ -15,6 +15,9 @@ CuScenarioOrder cu_order_for_reading(CuArena *arena, const CuReport *report);
 /* A figure, with `>=` when it is a lower bound. */
 CuText cu_describe_units(CuArena *arena, CuCount units, CuBasis basis);
 
+/* Whether its figures may lack a part of the cost. */
+bool cu_is_incomplete(const CuScenario *scenario);
+
 /* False without one pair to compare, and for a fall that may only be a log cut short. */
 bool cu_change_is_known(const CuScenario *scenario);
 
@@ -52,8 +55,5 @@ CuTexts cu_list_reasons(CuArena *arena, const CuScenario *scenario);
 bool cu_is_advice(const CuDiagnostic *diagnostic);
 /* A caveat is a reason too when the scenario regressed, as the rise may not be real. */
 bool cu_is_reason(const CuScenario *scenario, const CuDiagnostic *diagnostic);
-
-CuText cu_approval_command(CuArena *arena, const CuReport *report, const CuScenario *scenario);
-CuTexts cu_list_closing_lines(CuArena *arena, const CuReport *report);
 
 #endif
