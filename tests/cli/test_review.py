@@ -7,7 +7,7 @@ import xml.etree.ElementTree as xml
 
 import pytest
 from calls import LABELS, ORACLE, TOKEN, VAULT, Call, deposit, log, project, save_then
-from harness import FIXTURES, STAGES, read, report, sh, write
+from harness import FIXTURES, ROOT, STAGES, read, report, same_as_file, sh, write
 from runner import commands_in
 
 JUPITER = "JUP6LkbZbjS1jKKwapdHNy74zcZ3tLUZoi5QNyVTaV4"
@@ -223,3 +223,16 @@ def test_no_table_prints_a_workflow_command(form):
     for command in ("cu-ci run a.log", "cu-parity x=r.json y=r.json"):
         result = sh(f"{command} --format {form}", GITHUB_ACTIONS="true")
         assert "notice::hello" in result.out and not commands_in(result.out + result.err)
+
+
+@pytest.mark.generated
+def test_the_manual_shows_a_real_report():
+    project()
+    capture("main.ndjson", {"deposit > into an empty vault": [deposit()], "close": [Call("Close", 2_000), Call("Open", 700)]})
+    capture("branch.ndjson", {"deposit > into an empty vault": [deposit(10_200, 7_000)],
+                              "close": [Call("Close", 2_010), Call("Open", 700)], "close > twice": [Call("Close", 90)]})
+    sh("cu-ci baseline save main.ndjson")
+    shown = sh("cu-ci compare branch.ndjson", 1).out
+    path = ROOT / "docs/reading-a-report.md"
+    before, _, after = re.split(r"(?<=<!-- example -->\n)(.*?)(?=<!-- end -->)", read(path), flags=re.S)
+    same_as_file(path, f"{before}```text\n{shown}```\n{after}")

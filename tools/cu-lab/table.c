@@ -12,7 +12,7 @@ static const CuField change_fields[] = {
     CU_ENUM(CuLabChange, figure, CU_OPTIONAL, figure_names,
             "What was compared: the net, where the baseline has one."),
     CU_FIELD(CuLabChange, baseline_cu, CU_OPTIONAL, "That figure in the baseline."),
-    CU_FIELD(CuLabChange, delta_cu, CU_OPTIONAL, "The figure now, less baseline_cu."),
+    CU_FIELD(CuLabChange, delta_cu, CU_OPTIONAL, "The figure now, minus baseline_cu."),
     CU_FIELD(CuLabChange, delta_pct, CU_OPTIONAL, "As a share of baseline_cu, unless that is 0."),
 };
 static const CuShape change_shape = CU_SHAPE("primitive_change", CuLabChange, change_fields);
@@ -23,8 +23,8 @@ static const CuField row_fields[] = {
     CU_FIELD(CuLabRow, disc, CU_OPTIONAL, "The first byte of the instruction data."),
     CU_FIELD(CuLabRow, whole_ix_cu, CU_OPTIONAL,
              "The instruction that holds it, with its entrypoint and its markers."),
-    CU_FIELD(CuLabRow, bracketed_cu, CU_OPTIONAL, "The first reading less the last."),
-    CU_FIELD(CuLabRow, net_cu, CU_OPTIONAL, "bracketed_cu less overhead_cu."),
+    CU_FIELD(CuLabRow, bracketed_cu, CU_OPTIONAL, "The first reading minus the last."),
+    CU_FIELD(CuLabRow, net_cu, CU_OPTIONAL, "bracketed_cu minus overhead_cu."),
     CU_FIELD(CuLabRow, reason, CU_OPTIONAL, "Why a figure is absent, or what qualifies it."),
     CU_FIELD(CuLabRow, category, CU_OPTIONAL, "From --notes."),
     CU_FIELD(CuLabRow, notes, CU_OPTIONAL, "From --notes."),

@@ -37,7 +37,7 @@ static bool find_overhead(CuContext *context, const CuLabReadings *readings,
         table->probe = name;
         table->overhead_cu = reading.bracketed.value;
         cu_add_remark(arena, &table->remarks,
-                      "Net is the bracket less the empty bracket, which %.*s measured at %s CU%s.",
+                      "Net is the bracket minus the empty bracket, which %.*s measured at %s CU%s.",
                       CU_SHOW(name), cu_grouped(table->overhead_cu).text,
                       settings->overhead.known ? "; --overhead was not needed" : "");
         return true;
@@ -52,7 +52,7 @@ static bool find_overhead(CuContext *context, const CuLabReadings *readings,
                        lack.data);
     table->overhead_cu = settings->overhead.value;
     cu_add_remark(arena, &table->remarks,
-                  "Net is the bracket less %s CU, which is assumed from --overhead and not "
+                  "Net is the bracket minus %s CU, which is assumed from --overhead and not "
                   "measured: %s.",
                   cu_grouped(table->overhead_cu).text, lack.data);
     return true;

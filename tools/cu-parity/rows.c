@@ -35,7 +35,7 @@ static bool has_own_program(const CuReport *report) {
     return false;
 }
 
-/* An automatic name less its program, which differs from one implementation to the next. */
+/* An automatic name without its program, which differs from one implementation to the next. */
 static CuText shared_name(CuArena *arena, const CuScenario *scenario, bool own_program) {
     CuText name = scenario->name;
     if (scenario->origin != CU_ORIGIN_AUTOMATIC || (own_program && is_common_program(scenario)))

@@ -86,7 +86,7 @@ static void protect_inputs(CuContext *context, CuArena *arena, const CuReport *r
         CU_EACH (const CuText, file, report->summary.input->files)
             protect(context, arena, *file);
     CU_EACH (const CuProgram, program, report->programs)
-        protect(context, arena, program->path);
+        protect(context, arena, program->file);
     CU_EACH (const CuCoverage, coverage, report->coverage)
         protect(context, arena, coverage->idl);
 }

@@ -58,18 +58,19 @@ typedef struct Calls {
     size_t next;
     CuStretches stretches;
     size_t next_stretch;
+    bool has_scopes; /* under which a stretch would seem to be a part of one, so they all come last
+                      */
 } Calls;
 
-/* The frame's own cost up to its next call, or up to its end. */
-static void add_stretch(TreeDrawing *drawing, Calls *calls, size_t level) {
-    if (calls->next_stretch == calls->stretches.count)
-        return;
-    const CuStretch *stretch = &calls->stretches.items[calls->next_stretch];
-    if (stretch->next_call != calls->next)
-        return;
-    calls->next_stretch++;
-    add_row(drawing, CU_TEXT(""), cu_text(cu_grouped(stretch->units).text), level,
-            cu_format(drawing->grid.arena, "(%.*s)", CU_SHOW(stretch->name)), CU_DIM);
+/* The parts of the frame's own cost that end by its next call. */
+static void add_stretches(TreeDrawing *drawing, Calls *calls, size_t level) {
+    for (; calls->next_stretch < calls->stretches.count; calls->next_stretch++) {
+        const CuStretch *stretch = &calls->stretches.items[calls->next_stretch];
+        if (stretch->next_call > calls->next)
+            return;
+        add_row(drawing, CU_TEXT(""), cu_text(cu_grouped(stretch->units).text), level,
+                cu_format(drawing->grid.arena, "(%.*s)", CU_SHOW(stretch->name)), CU_DIM);
+    }
 }
 
 static void add_calls(TreeDrawing *drawing, Calls *calls, uint64_t until, size_t level) {
@@ -80,7 +81,8 @@ static void add_calls(TreeDrawing *drawing, Calls *calls, uint64_t until, size_t
             if (scope->first_call <= index && index - scope->first_call < scope->calls &&
                 cu_path_is(&scope->frame, &drawing->at, false))
                 scopes_around++;
-        add_stretch(drawing, calls, level + scopes_around);
+        if (!calls->has_scopes)
+            add_stretches(drawing, calls, level);
         add_frame(drawing, &calls->frame->children.items[index], index, level + scopes_around);
     }
 }
@@ -97,6 +99,7 @@ static void add_frame(TreeDrawing *drawing, const CuFrame *frame, size_t index, 
     CU_EACH (const CuScope, scope, *drawing->scopes) {
         if (!cu_path_is(&scope->frame, &drawing->at, false))
             continue;
+        calls.has_scopes = true;
         add_calls(drawing, &calls, scope->first_call, level + 1);
         CuText units = cu_format(arena, "%s%s", scope->units_estimated.known ? "~" : "",
                                  cu_grouped_or_absent(scope->units_estimated).text);
@@ -107,7 +110,7 @@ static void add_frame(TreeDrawing *drawing, const CuFrame *frame, size_t index, 
                 CU_DIM);
     }
     add_calls(drawing, &calls, UINT64_MAX, level + 1);
-    add_stretch(drawing, &calls, level + 1);
+    add_stretches(drawing, &calls, level + 1);
     CU_EACH (const CuPoint, point, *drawing->points)
         if (cu_path_is(&point->frame, &drawing->at, false))
             add_row(drawing, CU_TEXT(""), CU_TEXT(""), level + 1,
