@@ -6,8 +6,8 @@
 #include "records.h"
 #include "stored.h"
 
-/* A scenario with sixteen of the largest transactions fits. */
-enum { CU_MAX_RECORD_BYTES = 48 << 20 };
+/* A scenario with 100,000 tests, or with sixteen of the largest transactions, fits. */
+enum { CU_MAX_RECORD_BYTES = 256 << 20 };
 
 /* Begins the message of a failure that an earlier filter has already reported. */
 #define CU_UPSTREAM_FAILED "an earlier stage failed: "
