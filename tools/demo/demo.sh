@@ -11,7 +11,7 @@ ln -s "$PACKAGES" node_modules
 mkdir -p target/deploy
 
 build() {
-    $SBF_COMPILE -g -c -o target/vault.o vault.c
+    $SBF_COMPILE -gdwarf-4 -c -o target/vault.o vault.c
     $SBF_LINK target/vault.o target/deploy/vault.so
 }
 
