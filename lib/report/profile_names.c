@@ -44,6 +44,14 @@ static CuText without_paths_of_types(CuArena *arena, CuText name) {
     return (CuText){kept, length};
 }
 
+/* `invoke::<2, AccountView>` becomes `invoke`. */
+static CuText without_arguments(CuText name) {
+    const char *method = cu_find(name, CU_TEXT(">::"));
+    CuText tail = cu_starts(name, "<") && method ? cu_span(method, cu_end(name)) : name;
+    const char *arguments = cu_find(tail, CU_TEXT("::<"));
+    return arguments && cu_ends(name, ">") ? cu_span(name.data, arguments) : name;
+}
+
 /* `<Pool as Deserialize>::read` becomes `Pool::read`. */
 static CuText without_trait(CuArena *arena, CuText name) {
     const char *trait = cu_find(name, CU_TEXT(" as "));
@@ -75,6 +83,8 @@ CuText cu_short_function(CuArena *arena, CuText name, size_t columns) {
     enum { TYPE_AND_METHOD = 2 };
     if (name.length > columns)
         name = without_paths_of_types(arena, name);
+    if (name.length > columns)
+        name = without_arguments(name);
     if (name.length > columns)
         name = without_trait(arena, name);
     return cu_elide(arena, without_middle(arena, name, "::", TYPE_AND_METHOD, columns), columns);

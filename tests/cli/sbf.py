@@ -32,3 +32,18 @@ def build_rust(source, output, version=0, flags=""):
        f"--emit=asm {flags} '{source}' -o '{assembly}' && "
        f"llvm-mc --triple=bpfel --mcpu=v2 --filetype=obj '{assembly}' -o '{object_file}'")
     return link(object_file, output, version)
+
+
+def build_crate(output, flags=""):
+    """Builds the Cargo package in this folder with its dependencies, and links it for sBPF v0.
+
+    The target folder is shared and kept, so only the package itself is compiled again.
+    """
+    assert (RUST / "solana").exists(), "run `make test-all-deps`"
+    object_file = Path(output).resolve().with_suffix(".o")
+    kept = {key: value for key, value in os.environ.items() if key.startswith(("CARGO_", "SSL_CERT_"))}
+    settings = {**kept, "RUSTC_BOOTSTRAP": "1", "CARGO_TARGET_DIR": str(RUST / "target"),
+                "RUSTFLAGS": f"--sysroot {RUST}/solana -Cllvm-args=-bpf-stack-size=4096 {flags}"}
+    sh(f"PATH='{RUST}/bin':$PATH cargo rustc --locked --release --crate-type staticlib -Zjson-target-spec "
+       f"--target '{RUST}/solana/bpfel-solana.json' -- '--emit=obj={object_file}'", seconds=900, **settings)
+    return link(object_file, output)

@@ -245,7 +245,7 @@ def test_a_diff_names_what_grew_even_when_stripped():
     assert [(f["name"], f["delta_bytes"]) for f in change["functions"]] == [("first", 4 * 3 * 8)]
     sh("llvm-objcopy --strip-all old.so && llvm-objcopy --strip-all new.so")
     change = program("--diff old.so new.so")["baseline_comparison"]
-    assert [f["delta_bytes"] for f in change["functions"]] == [5 * 24 + 8, -(24 + 8)]
+    assert [f["delta_bytes"] for f in change["functions"]] == [4 * 24]
     assert "two files" in sh("cu-elf --diff old.so", 2).err
 
 

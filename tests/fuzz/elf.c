@@ -40,7 +40,8 @@ static void describe(CuImage *image) {
     require(cu_size_change(&arena, &entry, &program)->functions.count == 0);
     cu_encode(&out, &cu_program_shape, &program);
     CuReport report = {.programs = {&program, 1, 1}};
-    cu_render_binaries_text(&(CuPage){.report = &report, .arena = &arena, .out = &out});
+    cu_add_binaries(&(CuDocument){.writer = &cu_terminal_writer, .arena = &arena, .out = &out},
+                    &report);
     require(cu_utf8_valid_length(cu_buffer_text(&out)) == out.length);
     cu_buffer_free(&out);
     cu_arena_free(&arena);

@@ -59,8 +59,8 @@ static const Saving savings[] = {
     {"formatting", "Text is formatted", formatting, "up to ",
      "Log constant strings, or numbers with sol_log_64, and keep format! for errors."},
     {"logging", "Messages are logged", logging, "",
-     "Put logs that only developers read behind a feature. Scenarios are named by `Instruction:` "
-     "lines."},
+     "Put logs that only developers read behind a feature. Keep the `Instruction:` lines, which "
+     "name the scenarios."},
     {"large_copy", "Large values are copied", large_copies, "up to ",
      "Pass references, and change account data in place."},
     {"deserialising", "Data is deserialised", deserialising, "up to ",

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 
 /* The first ends the search soon when it is started in a folder that is no project. */
-enum { MAX_ENTRIES = 100000, MAX_SOURCE_BYTES = 16 << 20, WORKSPACE_LEVELS = 3 };
+enum { MAX_ENTRIES = 100000, MAX_SOURCE_BYTES = 16 << 20 };
 
 typedef CU_LIST(const CuSourceFile *) SourceFiles;
 
@@ -91,6 +91,15 @@ static CuText parent_of(CuText path) {
     return path;
 }
 
+/* The tests may be run from a folder of their own, beside the programs' source. */
+static CuText find_workspace(CuArena *arena, CuText root) {
+    for (CuText folder = root; folder.length; folder = parent_of(folder))
+        if (cu_file_exists(cu_join(arena, folder, CU_TEXT("/.git")).data) ||
+            cu_file_exists(cu_join(arena, folder, CU_TEXT("/target/deploy")).data))
+            return folder;
+    return root;
+}
+
 static void search(CuProject *project) {
     CuArena *arena = &project->arena;
     CuText root = cu_or(cu_resolve_path(arena, project->folder.data), project->folder);
@@ -99,9 +108,8 @@ static void search(CuProject *project) {
     add_builds_in(project, cu_text(getenv("SBF_OUT_DIR")), "");
     add_builds_in(project, cu_text(getenv("BPF_OUT_DIR")), "");
     add_builds_in(project, cu_text(getenv("CARGO_TARGET_DIR")), "/deploy");
-    CuText workspace = root;
-    for (size_t level = 0; level <= WORKSPACE_LEVELS; level++, workspace = parent_of(workspace))
-        add_builds_in(project, workspace, "/target/deploy");
+    project->workspace = find_workspace(arena, root);
+    add_builds_in(project, project->workspace, "/target/deploy");
     project->root = root;
     CuTexts folders = {0};
     *CU_APPEND(arena, folders) = root;
@@ -170,8 +178,8 @@ static SourceFiles match_files(CuProject *project, CuText name) {
     SourceFiles found = {0};
     CuText real = cu_starts(name, "/") ? cu_resolve_path(arena, name.data) : (CuText){0};
     if (real.data) {
-        if (!is_library_path(is_inside(real, project->root) ? cu_after(real, project->root.length)
-                                                            : real))
+        if (is_inside(real, project->workspace) &&
+            !is_library_path(cu_after(real, project->workspace.length)))
             add_file(project, real, &found);
         return found;
     }

@@ -19,8 +19,9 @@ typedef struct CuSourceFile {
 typedef struct CuProject {
     CuText folder;
     CuArena arena;
-    CuText root;    /* the folder's real path */
-    CuTexts builds; /* the paths of .so and .debug files */
+    CuText root;      /* the folder's real path */
+    CuText workspace; /* the repository or Cargo workspace around it, or else the root */
+    CuTexts builds;   /* the paths of .so and .debug files */
     CuTexts sources;
     CuMap files;   /* each CuSourceFile that was read, by its path */
     CuMap matches; /* the files that a name in the debug information may mean */

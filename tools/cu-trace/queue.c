@@ -166,11 +166,12 @@ bool cu_profile_queue(CuContext *context, const CuProfilingJob *job, CuText queu
     CuText capture = job->logs->items[0];
     cu_open_tracer(&queue.tracer, job);
     bool ok = follow(&queue, cu_join(&queue.arena, queue_folder, CU_TEXT(CU_READY_TRACES)));
-    /* Without a capture the recording has failed, and has said why. */
-    if (ok && cu_file_exists(capture.data)) {
-        ok = cu_write_tied_profiles(context, capture, &queue.handed, sink);
+    /* A recording with no capture or no transaction has failed, and has said why. */
+    bool has_samples = false;
+    if (ok && cu_file_exists(capture.data))
+        ok = cu_write_tied_profiles(context, capture, &queue.handed, sink, &has_samples);
+    if (ok && has_samples)
         explain(&queue);
-    }
     CU_EACH (CuTrace *, trace, queue.traces)
         free_trace(*trace);
     cu_close_tracer(&queue.tracer);

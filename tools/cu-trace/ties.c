@@ -25,6 +25,7 @@ typedef struct Tier {
     CuMap profiles_by_key;
     CU_LIST(CuProfile *) profiles;
     uint64_t untied;
+    bool has_samples;
 } Tier;
 
 static CuText traces_named_in(CuArena *arena, CuText line) {
@@ -47,7 +48,9 @@ static void take_lines(Tier *tier, const CuMap *handed, CuBuffer *pending) {
     CuText rest = cu_buffer_text(pending);
     while (memchr(rest.data, '\n', rest.length)) {
         cu_arena_reset(&tier->scratch);
-        CuText name = traces_named_in(&tier->scratch, cu_take_until(&rest, '\n'));
+        CuText line = cu_take_until(&rest, '\n');
+        CuText name = traces_named_in(&tier->scratch, line);
+        tier->has_samples |= cu_starts(line, "{\"cuTest\":");
         *CU_APPEND(&tier->arena, tier->by_line) = name.length ? cu_map_get(handed, name) : NULL;
     }
     memmove(pending->data, rest.data, rest.length);
@@ -170,12 +173,16 @@ static bool has_traces(const Tier *tier) {
     return false;
 }
 
-bool cu_write_tied_profiles(CuContext *context, CuText capture, const CuMap *handed,
-                            CuStage *sink) {
+bool cu_write_tied_profiles(CuContext *context, CuText capture, const CuMap *handed, CuStage *sink,
+                            bool *has_samples) {
     Tier tier = {.stage = {.push = tie_transaction, .context = context}};
     bool ok = read_names(context, &tier, capture, handed);
+    /* The run reads the capture too, and gives its notes then. */
+    CuVerbosity verbosity = context->verbosity;
+    context->verbosity = CU_QUIET;
     if (ok && has_traces(&tier))
         ok = cu_read_transactions(context, &(CuTexts){&capture, 1, 1}, &tier.stage);
+    context->verbosity = verbosity;
     CU_EACH (CuProfile *, profile, tier.profiles)
         ok = ok && cu_push(sink, CU_RECORD_PROFILE, *profile);
     if (ok && tier.untied)
@@ -183,6 +190,7 @@ bool cu_write_tied_profiles(CuContext *context, CuText capture, const CuMap *han
             context, CU_NOTE,
             "%s trace%s could not be tied to one call in the logs, so those calls have no profile",
             cu_grouped(tier.untied).text, cu_plural(tier.untied));
+    *has_samples = tier.has_samples;
     cu_map_free(&tier.profiles_by_key);
     cu_arena_free(&tier.scratch);
     cu_arena_free(&tier.arena);

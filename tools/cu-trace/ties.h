@@ -15,8 +15,10 @@ typedef CU_LIST(CuHandedTrace) CuHandedTraces;
 
 /*
  * `handed` gives the CuHandedTraces for each `cuTraces` name. Writes a profile for each trace and
- * total that a frame had, with the list of those frames.
+ * total that a frame had, with the list of those frames. Also tells whether the capture has any
+ * transaction.
  */
-bool cu_write_tied_profiles(CuContext *context, CuText capture, const CuMap *handed, CuStage *sink);
+bool cu_write_tied_profiles(CuContext *context, CuText capture, const CuMap *handed, CuStage *sink,
+                            bool *has_samples);
 
 #endif

@@ -33,6 +33,7 @@ R_BPF_64_64, R_BPF_64_ABS64, R_BPF_64_ABS32, R_BPF_64_NODYLD32, R_BPF_64_32 = 1,
 PROGRAM_REGION = 1 << 32
 SLOT = 8  # the bytes of one instruction
 IMMEDIATE = 4  # where an instruction keeps its operand
+CALLX = 0x8D
 LOW_32 = 0xFFFFFFFF
 
 
@@ -138,7 +139,7 @@ class Linker:
         for section in self.inputs:
             if section.flags & SHF_EXECINSTR:
                 self.homes[section] = self.text, self.text.append(padded(section.data))
-            elif section.name.startswith((".rodata", ".data.rel.ro")):
+            elif section.name.startswith((".rodata", ".data.rel.ro", ".security.txt")):
                 self.homes[section] = self.rodata, self.rodata.append(padded(section.data))
             elif section.name.startswith(".debug_"):
                 self.debug.append(Section(section.name, SHT_PROGBITS, data=section.data))
@@ -192,6 +193,13 @@ class Linker:
                 output, start = self.homes[self.inputs[table.info]]
                 for offset, kind, symbol in RELOCATION.iter_unpack(table.data):
                     self.relocate(output, start + offset, kind, self.symbols[symbol])
+
+    def rewrite_indirect_calls(self) -> None:
+        """Newer LLVM names the register of a callx in its destination field, and v0 reads the immediate."""
+        code = self.text.data
+        for at in range(0, len(code), SLOT):
+            if code[at] == CALLX and code[at + 1] and not self.version:
+                code[at + IMMEDIATE], code[at + 1] = code[at + 1], 0
 
     def dynamic_sections(self) -> list[Section]:
         """What tells the v0 loader of each syscall. They follow .rodata, with .dynamic first."""
@@ -247,6 +255,7 @@ class Linker:
     def link(self) -> bytes:
         self.place_sections()
         self.relocate_all()
+        self.rewrite_indirect_calls()
         loaded = ([self.rodata, self.text] if self.version
                   else [self.text, self.rodata, *self.dynamic_sections()])
         names = string_table(".shstrtab")

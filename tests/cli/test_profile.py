@@ -1,0 +1,207 @@
+"""`cu-ci test --profile`, from a suite on LiteSVM to the line that grew."""
+import json
+import os
+import re
+from collections import Counter
+from pathlib import Path
+
+import pool
+import pytest
+import sbf
+from github import github
+from harness import read, report, sh, validate, write
+from pool import SUITE, line_of
+from traces import derive
+
+PINOCCHIO = pytest.param(pool.RUST, id="pinocchio", marks=pytest.mark.toolchains)
+IN_BOTH = pytest.mark.parametrize("program", [pytest.param(pool.C, id="c"), PINOCCHIO])
+DEPOSIT, QUOTE = "pool.test.cjs > deposits once", "pool.test.cjs > quotes twice and then again"
+
+
+def record(options="", code=0, **env):
+    return sh(f"cu-ci test --profile {options} -- {SUITE}", code, **env)
+
+
+def profiles(instruction):
+    return [each for each in report("run").json()["profiles"] if each["scenario"].endswith(instruction)]
+
+
+def deposit_scenario(result):
+    (found,) = (each for name, each in result.scenarios().items() if name.endswith("::Deposit"))
+    return found
+
+
+def charged(test):
+    """What the runtime charged the test's one transaction."""
+    (line,) = (line for line in map(json.loads, read(".cu/capture.ndjson").splitlines()) if line.get("cuTest") == test)
+    return line["meta"]["computeUnitsConsumed"]
+
+
+def savings(profile):
+    return {each["id"]: each["evidence"] for each in profile.get("diagnostics", [])}
+
+
+@IN_BOTH
+def test_a_loop_in_an_inlined_helper_is_found_by_its_line(program):
+    program.create()
+    record()
+    sh("cu-ci baseline save")
+    before = charged(DEPOSIT)
+    line = program.add_loop()
+    place = f"{program.helper}:{line}"
+    assert program.function not in [each["name"] for each in sh(f"cu-elf {pool.PROGRAM}").records("program")[0]["functions"]]
+
+    done = record("--max-regression-pct 5", 1, GITHUB_ACTIONS="true")
+    rise = charged(DEPOSIT) - before
+    assert rise >= 3 * 200
+    assert place in done.out and program.function in done.out and "deposits once" in done.out
+    assert re.search(rf"^::error file={program.helper},line={line}\b", done.out + done.err, re.M)
+    with github() as hub:
+        sh("cu-ci comment --pr 7 --max-regression-pct 5", None, **hub.env)
+        assert place in hub.comments[0]["body"].replace("\\", "")
+
+    result = report("compare --max-regression-pct 5", 1)
+    validate("report", result.json())
+    code = deposit_scenario(result)["baseline_comparison"]["code"]
+    for split in ("functions", "lines", "syscalls"):
+        assert sum(row["delta_units"] for row in code[split]) == rise
+    assert code["functions"][0]["name"] == program.function
+    guilty, *others = code["lines"]
+    assert (guilty["file"], guilty["line"], guilty["text"]) == (program.helper, line, program.loop)
+    # Every other line of the file moved down, and at most its registers changed.
+    assert all(abs(row["delta_units"]) <= 10 for row in others)
+    assert program.loop[:30] in sh("cu-ci explain Deposit", None).out
+
+
+def test_lines_that_only_move_leave_the_baseline_as_it_is():
+    pool.C.create()
+    record()
+    sh("cu-ci baseline save")
+    saved = read(".cu/baseline.json")
+    write("fees.h", "\n\n\n" + read("fees.h"))
+    pool.C.build()
+    record()
+    sh("cu-ci baseline save")
+    assert json.loads(read(".cu/baseline.json"))["profiles"] == json.loads(saved)["profiles"] != {}
+
+
+@IN_BOTH
+def test_lines_are_those_of_llvm_symbolizer(program):
+    program.create()
+    sh("node --test-name-pattern=deposits pool.test.cjs", SBF_TRACE_DIR="traces")
+    (profile,) = sh(f"cu-trace --elf {pool.PROGRAM} traces").records("profile")
+    registers = next(Path("traces").glob("*.regs")).read_bytes()
+    start = int(re.search(r"\.text +PROGBITS +(\w+)", sh(f"llvm-readelf -S {pool.SYMBOLS}").out)[1], 16)
+    addresses = [start + 8 * int.from_bytes(registers[at + 88:at + 96], "little") for at in range(0, len(registers), 96)]
+    answers = sh(f"llvm-symbolizer --output-style=JSON --obj={pool.SYMBOLS}", stdin="\n".join(map(hex, addresses)).encode())
+    steps = Counter()
+    for answer in map(json.loads, answers.out.splitlines()):
+        own = [frame for frame in answer["Symbol"] if Path(frame["FileName"]).resolve().is_relative_to(Path.cwd())]
+        if own:
+            steps[os.path.relpath(own[0]["FileName"]), own[0]["Line"] or own[0]["StartLine"]] += 1
+    ours = Counter()
+    for line in profile["source_lines"]:
+        ours[line["file"], line["line"]] += line["units"]
+    # The symbolizer knows nothing of syscalls, nor of the line that called a function that was not inlined.
+    calls = ("sol_log_", "find_program_address", "invoke(", "!= &expected")
+    plain = {(file, line) for file, line in ours | steps if not any(call in read(file).splitlines()[line - 1] for call in calls)}
+    assert len(plain) >= 6 and {key: ours[key] for key in plain} == {key: steps[key] for key in plain}
+
+
+@IN_BOTH
+def test_profiles_are_named_and_count_their_calls(program):
+    program.create()
+    Path("tmp").mkdir()
+    record(TMPDIR=str(Path("tmp").resolve()))
+    assert not list(Path("tmp").glob("cu-*"))
+    quotes = profiles("::Quote")
+    assert {each["test"] for each in quotes} == {QUOTE} and sum(each["calls"] for each in quotes) == 3
+    assert sum(each["calls"] * each["total_units"] for each in quotes) == charged(QUOTE)
+    for each in quotes:
+        assert sum(stack["units"] for stack in each["source_stacks"]) == each["total_units"]
+    folded = sh("cu-render --format folded < .cu/capture.ndjson.profiles").out
+    system_transfer = 150 if program is pool.RUST else 0
+    assert sum(int(line.split()[-1]) for line in folded.splitlines()) == charged(QUOTE) + charged(DEPOSIT) - system_transfer
+    sh(f"cu-ci test -- {SUITE}")
+    assert not report("run").json().get("profiles")
+
+
+@pytest.mark.toolchains
+def test_advice_and_heap_of_a_pinocchio_program():
+    pool.RUST.create()
+    record()
+    (deposit,), quote = profiles("::Deposit"), profiles("::Quote")[0]
+    _, bump = derive("5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf", b"vault")
+    search = line_of("src/lib.rs", "find_program_address")
+    assert savings(deposit)["bump_search"] == f"{(255 - bump) * 1500:,} CU could be saved at src/lib.rs:{search}"
+    assert f"src/lib.rs:{line_of('src/lib.rs', 'write!(')}" in savings(quote)["formatting"]
+    assert deposit["peak_heap_bytes"] == 0 and 1000 <= quote["peak_heap_bytes"] <= 1016
+    assert deposit["peak_call_depth"] < quote["peak_call_depth"]
+    assert {line["file"] for line in deposit["source_lines"]} == {"src/lib.rs", "src/fees.rs"}
+
+
+@pytest.mark.toolchains
+def test_remapped_paths_do_not_make_a_dependency_the_projects():
+    """`cargo build-sbf` passes this flag, which leaves every crate's root as src/lib.rs."""
+    pool.RUST.create()
+    record()
+    (plain,) = profiles("::Deposit")
+    pool.RUST.build("-Zremap-cwd-prefix=")
+    record()
+    assert profiles("::Deposit")[0]["source_lines"] == plain["source_lines"]
+
+
+def test_the_heap_is_reported_warned_of_and_limited():
+    pool.C.create()
+    assert "The heap is nearly full: 30,000 of 32,768 bytes" in " ".join(record().out.split())
+    assert [each["peak_heap_bytes"] for each in profiles("::Quote")] == [30_000]
+    report("run --max-heap-bytes 30000")
+    report("run --max-heap-bytes 29999", 1)
+
+
+def test_a_stripped_build_says_what_is_certain_and_how_to_get_names():
+    pool.C.create("-fno-inline")
+    Path(pool.SYMBOLS).unlink()
+    assert "pool has no symbols" in record().err
+    sh("cu-ci baseline save")
+    before = charged(DEPOSIT)
+    write("fees.h", read("fees.h").replace("BASIS_POINTS;", f"BASIS_POINTS; {pool.C.loop}"))
+    pool.C.build("-fno-inline")
+    Path(pool.SYMBOLS).unlink()
+    text = record("--max-regression-pct 5", 1).out
+    assert 0 < text.index("(VM steps)") < text.index("(unnamed functions that changed)")
+    comparison = deposit_scenario(report("compare --max-regression-pct 5", 1))["baseline_comparison"]
+    assert [(row["path"], row["delta_units"]) for row in comparison["functions"]] == [
+        ("(unnamed functions that changed)", charged(DEPOSIT) - before)]
+
+
+def test_what_is_missing_is_named():
+    pool.C.create("-g0")
+    assert "pool has no debug information" in record().err
+    pool.C.build()
+    os.utime("fees.h", (2 ** 32, 2 ** 32))
+    assert "fees.h was changed after pool was built" in record().err
+    Path("elsewhere").mkdir()
+    write("elsewhere/pool.test.cjs", read("pool.test.cjs").replace("target/deploy/", "../hidden/"))
+    Path("target/deploy").rename("hidden")
+    assert "give the file that the tests load as --program" in sh(f"cd elsewhere && cu-ci test --profile -- {SUITE}").err
+    sh(f"cd elsewhere && cu-ci test --profile --program ../hidden/pool.so -- {SUITE} && cu-ci run --format json | grep -q source_")
+
+
+def test_a_call_that_runs_out_of_units_has_the_total_that_was_charged():
+    pool.C.create()
+    write("fees.h", read("fees.h").replace("BASIS_POINTS;", "BASIS_POINTS;\n for (volatile int i = 0;; i++) {}"))
+    pool.C.build()
+    record(code=None)
+    (profile,) = (each for each in sh("cat .cu/capture.ndjson.profiles").records("profile") if each.get("stopped"))
+    assert profile["total_units"] == sum(stack["units"] for stack in profile["source_stacks"]) == 200_000
+    assert profile["source_lines"][0]["line"] == line_of("fees.h", "volatile")
+
+
+def test_debug_information_of_dwarf_5_and_sbpf_v3():
+    pool.C.create()
+    sbf.build_c("pool.c", pool.PROGRAM, version=3, flags="-gdwarf-5")
+    record()
+    (deposit,) = profiles("::Deposit")
+    assert ("fees.h", line_of("fees.h", "u64 fee"), "with_fee") in [
+        (line["file"], line["line"], line["function"]) for line in deposit["source_lines"]]
