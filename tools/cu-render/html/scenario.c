@@ -81,9 +81,19 @@ static void put_flames(CuDocument *document, const CuScenarioView *view) {
 
 static void add_calls(CuGrid *grid, const CuFrame *caller, size_t indent, uint64_t whole);
 
-static void add_stretch(CuGrid *grid, const CuStretch *stretch, size_t indent) {
-    cu_grid_coloured(grid, cu_display_name(grid->arena, stretch->name), CU_DIM);
-    cu_detail_last_cell(grid)->indent = indent;
+/* Its place among the calls says which ones it lies between, so only the tooltip names them. */
+static void add_stretch(CuGrid *grid, const CuStretches *all, size_t index, size_t indent) {
+    const CuStretch *stretch = &all->items[index];
+    const char *place = "between calls";
+    if (index == 0)
+        place = "before the next call";
+    else if (index + 1 == all->count)
+        place = "after the calls";
+    cu_grid_coloured(grid, cu_format(grid->arena, "own, %s", place), CU_DIM);
+    *cu_detail_last_cell(grid) =
+        (CuCellDetail){.indent = indent,
+                       .tooltip = cu_display_name(grid->arena, stretch->name),
+                       .remark = cu_text(stretch->spans_builtin ? "spans a builtin" : NULL)};
     cu_grid_absent(grid, cu_grouped(stretch->units).text);
     cu_grid_cell(grid, CU_TEXT(""));
 }
@@ -112,7 +122,7 @@ static void add_calls(CuGrid *grid, const CuFrame *caller, size_t indent, uint64
     size_t next = 0;
     for (size_t i = 0; i <= caller->children.count; i++) {
         for (; next < stretches.count && stretches.items[next].next_call == i; next++)
-            add_stretch(grid, &stretches.items[next], indent);
+            add_stretch(grid, &stretches, next, indent);
         if (i < caller->children.count)
             add_call(grid, &caller->children.items[i], indent, whole);
     }
