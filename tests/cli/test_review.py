@@ -115,7 +115,8 @@ def test_a_rise_between_two_calls_is_placed_there():
     sh("cu-ci baseline save a.log")
     write("a.log", swap(6_321))
     for form in ("table", "markdown", "junit"):
-        assert "+4,321 CU between oracle::Quote and SPL Token::Transfer" in sh(f"cu-ci run a.log --format {form}", 1).out
+        shown = sh(f"cu-ci run a.log --format {form}", 1).out
+        assert "+4,321 CU between oracle::Quote and SPL Token::Transfer" in shown
 
 
 @pytest.mark.parametrize("flags", ["", "--idl idl.json", "--by program", "--by test", f"--focus {ORACLE}",
@@ -228,7 +229,8 @@ def test_no_table_prints_a_workflow_command(form):
 @pytest.mark.generated
 def test_the_manual_shows_a_real_report():
     project()
-    capture("main.ndjson", {"deposit > into an empty vault": [deposit()], "close": [Call("Close", 2_000), Call("Open", 700)]})
+    capture("main.ndjson", {"deposit > into an empty vault": [deposit()],
+                            "close": [Call("Close", 2_000), Call("Open", 700)]})
     capture("branch.ndjson", {"deposit > into an empty vault": [deposit(10_200, 7_000)],
                               "close": [Call("Close", 2_010), Call("Open", 700)], "close > twice": [Call("Close", 90)]})
     sh("cu-ci baseline save main.ndjson")

@@ -1,4 +1,6 @@
-#include "render.h"
+#include "formats.h"
+
+#include "data/shape.h"
 
 #define ROW(name, id) {name, cu_render_##id},
 

@@ -19,9 +19,6 @@ typedef struct CuRenderSettings {
     CuText history; /* the file to add the run to */
 } CuRenderSettings;
 
-/* An unknown name is exit 2, and gives NULL. */
-CuRenderer *cu_find_renderer(CuContext *context, CuText format);
-
 /* A page for the report. With a history file, the run is first added to it. */
 bool cu_open_page(CuContext *context, CuArena *arena, const CuRenderSettings *settings,
                   const CuReport *report, CuPage *page);
