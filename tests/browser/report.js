@@ -239,7 +239,7 @@ onPage("printing gives every panel", "many.html", async (page) => {
 
 onPage("a program has a size map, and a profile its functions and source", "binary.html", async (page) => {
     assert.ok(Math.abs((await widthOf(page, "vault::run<T>")) / (await widthOf(page, ".text")) - 5 / 8) < 0.002);
-    assert.match((await seen(page, "h3"))[1], /vault::Swap.*a large swap/);
+    assert.match((await seen(page, "h3"))[0], /vault::Swap.*a large swap/);
     assert.deepEqual(await cells(page, "Most expensive functions"), [
         ["hash", "2", "15,000", "15,000"],
         ["entrypoint", "1", "20,000", "5,000"],

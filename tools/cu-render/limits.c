@@ -61,10 +61,6 @@ static const CuField limits_fields[] = {
 };
 const CuShape cu_limits_shape = CU_SHAPE("limits", Limits, limits_fields);
 
-uint64_t cu_limit_with_margin(uint64_t units, double margin_pct) {
-    return cu_add_margin(units, margin_pct);
-}
-
 static Limit limit_of_scenario(const CuScenario *scenario, double margin_pct) {
     const CuMeasurement *measurement = &scenario->measurement;
     const CuSampleStats *stats = measurement->sample_stats;

@@ -31,7 +31,4 @@ CuTransactionLimits cu_transaction_limits(CuArena *arena, const CuReport *report
 CuCount cu_add_client_limits(CuDocument *document, const CuReport *report,
                              const CuScenario *scenario, double margin_pct);
 
-/* Rounded up, and at most the largest limit that a transaction can ask for. */
-uint64_t cu_limit_with_margin(uint64_t units, double margin_pct);
-
 #endif

@@ -94,10 +94,10 @@ void cu_render_html(const CuPage *page) {
     put_run_findings(report, &document);
     if (report->scenarios.count)
         cu_html_scenarios(page);
-    if (report->programs.count)
-        cu_html_programs(page);
     if (report->profiles.count)
         cu_html_profiles(page);
+    if (report->programs.count)
+        cu_html_programs(page);
     if (!report->scenarios.count && !report->programs.count && !report->profiles.count)
         cu_paragraph(&document, CU_TEXT("Nothing was measured."));
     put_footer(page, &document);

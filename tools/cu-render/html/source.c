@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { CONTEXT_LINES = 2, MOST_SOURCE_BYTES = 4 << 20 };
+enum { CONTEXT_LINES = 2, HOT_PCT = 1, MOST_SOURCE_BYTES = 4 << 20 };
 
 /* The lines of one file that cost anything, in order. */
 typedef CU_LIST(CuLineCost) Listing;
@@ -54,10 +54,13 @@ static CuTexts read_source(CuArena *arena, CuText file, const Listing *listing) 
 }
 
 static void add_line(CuGrid *grid, const CuLineCost *line, uint64_t whole) {
-    if (line->units)
-        cu_grid_bar(grid, cu_count(line->units), CU_BASIS_NONE, whole);
-    else
+    if (line->units) {
+        bool is_hot = cu_exceeds_percent((double)line->units, whole, HOT_PCT);
+        cu_grid_coloured(grid, cu_text(cu_grouped(line->units).text), is_hot ? CU_BOLD : CU_PLAIN);
+        cu_detail_last_cell(grid)->bar_pct = cu_percent((double)line->units, whole);
+    } else {
         cu_grid_cell(grid, CU_TEXT(""));
+    }
     cu_grid_coloured(grid, cu_format(grid->arena, "%" PRIu64, line->line), CU_DIM);
     cu_grid_cell(grid, line->text);
 }
