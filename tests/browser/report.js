@@ -104,7 +104,8 @@ onPage("a scenario lists its tests, and the stretches between its calls", "suite
         ["SPL Token::Transfer", "3,000", "3,000"],
         ["own, after the calls", "22,000", ""],
     ]);
-    assert.deepEqual((await cells(page, "split at each CPI"))[0], ["after SPL Token::Transfer", "18,000", "22,000", "+4,000"]);
+    const [stretch] = await cells(page, "split at each CPI");
+    assert.deepEqual(stretch, ["after SPL Token::Transfer", "18,000", "22,000", "+4,000"]);
 });
 
 onPage("a scope names its program, and a budget shows without a sample", "scopes.html", async (page) => {
@@ -157,7 +158,7 @@ onPage("history is in words too", "gate.html", async (page) => {
 
 onPage("a long history says what it leaves out, and one unit stays small", "long.html", async (page) => {
     assert.match((await seen(page, "h4:has-text('History')"))[0], /251 runs; the chart has only the newest 200/);
-    const line = await page.locator(".chart .line").evaluate((path) => /** @type {SVGPathElement} */ (path).getBBox().height);
+    const line = await page.locator(".chart .line").evaluate((path) => path.getBoundingClientRect().height);
     assert.ok(line < 1, `${line}`);
 });
 
@@ -233,8 +234,7 @@ onPage("scrolling the table brings in all of its rows", "many.html", async (page
 onPage("printing gives every panel", "many.html", async (page) => {
     await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
     await page.emulateMedia({ media: "print" });
-    const shown = await page.evaluate(() => [...document.querySelectorAll("h3")].filter((h3) => h3.offsetParent).length);
-    assert.equal(shown, 1000);
+    assert.equal((await seen(page, "h3")).length, 1000);
 });
 
 onPage("a program has a size map, and a profile its functions and source", "binary.html", async (page) => {

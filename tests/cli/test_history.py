@@ -126,7 +126,8 @@ def test_no_name_is_a_workflow_command(form):
     write("h.ndjson", "".join(json.dumps({"version": 1, "commit": "##[error]x", "scenarios": {"::notice::x": cost}})
                               + "\n" for cost in (100, 200)))
     text = sh(f"cu-ci trend h.ndjson --format {form}", GITHUB_ACTIONS="true").out
-    assert "notice" in text and "##[" not in text and not any(line.strip().startswith("::") for line in text.split("\n"))
+    assert "notice" in text and "##[" not in text
+    assert not any(line.strip().startswith("::") for line in text.split("\n"))
 
 
 def test_one_unit_is_not_drawn_at_full_height():

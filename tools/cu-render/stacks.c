@@ -3,7 +3,6 @@
 #include "base/escape.h"
 #include "formats.h"
 #include "model/function_costs.h"
-#include "stacks_builder.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "stacks_builder.h"
+#include "flames.h"
 
 #include "base/number.h"
 

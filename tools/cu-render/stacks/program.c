@@ -1,5 +1,4 @@
-/* The bytes of a program as frames. */
-#include "stacks_builder.h"
+#include "program.h"
 
 #include "base/number.h"
 

@@ -1,5 +1,4 @@
-/* The functions of a trace as frames. */
-#include "stacks_builder.h"
+#include "profile.h"
 
 #include "base/number.h"
 #include "model/function_costs.h"

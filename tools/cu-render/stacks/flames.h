@@ -1,9 +1,37 @@
-/* How the stacks_*.c files build a flame graph. */
-#ifndef CU_STACKS_BUILDER_H
-#define CU_STACKS_BUILDER_H
+/* A tree of stacks with their costs, and how one is built. */
+#ifndef CU_STACKS_FLAMES_H
+#define CU_STACKS_FLAMES_H
 
 #include "base/map.h"
-#include "stacks.h"
+
+#include <cu/report.h>
+
+/* Deeper frames count in the last one drawn. Browsers stop nesting at about twice this. */
+enum { CU_MAX_FLAME_DEPTH = 200 };
+
+typedef struct CuFlame CuFlame;
+
+struct CuFlame {
+    CuText name;
+    uint64_t own;
+    uint64_t total;
+    bool compared;      /* the next three are known */
+    int64_t change;     /* of `total`, against the baseline */
+    int64_t own_change; /* the part of that which is in no frame beneath */
+    bool is_new;
+    bool lower_bound; /* its total is one */
+    size_t depth;
+    CuFlame *caller; /* NULL at the root */
+    CU_LIST(CuFlame *) children;
+};
+
+typedef struct CuFlameGraph {
+    CuFlame *root;
+    bool in_bytes;
+    bool compared;       /* some frame is coloured by change */
+    bool cheaper_sample; /* the compared sample was drawn, and another is more expensive */
+    bool nameless;       /* the root only gathers its children, and is no part of their stacks */
+} CuFlameGraph;
 
 typedef struct CuFlameBuilder {
     CuArena *arena;
@@ -33,12 +61,5 @@ void cu_spend_in_flame(CuFlame *frame, uint64_t units);
  */
 void cu_blame_flames(const CuSpendings *spendings, const CuFlame *stop, int64_t change,
                      bool is_new);
-
-void cu_add_scenario_flames(CuFlameBuilder *builder, CuFlame *top, const CuScenario *scenario,
-                            CuSampleChoice choice);
-/* `calls` invocations. `comparison` may be NULL. */
-void cu_add_profile_flames(CuFlameBuilder *builder, CuFlame *top, const CuProfile *profile,
-                           uint64_t calls, const CuComparison *comparison);
-void cu_add_program_flames(CuFlameBuilder *builder, CuFlame *top, const CuProgram *program);
 
 #endif

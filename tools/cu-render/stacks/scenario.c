@@ -1,12 +1,13 @@
 /*
- * One sample of a scenario as frames. Blame and baselines know a call by a path that leaves out the
- * scopes it was made in. Here a scope holds its calls, so one path may be several frames.
+ * Blame and baselines know a call by a path that leaves out the scopes it was made in. Here a scope
+ * holds its calls, so one path may be several frames.
  */
-#include "stacks_builder.h"
+#include "scenario.h"
 
 #include "base/number.h"
 #include "model/costs.h"
-#include "wording.h"
+#include "cu-render/wording.h"
+#include "profile.h"
 
 /* The frames of one path. */
 typedef struct Place {
