@@ -15,7 +15,8 @@ COPY = """sh -c 'cp spool/* "$CU_RECORD_DIR"'"""
 
 
 def sample(test, units, kind="sent", **more):
-    return {"test": test, "runtime": "litesvm 1", "kind": kind, **more, "record": {"meta": {"computeUnitsConsumed": units}}}
+    record = {"meta": {"computeUnitsConsumed": units}}
+    return {"test": test, "runtime": "litesvm 1", "kind": kind, **more, "record": record}
 
 
 def spool(name, *lines):
@@ -24,11 +25,13 @@ def spool(name, *lines):
 
 def assembled():
     lines = [json.loads(line) for line in sh(f"cu-record -- {COPY}").out.splitlines()]
-    return [(line["cuTest"], line["meta"]["computeUnitsConsumed"] if "meta" in line else "lost") for line in lines[2:-1]]
+    return [(line["cuTest"], line["meta"]["computeUnitsConsumed"] if "meta" in line else "lost")
+            for line in lines[2:-1]]
 
 
 def test_the_capture_opens_and_closes():
-    spool("a.ndjson", sample('a "quoted" ,"record":{ é', 1), {**sample("b", 2), "runtime": "bankrun 2"}, {"loaded": "other 3"})
+    spool("a.ndjson", sample('a "quoted" ,"record":{ é', 1), {**sample("b", 2), "runtime": "bankrun 2"},
+          {"loaded": "other 3"})
     assert [json.loads(line) for line in sh(f"cu-record --seed s -- {COPY} $'\\xff'").out.splitlines()] == [
         {"cuCommand": {"argv": ["sh", "-c", 'cp spool/* "$CU_RECORD_DIR"', "\ufffd"]}},
         {"cuProvenance": {"runtime": "bankrun 2, litesvm 1", "seed": "s"}},
@@ -90,7 +93,8 @@ def test_it_says_why_nothing_was_recorded(command, cause):
 
 
 def test_the_command_keeps_its_streams_arguments_and_exit_code():
-    result = sh("""cu-record --output capture -- sh -c 'cat; echo "$1" >&2; exit 7' sh '$HOME *'""", 7, stdin=b"typed\n")
+    command = """sh -c 'cat; echo "$1" >&2; exit 7' sh '$HOME *'"""
+    result = sh(f"cu-record --output capture -- {command}", 7, stdin=b"typed\n")
     assert (result.out, result.err) == ("", "typed\n$HOME *\n")
     assert read("capture").endswith('{"cuCommand":{"exit":7}}\n')
 

@@ -109,7 +109,8 @@ def test_repeat_names_the_tests_that_move_and_why():
         it("timed", () => work(20 + run));
         it("keyed", () => work(20, run === 3 ? [["So11111111111111111111111111111111111111112", 0]] : []));""")
     told = run("cu-ci test --repeat 3 -- node a.test.cjs").err
-    notes = {name: [line for line in told.splitlines() if f"> {name}`" in line] for name in ("steady", "timed", "keyed")}
+    notes = {name: [line for line in told.splitlines() if f"> {name}`" in line]
+             for name in ("steady", "timed", "keyed")}
     assert not notes["steady"] and "1 of 3 tests cost the same in all 3 runs" in told
     assert "from 591 to 605 CU" in notes["timed"][0] and "clock" in notes["timed"][0]
     assert "keys from elsewhere" in notes["keyed"][0]
@@ -154,7 +155,8 @@ def test_a_merge_base_that_fails_is_no_pass_and_is_not_cached(branch):
 def test_the_merge_base_does_not_use_the_branch_s_builds(branch):
     write("cu-profiler.yaml", json.dumps({"test": {"prepare": [
         f'echo "$CARGO_TARGET_DIR,${{SBF_OUT_DIR#$PWD}}" > {branch}/log; false']}}))
-    run("cu-ci test --against main -- node a.test.cjs", 3, CARGO_TARGET_DIR=str(branch), SBF_OUT_DIR=f"{Path.cwd()}/out")
+    run("cu-ci test --against main -- node a.test.cjs", 3, CARGO_TARGET_DIR=str(branch),
+        SBF_OUT_DIR=f"{Path.cwd()}/out")
     assert read(branch / "log") == ",/out\n"
 
 

@@ -224,7 +224,8 @@ def test_a_script_that_makes_a_key_too_early_is_told():
 def test_only_tests_are_seeded(runner):
     """A build step makes a key, and so does a program that a test starts, though it loads a runtime too."""
     lay_suite(tests=False)
-    make_key = 'require("node:fs").appendFileSync("keys", require("@solana/web3.js").Keypair.generate().publicKey + "\\n");'
+    make_key = """const { publicKey } = require("@solana/web3.js").Keypair.generate();
+        require("node:fs").appendFileSync("keys", publicKey + " ");"""
     write("build.cjs", make_key)
     write_test("script", f"work(20).then(() => {{ {make_key} }});", "tool.cjs")
     write_test(runner, """it("starts a tool", () => {
@@ -239,7 +240,11 @@ def test_logs_are_whole_and_the_test_still_sees_them_cut():
     lay_suite(tests=False)
     write_test("script", """open().then(async (ledger) => {
         const send = ledger.svm.sendTransaction.bind(ledger.svm);
-        ledger.svm.sendTransaction = (signed) => { const result = send(signed); console.log(JSON.stringify(result.logs())); return result; };
+        ledger.svm.sendTransaction = (signed) => {
+            const result = send(signed);
+            console.log(JSON.stringify(result.logs()));
+            return result;
+        };
         await ledger.send([[PROGRAM, [], Buffer.from([12, 200])]]);
         ledger.svm.withLogBytesLimit(500n);
         await ledger.send([[PROGRAM, [], Buffer.from([12, 100])]]);
@@ -301,8 +306,8 @@ SEND_AND_FORGET = """const web3 = require("@solana/web3.js");
 @pytest.mark.parametrize("runner", RUNNERS)
 def test_a_slow_node_s_results_are_taken_before_the_runner_ends(runner):
     lay_suite(tests=False)
-    test = 'require("ava")("t", (t) => forget(1, 2).then(() => t.pass()));' if "ava" in runner else 'it("t", () => forget(1, 2));'
-    write_test(runner, SEND_AND_FORGET + test)
+    it = 'require("ava")' if "ava" in runner else "it"
+    write_test(runner, SEND_AND_FORGET + it + '("t", (...[t]) => forget(1, 2).then(() => t?.pass?.()));')
     with surfpool() as node, forward(node, 0.7) as slow:
         node.load_program(PROGRAM, (FIXTURES / "sbf/demo.v0.so").read_bytes())
         assert record(RUNNERS[runner], NODE_URL=slow.url) == {"a.test.cjs > t": [cost(1), cost(2)]}
@@ -310,11 +315,13 @@ def test_a_slow_node_s_results_are_taken_before_the_runner_ends(runner):
 
 def test_a_result_that_never_comes_is_damage():
     lay_suite(tests=False)
-    write_test("script", SEND_AND_FORGET + 'forget(1).then(() => require("child_process").execSync(`kill -9 ${process.pid}`));', "run.cjs")
+    crash = 'require("node:child_process").execSync(`kill -9 ${process.pid}`)'
+    write_test("script", SEND_AND_FORGET + f"forget(1).then(() => {crash});", "run.cjs")
     with surfpool() as node, forward(node, 1000) as slow:
         node.load_program(PROGRAM, (FIXTURES / "sbf/demo.v0.so").read_bytes())
         run("cu-record --output capture -- sh -c 'node run.cjs; true'", NODE_URL=slow.url)
-    assert lines()[2:-1] == [{"cuTest": "run.cjs > (top level)", "cuLost": "the test process ended before the result came"}]
+    assert lines()[2:-1] == [
+        {"cuTest": "run.cjs > (top level)", "cuLost": "the test process ended before the result came"}]
     sh("cu-ci run capture --budget 100000", 3)
 
 
@@ -327,9 +334,10 @@ def test_a_node_that_is_not_on_loopback_is_refused(client):
     write("a.test.cjs", """const dns = require("node:dns"), lookup = dns.lookup;
         dns.lookup = (name, ...rest) => lookup("127.0.0.1", ...rest);
         const url = process.env.NODE_URL.replace("127.0.0.1", "cluster.invalid");
-        const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "sendTransaction", params: ["AA==", { encoding: "base64" }] });
+        const params = ["AA==", { encoding: "base64" }];
+        const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "sendTransaction", params });
         %s.catch((error) => console.log("caught:", error.message));""" % client)
-    with serve(lambda request: Reply({"jsonrpc": "2.0", "id": 1, "error": {"code": -32602, "message": "no"}})) as server:
+    with serve(lambda request: Reply({"id": 1, "error": {"code": -32602, "message": "no"}})) as server:
         result = run("cu-ci test -- node a.test.cjs", 3, NODE_URL=server.url)
         assert "caught:" in result.err and "cluster.invalid" in result.err and "--no-seed" in result.err
         assert not server.requests

@@ -17,7 +17,8 @@ const {{ openAccountAndCall }} = require("./cases.cjs");
 const {{ open }} = require("./runtimes.cjs");
 const {{ it }} = globalThis.it ? globalThis : require("node:test");
 let ledger;
-for (let n = 0; n < {TESTS}; n++) it(`test ${{n}}`, async () => openAccountAndCall(ledger ??= await open(), "", [5, n]));
+for (let n = 0; n < {TESTS}; n++)
+    it(`test ${{n}}`, async () => openAccountAndCall(ledger ??= await open(), "", [5, n]));
 """
 MOCHA = "node_modules/.bin/mocha --exit --timeout 60000 *.test.cjs"
 CASES = [
@@ -31,7 +32,8 @@ CASES = [
 
 
 def timed(folder: Path, runtime: str, command: list[str]) -> float:
-    env = {**os.environ, "RUNTIME": runtime, "SBF": str(ROOT / "fixtures/sbf"), "CHARGED": os.devnull, "RUST_LOG": "off"}
+    env = {**os.environ, "RUNTIME": runtime, "SBF": str(ROOT / "fixtures/sbf"), "CHARGED": os.devnull,
+           "RUST_LOG": "off"}
     start = time.perf_counter()
     subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True)
     return time.perf_counter() - start

@@ -33,7 +33,12 @@ function innerInstructionsOf(meta) {
     const describe = (/** @type {any} */ inner) => {
         const call = inner.instruction();
         const data = toBase58(call.data());
-        return { programIdIndex: call.programIdIndex(), accounts: [...call.accounts()], data, stackHeight: inner.stackHeight() };
+        return {
+            programIdIndex: call.programIdIndex(),
+            accounts: [...call.accounts()],
+            data,
+            stackHeight: inner.stackHeight(),
+        };
     };
     return groups.flatMap((group, index) => (group.length ? [{ index, instructions: group.map(describe) }] : []));
 }

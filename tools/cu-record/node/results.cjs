@@ -48,7 +48,11 @@ async function call(url, method, params) {
 function nameOf(url) {
     const describe = (/** @type {any} */ { result }) =>
         result?.["surfnet-version"] ? `surfpool ${result["surfnet-version"]}` : `solana-core ${result["solana-core"]}`;
-    const name = names.get(url) ?? call(url, "getVersion", []).then(describe).catch(() => "a node");
+    const name =
+        names.get(url) ??
+        call(url, "getVersion", [])
+            .then(describe)
+            .catch(() => "a node");
     names.set(url, name);
     return name;
 }

@@ -68,7 +68,9 @@ function refuse(url, request) {
  * and the transaction may have run.
  */
 function inspect(findUrl, body) {
-    const text = ArrayBuffer.isView(body) ? Buffer.from(body.buffer, body.byteOffset, body.byteLength).toString() : body;
+    const text = ArrayBuffer.isView(body)
+        ? Buffer.from(body.buffer, body.byteOffset, body.byteLength).toString()
+        : body;
     if (typeof text !== "string" || !text.includes('"jsonrpc"')) return {};
     const url = findUrl();
     const isLocal = LOOPBACK.test(url.hostname);
@@ -109,7 +111,10 @@ function watchFetch() {
             guarded(() => takeReply(error?.cause?.code === "ECONNREFUSED" ? "" : undefined));
             throw error;
         });
-        const reply = await response.clone().text().catch(() => undefined);
+        const reply = await response
+            .clone()
+            .text()
+            .catch(() => undefined);
         guarded(() => takeReply(reply));
         return response;
     });

@@ -71,7 +71,11 @@ function watchMocha() {
     listeners.set("suite end", settle);
 
     const { emit } = EventEmitter.prototype;
-    /** @this {any} */
+    /**
+     * @this {any}
+     * @param {string | symbol} event
+     * @param {any[]} args
+     */
     EventEmitter.prototype.emit = function (event, ...args) {
         const listener = listeners.get(event);
         // A suite emits "test" too, as it gains one, and with --parallel the main process repeats its workers' events.

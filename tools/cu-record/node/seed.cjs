@@ -71,7 +71,8 @@ function seedUniqueAddresses({ PublicKey }) {
 /** The calls on the stack that are outside this folder, nearest first. */
 function findCallers() {
     const { prepareStackTrace, stackTraceLimit } = Error;
-    Object.assign(Error, { stackTraceLimit: 10, prepareStackTrace: (/** @type {Error} */ _, sites = []) => sites });
+    Error.prepareStackTrace = (_, sites) => sites;
+    Error.stackTraceLimit = 10;
     const sites = /** @type {NodeJS.CallSite[]} */ (/** @type {unknown} */ (new Error().stack));
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
     return sites.filter((site) => !site.getFileName()?.startsWith(__dirname));
@@ -83,7 +84,8 @@ function findCallers() {
  */
 function drawBytes(length) {
     if (typeof length !== "number" || !Number.isInteger(length) || length <= 0 || length > 65536) return undefined;
-    if (length !== KEY_BYTES && (!currentScope() || LIBRARY.test(findCallers()[0]?.getFileName() ?? ""))) return undefined;
+    if (length !== KEY_BYTES && (!currentScope() || LIBRARY.test(findCallers()[0]?.getFileName() ?? "")))
+        return undefined;
     return draw("bytes", length);
 }
 

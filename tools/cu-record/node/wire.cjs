@@ -13,7 +13,8 @@ const COMPUTE_BUDGET = fromBase58("ComputeBudget111111111111111111111111111111")
 /** @param {Uint8Array} bytes */
 function toBase58(bytes) {
     let text = "";
-    for (let n = BigInt(`0x0${Buffer.from(bytes).toString("hex")}`); n; n /= 58n) text = ALPHABET[Number(n % 58n)] + text;
+    for (let n = BigInt(`0x0${Buffer.from(bytes).toString("hex")}`); n; n /= 58n)
+        text = ALPHABET[Number(n % 58n)] + text;
     for (let i = 0; bytes[i] === 0; i++) text = `1${text}`;
     return text;
 }
