@@ -9,6 +9,6 @@ extern const CuCommand cu_save_command, cu_approve_command, cu_prune_command;
 bool cu_run_ci(CuInvocation *invocation);
 
 extern const CuCommand cu_test_command, cu_init_command, cu_explain_command, cu_bench_command;
-extern const CuCommand cu_import_command, cu_comment_command;
+extern const CuCommand cu_import_command, cu_comment_command, cu_trend_command;
 
 #endif

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "gates.h"
 #include "io/output.h"
 #include "session.h"
 
@@ -31,7 +32,8 @@ static const CuCommand program = {
     .operands = "[FILE...]",
     .summary = "Show where a Solana program's compute units go, from the logs of its tests, and "
                "fail when they grow. FILE is a log, a folder of logs, or - for standard input.",
-    .groups = {CU_JUDGING_GROUPS, &cu_binary_options, &cu_render_options, &cu_history_options},
+    .groups = {CU_JUDGING_GROUPS, &cu_binary_options, &cu_render_options, &cu_history_options,
+               &cu_artifact_options},
     .run = run_default,
     .commands = commands,
 };

@@ -4,6 +4,7 @@
 #include "commands.h"
 #include "cu-record/options.h"
 #include "data/value.h"
+#include "gates.h"
 #include "inputs.h"
 #include "io/child.h"
 #include "io/input.h"
@@ -149,6 +150,6 @@ const CuCommand cu_test_command = {
     .summary = "Run your tests with cu-record, keep the capture in " CU_KEPT_CAPTURE
                ", and gate it as `ci` does.",
     .groups = {&test_options, &cu_seed_options, &cu_profile_options, CU_JUDGING_GROUPS,
-               &cu_binary_options, &cu_render_options, &cu_history_options},
+               &cu_binary_options, &cu_render_options, &cu_history_options, &cu_artifact_options},
     .run = run_test,
 };
