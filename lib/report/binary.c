@@ -25,7 +25,8 @@ void cu_add_binary_overview(CuDocument *document, const CuReport *report) {
         if (!needs_attention(program))
             *CU_APPEND(document->arena, steady) = *program;
     cu_add_program_rows(document, &steady);
-    cu_add_profile_rows(document, &report->profiles);
+    if (report->profiles.count)
+        cu_say(document, "`cu-ci explain SCENARIO` shows the functions and lines that cost most.");
 }
 
 void cu_add_binaries(CuDocument *document, const CuReport *report) {

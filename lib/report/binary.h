@@ -9,7 +9,7 @@
 void cu_add_binaries(CuDocument *document, const CuReport *report);
 /* The programs whose size changed, or that did not pass. */
 void cu_add_binary_changes(CuDocument *document, const CuReport *report);
-/* A row for each other program, and the most expensive profiles. */
+/* A row for each other program, and where to see the profiles. */
 void cu_add_binary_overview(CuDocument *document, const CuReport *report);
 
 /* One table, with a row for each program, section, crate and function. */

@@ -6,8 +6,8 @@
 #include "model/function_costs.h"
 #include "profile_names.h"
 
-enum { PROFILES = 20, ROWS = 20, LINE_ROWS = 10, OVERVIEW_ROWS = 10 };
-enum { FUNCTION_COLUMNS = 56, NARROW_COLUMNS = 32, PATH_COLUMNS = 32, SOURCE_COLUMNS = 44 };
+enum { PROFILES = 20, ROWS = 20, LINE_ROWS = 10 };
+enum { FUNCTION_COLUMNS = 56, PATH_COLUMNS = 32, SOURCE_COLUMNS = 44 };
 
 typedef CU_LIST(const CuProfile *) Ranking;
 
@@ -46,54 +46,6 @@ static CuFunctionCosts by_syscall(CuArena *arena, const CuProfile *profile) {
         *place = place[-1];
     *place = steps;
     return rows;
-}
-
-/* The split that says most to the program's author. */
-static CuFunctionCosts best_split(CuArena *arena, const CuProfile *profile) {
-    if (profile->source_functions.count)
-        return profile->source_functions;
-    return profile->stripped ? by_syscall(arena, profile) : profile->functions;
-}
-
-/* The most expensive profile of a program stands for its others in the same scenario. */
-static Ranking one_for_each_scenario(CuArena *arena, const CuProfiles *profiles) {
-    Ranking all = ranked(arena, profiles);
-    Ranking kept = {0};
-    CuMap seen = {0};
-    CU_EACH (const CuProfile *, item, all) {
-        const CuProfile *profile = *item;
-        CuText key =
-            cu_format(arena, "%.*s %.*s", CU_SHOW(profile->program), CU_SHOW(profile->scenario));
-        if (!profile->scenario.length || !cu_map_get(&seen, key))
-            *CU_APPEND(arena, kept) = profile;
-        cu_map_put(&seen, key, item);
-    }
-    cu_map_free(&seen);
-    return kept;
-}
-
-void cu_add_profile_rows(CuDocument *document, const CuProfiles *profiles) {
-    CuArena *arena = document->arena;
-    Ranking ranking = one_for_each_scenario(arena, profiles);
-    CuGrid grid = {.arena = arena};
-    cu_grid_column(&grid, "Profile", CU_LEFT);
-    cu_grid_column(&grid, "Own CU", CU_RIGHT);
-    cu_grid_column(&grid, "Most expensive part", CU_LEFT);
-    cu_grid_column(&grid, "Share", CU_RIGHT);
-    for (size_t i = 0; i < cu_min(ranking.count, OVERVIEW_ROWS); i++) {
-        CuProfile profile = *ranking.items[i];
-        CuFunctionCosts split = best_split(arena, &profile);
-        const CuFunctionCost *top = split.count ? split.items : NULL;
-        if (profile.scenario.length)
-            profile.test = (CuText){0};
-        cu_grid_cell(&grid, cu_profile_title(arena, &profile));
-        cu_grid_printf(&grid, "%s%s", bound_of(&profile), cu_grouped(profile.total_units).text);
-        cu_grid_cell(&grid,
-                     top ? cu_short_function(arena, top->name, NARROW_COLUMNS) : CU_TEXT("n/a"));
-        cu_grid_share(&grid, top ? top->self_units : 0, top ? profile.total_units : 0);
-    }
-    if (ranking.count)
-        cu_add_cut_table(document, &grid, ranking.count);
 }
 
 void cu_add_profile_warnings(CuDocument *document, const CuProfiles *profiles) {

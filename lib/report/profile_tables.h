@@ -6,8 +6,6 @@
 
 #include <cu/binary.h>
 
-/* One table, with a row for each of the most expensive profiles. */
-void cu_add_profile_rows(CuDocument *document, const CuProfiles *profiles);
 /* The profiles that come near a limit of the runtime, once for each scenario. */
 void cu_add_profile_warnings(CuDocument *document, const CuProfiles *profiles);
 /* The most expensive of them in full, each under a heading. */

@@ -6,6 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import pool
 import sbf
 from harness import read, sh, write
 from traces import HEAP, PROGRAM, SCRIPT, limit, own_units, run, script, wire
@@ -22,11 +23,11 @@ def measure(command):
     return min(seconds), int(read("peak")) / 1000
 
 
-def compare(what, ours, yardstick, most_ratio, most_memory=float("inf")):
+def compare(what, ours, yardstick, most_ratio, most_memory=float("inf"), yardstick_name=None):
     (seconds, memory), (allowed, _) = measure(ours), measure(yardstick)
     holds = seconds <= most_ratio * allowed and memory < most_memory
     print(f"{'ok  ' if holds else 'FAIL'} {ours[0]} on {what}: {seconds:.3f} s and {memory:.1f} MB; "
-          f"{seconds / allowed:.2f} of {yardstick[0]}'s {allowed:.3f} s, where the limit is {most_ratio}")
+          f"{seconds / allowed:.2f} of {yardstick_name or yardstick[0]}'s {allowed:.3f} s, where the limit is {most_ratio}")
     return holds
 
 
@@ -53,7 +54,20 @@ def long_trace():
                    ["sha256sum", *Path("long").iterdir()], 3, 32)
 
 
+def profiled_suite():
+    """200 transactions of about 6,000 steps each, no two of them alike."""
+    Path("pool").mkdir()
+    os.chdir("pool")
+    pool.C.create()
+    write("fees.h", read("fees.h").replace("BASIS_POINTS;", "BASIS_POINTS; for (volatile u64 i = 0; i < amount % 4096; i++) {}"))
+    pool.C.build()
+    more = "for (let n = 0n; n < 200n; n++) test(`deposit ${n}`, () => send([DEPOSIT, 4096n * 10n ** 6n + 900n + n]));"
+    write("pool.test.cjs", read("pool.test.cjs") + more)
+    return compare("a suite of 202 tests", ["cu-ci", "test", "--profile", "--quiet", "--", "sh", "-c", f"{pool.SUITE} >/dev/null"],
+                   ["sh", "-c", f"SBF_TRACE_DIR=traces {pool.SUITE}; rm -r traces"], 1.3, yardstick_name="the traced suite")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        sys.exit(not all([large_program(), long_trace()]))
+        sys.exit(not all([large_program(), long_trace(), profiled_suite()]))

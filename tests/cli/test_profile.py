@@ -198,6 +198,15 @@ def test_a_call_that_runs_out_of_units_has_the_total_that_was_charged():
     assert profile["source_lines"][0]["line"] == line_of("fees.h", "volatile")
 
 
+def test_a_fault_is_charged_the_rest_of_the_budget():
+    pool.C.create()
+    write("fees.h", read("fees.h").replace("BASIS_POINTS;", "BASIS_POINTS + *(volatile u64 *)amount;"))
+    pool.C.build()
+    record(code=None)
+    (profile,) = (each for each in sh("cat .cu/capture.ndjson.profiles").records("profile") if each.get("stopped"))
+    assert profile["total_units"] == 200_000 == profile["steps"] + 100 + profile["unattributed_units"]
+
+
 def test_debug_information_of_dwarf_5_and_sbpf_v3():
     pool.C.create()
     sbf.build_c("pool.c", pool.PROGRAM, version=3, flags="-gdwarf-5")

@@ -198,6 +198,25 @@ def test_the_total_is_the_runtimes(world, name):
     assert made == {action: actions.count(action) for action in actions if action in ACTIONS[4:]}
 
 
+def test_the_syscalls_that_only_other_features_offer():
+    scripts = {"blake3": [*slices(7, 300), ("sol_blake3", LIST, 2, OUT)],
+               "sha512": [*slices(7, 300), ("sol_sha512", LIST, 2, OUT)],
+               "remaining": [("sol_remaining_compute_units",)], "fees": [("sol_get_fees_sysvar", OUT)]}
+    run(".", {PROGRAM: sbf.build_c(SCRIPT, "script.so")},
+        {name: wire([(PROGRAM, [], script(*steps))]) for name, steps in scripts.items()}, all_features=True)
+    for name in scripts:
+        assert read(f"{name}/run.txt").endswith(" success\n"), name
+        assert totals(profiles(Path.cwd(), name)) == logged(Path.cwd(), name)
+
+
+def test_equal_calls_leave_one_trace_and_are_counted_from_the_log():
+    spin, short = (PROGRAM, [], script(("spin", 50, HEAP, 8))), (PROGRAM, [], script())
+    run(".", {PROGRAM: sbf.build_c(SCRIPT, "script.so")}, {"run": wire([spin, spin, short, spin])})
+    folded = sh("cu-trace --elf script.so --log run/run.txt run | cu-render --format folded").out
+    assert len(list(Path("run").glob("*.regs"))) == 2
+    assert sum(int(line.split()[-1]) for line in folded.splitlines()) == sum(own for _, own in own_units("run/run.txt"))
+
+
 def test_real_programs_are_exact(world):
     syscalls = set()
     for name in real_transactions():
@@ -216,6 +235,10 @@ def test_an_unknown_price_is_a_lower_bound_until_a_log_settles_it(world, name):
     assert alone["total_units"] <= own
     settled = caller(profiles(world, name, f"--log {world}/{name}/run.txt"))
     assert (settled["total_basis"], settled["total_units"]) == ("reported", own)
+    if name == "dropped_bump":
+        (search,) = (f for f in settled["functions"] if f.get("syscall"))
+        assert search["self_units"] == own - settled["steps"] and "unpriced_syscalls" not in settled
+        return
     assert settled.get("unattributed_units", 0) == own - alone["total_units"]
     assert [f for f in settled["functions"] if f["name"] != "(unattributed)"] == alone["functions"]
 

@@ -94,11 +94,12 @@ def account(size, owner=PROGRAM):
     return {"owner": owner, "lamports": 10 ** 12, "data": bytes(size).hex()}
 
 
-def run(folder, programs=None, transactions=None, accounts=None):
+def run(folder, programs=None, transactions=None, accounts=None, all_features=False):
     """Leaves NAME.so for each bundled program, and NAME/ with traces and run.txt for each transaction."""
     job = {"programs": {address: str(path) for address, path in (programs or {}).items()},
            "accounts": {PAYER: account(0, SYSTEM), **(accounts or {})},
            "transactions": {f"{folder}/{name}": bytes_ for name, bytes_ in (transactions or {}).items()},
+           "allFeatures": all_features,
            "bundled": {address: f"{folder}/{name}.so" for name, address in BUNDLED.items()}}
     sh(f"mkdir -p '{folder}' && node $ROOT/tests/helpers/litesvm_trace.js", stdin=json.dumps(job).encode(),
        SBF_TRACE_DIR=f"{folder}/pending")

@@ -9,7 +9,7 @@ const requireOfExecutor = createRequire(new URL("../../tools/cu-bench/executor/"
 /** @type {typeof import("../../tools/cu-bench/executor/node_modules/@solana/kit/dist/types/index.js")} */
 const kit = requireOfExecutor("@solana/kit");
 /** @type {typeof import("../../tools/cu-bench/executor/node_modules/litesvm/dist/index.js")} */
-const { FailedTransactionMetadata, LiteSVM } = requireOfExecutor("litesvm");
+const { FailedTransactionMetadata, FeatureSet, LiteSVM } = requireOfExecutor("litesvm");
 
 /**
  * @typedef {object} Job
@@ -17,6 +17,7 @@ const { FailedTransactionMetadata, LiteSVM } = requireOfExecutor("litesvm");
  * @property {Record<string, {owner: string, lamports: number, data: string}>} accounts Data is in hex.
  * @property {Record<string, string>} transactions The wire bytes in hex, by the folder to write.
  * @property {Record<string, string>} bundled The file to save each of LiteSVM's own programs to.
+ * @property {boolean} allFeatures
  */
 
 const POINTER_ACCOUNT_BYTES = 36;
@@ -26,6 +27,12 @@ const PROGRAM_DATA_HEADER_BYTES = 45;
 const job = JSON.parse(fs.readFileSync(0, "utf8"));
 const traces = process.env.SBF_TRACE_DIR ?? "";
 const svm = new LiteSVM().withSigverify(false).withBlockhashCheck(false).withTransactionHistory(0n);
+if (job.allFeatures) {
+  const features = FeatureSet.allEnabled();
+  const disableFeesSysvar = kit.address("JAN1trEUEtZjgXYzNBYHU9DYd7GnThhXfFP7SzPXkPsG");
+  features.deactivate(new Uint8Array(kit.getAddressEncoder().encode(disableFeesSysvar)));
+  svm.withFeatureSet(features).withBuiltins().withSysvars();
+}
 
 /** @param {string} address */
 function dataOf(address) {

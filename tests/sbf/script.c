@@ -16,7 +16,8 @@ typedef unsigned int u32;
     X(sol_get_epoch_stake) X(sol_invoke_signed_c) X(sol_invoke_signed_rust) \
     X(sol_curve_validate_point) X(sol_curve_group_op) X(sol_curve_multiscalar_mul) \
     X(sol_curve_decompress) X(sol_curve_pairing_map) X(sol_alt_bn128_group_op) \
-    X(sol_alt_bn128_compression) X(sol_blake3) X(sol_alloc_free_)
+    X(sol_alt_bn128_compression) X(sol_blake3) X(sol_alloc_free_) X(sol_sha512) \
+    X(sol_remaining_compute_units) X(sol_get_fees_sysvar)
 /* clang-format on */
 
 #define DECLARE(name) extern u64 name(u64, u64, u64, u64, u64);

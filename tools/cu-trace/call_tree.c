@@ -81,6 +81,10 @@ static int most_expensive_first(const void *a, const void *b) {
 void cu_summarise_calls(CuCallTree *tree, CuProfile *profile) {
     CuArena *arena = &tree->arena;
     profile->total_units = 0;
+    CU_EACH (CuCallTally *, tally, tree->tallies) {
+        (*tally)->cost.self_units = (*tally)->cost.inclusive_units = 0;
+        (*tally)->counted_for = NULL;
+    }
     CU_EACH (CuCallNode *, node, tree->nodes) {
         tally_node(*node);
         profile->total_units += (*node)->units;

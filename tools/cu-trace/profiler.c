@@ -34,8 +34,7 @@ typedef struct Profiler {
 } Profiler;
 
 static bool write_profile(Profiler *profiler, Trace *trace, CuCount logged) {
-    cu_describe_trace(&trace->trace, logged);
-    CuProfile profile = cu_settled_profile(&trace->trace.arena, &trace->trace, logged);
+    CuProfile profile = cu_profile_of(&trace->trace.arena, &trace->trace, logged);
     const CuCallCount *count = logged.known ? cu_count_trace(trace->ledger, &profile) : NULL;
     if (!count || count->frames == 1 || count->traces > 1)
         return cu_push(profiler->sink, CU_RECORD_PROFILE, &profile);

@@ -45,7 +45,7 @@ static CuTrace *keep_trace(Queue *queue, CuTrace *trace) {
     /* One that stopped is kept whole and apart, until the log tells how much of it was charged. */
     if (!traced->stopped) {
         cu_map_put(&queue->by_path, cu_copy(&queue->arena, key), trace);
-        cu_describe_trace(trace, (CuCount){0});
+        cu_shrink_trace(trace);
     }
     return trace;
 }

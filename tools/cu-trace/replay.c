@@ -54,6 +54,14 @@ static void charge_syscall(CuTraced *traced, CuCallNode *node, CuSite *site, uin
     site->syscall_units += units;
 }
 
+static void leave_open(CuTraced *traced, Search search) {
+    cu_doubt_call(search.node);
+    traced->several_open_searches |= traced->unknown_tries && traced->open_search != search.site;
+    traced->unknown_tries = true;
+    traced->open_search = search.site;
+    traced->open_search_node = search.node;
+}
+
 /* Ends the searches whose bump is in a range that was loaded, or else overwritten. */
 static void settle_searches(CuReplay *replay, uint64_t address, uint64_t bytes, CuCount loaded) {
     for (size_t i = replay->search_count; i-- > 0;) {
@@ -67,8 +75,7 @@ static void settle_searches(CuReplay *replay, uint64_t address, uint64_t bytes, 
             charge_syscall(replay->traced, search.node, search.site,
                            (FIRST_BUMP - bump) * CU_PDA_TRY_COST);
         } else {
-            cu_doubt_call(search.node);
-            replay->traced->unknown_tries = true;
+            leave_open(replay->traced, search);
         }
     }
 }
@@ -259,5 +266,6 @@ void cu_free_traced(CuTraced *traced) {
     cu_arena_free(&traced->sites.arena);
     traced->calls = (CuCallTree){0};
     traced->sites = (CuSites){0};
-    traced->last = NULL;
+    traced->last = traced->open_search_node = NULL;
+    traced->open_search = NULL;
 }

@@ -23,6 +23,9 @@ typedef struct CuTraced {
     bool unknown_price;  /* any other doubt */
     CuCallNode *last;    /* where the last units went */
     uint64_t last_units; /* how many in a row went there */
+    CuSite *open_search; /* the last site that dropped a bump */
+    CuCallNode *open_search_node;
+    bool several_open_searches;
     CuSites sites;
     CuHeapUse heap;
     size_t deepest_call; /* the most functions that were on the stack at once */

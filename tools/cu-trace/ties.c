@@ -95,7 +95,11 @@ static bool matches(const CuHandedTrace *handed, const CuFrame *frame, Match mat
      * it. */
     if (match == SAME_COST && !handed->in_order)
         return trace->units == units;
-    return !handed->taken && cu_could_cost(trace, units, frame->status != CU_OUTCOME_SUCCESS);
+    bool failed = frame->status != CU_OUTCOME_SUCCESS;
+    /* A fault of the virtual machine is charged all that the transaction had left. */
+    bool was_drained =
+        failed && trace->traced.stopped && frame->basis == CU_BASIS_DERIVED && units > trace->units;
+    return !handed->taken && (was_drained || cu_could_cost(trace, units, failed));
 }
 
 /* NULL when no trace matches, or when nothing tells which of several it is. */
@@ -130,9 +134,8 @@ static void add_call(Tier *tier, const CuTransaction *transaction, const Call *c
     CuText key = cu_format(&tier->scratch, "%p %" PRIu64, (void *)trace, logged.value);
     CuProfile *profile = cu_map_get(&tier->profiles_by_key, key);
     if (!profile) {
-        cu_describe_trace(trace, logged);
         profile = *CU_APPEND(arena, tier->profiles) = CU_NEW(arena, CuProfile);
-        *profile = cu_settled_profile(arena, trace, logged);
+        *profile = cu_profile_of(arena, trace, logged);
         profile->test = cu_copy(arena, transaction->test);
         /* The files are gone, and which of several came first was chance. */
         profile->trace = (CuText){0};

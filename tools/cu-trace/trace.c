@@ -132,41 +132,73 @@ bool cu_could_cost(const CuTrace *trace, uint64_t units, bool failed) {
     /* The heap of a callee costs 8 CU for each 32 KiB, and a legacy CPI 54 more, within 64 CPIs. */
     enum { MOST_FOR_CPIS = CU_MAX_INSTRUCTIONS * (7 * 8 + 54) };
     uint64_t more = units - trace->units;
-    return (traced->unknown_tries && more % CU_PDA_TRY_COST == 0) ||
-           (traced->made_cpi && more <= MOST_FOR_CPIS);
+    if (traced->unknown_tries)
+        more %= CU_PDA_TRY_COST;
+    return !more || (traced->made_cpi && more <= MOST_FOR_CPIS);
 }
 
-void cu_describe_trace(CuTrace *trace, CuCount logged) {
-    if (trace->described)
-        return;
+static CuProfile describe(CuArena *arena, CuTrace *trace) {
     CuTraced *traced = &trace->traced;
-    CuProfile *profile = &trace->profile;
     const CuBuild *build = trace->program->build;
-    if (logged.known && logged.value < trace->units) {
-        traced->last->units -= trace->units - logged.value;
-        cu_refund_sites(&traced->sites, trace->units - logged.value);
-    }
-    profile->program = build->name;
-    profile->stripped = cu_named_image(&build->image)->stripped;
-    profile->steps = traced->steps;
-    profile->stopped = traced->stopped;
-    profile->total_basis =
+    CuProfile profile = trace->profile;
+    profile.program = build->name;
+    profile.stripped = cu_named_image(&build->image)->stripped;
+    profile.steps = traced->steps;
+    profile.stopped = traced->stopped;
+    profile.total_basis =
         traced->unknown_price || traced->unknown_tries ? CU_BASIS_LOWER_BOUND : CU_BASIS_DERIVED;
-    profile->peak_heap_bytes = cu_count(cu_peak_heap(&traced->heap));
-    profile->peak_call_depth = cu_count(traced->deepest_call);
-    cu_summarise_calls(&traced->calls, profile);
+    profile.peak_heap_bytes = cu_count(cu_peak_heap(&traced->heap));
+    profile.peak_call_depth = cu_count(traced->deepest_call);
+    cu_summarise_calls(&traced->calls, &profile);
     CuArena scratch = {0};
     CuPlacedSites sites = cu_place_sites(&scratch, trace->program, &traced->sites);
-    cu_cost_source(&scratch, &sites, profile);
-    cu_advise_on_profile(&scratch, &sites, profile);
-    cu_own(&trace->arena, &cu_profile_shape, profile);
+    cu_cost_source(&scratch, &sites, &profile);
+    cu_advise_on_profile(&scratch, &sites, &profile);
+    cu_own(arena, &cu_profile_shape, &profile);
     cu_arena_free(&scratch);
-    cu_free_traced(traced);
-    trace->described = true;
+    return profile;
 }
 
-CuProfile cu_settled_profile(CuArena *arena, const CuTrace *trace, CuCount logged) {
-    CuProfile profile = trace->profile;
+/* Whether one address search is all that the trace leaves open, so that a log tells its tries. */
+static bool has_one_open_search(const CuTraced *traced) {
+    return traced->unknown_tries && !traced->several_open_searches && !traced->unknown_price &&
+           !traced->stopped;
+}
+
+void cu_shrink_trace(CuTrace *trace) {
+    if (trace->traced.stopped || has_one_open_search(&trace->traced))
+        return;
+    trace->profile = describe(&trace->arena, trace);
+    trace->shrunk = true;
+    cu_free_traced(&trace->traced);
+}
+
+static CuProfile describe_with_tries(CuArena *arena, CuTrace *trace, uint64_t tries) {
+    CuTraced *traced = &trace->traced;
+    uint64_t units = tries * CU_PDA_TRY_COST;
+    traced->open_search_node->units += units;
+    traced->open_search->syscall_units += units;
+    CuProfile profile = describe(arena, trace);
+    traced->open_search_node->units -= units;
+    traced->open_search->syscall_units -= units;
+    profile.unpriced_syscalls.count = 0;
+    return profile;
+}
+
+static CuProfile describe_as_logged(CuArena *arena, CuTrace *trace, CuCount logged) {
+    if (trace->shrunk)
+        return trace->profile;
+    if (logged.known && has_one_open_search(&trace->traced))
+        return describe_with_tries(arena, trace, (logged.value - trace->units) / CU_PDA_TRY_COST);
+    if (logged.known && logged.value < trace->units) {
+        trace->traced.last->units -= trace->units - logged.value;
+        cu_refund_sites(&trace->traced.sites, trace->units - logged.value);
+    }
+    return describe(arena, trace);
+}
+
+CuProfile cu_profile_of(CuArena *arena, CuTrace *trace, CuCount logged) {
+    CuProfile profile = describe_as_logged(arena, trace, logged);
     if (logged.known)
         profile.total_basis = CU_BASIS_REPORTED;
     if (logged.known && logged.value > profile.total_units)

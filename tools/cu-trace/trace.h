@@ -36,10 +36,10 @@ void cu_close_tracer(CuTracer *tracer);
 typedef struct CuTrace {
     CuArena arena;
     CuPlaces *program; /* NULL when it is of none of the tracer's */
-    CuTraced traced;   /* cu_describe_trace frees its tree and sites */
+    CuTraced traced;   /* cu_shrink_trace may free its tree and sites */
     uint64_t units;    /* what the replay adds up to */
-    bool described;
-    CuProfile profile; /* only its names, until it is described */
+    bool shrunk;
+    CuProfile profile; /* only its names, unless it has shrunk */
 } CuTrace;
 
 /* Replays the files at `stem`. cu_free_trace must follow, whatever this returns. */
@@ -48,11 +48,14 @@ bool cu_read_trace(CuContext *context, const CuTracer *tracer, CuText stem, CuTr
 /* Whether a frame whose own CU were `units` can be this one, given what the trace leaves open. */
 bool cu_could_cost(const CuTrace *trace, uint64_t units, bool failed);
 
-/* Fills the profile, once. `logged` matters only for a trace that stopped, as it may be lower. */
-void cu_describe_trace(CuTrace *trace, CuCount logged);
+/* Trades the replay for its profile, which is far smaller, unless a log could still change that. */
+void cu_shrink_trace(CuTrace *trace);
 
-/* A copy of a described trace's profile, with the log's total if that is known, and with its id. */
-CuProfile cu_settled_profile(CuArena *arena, const CuTrace *trace, CuCount logged);
+/*
+ * Its profile, with the total that the log gave if that is known, which may be lower than the
+ * trace's only as far as cu_could_cost allows. * A trace that stopped gives a profile only once.
+ */
+CuProfile cu_profile_of(CuArena *arena, CuTrace *trace, CuCount logged);
 
 void cu_free_trace(CuTrace *trace);
 
