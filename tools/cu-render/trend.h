@@ -2,7 +2,7 @@
 #ifndef CU_TREND_H
 #define CU_TREND_H
 
-#include "cli/options.h"
+#include "data/shape.h"
 #include "history.h"
 #include "report/document.h"
 
@@ -44,7 +44,5 @@ CuTrend cu_follow_series(CuArena *arena, const CuTexts *runs, const CuSeries *se
 uint64_t cu_chart_top(uint64_t low, uint64_t high);
 
 void cu_add_trends(CuDocument *document, const CuTrends *trends);
-
-extern const CuCommand cu_trend_command;
 
 #endif
