@@ -9,7 +9,7 @@
 #include <cu/scenario.h>
 
 /* Version 1 is cu-profiler's. */
-#define CU_BASELINE_VERSION 2
+#define CU_BASELINE_VERSION 3
 
 typedef struct CuSummary {
     uint64_t total_scenarios;

@@ -79,7 +79,7 @@ typedef struct CuSampleSet {
     uint64_t called_cu; /* the part of `cu` that other programs spent */
     uint64_t repeats;   /* how many samples there are after the first */
     uint64_t shape;     /* a 32-bit hash of which programs it calls, and in what order */
-    CuText legend;     /* the id of one of its scenario's */
+    CuText legend;      /* the id of one of its scenario's */
     CuCounts units;     /* one figure for each of the legend's paths, then for each stretch */
     CuTexts profiles;   /* the ids of the profiles of its traced frames */
     CuSource source;    /* where the first sample begins; not in a baseline */
@@ -103,7 +103,7 @@ typedef CU_LIST(CuTestSamples) CuTests;
 /* A scenario's samples, in the form that pairing them with another run's needs. */
 typedef struct CuRoster {
     CuTests tests;             /* sorted by name */
-    CuLegends legends;       /* sorted by id */
+    CuLegends legends;         /* sorted by id */
     CuSampleSets unnamed;      /* those of no test, sorted */
     bool too_many_unnamed;     /* so `unnamed` is empty, and only the histogram has them */
     uint64_t unnamed_failed;   /* as CuTestSamples.failed */
@@ -250,7 +250,8 @@ typedef struct CuBlame {
 
 typedef CU_LIST(CuBlame) CuBlames;
 
-/* The figures are of one pair of samples: the furthest over its limit, else the largest change. */
+/* The figures are of one pair of samples: the furthest over its limit, else the highest that
+ * changed. */
 typedef struct CuComparison {
     bool matched; /* the baseline is not stale */
     CuTexts stale_reasons;
@@ -272,7 +273,7 @@ typedef struct CuComparison {
     CuBlames stretches; /* a further split of the frames in `blame` that make CPIs */
     CuCodeChange *code; /* when both samples were traced */
     int64_t
-        noise_units; /* the part of delta_units that bump searches explain, and no limit counts */
+        noise_units; /* what bump searches added to the sample, which current_units leaves out */
     bool noise_tolerated; /* some pair was compared through PDA noise */
     bool ambiguous;       /* the samples can be read as a rise or not, so no change is shown */
 } CuComparison;
@@ -375,7 +376,7 @@ typedef struct CuSequence {
     CuTexts instructions; /* `LABEL::Instruction`, without those of Compute Budget */
     uint64_t samples;
     uint64_t measured_cu; /* the greatest exact total, Compute Budget instructions included */
-    uint64_t max_tries;   /* the most bumps that a transaction of that total can have tried */
+    uint64_t max_tries;   /* the most bumps that one of them can have tried */
     uint64_t inexact;     /* the samples that have no exact total */
 } CuSequence;
 
@@ -387,7 +388,7 @@ typedef struct CuTotals {
     CuCount transactions_cu;
     uint64_t inexact_transactions; /* those with only a lower bound */
     uint64_t file_count;
-    CuTexts files;               /* the first 8 */
+    CuTexts files;               /* the first 64 */
     CuSequences sequences;       /* at most 4,096, sorted by their instructions */
     uint64_t unlisted_sequences; /* the successful transactions that are in none of those */
     uint64_t named_transactions; /* those that have a test's name */

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "policy.h"
+#include "provenance.h"
 #include "record/records.h"
 #include "record/verdict.h"
 
@@ -23,17 +24,6 @@ static bool check_stages(const CuCollector *collector, const CuScenario *scenari
                        "the config has `rules` or fail_on_low_confidence, which nothing held: put "
                        "cu-diagnose before cu-render");
     return true;
-}
-
-static void add_provenance(CuArena *arena, CuPairs *pairs, const CuPair *pair) {
-    CU_EACH (CuPair, known, *pairs)
-        if (cu_equal(known->key, pair->key)) {
-            known->value =
-                cu_equal(known->value, pair->value) ? known->value : cu_copy(arena, pair->value);
-            return;
-        }
-    CuPair copy = {cu_copy(arena, pair->key), cu_copy(arena, pair->value)};
-    *CU_APPEND(arena, *pairs) = copy;
 }
 
 /* Across shards, an instruction is uncovered only if it is so in each. */
@@ -80,7 +70,7 @@ static bool push(CuStage *stage, CuRecord *record) {
         report->summary.input = cu_clone(arena, &cu_totals_shape, record->totals);
         return true;
     case CU_RECORD_PROVENANCE:
-        add_provenance(arena, &report->metadata.provenance, record->provenance);
+        cu_provenance_add(arena, &report->metadata.provenance, record->provenance);
         return true;
     case CU_RECORD_COVERAGE:
         add_coverage(arena, report, record->coverage);
@@ -91,25 +81,49 @@ static bool push(CuStage *stage, CuRecord *record) {
     }
 }
 
-static void summarise(CuReport *report) {
+static void count_scenario(CuReport *report, const CuScenario *scenario) {
     CuSummary *summary = &report->summary;
+    summary->total_scenarios++;
+    if (scenario->status == CU_STATUS_PASS)
+        summary->passed++;
+    if (scenario->status == CU_STATUS_WARN)
+        summary->warned++;
+    if (scenario->status >= CU_STATUS_UNKNOWN)
+        summary->failed++;
+    if (scenario->status == CU_STATUS_UNKNOWN)
+        summary->unknown++;
+    if (scenario->gated)
+        summary->gated++;
+    if (scenario->measurement.total_cu.known)
+        summary->total_cu =
+            cu_count(cu_add(summary->total_cu.value, scenario->measurement.total_cu.value));
+    if (scenario->measurement.instrumentation_overhead_pct.known)
+        report->metadata.instrumentation = CU_TEXT("on");
+}
+
+/* Only here is it known whether any stage has a gate. Returns whether there is a problem. */
+static bool judge_input(CuCollector *collector) {
+    CuSummary *summary = &collector->report.summary;
+    CuText problem = summary->input ? summary->input->problem : (CuText){0};
+    if (problem.length && summary->gated)
+        cu_add_verdict(collector->arena, &summary->verdicts, CU_EXIT_UNMEASURED, problem);
+    else if (problem.length)
+        cu_note(collector->stage.context, CU_NOTE, "%.*s", CU_SHOW(problem));
+    return problem.length > 0;
+}
+
+static void summarise(CuCollector *collector) {
+    CuReport *report = &collector->report;
+    CuSummary *summary = &report->summary;
+    CU_EACH (const CuScenario, scenario, report->scenarios)
+        count_scenario(report, scenario);
+    bool has_problem = judge_input(collector);
     CuExit code = cu_fold_verdicts(CU_EXIT_OK, &summary->verdicts);
     bool measured = report->scenarios.count || report->programs.count || report->profiles.count;
-    summary->status = measured && !code ? CU_STATUS_PASS : CU_STATUS_UNKNOWN;
-    summary->total_scenarios = report->scenarios.count;
+    summary->status = measured && !has_problem && !code ? CU_STATUS_PASS : CU_STATUS_UNKNOWN;
     CU_EACH (const CuScenario, scenario, report->scenarios) {
         code = cu_fold_verdicts(code, &scenario->verdicts);
         cu_worsen(&summary->status, scenario->status);
-        summary->passed += scenario->status == CU_STATUS_PASS;
-        summary->warned += scenario->status == CU_STATUS_WARN;
-        summary->failed += scenario->status >= CU_STATUS_UNKNOWN;
-        summary->unknown += scenario->status == CU_STATUS_UNKNOWN;
-        summary->gated += scenario->gated;
-        if (scenario->measurement.total_cu.known)
-            summary->total_cu =
-                cu_count(cu_add(summary->total_cu.value, scenario->measurement.total_cu.value));
-        if (scenario->measurement.instrumentation_overhead_pct.known)
-            report->metadata.instrumentation = CU_TEXT("on");
     }
     CU_EACH (const CuProgram, program, report->programs) {
         code = cu_fold_verdicts(code, &program->verdicts);
@@ -134,7 +148,7 @@ static bool finish(CuStage *stage) {
         metadata->git_commit = metadata->run->commit;
         metadata->generated_at = metadata->run->timestamp;
     }
-    summarise(report);
+    summarise((CuCollector *)stage);
     return true;
 }
 

@@ -28,8 +28,11 @@ static void rate_low(Rating *rating, const CuScenario *scenario, const CuState *
     const CuComparison *comparison = scenario->baseline_comparison;
     cap_for(rating, CU_LEVEL_LOW, state->unsound, "with no exact figure");
     cap_for(rating, CU_LEVEL_LOW, scenario->measurement.damaged_samples, "from a damaged log");
-    if (scenario->unknown_reason.length && !state->unsound &&
-        !scenario->measurement.damaged_samples)
+    if (comparison && comparison->ambiguous)
+        cap(rating, CU_LEVEL_LOW,
+            CU_TEXT("its samples can be paired with the baseline's in more than one way"));
+    else if (scenario->unknown_reason.length && !state->unsound &&
+             !scenario->measurement.damaged_samples)
         cap(rating, CU_LEVEL_LOW,
             CU_TEXT("a damaged part of the log may hold more of its samples"));
     cap_for(rating, CU_LEVEL_LOW, state->unbalanced, "with unbalanced scope markers");

@@ -1,4 +1,4 @@
-/* Which sample of this run is held against which of the baseline. */
+/* Which sample of this run is compared with which of the baseline. docs/gate.md gives the rules. */
 #ifndef CU_PAIRING_H
 #define CU_PAIRING_H
 
@@ -6,33 +6,52 @@
 
 #include <cu/scenario.h>
 
+/* Samples of one side that are alike. Set the first four members. */
+typedef struct CuLot {
+    uint64_t cu; /* the figure that is compared; under noise, the lowest of the lot */
+    uint64_t count;
+    uint64_t shape;
+    const CuSampleSet *set; /* a sample that costs `cu`; NULL when it came from a histogram */
+    double mean;
+    uint64_t unpaired; /* how many of them are still to be paired */
+} CuLot;
+
+typedef CU_LIST(CuLot) CuLots;
+
 typedef struct CuCostPair {
-    uint64_t before;
-    uint64_t after;
-    int64_t change; /* what the limits hold: `after` less `before`, less any noise */
+    CuLot before;
+    CuLot after;
+    int64_t change; /* what the limits hold: the difference, less any noise */
+    bool guessed;   /* of several ways to pair these samples, it is the one with the least rise */
 } CuCostPair;
 
 typedef CU_LIST(CuCostPair) CuCostPairs;
 
-/*
- * Costs on both sides cancel, unless every sample moved by the same amount. The rest are paired by
- * rank, or, when one side has more, each of the fewer with its nearest by ratio. So adding,
- * removing or reordering samples gives no pair.
- */
-CuCostPairs cu_pair_like_samples(CuArena *arena, const CuSpread *before, const CuSpread *after);
+/* Samples that can be read in two ways, because nothing says which test each is of. */
+typedef struct CuDoubt {
+    CuCostPair harsh; /* the greatest rise that they allow */
+    CuCount gentle;   /* with a test added, what `harsh.before` became; with one removed, what
+                         `harsh.after` was; absent when one test would have replaced another */
+    bool test_added;
+} CuDoubt;
 
-/*
- * For samples that bump searches move by whole steps of 1,500. Those that are equal modulo a step
- * are one test; its change is that of its cheapest sample, as a remainder within half a step, or
- * that of its mean when chance cannot explain it.
- */
-CuCostPairs cu_pair_through_pda_noise(CuArena *arena, const CuSpread *before,
-                                      const CuSpread *after);
+typedef struct CuPairing {
+    CuCostPairs pairs; /* the unchanged ones too */
+    CU_LIST(CuDoubt) doubts;
+} CuPairing;
 
-/* The largest change of the mean, in CU, that chance explains. */
-double cu_pda_chance(double samples_before, double samples_after);
+/* These three add to `pairing`, and reorder and use up the lots. `noisy` discounts PDA noise. */
 
-/* Whether the costs differ by whole steps more often than they would by coincidence. */
-bool cu_shows_pda_noise(const CuSpread *spread);
+/* The samples of one test, in the order that they were sent. It leaves no doubts. */
+void cu_pair_within_test(CuArena *arena, CuLots before, CuLots after, bool noisy,
+                         CuPairing *pairing);
+
+/* Samples that may be of any test. */
+void cu_pair_without_names(CuArena *arena, CuLots before, CuLots after, bool noisy,
+                           CuPairing *pairing);
+
+/* The same, when only their histograms are known. */
+void cu_pair_spreads(CuArena *arena, const CuSpread *before, const CuSpread *after, bool noisy,
+                     CuPairing *pairing);
 
 #endif

@@ -4,162 +4,196 @@
 #include "base/number.h"
 #include "record/records.h"
 #include "record/verdict.h"
+#include "solana.h"
 
-#include <inttypes.h>
+/* What a policy found. It has no message when there is nothing to list. */
+typedef struct Finding {
+    bool tripped;
+    double actual;
+    double limit;
+    CuText message;
+    CuText unknown_reason; /* the figure that it needs was not measured */
+} Finding;
 
-/* A policy gives a result with no status when it does not apply. */
-typedef CuPolicyResult Check(CuArena *arena, const CuPolicy *policy,
-                             const CuMeasurement *measurement);
+/* Called only when the policy's key is set, and the scenario has a total. */
+typedef Finding Check(CuArena *arena, const CuScenario *scenario);
 
-static CuPolicyResult result(bool tripped, CuStatus status, double actual, double limit,
-                             CuText message) {
-    return (CuPolicyResult){.status = tripped ? status : CU_STATUS_PASS,
-                            .actual = cu_real(cu_tidy(actual)),
-                            .expected = cu_real(limit),
-                            .message = message};
+static double used_pct(const CuScenario *scenario) {
+    return 100 * (double)scenario->measurement.total_cu.value /
+           (double)scenario->policy.budget.value;
 }
 
-static double used_pct(const CuPolicy *policy, const CuMeasurement *measurement) {
-    return 100 * (double)measurement->total_cu.value / (double)policy->budget.value;
-}
-
-static CuPolicyResult check_budget(CuArena *arena, const CuPolicy *policy,
-                                   const CuMeasurement *measurement) {
-    uint64_t total = measurement->total_cu.value;
-    uint64_t budget = policy->budget.value;
-    if (!policy->budget.known)
-        return (CuPolicyResult){0};
-    CuText figure =
-        cu_format(arena, "%s%s%s%s CU", cu_enum_name(cu_statistic_names, policy->statistic),
-                  policy->statistic ? " " : "",
-                  measurement->total_basis == CU_BASIS_LOWER_BOUND ? "at least " : "",
-                  cu_grouped(total).text);
-    return result(total > budget, CU_STATUS_FAIL, (double)total, (double)budget,
-                  total > budget
-                      ? cu_format(arena, "%s is %s over the budget of %s", figure.data,
-                                  cu_grouped(total - budget).text, cu_grouped(budget).text)
-                      : cu_format(arena, "%s is within the budget of %s", figure.data,
-                                  cu_grouped(budget).text));
+static Finding check_budget(CuArena *arena, const CuScenario *scenario) {
+    CuStatistic statistic = scenario->policy.statistic;
+    uint64_t total = scenario->measurement.total_cu.value;
+    uint64_t budget = scenario->policy.budget.value;
+    CuText figure = cu_format(
+        arena, "%s%s%s%s CU", cu_enum_name(cu_statistic_names, statistic), statistic ? " " : "",
+        scenario->measurement.total_basis == CU_BASIS_LOWER_BOUND ? "at least " : "",
+        cu_grouped(total).text);
+    Finding found = {.tripped = total > budget, .actual = (double)total, .limit = (double)budget};
+    if (found.tripped)
+        found.message = cu_format(arena, "%s is %s over the budget of %s", figure.data,
+                                  cu_grouped(total - budget).text, cu_grouped(budget).text);
+    else
+        found.message =
+            cu_format(arena, "%s is within the budget of %s", figure.data, cu_grouped(budget).text);
+    return found;
 }
 
 /* Listed only when it trips, and not once the budget itself has. */
-static CuPolicyResult check_nearness(CuArena *arena, const CuPolicy *policy,
-                                     const CuMeasurement *measurement) {
-    uint64_t budget = policy->budget.value;
-    double limit = policy->warn_at_budget_pct.value;
-    if (!budget || !policy->warn_at_budget_pct.known || measurement->total_cu.value > budget ||
-        used_pct(policy, measurement) < limit * (1 - 1e-14))
-        return (CuPolicyResult){0};
-    return result(true, CU_STATUS_WARN, used_pct(policy, measurement), limit,
-                  cu_format(arena, "%s CU is %.1f%% of the budget of %s; the warning is at %g%%",
-                            cu_grouped(measurement->total_cu.value).text,
-                            used_pct(policy, measurement), cu_grouped(budget).text, limit));
+static Finding check_nearness(CuArena *arena, const CuScenario *scenario) {
+    uint64_t total = scenario->measurement.total_cu.value;
+    uint64_t budget = scenario->policy.budget.value;
+    double limit = scenario->policy.warn_at_budget_pct.value;
+    if (!budget || total > budget || used_pct(scenario) < limit * (1 - 1e-14))
+        return (Finding){0};
+    return (Finding){
+        true, used_pct(scenario), limit,
+        .message =
+            cu_format(arena, "%s CU is %.1f%% of the budget of %s; the warning is at %g%%",
+                      cu_grouped(total).text, used_pct(scenario), cu_grouped(budget).text, limit)};
 }
 
-static CuPolicyResult check_margin(CuArena *arena, const CuPolicy *policy,
-                                   const CuMeasurement *measurement) {
-    double limit = policy->min_margin_pct.value;
-    if (!policy->budget.value || !policy->min_margin_pct.known)
-        return (CuPolicyResult){0};
-    double margin = 100 - used_pct(policy, measurement);
-    return result(margin < limit - 1e-9, CU_STATUS_WARN, margin, limit,
-                  cu_format(arena, "%.1f%% of the budget of %s is left; the least allowed is %g%%",
-                            margin, cu_grouped(policy->budget.value).text, limit));
+static Finding check_margin(CuArena *arena, const CuScenario *scenario) {
+    uint64_t budget = scenario->policy.budget.value;
+    double limit = scenario->policy.min_margin_pct.value;
+    if (!budget)
+        return (Finding){0};
+    double margin = 100 - used_pct(scenario);
+    return (Finding){
+        margin < limit - 1e-9, margin, limit,
+        .message = cu_format(arena, "%.1f%% of the budget of %s is left; the least allowed is %g%%",
+                             margin, cu_grouped(budget).text, limit)};
 }
 
-static CuPolicyResult check_count(CuArena *arena, CuCount limit, CuCount actual, const char *what) {
-    if (!limit.known)
-        return (CuPolicyResult){0};
-    return result(actual.value > limit.value, CU_STATUS_FAIL, (double)actual.value,
-                  (double)limit.value,
-                  cu_format(arena, "%s is %" PRIu64 "; the limit is %" PRIu64, what, actual.value,
-                            limit.value));
+static Finding check_count(CuArena *arena, CuCount limit, CuCount actual, const char *what) {
+    return (Finding){actual.value > limit.value, (double)actual.value, (double)limit.value,
+                     .message =
+                         cu_format(arena, "%s is %s; the limit is %s", what,
+                                   cu_grouped(actual.value).text, cu_grouped(limit.value).text)};
 }
 
-static CuPolicyResult check_cpi_count(CuArena *arena, const CuPolicy *policy,
-                                      const CuMeasurement *measurement) {
-    return check_count(arena, policy->max_cpi_count, measurement->cpi_count,
-                       "the most CPIs in a sample");
+/* A transaction's reported total outlasts a damaged log, and the count of its calls does not. */
+static Finding require_whole_tree(CuArena *arena, const CuScenario *scenario, Finding found) {
+    bool is_whole = scenario->origin == CU_ORIGIN_FILE || scenario->origin == CU_ORIGIN_NAMED;
+    const CuTexts *warnings = &scenario->parser_warnings;
+    if (!found.tripped && is_whole && scenario->measurement.damaged_samples)
+        found.unknown_reason = cu_format(
+            arena, "the log does not show every call, so its CPIs cannot be counted: %.*s",
+            CU_SHOW(warnings->count ? warnings->items[0] : CU_TEXT("it is damaged")));
+    return found;
 }
 
-static CuPolicyResult check_cpi_depth(CuArena *arena, const CuPolicy *policy,
-                                      const CuMeasurement *measurement) {
-    return check_count(arena, policy->max_cpi_depth, measurement->cpi_depth,
-                       "the deepest nesting of CPIs");
+static Finding check_cpi_count(CuArena *arena, const CuScenario *scenario) {
+    return require_whole_tree(arena, scenario,
+                              check_count(arena, scenario->policy.max_cpi_count,
+                                          scenario->measurement.cpi_count,
+                                          "the most CPIs in a sample"));
 }
 
-static CuPolicyResult check_share(CuArena *arena, CuReal limit, CuReal actual, const char *what) {
-    if (!limit.known || !actual.known)
-        return (CuPolicyResult){0};
-    return result(actual.value > limit.value, CU_STATUS_WARN, actual.value, limit.value,
-                  cu_format(arena, "%.1f%% of the cost %s; the limit is %g%%", actual.value, what,
-                            limit.value));
+static Finding check_cpi_depth(CuArena *arena, const CuScenario *scenario) {
+    return require_whole_tree(arena, scenario,
+                              check_count(arena, scenario->policy.max_cpi_depth,
+                                          scenario->measurement.cpi_depth,
+                                          "the deepest nesting of CPIs"));
 }
 
-static CuPolicyResult check_unattributed(CuArena *arena, const CuPolicy *policy,
-                                         const CuMeasurement *measurement) {
-    return check_share(arena, policy->max_unattributed_pct, measurement->unattributed_pct,
-                       "is in neither a CPI nor a scope");
+static Finding check_heap(CuArena *arena, const CuScenario *scenario) {
+    CuCount peak = scenario->measurement.peak_heap_bytes;
+    if (peak.known)
+        return check_count(arena, scenario->policy.max_heap_bytes, peak, "the peak heap in bytes");
+    if (cu_known_program(scenario->program_id))
+        return (Finding){0};
+    return (Finding){
+        .unknown_reason =
+            CU_TEXT("max_heap_bytes needs a trace of this scenario; run `cu-ci test --profile`")};
 }
 
-static CuPolicyResult check_overhead(CuArena *arena, const CuPolicy *policy,
-                                     const CuMeasurement *measurement) {
-    return check_share(arena, policy->instrumentation_overhead_warn_pct,
-                       measurement->instrumentation_overhead_pct, "is markers and readings");
+static Finding check_share(CuArena *arena, CuReal limit, CuReal actual, const char *what) {
+    if (!actual.known)
+        return (Finding){0};
+    return (Finding){actual.value > limit.value, actual.value, limit.value,
+                     .message = cu_format(arena, "%.1f%% of the cost %s; the limit is %g%%",
+                                          actual.value, what, limit.value)};
 }
 
+static Finding check_unattributed(CuArena *arena, const CuScenario *scenario) {
+    return check_share(arena, scenario->policy.max_unattributed_pct,
+                       scenario->measurement.unattributed_pct, "is in neither a CPI nor a scope");
+}
+
+static Finding check_overhead(CuArena *arena, const CuScenario *scenario) {
+    return check_share(arena, scenario->policy.instrumentation_overhead_warn_pct,
+                       scenario->measurement.instrumentation_overhead_pct,
+                       "is markers and readings");
+}
+
+/* A new policy is one row and one function. One whose status is FAIL is a gate by that alone. */
 static const struct Policy {
     const char *id;
+    const char *key; /* the member of CuPolicy that turns it on */
+    CuStatus status; /* when it trips */
     Check *check;
-    bool needs_whole_tree;
     const char *remediation;
 } policies[] = {
-    {"absolute_max_cu", check_budget, false,
-     "Find the dearest call or scope with `cu-ci explain`, or raise the budget."},
-    {"warn_at_budget_pct", check_nearness, false,
+    {"absolute_max_cu", "budget", CU_STATUS_FAIL, check_budget,
+     "Find the most expensive call or scope with `cu-ci explain`, or raise the budget."},
+    {"warn_at_budget_pct", "warn_at_budget_pct", CU_STATUS_WARN, check_nearness,
      "Make room now: a small rise will break the budget."},
-    {"min_margin_pct", check_margin, false,
+    {"min_margin_pct", "min_margin_pct", CU_STATUS_WARN, check_margin,
      "Make room: mainnet accounts and bump searches can cost more than the tests do."},
-    {"max_cpi_count", check_cpi_count, true,
+    {"max_cpi_count", "max_cpi_count", CU_STATUS_FAIL, check_cpi_count,
      "Batch the transfers, or skip calls that change nothing: each CPI costs about 1,000 CU before "
      "it runs."},
-    {"max_cpi_depth", check_cpi_depth, true,
+    {"max_cpi_depth", "max_cpi_depth", CU_STATUS_FAIL, check_cpi_depth,
      "Call the inner program directly, so that others can still call yours within the runtime's "
      "depth limit."},
-    {"max_unattributed_pct", check_unattributed, false,
+    {"max_heap_bytes", "max_heap_bytes", CU_STATUS_FAIL, check_heap,
+     "The default allocator never frees. Reserve a vector's capacity once, and read large accounts "
+     "zero-copy."},
+    {"max_unattributed_pct", "max_unattributed_pct", CU_STATUS_WARN, check_unattributed,
      "Put scope markers around account validation, deserialisation and the math."},
-    {"instrumentation_overhead_warn_pct", check_overhead, false,
-     "Take markers out of loops, and build without them to set budgets."},
+    {"instrumentation_overhead_warn_pct", "instrumentation_overhead_warn_pct", CU_STATUS_WARN,
+     check_overhead, "Take markers out of loops, and build without them to set budgets."},
 };
 
+static bool is_set(const struct Policy *row, const CuPolicy *policy) {
+    size_t offset = 0;
+    const CuField *field = cu_find_field(&cu_policy_shape, cu_text(row->key), &offset);
+    return !cu_is_unset(field, (const char *)policy + offset);
+}
+
 bool cu_has_absolute_gate(const CuPolicy *policy) {
-    return cu_is_on(policy->fail_on_budget, true) &&
-           (policy->budget.known || policy->max_cpi_count.known || policy->max_cpi_depth.known);
+    for (const struct Policy *row = policies; row < policies + CU_LENGTH(policies); row++)
+        if (row->status == CU_STATUS_FAIL && is_set(row, policy))
+            return cu_is_on(policy->fail_on_budget, true);
+    return false;
+}
+
+static void apply(CuArena *arena, const struct Policy *row, CuScenario *scenario) {
+    Finding found = row->check(arena, scenario);
+    if (found.unknown_reason.length) {
+        scenario->unknown_reason = cu_or(scenario->unknown_reason, found.unknown_reason);
+        cu_worsen(&scenario->status, CU_STATUS_UNKNOWN);
+    }
+    if (!found.message.length || (!found.tripped && scenario->unknown_reason.length))
+        return;
+    CuPolicyResult result = {.policy_id = cu_text(row->id),
+                             .status = found.tripped ? row->status : CU_STATUS_PASS,
+                             .actual = cu_real(cu_tidy(found.actual)),
+                             .expected = cu_real(found.limit),
+                             .message = found.message,
+                             .remediation = cu_text(row->remediation)};
+    cu_add_result(arena, &scenario->policy_results, &scenario->status, result);
+    if (result.status == CU_STATUS_FAIL && cu_is_on(scenario->policy.fail_on_budget, true))
+        cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_POLICY, found.message);
 }
 
 void cu_hold_to_limits(CuArena *arena, CuScenario *scenario) {
-    const CuMeasurement *measurement = &scenario->measurement;
-    for (const struct Policy *policy = policies;
-         measurement->total_cu.known && policy < policies + CU_LENGTH(policies); policy++) {
-        CuPolicyResult found = policy->check(arena, &scenario->policy, measurement);
-        /* A reported total outlasts a damaged log, and the count of its calls does not. */
-        if (found.status == CU_STATUS_PASS && policy->needs_whole_tree &&
-            measurement->damaged_samples && scenario->origin >= CU_ORIGIN_FILE &&
-            scenario->origin <= CU_ORIGIN_NAMED && !scenario->unknown_reason.length) {
-            scenario->unknown_reason = cu_format(
-                arena, "the log does not show every call, so %s cannot be held: %.*s", policy->id,
-                CU_SHOW(scenario->parser_warnings.count ? scenario->parser_warnings.items[0]
-                                                        : CU_TEXT("it is damaged")));
-            cu_worsen(&scenario->status, CU_STATUS_UNKNOWN);
-        }
-        if (!found.status || (found.status == CU_STATUS_PASS && scenario->unknown_reason.length))
-            continue;
-        found.policy_id = cu_text(policy->id);
-        found.remediation = cu_text(policy->remediation);
-        cu_add_result(arena, &scenario->policy_results, &scenario->status, found);
-        if (found.status == CU_STATUS_FAIL && cu_is_on(scenario->policy.fail_on_budget, true))
-            cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_POLICY, found.message);
-    }
+    for (const struct Policy *row = policies; row < policies + CU_LENGTH(policies); row++)
+        if (scenario->measurement.total_cu.known && is_set(row, &scenario->policy))
+            apply(arena, row, scenario);
 }
 
 void cu_require_measurement(CuArena *arena, CuScenario *scenario) {

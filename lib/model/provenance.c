@@ -23,6 +23,39 @@ void cu_provenance_set(CuArena *arena, CuPairs *provenance, CuText key, CuText v
     CU_SORT(*provenance, cu_order_by_name);
 }
 
+static CuText join_runtimes(CuArena *arena, CuText known, CuText more) {
+    CuTexts names = {0};
+    const CuText lists[] = {known, more};
+    for (size_t i = 0; i < CU_LENGTH(lists); i++)
+        for (CuText rest = lists[i]; rest.length;) {
+            CuText name = cu_trim(cu_take_until(&rest, ','));
+            if (name.length && !cu_texts_contain(&names, name))
+                *CU_APPEND(arena, names) = name;
+        }
+    CU_SORT(names, cu_order_by_name);
+    return cu_list_texts(arena, &names);
+}
+
+void cu_provenance_add(CuArena *arena, CuPairs *provenance, const CuPair *pair) {
+    CU_EACH (CuPair, known, *provenance) {
+        if (!cu_equal(known->key, pair->key))
+            continue;
+        if (cu_equal(known->value, pair->value))
+            return;
+        if (cu_is(pair->key, "runtime"))
+            known->value = join_runtimes(arena, known->value, pair->value);
+        else
+            known->value = cu_copy(arena, pair->value);
+        return;
+    }
+    CuPair copy = {cu_copy(arena, pair->key), cu_copy(arena, pair->value)};
+    *CU_APPEND(arena, *provenance) = copy;
+}
+
+bool cu_provenance_differs(CuText a, CuText b) {
+    return a.length && b.length && !cu_equal(cu_trim(a), cu_trim(b));
+}
+
 /* The first side that differs from an earlier one, which is then in `*earlier`. */
 static const CuMeasuredOn *find_differing(const CuMeasuredOn *sides, size_t count, CuText key,
                                           const CuMeasuredOn **earlier) {
@@ -32,7 +65,7 @@ static const CuMeasuredOn *find_differing(const CuMeasuredOn *sides, size_t coun
         if (!first.length) {
             first = value;
             *earlier = side;
-        } else if (value.length && !cu_equal(value, first)) {
+        } else if (cu_provenance_differs(first, value)) {
             return side;
         }
     }

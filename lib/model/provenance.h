@@ -1,6 +1,6 @@
 /* How figures were made, and the rule that those made differently are not compared. */
-#ifndef CU_LAB_PROVENANCE_H
-#define CU_LAB_PROVENANCE_H
+#ifndef CU_PROVENANCE_H
+#define CU_PROVENANCE_H
 
 #include "base/arena.h"
 #include "base/context.h"
@@ -15,6 +15,15 @@ typedef struct CuMeasuredOn {
 CuText cu_provenance_get(const CuPairs *provenance, CuText key);
 /* Adds or replaces, with copies, and keeps the keys sorted and in lower case. */
 void cu_provenance_set(CuArena *arena, CuPairs *provenance, CuText key, CuText value);
+
+/*
+ * Adds what one part of an input says of itself. A later value replaces an earlier one, but for
+ * `runtime`, which becomes a sorted list of all that were named. Keys keep their spelling.
+ */
+void cu_provenance_add(CuArena *arena, CuPairs *provenance, const CuPair *pair);
+
+/* The rule for every comparison: a side that does not say differs from none. */
+bool cu_provenance_differs(CuText a, CuText b);
 
 /*
  * Fails with exit 4 when two sides give different values for one of `keys`, which end in NULL.

@@ -2,9 +2,10 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/text.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
 static uint64_t bucket_of(const CuSpread *spread, uint64_t cu) {
     return cu >> spread->dropped_bits << spread->dropped_bits;
@@ -144,4 +145,32 @@ CuSampleStats cu_sample_stats(const CuSpread *spread) {
         .cv = mean > 0 ? cu_tidy(sqrt(variance) / mean) : 0,
         .resolution = spread->dropped_bits ? width : 0,
     };
+}
+
+uint64_t cu_count_samples(const CuSampleSets *sets) {
+    uint64_t count = 0;
+    CU_EACH (const CuSampleSet, set, *sets)
+        count = cu_add(count, cu_samples_in(set));
+    return count;
+}
+
+uint64_t cu_highest_cost(const CuSampleSets *sets) {
+    uint64_t highest = 0;
+    CU_EACH (const CuSampleSet, set, *sets)
+        highest = cu_max(highest, set->cu);
+    return highest;
+}
+
+bool cu_roster_has_all(const CuRoster *roster, const CuSpread *costs) {
+    uint64_t count = cu_count_samples(&roster->unnamed);
+    CU_EACH (const CuTestSamples, test, roster->tests)
+        count = cu_add(count, cu_count_samples(&test->samples));
+    return count == costs->count;
+}
+
+const CuLegend *cu_find_legend(const CuRoster *roster, CuText id) {
+    if (!roster->legends.count)
+        return NULL;
+    return bsearch(&id, roster->legends.items, roster->legends.count, sizeof(CuLegend),
+                   cu_order_by_name);
 }

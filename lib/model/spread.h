@@ -1,10 +1,13 @@
-/* Histograms of costs, and their statistics. */
+/* Histograms and rosters of costs, and their statistics. */
 #ifndef CU_SPREAD_H
 #define CU_SPREAD_H
 
 #include <cu/scenario.h>
 
 enum { CU_MAX_BUCKETS = 1024 };
+
+/* A test with more distinct samples, such as a fuzzer's loop, has none to tell from the next. */
+enum { CU_MAX_SETS_IN_TEST = 256 };
 
 /* These three work on a spread whose histogram is malloc's; free() releases that. */
 void cu_spread_add(CuSpread *spread, uint64_t cu);
@@ -19,6 +22,19 @@ bool cu_spread_is_valid(const CuSpread *spread);
 /* Both need at least one sample. No statistic means the maximum. */
 uint64_t cu_statistic(const CuSpread *spread, CuStatistic statistic);
 CuSampleStats cu_sample_stats(const CuSpread *spread);
+
+static inline uint64_t cu_samples_in(const CuSampleSet *set) {
+    return set->repeats < UINT64_MAX ? set->repeats + 1 : UINT64_MAX;
+}
+
+uint64_t cu_count_samples(const CuSampleSets *sets);
+uint64_t cu_highest_cost(const CuSampleSets *sets);
+
+/* Whether it lists every sample of `costs`. That of release 1.0.0 lists none. */
+bool cu_roster_has_all(const CuRoster *roster, const CuSpread *costs);
+
+/* NULL when there is none. */
+const CuLegend *cu_find_legend(const CuRoster *roster, CuText id);
 
 /* A state has `own` only once a sample has called another program. */
 static inline const CuSpread *cu_own_spread(const CuState *state) {

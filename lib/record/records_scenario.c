@@ -212,8 +212,7 @@ static const CuField sequence_fields[] = {
              "Their names in order, without those of Compute Budget."),
     CU_FIELD(CuSequence, samples, CU_ALWAYS, "How many successful transactions hold just these."),
     CU_FIELD(CuSequence, measured_cu, CU_ALWAYS, "The greatest exact total among them."),
-    CU_FIELD(CuSequence, max_tries, CU_OPTIONAL,
-             "The most bumps that a transaction of that total can have tried."),
+    CU_FIELD(CuSequence, max_tries, CU_OPTIONAL, "The most bumps that one of them can have tried."),
     CU_FIELD(CuSequence, inexact, CU_OPTIONAL, "How many of them have no exact total."),
 };
 const CuShape cu_sequence_shape = CU_SHAPE("sequence", CuSequence, sequence_fields);
@@ -224,7 +223,7 @@ static const CuField totals_fields[] = {
     CU_FIELD(CuTotals, inexact_transactions, CU_OPTIONAL,
              "How many of them have only a lower bound."),
     CU_FIELD(CuTotals, file_count, CU_ALWAYS, "How many files they came from."),
-    CU_FIELD(CuTotals, files, CU_ALWAYS, "The first 8 of those."),
+    CU_FIELD(CuTotals, files, CU_ALWAYS, "The first 64 of those."),
     CU_NESTED(CuTotals, sequences, CU_OPTIONAL, LIST, cu_sequence_shape,
               "The sequences of instructions that were sent, up to 4,096."),
     CU_FIELD(CuTotals, unlisted_sequences, CU_OPTIONAL,

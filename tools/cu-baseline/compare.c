@@ -2,244 +2,360 @@
 
 #include "base/figures.h"
 #include "base/number.h"
-#include "entry.h"
-#include "model/costs.h"
-#include "model/pairing.h"
+#include "model/provenance.h"
 #include "model/spread.h"
-#include "record/records.h"
 #include "record/verdict.h"
+#include "regression.h"
 
-#include <math.h>
+typedef struct Comparing {
+    CuArena *arena;
+    const CuSides *sides;
+    CuScenario *scenario;
+    CuRegressionLimits limits;
+    CuMatching matchings[CU_MEASURE_COUNT]; /* the second only when a limit needs it */
+} Comparing;
 
-typedef struct Limit {
-    const char *policy_id;
-    CuReal value;
-    bool is_percent;
-    bool of_own_share;
-} Limit;
-
-static CuCostPairs pair_up(CuArena *arena, const CuPolicy *policy, const CuSpread *before,
-                           const CuSpread *after) {
-    if (!policy->statistic)
-        return (cu_is_on(policy->tolerate_pda_noise, false)
-                    ? cu_pair_through_pda_noise
-                    : cu_pair_like_samples)(arena, before, after);
-    CuCostPairs pairs = {0};
-    uint64_t old = cu_statistic(before, policy->statistic);
-    uint64_t new = cu_statistic(after, policy->statistic);
-    *CU_APPEND(arena, pairs) = (CuCostPair){old, new, cu_change(old, new)};
-    return pairs;
+/* The pairs of one test, by its index in a matching, or all of them when that is absent. */
+static CuCostPairs pairs_of(const Comparing *comparing, CuMeasure measure, CuCount test) {
+    const CuMatching *matching = &comparing->matchings[measure];
+    if (!test.known)
+        return matching->pairing.pairs;
+    const CuTestMatch *match = &matching->tests.items[test.value];
+    if (match->first_pair == match->end_pair)
+        return (CuCostPairs){0};
+    return (CuCostPairs){matching->pairing.pairs.items + match->first_pair,
+                         match->end_pair - match->first_pair, 0};
 }
 
-static bool is_over(const Limit *limit, uint64_t before, int64_t change) {
-    return limit->value.known && change > 0 &&
-           (limit->is_percent ? cu_exceeds_percent((double)change, before, limit->value.value)
-                              : (double)change > limit->value.value);
+/* A guess is worth showing only when it is over the limit, or is all that there is. */
+static bool is_worse(const CuLimit *limit, const CuCostPair *pair, const CuCostPair *other) {
+    bool over = cu_is_over_limit(limit, pair->before.cu, pair->change);
+    if (over != cu_is_over_limit(limit, other->before.cu, other->change))
+        return over;
+    if (pair->guessed != other->guessed)
+        return other->guessed;
+    if (cu_strain(limit, pair) != cu_strain(limit, other))
+        return cu_strain(limit, pair) > cu_strain(limit, other);
+    return pair->after.cu > other->after.cu;
 }
 
-/* The change as a multiple of what the limit allows. */
-static double strain(const Limit *limit, const CuCostPair *pair) {
-    double allowed =
-        limit->is_percent ? limit->value.value / 100 * (double)pair->before : limit->value.value;
-    return (double)pair->change / fmax(allowed, 1e-6);
+/* NULL when there are none. */
+static const CuCostPair *worst_pair(const CuLimit *limit, CuCostPairs pairs) {
+    const CuCostPair *worst = NULL;
+    CU_EACH (const CuCostPair, pair, pairs)
+        if (!worst || is_worse(limit, pair, worst))
+            worst = pair;
+    return worst;
 }
 
-/* The dearest cost that both sides have, for when nothing changed. */
-static CuCostPair unchanged_pair(const CuSpread *before, const CuSpread *after) {
-    const CuBuckets *old = &before->histogram;
-    const CuBuckets *new = &after->histogram;
-    for (size_t i = old->count, j = new->count;
-         i &&j && !before->dropped_bits && !after->dropped_bits;) {
-        uint64_t old_cu = old->items[i - 1].cu;
-        uint64_t new_cu = new->items[j - 1].cu;
-        if (old_cu == new_cu)
-            return (CuCostPair){old_cu, new_cu, 0};
-        i -= old_cu > new_cu;
-        j -= new_cu > old_cu;
-    }
-    uint64_t cu = cu_min(before->max, after->max);
-    return (CuCostPair){cu, cu, 0};
+/* When no limit is broken, a change comes before none, and then the higher cost. */
+static bool says_more(const CuCostPair *pair, const CuCostPair *other) {
+    if (pair->guessed != other->guessed)
+        return other->guessed;
+    if ((pair->change == 0) != (other->change == 0))
+        return pair->change != 0;
+    return pair->after.cu > other->after.cu;
 }
 
-static CuCostPair dearest_pair(const CuCostPairs *pairs, CuCostPair fallback) {
-    CU_EACH (const CuCostPair, pair, *pairs)
-        if (pair == pairs->items || pair->after >= fallback.after)
-            fallback = *pair;
-    return fallback;
-}
+/* The pair that stands for a scenario or a test. */
+typedef struct Choice {
+    const CuCostPair *pair; /* NULL when nothing was paired */
+    CuMeasure measure;
+    bool over_limit;
+} Choice;
 
-static CuCostPair worst_pair(const Limit *limit, const CuCostPairs *pairs, CuCostPair fallback) {
-    CU_EACH (const CuCostPair, pair, *pairs)
-        if (pair == pairs->items || strain(limit, pair) >= strain(limit, &fallback))
-            fallback = *pair;
-    return fallback;
-}
-
-static CuText describe(CuArena *arena, const Limit *limit, const CuPolicy *policy,
-                       CuCostPair pair) {
-    CuReal percent = cu_percent((double)pair.change, pair.before);
-    const char *statistic = cu_enum_name(cu_statistic_names, policy->statistic);
-    return cu_format(
-        arena, "%s%s%s%s to %s CU is %s%s%s%s%s; the limit is %s", statistic, *statistic ? " " : "",
-        limit->of_own_share ? "own code from " : "", cu_grouped(pair.before).text,
-        cu_grouped(pair.after).text, cu_signed(pair.change).text, percent.known ? " (" : "",
-        percent.known ? cu_signed_percent(percent.value).text : "", percent.known ? ")" : "",
-        pair.change != cu_change(pair.before, pair.after) ? " apart from PDA noise" : "",
-        limit->is_percent
-            ? cu_format(arena, "%g%%", limit->value.value).data
-            : cu_format(arena, "%s CU", cu_grouped(cu_round(limit->value.value)).text).data);
-}
-
-/* Returns whether the pair is over the limit. */
-static bool hold(CuArena *arena, const Limit *limit, CuCostPair pair, CuScenario *scenario) {
-    bool over = is_over(limit, pair.before, pair.change);
-    if (!over && scenario->unknown_reason.length)
-        return false;
-    CuPolicyResult result = {
-        .policy_id = cu_text(limit->policy_id),
-        .status = over ? CU_STATUS_FAIL : CU_STATUS_PASS,
-        .actual = !limit->is_percent || !pair.change ? cu_real((double)pair.change)
-                                                     : cu_percent((double)pair.change, pair.before),
-        .expected = limit->value,
-        .message = describe(arena, limit, &scenario->policy, pair),
-        .remediation =
-            CU_TEXT("Look at the call paths that grew. If the rise is meant, approve it."),
-    };
-    cu_add_result(arena, &scenario->policy_results, &scenario->status, result);
-    if (over && cu_is_on(scenario->policy.fail_on_regression, true))
-        cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_POLICY, result.message);
-    return over;
-}
-
-static void find_staleness(CuArena *arena, const CuFingerprint *old, const CuFingerprint *new,
-                           CuComparison *comparison) {
-    const struct {
-        CuText old, new;
-        const char *reason;
-    } parts[] = {
-        {old->scenario_hash, new->scenario_hash,
-         "the scenario's match rule or expected outcome changed"},
-        {old->fixture_hash, new->fixture_hash, "its fixture files changed"},
-        {old->config_hash, new->config_hash,
-         "the config or flags now pick its samples another way"},
-        {old->runtime, new->runtime,
-         cu_format(arena, "the runtime changed from %.*s to %.*s", CU_SHOW(old->runtime),
-                   CU_SHOW(new->runtime))
-             .data},
-    };
-    for (size_t i = 0; i < CU_LENGTH(parts); i++)
-        if (parts[i].old.length && parts[i].new.length && !cu_equal(parts[i].old, parts[i].new))
-            *CU_APPEND(arena, comparison->stale_reasons) = cu_text(parts[i].reason);
-    comparison->program_changed = old->program_binary_hash.length &&
-                                  new->program_binary_hash.length &&
-                                  !cu_equal(old->program_binary_hash, new->program_binary_hash);
-}
-
-static void add_notes(CuArena *arena, const CuBaselineEntry *old, const CuScenario *scenario,
-                      CuComparison *comparison) {
-    const CuPolicy *policy = &scenario->policy;
-    uint64_t dropped_bits =
-        old->costs ? cu_max(old->costs->dropped_bits, scenario->state->costs.dropped_bits) : 0;
-    if (!old->costs)
-        *CU_APPEND(arena, comparison->notes) =
-            CU_TEXT("cu-profiler wrote this baseline, so the sum of logged CU is compared; a new "
-                    "`cu-ci baseline save` gives blame");
-    else if (dropped_bits && (!policy->statistic || policy->statistic == CU_STATISTIC_MEDIAN ||
-                              policy->statistic == CU_STATISTIC_P95))
-        *CU_APPEND(arena, comparison->notes) = cu_format(
-            arena,
-            "there are over 1,024 distinct costs, so all but the ends are compared to within %s CU",
-            cu_grouped((uint64_t)1 << dropped_bits).text);
-    else if (!policy->statistic && cu_is_on(policy->tolerate_pda_noise, false))
-        *CU_APPEND(arena, comparison->notes) = cu_format(
-            arena,
-            "PDA noise is discounted: with %s and %s samples, a change under about %s CU is known "
-            "only modulo 1,500",
-            cu_grouped(old->costs->count).text, cu_grouped(scenario->state->costs.count).text,
-            cu_grouped(cu_round(cu_pda_chance((double)old->costs->count,
-                                              (double)scenario->state->costs.count)))
-                .text);
-}
-
-/* With no pair of totals to show, the kept sample whose own share is that of the pair stands in. */
-static CuCostPair totals_for_own_pair(const CuBaselineEntry *old, const CuScenario *scenario,
-                                      CuCostPair own, CuCostPair fallback) {
-    CuCount before = {0};
-    CuCount after = {0};
-    CU_EACH (const CuBaselineSample, sample, old->samples)
-        before = sample->own_cu.value == own.before ? cu_count(sample->cu) : before;
-    CU_EACH (const CuSample, sample, scenario->state->samples)
-        after = cu_own_units(&sample->run.instructions).value == own.after ? sample->run.total_cu
-                                                                           : after;
-    return before.known && after.known ? (CuCostPair){before.value, after.value, 0} : fallback;
-}
-
-/* Holds each limit, and returns the pair to show. */
-static CuCostPair hold_limits(CuArena *arena, const CuBaselineEntry *old, CuScenario *scenario,
-                              CuComparison *comparison) {
-    const CuPolicy *policy = &scenario->policy;
-    const CuState *state = scenario->state;
-    const Limit limits[] = {
-        {"max_regression_pct", policy->max_regression_pct, true, false},
-        {"max_regression_units",
-         {(double)policy->max_regression_units.value, policy->max_regression_units.known},
-         false,
-         false},
-        {"max_self_regression_pct", policy->max_self_regression_pct, true, true},
-    };
-    CuCostPair unchanged = {old->actual_units, state->logged_sum,
-                            cu_change(old->actual_units, state->logged_sum)};
-    CuCostPairs totals = {&unchanged, 1, 1};
-    if (old->costs) {
-        totals = pair_up(arena, policy, old->costs, &state->costs);
-        unchanged = unchanged_pair(old->costs, &state->costs);
-    }
-    CuCostPair shown = dearest_pair(&totals, unchanged);
-    double worst = 0;
-    for (const Limit *limit = limits; limit < limits + CU_LENGTH(limits); limit++) {
-        if (!limit->value.known)
-            continue;
-        /* cu-profiler kept no own share, so the whole sum is held to that limit instead. */
-        bool own = limit->of_own_share && old->costs;
-        const CuSpread *old_own = old->own ? old->own : old->costs;
-        CuCostPairs pairs = own ? pair_up(arena, policy, old_own, cu_own_spread(state)) : totals;
-        CuCostPair pair = worst_pair(
-            limit, &pairs, own ? unchanged_pair(old_own, cu_own_spread(state)) : unchanged);
-        if (hold(arena, limit, pair, scenario) && strain(limit, &pair) > worst) {
-            worst = strain(limit, &pair);
-            shown = own ? totals_for_own_pair(old, scenario, pair, shown) : pair;
+static Choice choose_pair(const Comparing *comparing, CuCount test) {
+    Choice choice = {0};
+    double most_strain = 0;
+    CU_EACH (const CuLimit, limit, comparing->limits) {
+        const CuCostPair *pair = worst_pair(limit, pairs_of(comparing, limit->measure, test));
+        if (pair && cu_is_over_limit(limit, pair->before.cu, pair->change) &&
+            cu_strain(limit, pair) > most_strain) {
+            choice = (Choice){pair, limit->measure, true};
+            most_strain = cu_strain(limit, pair);
         }
-        CU_EACH (const CuCostPair, gain, pairs)
-            comparison->improved |=
-                !scenario->unknown_reason.length && is_over(limit, gain->before, -gain->change);
     }
-    return shown;
+    CuCostPairs totals = pairs_of(comparing, CU_MEASURE_TOTAL, test);
+    CU_EACH (const CuCostPair, pair, totals)
+        if (!choice.over_limit && (!choice.pair || says_more(pair, choice.pair)))
+            choice.pair = pair;
+    return choice;
 }
 
-void cu_compare_scenario(CuArena *arena, const CuBaselineEntry *old, CuScenario *scenario) {
-    CuComparison *comparison = scenario->baseline_comparison = CU_NEW(arena, CuComparison);
-    CuCostPair shown = hold_limits(arena, old, scenario, comparison);
-    comparison->baseline_units = shown.before;
-    comparison->current_units = shown.after;
-    comparison->delta_units = cu_change(shown.before, shown.after);
-    comparison->delta_pct = comparison->delta_units
-                                ? cu_percent((double)comparison->delta_units, shown.before)
-                                : cu_real(0);
-    comparison->legacy = !old->costs;
-    if (!cu_equal(old->name, scenario->name))
-        comparison->baseline_name = old->name;
-    if (old->costs) {
-        find_staleness(arena, &old->fingerprint, &scenario->fingerprint, comparison);
-        comparison->baseline_samples = cu_count(old->costs->count);
-        if (old->costs->count != scenario->state->seen)
-            cu_worsen(&scenario->status, CU_STATUS_WARN);
+/* A histogram of own shares does not say what each sample cost in all, but a kept sample may. */
+static uint64_t total_of(const CuBaselineEntry *entry, CuMeasure measure, const CuLot *lot) {
+    if (lot->set)
+        return lot->set->cu;
+    if (measure == CU_MEASURE_OWN)
+        CU_EACH (const CuBaselineSample, sample, entry->samples)
+            if (sample->own_cu.known && sample->own_cu.value == lot->cu)
+                return sample->cu;
+    return lot->cu;
+}
+
+static void blame_choice(const Comparing *comparing, Choice choice, CuComparison *comparison) {
+    const CuCostPair *pair = choice.pair;
+    uint64_t difference = (uint64_t)cu_change(pair->before.cu, pair->after.cu);
+    CuSamplePair samples = {total_of(comparing->sides->old, choice.measure, &pair->before),
+                            total_of(comparing->sides->new, choice.measure, &pair->after),
+                            pair->before.set, pair->after.set,
+                            (int64_t)(difference - (uint64_t)pair->change)};
+    cu_blame(comparing->arena, comparing->sides, &samples, comparison);
+}
+
+static CuText test_of(const Comparing *comparing, Choice choice) {
+    const CuMatching *matching = &comparing->matchings[choice.measure];
+    size_t index = (size_t)(choice.pair - matching->pairing.pairs.items);
+    CU_EACH (const CuTestMatch, test, matching->tests)
+        if (index >= test->first_pair && index < test->end_pair)
+            return test->name;
+    return (CuText){0};
+}
+
+static bool is_failing(const CuTestMatch *test) {
+    return test->before && test->after && !test->before->pooled && !test->after->pooled &&
+           cu_now_fails(cu_outcomes_of(test->before), cu_outcomes_of(test->after));
+}
+
+static CuCount highest_cost(const CuTestSamples *test) {
+    return test && test->samples.count ? cu_count(cu_highest_cost(&test->samples)) : (CuCount){0};
+}
+
+static CuTestResult judge_test(const Comparing *comparing, size_t index) {
+    const CuTestMatch *test = &comparing->matchings[CU_MEASURE_TOTAL].tests.items[index];
+    CuTestResult result = {.name = test->name,
+                           .samples = test->after ? cu_count_samples(&test->after->samples) : 0,
+                           .baseline_units = highest_cost(test->before),
+                           .current_units = highest_cost(test->after),
+                           .accounts_changed = test->accounts_changed};
+    Choice choice = choose_pair(comparing, cu_count(index));
+    if (!choice.pair) {
+        result.change = result.current_units.known ? CU_TEST_NEW : CU_TEST_REMOVED;
+    } else if (!choice.pair->change) {
+        result.change = CU_TEST_SAME;
+        result.baseline_units = result.current_units = cu_count(choice.pair->before.cu);
+    } else {
+        CuComparison found = {0};
+        blame_choice(comparing, choice, &found);
+        result.change = CU_TEST_CHANGED;
+        result.baseline_units = cu_count(found.baseline_units);
+        result.current_units = cu_count(found.current_units);
+        result.delta_units = found.delta_units;
+        result.noise_units = found.noise_units;
+        result.over_limit = choice.over_limit;
+        result.blame = found.blame;
+        result.stretches = found.stretches;
+        result.functions = found.functions;
+        result.code = found.code;
     }
-    comparison->matched = !comparison->stale_reasons.count;
-    if (!comparison->matched && cu_is_on(scenario->policy.fail_on_stale_baseline, false))
+    if (!choice.pair &&
+        ((test->before && test->before->pooled) || (test->after && test->after->pooled)))
+        result.change = CU_TEST_NOT_COMPARED;
+    if (is_failing(test))
+        result.change = CU_TEST_NOW_FAILS;
+    return result;
+}
+
+static void judge_tests(const Comparing *comparing) {
+    size_t count = comparing->matchings[CU_MEASURE_TOTAL].tests.count;
+    if (!count)
+        return;
+    CuTestResults results = {cu_arena_array(comparing->arena, count, sizeof(CuTestResult)), 0,
+                             count};
+    for (size_t i = 0; i < count; i++) {
+        CuTestResult result = judge_test(comparing, i);
+        if (result.baseline_units.known || result.current_units.known)
+            results.items[results.count++] = result;
+    }
+    comparing->scenario->tests = results;
+}
+
+CuTestResults cu_removed_tests(CuArena *arena, const CuBaselineEntry *entry) {
+    CuTestResults results = {0};
+    CU_EACH (const CuTestSamples, test, entry->roster.tests)
+        if (test->samples.count)
+            *CU_APPEND(arena, results) = (CuTestResult){.name = test->name,
+                                                        .change = CU_TEST_REMOVED,
+                                                        .baseline_units = highest_cost(test)};
+    return results;
+}
+
+static void add_result(const Comparing *comparing, CuPolicyResult result) {
+    CuScenario *scenario = comparing->scenario;
+    cu_add_result(comparing->arena, &scenario->policy_results, &scenario->status, result);
+    if (result.status == CU_STATUS_FAIL && cu_is_on(scenario->policy.fail_on_regression, true))
+        cu_add_verdict(comparing->arena, &scenario->verdicts, CU_EXIT_POLICY, result.message);
+}
+
+/* Returns the first test in which a call that succeeded now fails. */
+static CuText check_outcomes(const Comparing *comparing) {
+    CuText first = {0};
+    uint64_t count = 0;
+    CU_EACH (const CuTestResult, test, comparing->scenario->tests)
+        if (test->change == CU_TEST_NOW_FAILS) {
+            first = cu_or(first, test->name);
+            count++;
+        }
+    if (!count)
+        return first;
+    CuText message = cu_format(comparing->arena, "a call that succeeded in `%.*s` now fails there",
+                               CU_SHOW(first));
+    if (count > 1)
+        message = cu_format(comparing->arena, "%s, as in %s more test%s", message.data,
+                            cu_grouped(count - 1).text, cu_plural(count - 1));
+    add_result(comparing, (CuPolicyResult){
+                              .policy_id = CU_TEXT("outcome_regression"),
+                              .status = CU_STATUS_FAIL,
+                              .message = message,
+                              .remediation = CU_TEXT("The scenario's `/failed` row has the error. "
+                                                     "If the failure is meant, approve it.")});
+    return first;
+}
+
+/* Why samples that have no test's name may hide a regression; absent when they cannot. */
+static CuText find_doubt(const Comparing *comparing) {
+    const CuMatching *totals = &comparing->matchings[CU_MEASURE_TOTAL];
+    if (cu_now_fails(totals->nameless_before, totals->nameless_after))
+        return CU_TEXT(
+            "fewer of its calls succeed than in the baseline, and more fail: either a call "
+            "now fails, or the tests changed. `cu-ci test` tells them apart by test name; "
+            "`cu-ci baseline save` accepts them");
+    CU_EACH (const CuLimit, limit, comparing->limits)
+        CU_EACH (const CuDoubt, doubt, comparing->matchings[limit->measure].pairing.doubts)
+            if (cu_is_over_limit(limit, doubt->harsh.before.cu, doubt->harsh.change))
+                return cu_describe_doubt(comparing->arena, limit, doubt);
+    return (CuText){0};
+}
+
+static void raise_doubt(const Comparing *comparing, CuText doubt, CuComparison *comparison) {
+    CuScenario *scenario = comparing->scenario;
+    comparison->ambiguous = true;
+    cu_worsen(&scenario->status, CU_STATUS_UNKNOWN);
+    /* An unknown_reason would be exit 3 under a budget too, which this does not put in doubt. */
+    if (cu_is_on(scenario->policy.fail_on_regression, true))
+        scenario->unknown_reason = doubt;
+    else
+        *CU_APPEND(comparing->arena, comparison->notes) = doubt;
+}
+
+/* What is unknown can fail, since its figures are lower bounds, and cannot pass. */
+static void check_limits(const Comparing *comparing, const CuCostPair *unchanged) {
+    const CuScenario *scenario = comparing->scenario;
+    bool can_pass = !scenario->unknown_reason.length && !scenario->baseline_comparison->ambiguous;
+    CU_EACH (const CuLimit, limit, comparing->limits) {
+        const CuCostPair *pair =
+            worst_pair(limit, pairs_of(comparing, limit->measure, (CuCount){0}));
+        CuPolicyResult result = cu_check_pair(comparing->arena, limit, scenario->policy.statistic,
+                                              pair ? pair : unchanged);
+        if (result.status == CU_STATUS_FAIL || can_pass)
+            add_result(comparing, result);
+    }
+}
+
+static bool has_improved(const Comparing *comparing) {
+    bool fell = false;
+    CU_EACH (const CuLimit, limit, comparing->limits)
+        CU_EACH (const CuCostPair, pair, comparing->matchings[limit->measure].pairing.pairs) {
+            if (pair->change > 0)
+                return false;
+            fell |= !pair->guessed && cu_is_over_limit(limit, pair->before.cu, -pair->change);
+        }
+    return fell && comparing->scenario->status < CU_STATUS_UNKNOWN;
+}
+
+static void check_staleness(const Comparing *comparing, CuComparison *comparison) {
+    CuArena *arena = comparing->arena;
+    CuScenario *scenario = comparing->scenario;
+    const CuFingerprint *old = &comparing->sides->old->fingerprint;
+    const CuFingerprint *new = &scenario->fingerprint;
+    CuTexts *reasons = &comparison->stale_reasons;
+    if (cu_provenance_differs(old->scenario_hash, new->scenario_hash))
+        cu_add_remark(arena, reasons, "the scenario's match rule or expected outcome changed");
+    if (cu_provenance_differs(old->fixture_hash, new->fixture_hash))
+        cu_add_remark(arena, reasons, "its fixture files changed");
+    if (cu_provenance_differs(old->config_hash, new->config_hash))
+        cu_add_remark(arena, reasons, "the config or flags now pick its samples another way");
+    if (cu_provenance_differs(old->runtime, new->runtime))
+        cu_add_remark(arena, reasons, "the runtime changed from %.*s to %.*s",
+                      CU_SHOW(old->runtime), CU_SHOW(new->runtime));
+    comparison->program_changed =
+        cu_provenance_differs(old->program_binary_hash, new->program_binary_hash);
+    if (reasons->count && cu_is_on(scenario->policy.fail_on_stale_baseline, false))
         cu_add_verdict(
             arena, &scenario->verdicts, CU_EXIT_BASELINE,
             cu_join(arena, CU_TEXT("the baseline is stale, and fail_on_stale_baseline is set: "),
-                    comparison->stale_reasons.items[0]));
-    add_notes(arena, old, scenario, comparison);
-    cu_blame(arena, old, scenario, comparison);
+                    reasons->items[0]));
+}
+
+static void note_resolution(const Comparing *comparing, CuComparison *comparison) {
+    const CuScenario *scenario = comparing->scenario;
+    CuStatistic statistic = scenario->policy.statistic;
+    uint64_t dropped_bits =
+        cu_max(comparing->sides->old->costs->dropped_bits, scenario->state->costs.dropped_bits);
+    bool by_name = cu_roster_has_all(&scenario->state->roster, &scenario->state->costs) &&
+                   comparison->test.length;
+    bool uses_histogram =
+        statistic ? statistic == CU_STATISTIC_MEDIAN || statistic == CU_STATISTIC_P95 : !by_name;
+    if (dropped_bits && uses_histogram)
+        cu_add_remark(
+            comparing->arena, &comparison->notes,
+            "there are over 1,024 distinct costs, so all but the ends are compared to within %s CU",
+            cu_grouped((uint64_t)1 << dropped_bits).text);
+}
+
+static void compare_setups(const Comparing *comparing, CuComparison *comparison) {
+    const CuBaselineEntry *old = comparing->sides->old;
+    CuScenario *scenario = comparing->scenario;
+    if (!cu_equal(old->name, scenario->name))
+        comparison->baseline_name = old->name;
+    if (old->costs) {
+        check_staleness(comparing, comparison);
+        note_resolution(comparing, comparison);
+        comparison->baseline_samples = cu_count(old->costs->count);
+        if (old->costs->count != scenario->state->seen)
+            cu_worsen(&scenario->status, CU_STATUS_WARN);
+    } else {
+        comparison->legacy = true;
+        cu_add_remark(comparing->arena, &comparison->notes,
+                      "cu-profiler wrote this baseline, so the sum of logged CU is compared; a new "
+                      "`cu-ci baseline save` gives blame");
+    }
+    comparison->matched = !comparison->stale_reasons.count;
+}
+
+void cu_compare_scenario(CuArena *arena, const CuSides *sides, CuScenario *scenario) {
+    const CuPolicy *policy = &scenario->policy;
+    Comparing comparing = {.arena = arena,
+                           .sides = sides,
+                           .scenario = scenario,
+                           .limits = cu_regression_limits(arena, policy)};
+    CuMatching *totals = &comparing.matchings[CU_MEASURE_TOTAL];
+    *totals = cu_match_samples(arena, policy, CU_MEASURE_TOTAL, sides->old, scenario->state);
+    if (policy->max_self_regression_pct.known)
+        comparing.matchings[CU_MEASURE_OWN] =
+            cu_match_samples(arena, policy, CU_MEASURE_OWN, sides->old, scenario->state);
+    CuComparison *comparison = scenario->baseline_comparison = CU_NEW(arena, CuComparison);
+    comparison->noise_tolerated = totals->noise_tolerated;
+    judge_tests(&comparing);
+
+    Choice choice = choose_pair(&comparing, (CuCount){0});
+    CuText doubt = find_doubt(&comparing);
+    if (doubt.length && !choice.over_limit && !scenario->unknown_reason.length)
+        raise_doubt(&comparing, doubt, comparison);
+    uint64_t cu = cu_min(sides->old->actual_units, scenario->state->costs.max);
+    CuCostPair unchanged = {.before.cu = cu, .after.cu = cu};
+    check_limits(&comparing, &unchanged);
+    CuText failing_test = check_outcomes(&comparing);
+
+    if (choice.pair && !comparison->ambiguous) {
+        comparison->test = test_of(&comparing, choice);
+        blame_choice(&comparing, choice, comparison);
+    } else {
+        comparison->baseline_units = comparison->current_units = cu;
+        comparison->delta_pct = comparison->ambiguous ? (CuReal){0} : cu_real(0);
+    }
+    if (failing_test.length && !comparison->delta_units)
+        comparison->test = failing_test;
+    comparison->improved = has_improved(&comparing);
+    compare_setups(&comparing, comparison);
 }

@@ -1,16 +1,16 @@
-/* The regression policies. */
+/* One scenario against its entry in the baseline. */
 #ifndef CU_COMPARE_H
 #define CU_COMPARE_H
 
-#include "base/arena.h"
-#include "model/policy.h"
-
-#include <cu/scenario.h>
+#include "blame.h"
 
 /*
  * Adds the comparison, results and verdicts to a scenario whose policy has a regression limit and
- * whose state has a figure.
+ * whose state has a figure, and says what became of each of its tests.
  */
-void cu_compare_scenario(CuArena *arena, const CuBaselineEntry *old, CuScenario *scenario);
+void cu_compare_scenario(CuArena *arena, const CuSides *sides, CuScenario *scenario);
+
+/* The tests of an entry whose scenario the run lacks. */
+CuTestResults cu_removed_tests(CuArena *arena, const CuBaselineEntry *entry);
 
 #endif

@@ -16,9 +16,9 @@ static bool read_scenarios(CuInvocation *invocation, CuStage *update) {
 static bool update(CuInvocation *invocation, CuUpdateKind kind) {
     CuWriter writer;
     if (isatty(STDOUT_FILENO))
-        return cu_update_baseline(invocation, kind, read_scenarios, NULL);
+        return cu_update_from_flags(invocation, kind, read_scenarios, NULL);
     if (cu_writer_open(&writer, invocation->context))
-        cu_update_baseline(invocation, kind, read_scenarios, &writer.stage);
+        cu_update_from_flags(invocation, kind, read_scenarios, &writer.stage);
     return cu_writer_close(&writer);
 }
 
@@ -34,8 +34,14 @@ static bool prune(CuInvocation *invocation) {
     return update(invocation, CU_PRUNE);
 }
 
+static CuStage *create_comparer(CuInvocation *invocation, CuStage *sink) {
+    if (!cu_measure_reference(invocation, read_scenarios))
+        return NULL;
+    return cu_baseline_create(invocation, sink);
+}
+
 static bool compare(CuInvocation *invocation) {
-    return cu_run_filter(invocation, cu_baseline_create);
+    return cu_run_filter(invocation, create_comparer);
 }
 
 static const CuCommand *const commands[] = {

@@ -1,33 +1,81 @@
 #include "store.h"
 
+#include "base/number.h"
 #include "io/output.h"
+#include "model/names.h"
 #include "model/spread.h"
-#include "record/stream.h"
+#include "record/records.h"
+#include "record/stored.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #define FIX "restore it from version control, or delete it and run `cu-ci baseline save`"
+
+static void add_costs(CuSpread *spread, uint64_t cu, uint64_t count) {
+    CuBucket bucket = {cu, count};
+    cu_spread_merge(spread, &(CuSpread){count, cu, cu, cu_multiply(cu, count), 0, {&bucket, 1, 1}});
+}
+
+/* The file has no histograms for an entry whose samples all belong to tests. */
+static void restore_spreads(CuArena *arena, CuBaselineEntry *entry) {
+    CuSpread costs = {0};
+    CuSpread own = {0};
+    bool calls_others = false;
+    CU_EACH (const CuTestSamples, test, entry->roster.tests)
+        CU_EACH (const CuSampleSet, set, test->samples) {
+            add_costs(&costs, set->cu, cu_samples_in(set));
+            add_costs(&own, cu_subtract(set->cu, set->called_cu), cu_samples_in(set));
+            calls_others |= set->called_cu > 0;
+        }
+    entry->costs = cu_clone(arena, &cu_spread_shape, &costs);
+    entry->own = calls_others ? cu_clone(arena, &cu_spread_shape, &own) : NULL;
+    free(costs.histogram.items);
+    free(own.histogram.items);
+}
+
+static void restore_entry(CuArena *arena, const CuFingerprint *shared, CuBaselineEntry *entry) {
+    CuRoster *roster = &entry->roster;
+    CuFingerprint fingerprint = *shared;
+    cu_overlay(&cu_fingerprint_shape, &fingerprint, &entry->fingerprint);
+    entry->fingerprint = fingerprint;
+    /* An empty text stands for "none" where the others share a value. */
+    entry->fingerprint.runtime = cu_or(fingerprint.runtime, (CuText){0});
+    entry->fingerprint.program_binary_hash = cu_or(fingerprint.program_binary_hash, (CuText){0});
+    entry->scenario = entry->name;
+    CU_SORT(roster->tests, cu_order_by_name);
+    CU_SORT(roster->legends, cu_order_by_name);
+    CU_EACH (const CuTestSamples, test, roster->tests)
+        CU_EACH (CuSampleSet, set, test->samples) {
+            const CuLegend *legend = cu_find_legend(roster, set->legend);
+            set->shape = legend ? legend->shape : set->shape;
+        }
+    if (!entry->costs && roster->tests.count)
+        restore_spreads(arena, entry);
+}
 
 static bool is_whole(const CuSpread *spread) {
     return !spread || (spread->count && cu_spread_is_valid(spread));
 }
 
-bool cu_parse_baseline(CuContext *context, CuArena *arena, const char *path, CuText json,
-                       CuBaseline *baseline) {
-    CuContext attempt = {0};
-    *baseline = (CuBaseline){0};
-    bool decoded = cu_decode(&attempt, arena, &cu_baseline_shape, baseline, json, path, 1);
-    if (baseline->version > CU_BASELINE_VERSION)
-        return cu_fail(context, CU_EXIT_DATA,
-                       "%s is a baseline of version %" PRIu64
-                       ", which a later release wrote; upgrade cu-tools",
-                       path, baseline->version);
-    if (!decoded)
-        return cu_fail(context, CU_EXIT_DATA, "%s; %s", attempt.message,
-                       cu_contains(json, "\n<<<<<<< ")
-                           ? "it has a merge conflict: take one side, then save or approve again"
-                           : FIX);
+/* NULL when there is none. */
+static const char *find_fault(const CuBaselineEntry *entry) {
+    const CuRoster *roster = &entry->roster;
+    if (!is_whole(entry->costs) || !is_whole(entry->own))
+        return "has a histogram that does not add up to its count";
+    if (roster->unnamed.count && (!entry->costs || !cu_roster_has_all(roster, entry->costs)))
+        return "has samples that do not add up to its histogram";
+    if (roster->unnamed.count > CU_MAX_BUCKETS)
+        return "has more distinct samples than a save writes";
+    CU_EACH (const CuTestSamples, test, roster->tests) {
+        if (test > roster->tests.items && cu_equal(test[-1].name, test->name))
+            return "has a test twice";
+        if (test->samples.count > CU_MAX_SETS_IN_TEST)
+            return "has a test with more distinct samples than a save writes";
+    }
+    return NULL;
+}
+
+static bool restore(CuContext *context, CuArena *arena, const char *path, CuBaseline *baseline) {
     /* Such as a report: taking it for an empty baseline would turn every gate off. */
     if (!baseline->version && !baseline->records.count && baseline->extra.length)
         return cu_fail(context, CU_EXIT_DATA,
@@ -36,44 +84,35 @@ bool cu_parse_baseline(CuContext *context, CuArena *arena, const char *path, CuT
                        path);
     CU_SORT(baseline->records, cu_order_by_name);
     CU_SORT(baseline->programs, cu_order_by_name);
+    CU_SORT(baseline->profiles, cu_order_by_name);
     CU_EACH (CuBaselineEntry, entry, baseline->records) {
+        restore_entry(arena, &baseline->fingerprint, entry);
         bool twice = entry > baseline->records.items && cu_equal(entry[-1].name, entry->name);
-        if (twice || !is_whole(entry->costs) || !is_whole(entry->own))
-            return cu_fail(
-                context, CU_EXIT_DATA, "%s: malformed baseline: the scenario `%.*s` %s; " FIX, path,
-                CU_SHOW(entry->name),
-                twice ? "is there twice" : "has a histogram that does not add up to its count");
-        entry->scenario = entry->name;
+        const char *fault = twice ? "is there twice" : find_fault(entry);
+        if (fault)
+            return cu_fail(context, CU_EXIT_DATA,
+                           "%s: malformed baseline: the scenario `%.*s` %s; " FIX, path,
+                           CU_SHOW(entry->name), fault);
     }
     return true;
 }
 
 bool cu_load_baseline(CuContext *context, CuArena *arena, const char *path, CuBaseline *baseline) {
+    static const CuStoredFormat format = {"baseline", &cu_baseline_shape,
+                                          offsetof(CuBaseline, version), CU_BASELINE_VERSION, FIX};
     if (!cu_file_exists(path))
         return cu_fail(context, CU_EXIT_BASELINE,
                        "there is no baseline at %s; run `cu-ci baseline save` on the main branch "
                        "and commit the file",
                        path);
-    /* Read apart and copied, as the indented text is several times the size of what it says. */
+    /* Read apart and copied, as the text and the lists that grew are larger than what they say. */
     CuArena text_arena = {0};
-    CuText json = {0};
-    bool ok = cu_read_text_file(context, &text_arena, path, CU_MAX_STORED_BYTES, &json) &&
-              cu_parse_baseline(context, &text_arena, path, json, baseline);
+    *baseline = (CuBaseline){0};
+    bool ok = cu_load_stored(context, &text_arena, &format, baseline, path);
     if (ok)
         cu_own(arena, &cu_baseline_shape, baseline);
     cu_arena_free(&text_arena);
-    return ok;
-}
-
-bool cu_store_baseline(CuContext *context, const char *path, CuBaseline *baseline) {
-    CuBuffer text = {0};
-    baseline->version = CU_BASELINE_VERSION;
-    CU_SORT(baseline->records, cu_order_by_name);
-    CU_SORT(baseline->programs, cu_order_by_name);
-    cu_encode_document(&text, &cu_baseline_shape, baseline);
-    bool ok = cu_write_file(context, path, cu_buffer_text(&text));
-    cu_buffer_free(&text);
-    return ok;
+    return ok && restore(context, arena, path, baseline);
 }
 
 CuBaselineEntry *cu_find_entry(const CuBaseline *baseline, CuText name) {
@@ -90,9 +129,36 @@ CuProgramEntry *cu_find_program_entry(const CuBaseline *baseline, CuText name) {
     return NULL;
 }
 
-CuText cu_identity_of(CuArena *arena, CuText program_id, CuText instruction, CuExpected expected) {
-    if (!program_id.length)
+static CuText identity(CuArena *arena, CuText program_id, CuText instruction, CuExpected expected) {
+    return cu_scenario_name(arena, program_id, cu_loose_name(arena, instruction),
+                            expected == CU_EXPECT_FAILURE);
+}
+
+CuText cu_identity_of(CuArena *arena, const CuBaselineEntry *entry) {
+    if (!entry->program_id.length)
         return (CuText){0};
-    return cu_format(arena, "%.*s %d %.*s", CU_SHOW(program_id), expected == CU_EXPECT_FAILURE,
-                     CU_SHOW(instruction));
+    return identity(arena, entry->program_id, entry->instruction, entry->expected);
+}
+
+CuTexts cu_identities_of(CuArena *arena, const CuScenario *scenario) {
+    if (!scenario->program_id.length)
+        return (CuTexts){0};
+    CuTexts identities = cu_former_instructions(arena, scenario->instruction);
+    CU_EACH (CuText, name, identities)
+        *name = identity(arena, scenario->program_id, *name, scenario->about.expected);
+    return identities;
+}
+
+static CuText describe_grouping(CuArena *arena, CuGrouping by, CuText focus) {
+    return cu_format(arena, "--by %s%s%.*s", cu_enum_name(cu_grouping_names, by),
+                     focus.length ? " --focus " : "", CU_SHOW(focus));
+}
+
+CuText cu_other_grouping(CuArena *arena, const CuBaseline *baseline, const CuRun *run) {
+    if (!baseline->by || !run->by ||
+        (baseline->by == run->by && cu_equal(baseline->focus, run->focus)))
+        return (CuText){0};
+    return cu_format(arena, "the baseline was saved with `%s`, and this run has `%s`",
+                     describe_grouping(arena, baseline->by, baseline->focus).data,
+                     describe_grouping(arena, run->by, run->focus).data);
 }

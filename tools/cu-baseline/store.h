@@ -7,19 +7,29 @@
 
 #include <cu/report.h>
 
-/* Ours or cu-profiler's, with its entries sorted by name. Missing is exit 4, malformed exit 5. */
+/* Of any version, sorted, and with what the file leaves out. Missing is exit 4, malformed exit 5.
+ */
 bool cu_load_baseline(CuContext *context, CuArena *arena, const char *path, CuBaseline *baseline);
-bool cu_parse_baseline(CuContext *context, CuArena *arena, const char *path, CuText json,
-                       CuBaseline *baseline);
 
-/* Sorts it, and replaces the file by rename. */
+/* Sorts it, and replaces the file by rename. A test takes one line. */
 bool cu_store_baseline(CuContext *context, const char *path, CuBaseline *baseline);
 
 /* NULL when there is none. */
 CuBaselineEntry *cu_find_entry(const CuBaseline *baseline, CuText name);
 CuProgramEntry *cu_find_program_entry(const CuBaseline *baseline, CuText name);
 
+/* False for an entry that was saved before version 3. */
+static inline bool cu_has_roster(const CuBaselineEntry *entry) {
+    const CuRoster *roster = &entry->roster;
+    return roster->tests.count || roster->unnamed.count || roster->too_many_unnamed;
+}
+
 /* What finds an automatic scenario's entry after a change of label. Absent for any other. */
-CuText cu_identity_of(CuArena *arena, CuText program_id, CuText instruction, CuExpected expected);
+CuText cu_identity_of(CuArena *arena, const CuBaselineEntry *entry);
+/* The identities that its entry may have, the likeliest first. */
+CuTexts cu_identities_of(CuArena *arena, const CuScenario *scenario);
+
+/* Says how the run picks its samples otherwise than the baseline did; absent when it does not. */
+CuText cu_other_grouping(CuArena *arena, const CuBaseline *baseline, const CuRun *run);
 
 #endif

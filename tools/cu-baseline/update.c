@@ -1,209 +1,270 @@
+#include "update.h"
+
 #include "base/figures.h"
 #include "base/map.h"
-#include "baseline.h"
 #include "io/output.h"
+#include "model/noise.h"
 #include "model/policy.h"
-#include "model/program_change.h"
-#include "record/stream.h"
-#include "record/verdict.h"
+#include "record/gate_shapes.h"
+#include "report/names.h"
 #include "store.h"
 
 #include <unistd.h>
 
 typedef struct Update {
-    CuStage stage;
-    CuUpdateKind kind;
-    CuText name; /* the one to approve; absent for all */
-    const char *path;
+    const CuUpdateSettings *settings;
+    CuGathered *run;
+    CuContext *context;
     CuArena *arena;
-    CuRun run;
-    CuBaseline fresh;
+    CuBaseline baseline;
+    CuTexts wanted;   /* the whole names that were asked for */
     CuMap names;      /* of every scenario in the run */
-    CuMap identities; /* of the fresh entries */
+    CuMap identities; /* of the scenarios that may be in the baseline under another name */
     CuText refusal;   /* why a scenario that had to be kept could not be */
     size_t changed;
 } Update;
 
-static void take_scenario(Update *update, const CuScenario *scenario) {
-    CuArena *arena = update->arena;
-    bool wanted = !update->name.data || cu_equal(update->name, scenario->name);
-    if (scenario->baseline == CU_BASELINE_VANISHED)
-        return;
-    cu_map_put(&update->names, cu_copy(arena, scenario->name), update);
-    CuText identity = cu_identity_of(arena, scenario->program_id, scenario->instruction,
-                                     scenario->about.expected);
-    if (identity.length && (update->kind == CU_PRUNE || (wanted && scenario->baseline_entry)))
-        cu_map_put(&update->identities, identity, update);
-    if (!wanted || update->kind == CU_PRUNE)
-        return;
-    if (scenario->baseline_entry) {
-        CuBaselineEntry entry = *scenario->baseline_entry;
-        cu_own(arena, &cu_baseline_entry_shape, &entry);
-        entry.name = entry.scenario = cu_copy(arena, scenario->name);
-        *CU_APPEND(arena, update->fresh.records) = entry;
-        return;
-    }
-    CuText why =
-        cu_or(scenario->unknown_reason,
-              scenario->verdicts.count
-                  ? scenario->verdicts.items[0].reason
-                  : CU_TEXT("it has no `baseline_entry`, as only this release's reports do"));
-    CuText refusal =
-        cu_format(arena, "%.*s was left out: %.*s", CU_SHOW(scenario->name), CU_SHOW(why));
-    bool required = update->name.data ||
-                    cu_fold_verdicts(CU_EXIT_OK, &scenario->verdicts) == CU_EXIT_UNMEASURED;
-    if (required && !update->refusal.data)
-        update->refusal = refusal;
-    else
-        cu_note(update->stage.context, CU_NOTE, "%s", refusal.data);
+static bool is_wanted(const Update *update, CuText name) {
+    return !update->settings->names.count || cu_texts_contain(&update->wanted, name);
 }
 
-static bool push(CuStage *stage, CuRecord *record) {
-    Update *update = (Update *)stage;
-    CuArena *arena = update->arena;
-    if (record->type == CU_RECORD_RUN) {
-        update->run = *(CuRun *)cu_clone(arena, &cu_run_shape, record->run);
-    } else if (record->type == CU_RECORD_SCENARIO) {
-        take_scenario(update, record->scenario);
-    } else if (record->type == CU_RECORD_PROGRAM &&
-               (!update->name.data || cu_equal(update->name, record->program->name))) {
-        CuProgramEntry entry =
-            cu_program_entry(arena, cu_clone(arena, &cu_program_shape, record->program));
-        *CU_APPEND(arena, update->fresh.programs) = entry;
-    }
-    return !stage->sink || cu_forward(stage, record);
+/* A run without the labels of the one that was reported still has the same program and instruction.
+ */
+static CuText name_in_run(Update *update, CuText name) {
+    const CuBaselineEntry *entry = cu_find_entry(&update->baseline, name);
+    if (!entry || cu_map_get(&update->names, name))
+        return name;
+    CuText identity = cu_identity_of(update->arena, entry);
+    CU_EACH (const CuGatheredScenario, scenario, update->run->scenarios)
+        if (scenario->identities.count && cu_equal(scenario->identities.items[0], identity))
+            return scenario->name;
+    return name;
 }
 
-static bool has_same_costs(const CuSpread *a, const CuSpread *b) {
-    if (!a || !b)
-        return a == b;
-    return a->sum == b->sum && a->histogram.count == b->histogram.count &&
-           (!a->histogram.count || memcmp(a->histogram.items, b->histogram.items,
-                                          a->histogram.count * sizeof(CuBucket)) == 0);
+static bool find_wanted(Update *update) {
+    CuTexts names = {0};
+    CU_EACH (const CuGatheredScenario, scenario, update->run->scenarios)
+        *CU_APPEND(update->arena, names) = scenario->name;
+    CU_EACH (const CuProgramEntry, program, update->run->programs)
+        *CU_APPEND(update->arena, names) = program->name;
+    CU_EACH (const CuText, given, update->settings->names) {
+        CuText name = name_in_run(update, *given);
+        CuContext attempt = {0};
+        size_t index = 0;
+        if (!cu_select_name(&attempt, update->arena, &names, name, &index))
+            return cu_fail(update->context, CU_EXIT_BASELINE, "nothing was approved: %s",
+                           attempt.message);
+        *CU_APPEND(update->arena, update->wanted) = names.items[index];
+    }
+    return true;
+}
+
+static void note_identities(Update *update, const CuGatheredScenario *scenario) {
+    if (cu_find_entry(&update->baseline, scenario->name))
+        return;
+    CU_EACH (const CuText, identity, scenario->identities)
+        cu_map_put(&update->identities, *identity, update);
 }
 
 /* Whether the run has it under another name, after a change of label. */
 static bool is_renamed(Update *update, const CuBaselineEntry *entry) {
-    CuText identity =
-        cu_identity_of(update->arena, entry->program_id, entry->instruction, entry->expected);
-    return !cu_map_get(&update->names, entry->name) && identity.length &&
-           cu_map_get(&update->identities, identity);
+    return !cu_map_get(&update->names, entry->name) && entry->program_id.length &&
+           cu_map_get(&update->identities, cu_identity_of(update->arena, entry));
 }
 
-static void prune(Update *update, CuBaseline *baseline) {
+static bool check_grouping(Update *update) {
+    CuText other = cu_other_grouping(update->arena, &update->baseline, &update->run->run);
+    return !other.length ||
+           cu_fail(update->context, CU_EXIT_USAGE,
+                   "%s is as it was: %s; to change that, run `cu-ci baseline save`",
+                   update->settings->path, other.data);
+}
+
+/* A scenario that a damaged run lacks may only be hidden. */
+static bool check_run_is_whole(Update *update) {
+    const char *path = update->settings->path;
+    CU_EACH (const CuGatheredScenario, scenario, update->run->scenarios)
+        if (scenario->damaged)
+            return cu_fail(update->context, CU_EXIT_UNMEASURED,
+                           "%s is as it was, since the run is damaged: %s: %s", path,
+                           scenario->name.data, scenario->refusal.data);
+    CuText empty = update->run->totals.empty_file;
+    return !empty.length ||
+           cu_fail(update->context, CU_EXIT_UNMEASURED,
+                   "%s is as it was, since %.*s holds no transaction; check that its tests ran",
+                   path, CU_SHOW(empty));
+}
+
+static bool prune(Update *update) {
+    CuBaseline *baseline = &update->baseline;
+    if (!check_grouping(update) || !check_run_is_whole(update))
+        return false;
+    CU_EACH (const CuGatheredScenario, scenario, update->run->scenarios)
+        note_identities(update, scenario);
+    CuTexts removed = {0};
     size_t kept = 0;
     CU_EACH (const CuBaselineEntry, entry, baseline->records)
         if (cu_map_get(&update->names, entry->name) || is_renamed(update, entry) ||
-            !cu_is_selected(&update->run, entry->name, &entry->tags))
+            !cu_is_selected(&update->run->run, entry->name, &entry->tags))
             baseline->records.items[kept++] = *entry;
         else
-            cu_note(update->stage.context, CU_NOTE, "removed %.*s", CU_SHOW(entry->name));
-    update->changed = baseline->records.count - kept;
+            *CU_APPEND(update->arena, removed) = entry->name;
+    if (removed.count && (!kept || !update->run->scenarios.count))
+        return cu_fail(
+            update->context, CU_EXIT_UNMEASURED,
+            "%s is as it was: the run has none of its scenarios, so pruning would turn the gate "
+            "off; "
+            "check the input and its --by and --focus, or delete the file and save it again",
+            update->settings->path);
+    CU_EACH (const CuText, name, removed)
+        cu_note(update->context, CU_NOTE, "removed %.*s", CU_SHOW(*name));
+    update->changed = removed.count;
     baseline->records.count = kept;
-}
-
-static void merge(Update *update, CuBaseline *baseline) {
-    CuBaseline *fresh = &update->fresh;
-    CU_SORT(fresh->records, cu_order_by_name);
-    CU_EACH (CuBaselineEntry, entry, fresh->records) {
-        const CuBaselineEntry *old = cu_find_entry(baseline, entry->name);
-        bool same = old && has_same_costs(old->costs, entry->costs) &&
-                    has_same_costs(old->own, entry->own) &&
-                    cu_equal(old->fingerprint.fixture_hash, entry->fingerprint.fixture_hash) &&
-                    cu_equal(old->fingerprint.scenario_hash, entry->fingerprint.scenario_hash) &&
-                    cu_equal(old->fingerprint.config_hash, entry->fingerprint.config_hash) &&
-                    cu_equal(old->fingerprint.runtime, entry->fingerprint.runtime);
-        entry->approved = update->kind == CU_APPROVE;
-        /* --all leaves alone what did not change, so that the diff shows only what was approved. */
-        if (same && entry->approved && !update->name.data)
-            *entry = *old;
-        else
-            update->changed++;
-    }
-    CuBaseline sorted = *fresh;
-    CU_EACH (const CuBaselineEntry, entry, baseline->records)
-        if (!cu_find_entry(&sorted, entry->name) && !is_renamed(update, entry))
-            *CU_APPEND(update->arena, fresh->records) = *entry;
-    update->changed += fresh->programs.count;
-    CU_EACH (const CuProgramEntry, entry, baseline->programs)
-        if (!cu_find_program_entry(&sorted, entry->name))
-            *CU_APPEND(update->arena, fresh->programs) = *entry;
-    fresh->extra = baseline->extra;
-    *baseline = *fresh;
-}
-
-/* Under the lock, so that two updates at once both take effect. */
-static bool rewrite(Update *update) {
-    static const char *const verbs[] = {"saved", "approved", "pruned"};
-    CuContext *context = update->stage.context;
-    CuBaseline baseline = {0};
-    if ((update->kind != CU_SAVE || cu_file_exists(update->path)) &&
-        !cu_load_baseline(context, update->arena, update->path, &baseline))
-        return false;
-    (update->kind == CU_PRUNE ? prune : merge)(update, &baseline);
-    if (update->changed && !cu_store_baseline(context, update->path, &baseline))
-        return false;
-    cu_note(context, CU_NOTE, "%s %s entr%s in %s", verbs[update->kind],
-            cu_grouped(update->changed).text, update->changed == 1 ? "y" : "ies", update->path);
     return true;
 }
 
-static bool apply(Update *update) {
-    CuContext *context = update->stage.context;
-    if (update->kind != CU_PRUNE && !update->fresh.records.count && !update->fresh.programs.count) {
-        if (update->refusal.data)
-            return cu_fail(context, CU_EXIT_UNMEASURED, "%s", update->refusal.data);
-        if (update->name.data)
-            return cu_fail(context, CU_EXIT_BASELINE,
-                           "there is no scenario `%s` in this run to approve; `cu-ci run --format "
-                           "csv` lists their whole names",
-                           update->name.data);
-        return cu_fail(context, CU_EXIT_UNMEASURED,
-                       "no scenario has an exact figure to keep, so %s is as it was", update->path);
+static bool encode_alike(const CuShape *shape, const void *a, const void *b) {
+    if (!a || !b)
+        return a == b;
+    CuBuffer first = {0};
+    CuBuffer second = {0};
+    cu_encode(&first, shape, a);
+    cu_encode(&second, shape, b);
+    bool alike = cu_equal(cu_buffer_text(&first), cu_buffer_text(&second));
+    cu_buffer_free(&first);
+    cu_buffer_free(&second);
+    return alike;
+}
+
+static bool has_same_figures(const CuBaselineEntry *old, const CuBaselineEntry *entry) {
+    CuFingerprint fingerprint = entry->fingerprint;
+    fingerprint.program_binary_hash = old->fingerprint.program_binary_hash;
+    return encode_alike(&cu_spread_shape, old->costs, entry->costs) &&
+           encode_alike(&cu_spread_shape, old->own, entry->own) &&
+           encode_alike(&cu_fingerprint_shape, &old->fingerprint, &fingerprint) &&
+           (!cu_has_roster(old) || encode_alike(&cu_roster_shape, &old->roster, &entry->roster));
+}
+
+static void leave_out(Update *update, const CuGatheredScenario *scenario) {
+    CuText refusal = cu_format(update->arena, "%s was left out: %s", scenario->name.data,
+                               scenario->refusal.data);
+    if ((scenario->required || update->wanted.count) && !update->refusal.data)
+        update->refusal = refusal;
+    else
+        cu_note(update->context, CU_NOTE, "%s", refusal.data);
+}
+
+static void take_entry(Update *update, const CuGatheredScenario *scenario, CuBaseline *fresh) {
+    CuBaselineEntry *entry = scenario->entry;
+    const CuBaselineEntry *old = cu_find_entry(&update->baseline, entry->name);
+    entry->approved = update->settings->kind == CU_APPROVE;
+    /* --all leaves alone what did not change, so that the diff shows only what was approved. */
+    bool unchanged =
+        entry->approved && !update->wanted.count && old && has_same_figures(old, entry);
+    *CU_APPEND(update->arena, fresh->records) = unchanged ? *old : *entry;
+    if (!unchanged)
+        update->changed++;
+    note_identities(update, scenario);
+}
+
+static void warn_of_noise(Update *update, const CuBaseline *fresh) {
+    const CuBaselineEntry *first = NULL;
+    size_t noisy = 0;
+    CU_EACH (const CuBaselineEntry, entry, fresh->records)
+        if (entry->costs && !cu_has_seeded_keys(&entry->roster) &&
+            cu_shows_pda_noise(entry->costs)) {
+            first = first ? first : entry;
+            noisy++;
+        }
+    if (first)
+        cu_note(
+            update->context, CU_NOTE,
+            "the costs of %s scenario%s, such as %s, differ by steps of 1,500 CU. That is PDA "
+            "noise if "
+            "the tests draw random keys, and unchanged code may then fail: record them with `cu-ci "
+            "test`, which seeds the keys, or set tolerate_pda_noise",
+            cu_grouped(noisy).text, cu_plural(noisy), first->name.data);
+}
+
+static bool merge(Update *update) {
+    CuArena *arena = update->arena;
+    CuBaseline *baseline = &update->baseline;
+    CuBaseline fresh = {0};
+    if (update->settings->kind == CU_APPROVE && (!check_grouping(update) || !find_wanted(update)))
+        return false;
+    CU_EACH (const CuGatheredScenario, scenario, update->run->scenarios) {
+        if (!is_wanted(update, scenario->name))
+            continue;
+        if (scenario->entry)
+            take_entry(update, scenario, &fresh);
+        else
+            leave_out(update, scenario);
     }
-    int lock = cu_lock_folder_of(context, update->path);
+    CU_EACH (const CuProgramEntry, program, update->run->programs)
+        if (is_wanted(update, program->name))
+            *CU_APPEND(arena, fresh.programs) = *program;
+    if (!fresh.records.count && !fresh.programs.count) {
+        CuText reason =
+            cu_format(arena, "no scenario has an exact figure to keep, so %s is as it was",
+                      update->settings->path);
+        return cu_fail(update->context, CU_EXIT_UNMEASURED, "%s",
+                       cu_or(update->refusal, reason).data);
+    }
+    update->changed += fresh.programs.count;
+    if (update->settings->kind == CU_SAVE)
+        warn_of_noise(update, &fresh);
+    /* An approval leaves the rest of an old baseline as it is, and its grouping is not known. */
+    if (update->settings->kind == CU_SAVE && fresh.records.count) {
+        baseline->by = update->run->run.by;
+        baseline->focus = update->run->run.focus;
+    }
+    CU_SORT(fresh.records, cu_order_by_name);
+    CuBaseline sorted = fresh;
+    CU_EACH (const CuBaselineEntry, entry, baseline->records)
+        if (!cu_find_entry(&sorted, entry->name) && !is_renamed(update, entry))
+            *CU_APPEND(arena, fresh.records) = *entry;
+    CU_EACH (const CuProgramEntry, entry, baseline->programs)
+        if (!cu_find_program_entry(&sorted, entry->name))
+            *CU_APPEND(arena, fresh.programs) = *entry;
+    baseline->records = fresh.records;
+    baseline->programs = fresh.programs;
+    return true;
+}
+
+static bool rewrite(Update *update) {
+    static const char *const verbs[] = {"saved", "approved", "pruned"};
+    CuUpdateKind kind = update->settings->kind;
+    const char *path = update->settings->path;
+    if ((kind != CU_SAVE || cu_file_exists(path)) &&
+        !cu_load_baseline(update->context, update->arena, path, &update->baseline))
+        return false;
+    if (kind == CU_PRUNE && !prune(update))
+        return false;
+    if (kind != CU_PRUNE && !merge(update))
+        return false;
+    cu_collect_profiles(update->arena, &update->baseline, &update->run->profiles);
+    if (update->changed && !cu_store_baseline(update->context, path, &update->baseline))
+        return false;
+    cu_note(update->context, CU_NOTE, "%s %s entr%s in %s", verbs[kind],
+            cu_grouped(update->changed).text, update->changed == 1 ? "y" : "ies", path);
+    return !update->refusal.data ||
+           cu_fail(update->context, CU_EXIT_UNMEASURED, "%s", update->refusal.data);
+}
+
+bool cu_update_baseline(const CuUpdateSettings *settings, CuGathered *run) {
+    Update update = {
+        .settings = settings, .run = run, .context = run->stage.context, .arena = run->arena};
+    if (run->totals.problem.length)
+        return cu_fail(update.context, CU_EXIT_UNMEASURED, "%s is as it was: %.*s", settings->path,
+                       CU_SHOW(run->totals.problem));
+    /* Under the lock, two updates at once both take effect. */
+    int lock = cu_lock_folder_of(update.context, settings->path);
     if (lock < 0)
         return false;
-    bool ok = rewrite(update);
+    CU_EACH (const CuGatheredScenario, scenario, run->scenarios)
+        cu_map_put(&update.names, scenario->name, &update);
+    bool ok = rewrite(&update);
     close(lock);
-    return ok && (!update->refusal.data ||
-                  cu_fail(context, CU_EXIT_UNMEASURED, "%s", update->refusal.data));
-}
-
-static bool read_report(CuInvocation *invocation, const char *path, CuStage *update) {
-    CuReport report;
-    if (invocation->operands.count)
-        return cu_fail(invocation->context, CU_EXIT_USAGE,
-                       "--from takes the figures from the report, so %s cannot be read as well",
-                       invocation->operands.items[0].data);
-    bool ok = cu_load_report(invocation->context, invocation->arena, path, &report);
-    CU_EACH (CuScenario, scenario, report.scenarios)
-        ok = ok && push(update, &(CuRecord){.type = CU_RECORD_SCENARIO, .scenario = scenario});
-    CU_EACH (CuProgram, program, report.programs)
-        ok = ok && push(update, &(CuRecord){.type = CU_RECORD_PROGRAM, .program = program});
-    return ok;
-}
-
-bool cu_update_baseline(CuInvocation *invocation, CuUpdateKind kind, CuUpdateSource *source,
-                        CuStage *sink) {
-    const CuBaselineSettings *file = cu_settings(invocation, &cu_baseline_options);
-    const CuApprovalSettings *approval = cu_settings(invocation, &cu_approval_options);
-    Update update = {.stage = {.push = push, .context = invocation->context, .sink = sink},
-                     .kind = kind,
-                     .arena = invocation->arena,
-                     .path = file->path.data ? file->path.data : CU_DEFAULT_BASELINE};
-    CuTexts *operands = &invocation->operands;
-    if (kind == CU_APPROVE && !approval->all) {
-        if (!operands->count)
-            return cu_fail(invocation->context, CU_EXIT_USAGE,
-                           "name the scenario to approve, or give --all");
-        update.name = operands->items[0];
-        *operands = (CuTexts){operands->items + 1, operands->count - 1, 0};
-    }
-    bool ok = (approval && approval->from.data
-                   ? read_report(invocation, approval->from.data, &update.stage)
-                   : source(invocation, &update.stage)) &&
-              apply(&update);
     cu_map_free(&update.names);
     cu_map_free(&update.identities);
     return ok;

@@ -1,11 +1,13 @@
 #include "budget.h"
 
+#include "aliases.h"
 #include "base/figures.h"
 #include "base/number.h"
 #include "fingerprint.h"
 #include "measurement.h"
 #include "model/policy.h"
 #include "model/solana.h"
+#include "model/spread.h"
 #include "program_limits.h"
 #include "record/records.h"
 #include "record/verdict.h"
@@ -26,13 +28,19 @@ typedef struct Budget {
     CuArena scratch;
     CU_LIST(const CuTally *) nameless; /* automatic scenarios with samples that lost their names */
     bool any_gate;
-    size_t hints;
+    bool any_row;
+    size_t hints; /* how many nearest names have been looked for */
     bool any_program;
 } Budget;
 
 static bool selects(const Budget *budget, const CuTally *tally) {
-    return cu_is_selected(&budget->run, tally->name,
-                          tally->config ? &tally->config->about.tags : &(CuTexts){0});
+    const CuScenarioConfig *declared = tally->config;
+    if (tally->has_no_row)
+        return false;
+    if (!declared)
+        return cu_is_selected(&budget->run, tally->name, &(CuTexts){0});
+    return cu_is_selected(&budget->run, tally->name, &declared->about.tags) ||
+           cu_is_selected(&budget->run, declared->name, &declared->about.tags);
 }
 
 /* A flag wins over the scenario's key, which wins over `defaults`. */
@@ -144,10 +152,39 @@ static void judge_outcome(CuArena *arena, CuScenario *scenario) {
     cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_UNMEASURED, reason);
 }
 
+static CuTestResults list_tests(CuArena *arena, const CuRoster *roster) {
+    size_t most = roster->tests.count;
+    CuTestResults results = {cu_arena_array(arena, most, sizeof(CuTestResult)), 0, most};
+    CU_EACH (const CuTestSamples, test, roster->tests)
+        if (test->samples.count)
+            *CU_APPEND(arena, results) =
+                (CuTestResult){.name = test->name,
+                               .samples = cu_count_samples(&test->samples),
+                               .current_units = cu_count(cu_highest_cost(&test->samples))};
+    return results;
+}
+
+/* The twin sorts later, so it has not been freed yet. */
+static void count_failed_twin(Budget *budget, CuTally *tally) {
+    CuText name = cu_join(&budget->scratch, tally->name, CU_TEXT(CU_FAILED_SUFFIX));
+    const CuTally *twin = cu_map_get(&budget->sampler.by_name, name);
+    bool is_split_by_outcome =
+        tally->origin == CU_ORIGIN_AUTOMATIC || tally->origin == CU_ORIGIN_TEST;
+    if (twin && is_split_by_outcome)
+        cu_roster_take_twin(&tally->roster, &twin->roster);
+}
+
+static CuExpected expected_of(const CuTally *tally) {
+    if (tally->config && tally->config->about.expected)
+        return tally->config->about.expected;
+    return tally->config && !tally->expected ? CU_EXPECT_SUCCESS : tally->expected;
+}
+
 static bool emit_scenario(Budget *budget, CuTally *tally) {
     CuArena *arena = &budget->scratch;
     CuContext *context = budget->stage.context;
     cu_arena_reset(arena);
+    count_failed_twin(budget, tally);
     CuState state = cu_tally_state(arena, tally);
     CuScenario scenario = {.name = tally->name,
                            .status = CU_STATUS_PASS,
@@ -156,13 +193,11 @@ static bool emit_scenario(Budget *budget, CuTally *tally) {
                            .program_id = tally->program_id,
                            .instruction = tally->instruction,
                            .policy = resolve_policy(budget, tally->config),
-                           .state = &state};
+                           .state = &state,
+                           .tests = list_tests(arena, &state.roster)};
     if (tally->config)
         scenario.about = tally->config->about;
-    if (!scenario.about.expected)
-        scenario.about.expected = tally->expected ? tally->expected
-                                  : tally->config ? CU_EXPECT_SUCCESS
-                                                  : CU_EXPECT_NONE;
+    scenario.about.expected = expected_of(tally);
     scenario.gated = tally->origin == CU_ORIGIN_UNSEEN ? budget->any_gate
                                                        : cu_has_absolute_gate(&scenario.policy);
     const CuSample *dearest = cu_dearest_sample(&state);
@@ -176,6 +211,9 @@ static bool emit_scenario(Budget *budget, CuTally *tally) {
             CU_SHOW(tally->name));
     cu_note(context, CU_DEBUG, "%.*s: %" PRIu64 " samples", CU_SHOW(tally->name), state.seen);
     cu_measure(arena, &scenario, budget->settings->raw_logs || budget->config->output.raw_logs);
+    CuPeakUse peak = cu_peak_use(&budget->sampler.profiles, tally->name);
+    scenario.measurement.peak_heap_bytes = peak.heap_bytes;
+    scenario.measurement.peak_call_depth = peak.call_depth;
     judge_soundness(budget, tally, &scenario);
     cu_hold_to_limits(arena, &scenario);
     judge_outcome(arena, &scenario);
@@ -215,21 +253,54 @@ static bool emit_verdict(Budget *budget, const char *reason) {
                    &(CuVerdict){CU_EXIT_UNMEASURED, cu_text(reason)});
 }
 
-static bool finish(CuStage *stage) {
-    Budget *budget = (Budget *)stage;
+static bool check_test_names(const Budget *budget) {
+    const CuSampler *sampler = &budget->sampler;
+    if (budget->run.by != CU_BY_TEST || budget->settings->partial ||
+        !sampler->totals.transactions || sampler->totals.named_transactions)
+        return true;
+    /* The records of release 1.0.0 do not count named transactions. */
+    for (size_t i = 0; i < sampler->tallies.count; i++)
+        if (sampler->tallies.items[i]->origin == CU_ORIGIN_TEST)
+            return true;
+    return cu_fail(budget->stage.context, CU_EXIT_USAGE,
+                   "--by test needs test names, and the input has none; record the suite with "
+                   "`cu-ci test -- COMMAND`, or pass --by instruction");
+}
+
+static const char *why_no_row(const CuRun *run) {
+    if (run->focus.length)
+        return "the limits have no sample to check: no frame is of the program that --focus names";
+    if (run->ignore.count)
+        return "the limits have no sample to check: `ignore` covers every instruction of the input";
+    return "the limits have no sample to check: the input has only Compute Budget and Vote "
+           "instructions";
+}
+
+/* Finds what one scenario needs to know of the others. */
+static void survey_tallies(Budget *budget) {
     CuSampler *sampler = &budget->sampler;
-    if (!check_selection(budget))
-        return false;
-    CU_SORT(sampler->tallies, by_name);
     budget->any_gate = cu_has_absolute_gate(&budget->run.defaults);
     for (size_t i = 0; i < sampler->tallies.count; i++) {
         const CuTally *tally = sampler->tallies.items[i];
         CuPolicy policy = resolve_policy(budget, tally->config);
         budget->any_gate |= selects(budget, tally) && cu_has_absolute_gate(&policy);
+        budget->any_row |= !tally->has_no_row;
         if (tally->state.nameless && tally->origin == CU_ORIGIN_AUTOMATIC &&
             budget->run.by != CU_BY_PROGRAM)
             *CU_APPEND(&sampler->arena, budget->nameless) = tally;
     }
+}
+
+static bool finish(CuStage *stage) {
+    Budget *budget = (Budget *)stage;
+    CuSampler *sampler = &budget->sampler;
+    CU_SORT(sampler->tallies, by_name);
+    if (!budget->settings->partial)
+        cu_adopt_renamed(sampler);
+    if (!check_test_names(budget) || !check_selection(budget) ||
+        !cu_emit_profiles(&sampler->profiles, stage))
+        return false;
+    survey_tallies(budget);
     for (size_t i = 0; i < sampler->tallies.count; i++) {
         CuTally *tally = sampler->tallies.items[i];
         if (selects(budget, tally) && !emit_scenario(budget, tally))
@@ -237,17 +308,12 @@ static bool finish(CuStage *stage) {
         if (!tally->state.nameless)
             cu_tally_free(tally);
     }
-    if (!sampler->tallies.count && budget->any_gate &&
-        !emit_verdict(
-            budget,
-            budget->run.focus.length
-                ? "the limits have no sample to hold: no frame is of the program that --focus names"
-                : "the limits have no sample to hold: the input has only Compute Budget and Vote "
-                  "instructions"))
+    if (!budget->any_row && budget->any_gate && !emit_verdict(budget, why_no_row(&budget->run)))
         return false;
     CuText unheld = cu_unheld_program_limit(&budget->scratch, &budget->run.defaults);
     if (!budget->any_program && unheld.length && !emit_verdict(budget, unheld.data))
         return false;
+    cu_list_sequences(&sampler->sequences, &sampler->totals);
     return cu_emit(stage, CU_RECORD_TOTALS, &sampler->totals);
 }
 
@@ -257,8 +323,10 @@ static bool push(CuStage *stage, CuRecord *record) {
     case CU_RECORD_TRANSACTION:
         return cu_sample_transaction(&budget->sampler, record->transaction);
     case CU_RECORD_SOURCE:
-        return !record->source->empty ||
-               cu_sample_empty_file(&budget->sampler, record->source->file);
+        return cu_sample_source(&budget->sampler, record->source);
+    case CU_RECORD_PROFILE:
+        cu_hold_profile(&budget->sampler.profiles, record->profile);
+        return true;
     case CU_RECORD_SCENARIO:
         return cu_merge_scenario(&budget->sampler, record->scenario);
     case CU_RECORD_TOTALS:
@@ -287,6 +355,30 @@ static void destroy(CuStage *stage) {
     free(budget);
 }
 
+static CuGrouping choose_grouping(const CuBudgetSettings *settings) {
+    if (settings->by)
+        return settings->by;
+    if (settings->config->by)
+        return settings->config->by;
+    return settings->saved_by ? settings->saved_by : CU_BY_INSTRUCTION;
+}
+
+/* An empty --focus turns off that of the config or the baseline. */
+static CuText choose_focus(const CuBudgetSettings *settings) {
+    if (settings->focus.data)
+        return cu_or(settings->focus, (CuText){0});
+    return cu_or(settings->config->focus, settings->saved_focus);
+}
+
+static CuTexts list_ignored(CuArena *arena, const CuBudgetSettings *settings) {
+    CuTexts patterns = {0};
+    CU_EACH (const CuText, pattern, settings->config->ignore)
+        *CU_APPEND(arena, patterns) = cu_copy(arena, *pattern);
+    CU_EACH (const CuText, pattern, settings->ignore)
+        *CU_APPEND(arena, patterns) = *pattern;
+    return patterns;
+}
+
 CuStage *cu_budget_create(const CuBudgetSettings *settings, CuStage *sink) {
     const CuConfig *config = settings->config;
     Budget *budget = cu_allocate(1, sizeof *budget);
@@ -296,10 +388,8 @@ CuStage *cu_budget_create(const CuBudgetSettings *settings, CuStage *sink) {
     budget->run = (CuRun){
         .project = config->project.name,
         .config = settings->config_flag,
-        .by = settings->by ? settings->by
-              : config->by ? config->by
-                           : CU_BY_INSTRUCTION,
-        .focus = cu_or(settings->focus, config->focus),
+        .by = choose_grouping(settings),
+        .focus = choose_focus(settings),
         .logs_dir = settings->logs_dir,
         .scenarios = settings->scenarios,
         .tags = settings->tags,
@@ -314,6 +404,7 @@ CuStage *cu_budget_create(const CuBudgetSettings *settings, CuStage *sink) {
         (CuSampler){.context = sink->context,
                     .run = &budget->run,
                     .logs_dir = cu_or(settings->logs_dir, CU_TEXT(CU_DEFAULT_LOGS_DIR))};
+    budget->run.ignore = list_ignored(&budget->sampler.arena, settings);
     CuRun lent = budget->run;
     if (cu_declare_scenarios(&budget->sampler, config) &&
         cu_emit(&budget->stage, CU_RECORD_RUN, &lent))

@@ -1,6 +1,6 @@
 /*
  * cu-budget: transactions, or scenarios to merge, in; scenarios out, when the input ends. Memory
- * grows with the number of scenarios alone.
+ * grows with the number of scenarios and tests alone.
  */
 #ifndef CU_BUDGET_H
 #define CU_BUDGET_H
@@ -16,11 +16,17 @@ typedef struct CuBudgetSettings {
     CuText focus;
     CuTexts scenarios;
     CuTexts tags;
+    CuTexts ignore;
     CuText logs_dir;
     CuCount samples;
     bool raw_logs;
     const CuConfig *config;
     CuText config_flag; /* the path after --config, for the commands that a report suggests */
+    CuText baseline; /* the file whose grouping cu_budget_from_flags looks up; the usual one unless
+                        set */
+    CuGrouping saved_by; /* with saved_focus, for a run whose flags and config name none */
+    CuText saved_focus;
+    bool partial; /* it sees only a part of the input, and its output is to be merged */
 } CuBudgetSettings;
 
 extern const CuOptionGroup cu_budget_options;

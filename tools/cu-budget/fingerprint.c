@@ -11,7 +11,7 @@
 static bool hash_fixture(CuContext *context, const CuScenarioConfig *declared, CuText path,
                          uint64_t *hash) {
     CuArena arena = {0};
-    CuContext attempt = {0};
+    CuContext attempt = {.protected_files = context->protected_files};
     CuText content = {0};
     bool ok = cu_read_text_file(&attempt, &arena, path.data, CU_MAX_STORED_BYTES, &content);
     *hash = cu_hash(content, *hash);

@@ -4,7 +4,7 @@
 #include "model/solana.h"
 #include "model/spread.h"
 
-enum { LISTED_FILES = 8 };
+enum { LISTED_FILES = 64 };
 
 void cu_sampler_free(CuSampler *sampler) {
     for (size_t i = 0; i < sampler->tallies.count; i++)
@@ -12,6 +12,10 @@ void cu_sampler_free(CuSampler *sampler) {
     cu_map_free(&sampler->by_name);
     cu_buffer_free(&sampler->name);
     cu_buffer_free(&sampler->file);
+    cu_buffer_free(&sampler->test);
+    cu_free_sequences(&sampler->sequences);
+    cu_free_profile_uses(&sampler->profiles);
+    cu_arena_free(&sampler->scratch);
     cu_arena_free(&sampler->arena);
 }
 
@@ -86,10 +90,20 @@ static void count_transaction(CuSampler *sampler, const CuTransaction *transacti
         list_file(sampler, file);
     }
     totals->transactions++;
-    totals->inexact_transactions += transaction->total_basis == CU_BASIS_LOWER_BOUND;
+    if (transaction->total_basis == CU_BASIS_LOWER_BOUND)
+        totals->inexact_transactions++;
+    if (transaction->test.length)
+        totals->named_transactions++;
+    cu_count_sequence(&sampler->sequences, transaction);
     if (transaction->total_cu.known)
         totals->transactions_cu =
             cu_count(cu_add(totals->transactions_cu.value, transaction->total_cu.value));
+}
+
+/* Of several, the one that sorts first, so that the order of the input does not matter. */
+static void keep_first(CuSampler *sampler, CuText *kept, CuText text) {
+    if (text.length && (!kept->length || cu_compare(text, *kept) < 0))
+        *kept = cu_copy(&sampler->arena, text);
 }
 
 void cu_merge_totals(CuSampler *sampler, const CuTotals *other) {
@@ -98,6 +112,10 @@ void cu_merge_totals(CuSampler *sampler, const CuTotals *other) {
     totals->inexact_transactions =
         cu_add(totals->inexact_transactions, other->inexact_transactions);
     totals->file_count = cu_add(totals->file_count, other->file_count);
+    totals->named_transactions = cu_add(totals->named_transactions, other->named_transactions);
+    keep_first(sampler, &totals->empty_file, other->empty_file);
+    keep_first(sampler, &totals->problem, other->problem);
+    cu_merge_sequences(&sampler->sequences, other);
     if (other->transactions_cu.known)
         totals->transactions_cu =
             cu_count(cu_add(totals->transactions_cu.value, other->transactions_cu.value));
@@ -124,13 +142,17 @@ static bool gets_no_row(const CuFrame *frame) {
            cu_is(frame->program_id, CU_VOTE_PROGRAM);
 }
 
-static bool fits(const CuScenarioConfig *rule, const CuTransaction *transaction,
-                 const CuFrame *frame) {
-    const CuMatch *match = rule->match;
-    return frame->status != (rule->about.expected == CU_EXPECT_FAILURE ? CU_OUTCOME_SUCCESS
-                                                                       : CU_OUTCOME_FAILED) &&
-           (match->program.length ? is_program(frame, match->program) : !gets_no_row(frame)) &&
-           (!match->instruction.length || cu_equal(match->instruction, frame->instruction)) &&
+static bool is_ignored_program(const CuSampler *sampler, const CuFrame *frame) {
+    CU_EACH (const CuText, program, sampler->run->ignore)
+        if (is_program(frame, *program))
+            return true;
+    return false;
+}
+
+static bool fits(const CuMatch *match, const CuTransaction *transaction, const CuFrame *frame) {
+    return (match->program.length ? is_program(frame, match->program) : !gets_no_row(frame)) &&
+           (!match->instruction.length ||
+            cu_equal_loosely(match->instruction, frame->instruction)) &&
            (!match->test.length || cu_find(transaction->test, match->test)) &&
            (!match->log.length || logs_hold(frame, match->log));
 }
@@ -138,11 +160,61 @@ static bool fits(const CuScenarioConfig *rule, const CuTransaction *transaction,
 typedef struct Visit {
     CuSampler *sampler;
     const CuTransaction *transaction;
+    CuText test;
     const CuTally *whole; /* the scenario that took the transaction whole */
     CuTreePath at;
-    bool took_damage;
+    bool took_damage; /* a damaged frame became a sample, so some row shows the damage */
     bool saw_damage;
 } Visit;
+
+static bool count_new_tests(CuSampler *sampler, const CuTally *tally, size_t tests_before) {
+    sampler->tests += tally->roster.tests.count - tests_before;
+    return sampler->tests <= CU_MAX_TESTS ||
+           cu_fail(sampler->context, CU_EXIT_DATA,
+                   "the input has more than the limit of %d tests, counting each once for every "
+                   "scenario that it runs; narrow it with --focus or --ignore",
+                   CU_MAX_TESTS);
+}
+
+/* Builtin instructions at an inferred boundary may be a neighbour's, so the rest is a lower bound.
+ */
+static const CuTransaction *certain_part(CuArena *arena, const CuTransaction *transaction) {
+    if (!transaction->uncertain_cu)
+        return transaction;
+    CuTransaction *part = CU_NEW(arena, CuTransaction);
+    *part = *transaction;
+    part->total_cu.value = cu_subtract(part->total_cu.value, part->uncertain_cu);
+    part->total_basis = CU_BASIS_LOWER_BOUND;
+    part->warnings.capacity = 0; /* so that the list is copied, and not added to */
+    *CU_APPEND(arena, part->warnings) = (CuWarning){
+        CU_TEXT("lower_bound"),
+        CU_TEXT("the log does not show which transaction some builtin instructions belong to; "
+                "record the tests with `cu-ci test`, or group by instruction"),
+        part->source.line};
+    return part;
+}
+
+/* Adds the frame that is being visited, or the whole transaction when `frame` is NULL. */
+static bool add_sample(Visit *visit, CuTally *tally, const CuFrame *frame) {
+    CuSampler *sampler = visit->sampler;
+    CuFrames frames = frame ? (CuFrames){(CuFrame *)frame, 1, 1} : visit->transaction->instructions;
+    CuSighting sighting = {visit->transaction, visit->test, frame,
+                           &visit->at,         {0},         &sampler->scratch};
+    if (sampler->profiles.held.count)
+        sighting.profiles =
+            cu_use_profiles(&sampler->profiles, tally->name, visit->transaction, &frames);
+    size_t tests_before = tally->roster.tests.count;
+    cu_arena_reset(&sampler->scratch);
+    if (frame) {
+        cu_tally_frame(tally, &sighting);
+    } else {
+        sighting.transaction = certain_part(&sampler->scratch, visit->transaction);
+        cu_tally_transaction(tally, &sighting);
+    }
+    if (frame && frame->damage)
+        visit->took_damage = true;
+    return count_new_tests(sampler, tally, tests_before);
+}
 
 /* Ids that share a label share a scenario, which keeps the lowest. */
 static void identify(CuSampler *sampler, CuTally *tally, CuText program_id, CuText instruction) {
@@ -151,6 +223,14 @@ static void identify(CuSampler *sampler, CuTally *tally, CuText program_id, CuTe
         tally->program_id = cu_copy(&sampler->arena, program_id);
     if (!tally->instruction.data)
         tally->instruction = cu_copy(&sampler->arena, instruction);
+}
+
+/* Asked until it has a sample, which one that is ignored never gets. */
+static bool is_ignored(const CuSampler *sampler, CuTally *tally) {
+    if (!tally->has_no_row && !tally->state.seen && !tally->config)
+        tally->has_no_row = cu_is_ignored(&sampler->run->ignore, tally->name, tally->program_id,
+                                          tally->instruction);
+    return tally->has_no_row;
 }
 
 static bool sample_automatically(Visit *visit, const CuFrame *frame) {
@@ -175,23 +255,28 @@ static bool sample_automatically(Visit *visit, const CuFrame *frame) {
         tally->expected = CU_EXPECT_FAILURE;
     if (!by_test)
         identify(sampler, tally, frame->program_id, instruction);
-    cu_tally_frame(tally, visit->transaction, frame, &visit->at);
-    return true;
+    return is_ignored(sampler, tally) || add_sample(visit, tally, frame);
 }
 
 static bool sample_frame(Visit *visit, const CuFrame *frame, bool focused) {
     bool matched = false;
     for (size_t i = 0; i < visit->sampler->rules.count; i++) {
         CuTally *rule = visit->sampler->rules.items[i];
-        if (rule != visit->whole && fits(rule->config, visit->transaction, frame)) {
-            cu_tally_frame(rule, visit->transaction, frame, &visit->at);
+        if (rule == visit->whole || !fits(rule->config->match, visit->transaction, frame))
+            continue;
+        bool must_fail = rule->config->about.expected == CU_EXPECT_FAILURE;
+        if (!must_fail && frame->status == CU_OUTCOME_FAILED) {
+            cu_roster_count_diverted(&rule->roster, cu_roster_test(&rule->roster, visit->test));
+        } else if (!must_fail || frame->status != CU_OUTCOME_SUCCESS) {
+            if (!add_sample(visit, rule, frame))
+                return false;
             matched = true;
         }
     }
-    if (!matched && (visit->whole || (!focused && gets_no_row(frame))))
+    if (matched || visit->whole || (!focused && gets_no_row(frame)) ||
+        is_ignored_program(visit->sampler, frame))
         return true;
-    visit->took_damage |= frame->damage != CU_DAMAGE_NONE;
-    return matched || sample_automatically(visit, frame);
+    return sample_automatically(visit, frame);
 }
 
 static bool sample_frames(Visit *visit, const CuFrames *frames) {
@@ -204,9 +289,12 @@ static bool sample_frames(Visit *visit, const CuFrames *frames) {
         visit->at.steps[level] = i;
         visit->saw_damage |= frame->damage != CU_DAMAGE_NONE;
         bool focused = focus.length && is_program(frame, focus);
-        if (!(focused || !focus.length ? sample_frame(visit, frame, focused)
-                                       : sample_frames(visit, &frame->children)))
+        if (focused || !focus.length) {
+            if (!sample_frame(visit, frame, focused))
+                return false;
+        } else if (!sample_frames(visit, &frame->children)) {
             return false;
+        }
     }
     visit->at.depth--;
     return true;
@@ -229,23 +317,35 @@ static bool find_whole(CuSampler *sampler, const CuTransaction *transaction, CuT
     return *whole != NULL;
 }
 
+/* Two binaries may each have a test of one name. */
+static CuText test_of(CuSampler *sampler, const CuTransaction *transaction) {
+    if (!transaction->test.length || !transaction->test_binary.length)
+        return transaction->test;
+    sampler->test.length = 0;
+    cu_put(&sampler->test, transaction->test_binary);
+    cu_puts(&sampler->test, CU_PATH_SEPARATOR);
+    cu_put(&sampler->test, transaction->test);
+    return cu_buffer_text(&sampler->test);
+}
+
 bool cu_sample_transaction(CuSampler *sampler, const CuTransaction *transaction) {
     count_transaction(sampler, transaction);
     CuTally *whole = NULL;
     if (!find_whole(sampler, transaction, &whole))
         return false;
-    if (whole) {
-        whole->expected =
-            transaction->expected > whole->expected ? transaction->expected : whole->expected;
-        cu_tally_transaction(whole, transaction);
-    }
+    if (whole && is_ignored(sampler, whole))
+        return true;
+    if (whole && transaction->expected > whole->expected)
+        whole->expected = transaction->expected;
     Visit visit; /* Its path is large, and is filled as it is used. */
     visit.sampler = sampler;
     visit.transaction = transaction;
+    visit.test = test_of(sampler, transaction);
     visit.whole = whole;
     visit.at.depth = 0;
     visit.took_damage = visit.saw_damage = false;
-    if (!sample_frames(&visit, &transaction->instructions))
+    if ((whole && !add_sample(&visit, whole, NULL)) ||
+        !sample_frames(&visit, &transaction->instructions))
         return false;
     if (whole || visit.took_damage || !(transaction->unseen || visit.saw_damage))
         return true;
@@ -255,7 +355,16 @@ bool cu_sample_transaction(CuSampler *sampler, const CuTransaction *transaction)
     return unseen != NULL;
 }
 
-bool cu_sample_empty_file(CuSampler *sampler, CuText file) {
+bool cu_sample_source(CuSampler *sampler, const CuSourceEvent *source) {
+    CuText file = source->file;
+    if (source->problem.length)
+        keep_first(
+            sampler, &sampler->totals.problem,
+            cu_format(&sampler->scratch, "%.*s: %.*s", CU_SHOW(file), CU_SHOW(source->problem)));
+    if (!source->empty)
+        return true;
+    if (source->named)
+        keep_first(sampler, &sampler->totals.empty_file, file);
     return sampler->run->by != CU_BY_FILE || declared_for_file(sampler, file) ||
            tally_named(sampler, scenario_of_file(file), CU_ORIGIN_FILE);
 }
@@ -275,6 +384,9 @@ bool cu_merge_scenario(CuSampler *sampler, const CuScenario *scenario) {
     tally->expected =
         scenario->about.expected > tally->expected ? scenario->about.expected : tally->expected;
     identify(sampler, tally, scenario->program_id, scenario->instruction);
+    if (tally->origin != CU_ORIGIN_UNSEEN && is_ignored(sampler, tally))
+        return true;
+    size_t tests_before = tally->roster.tests.count;
     cu_tally_merge(tally, state);
-    return true;
+    return count_new_tests(sampler, tally, tests_before);
 }

@@ -3,14 +3,18 @@
 #define CU_SAMPLER_H
 
 #include "base/map.h"
+#include "model/names.h"
+#include "profile_uses.h"
+#include "sequences.h"
 #include "tally.h"
 
 /* Mainnet runs a few thousand distinct instructions in a day. */
 enum { CU_MAX_SCENARIOS = 100000 };
+/* A test counts once for each scenario that it has a sample of. */
+enum { CU_MAX_TESTS = 1000000 };
 
 /* The scenario of whatever a damaged log hides. */
 #define CU_UNSEEN_SCENARIO "(not in the log)"
-#define CU_FAILED_SUFFIX "/failed"
 
 typedef struct CuSampler {
     CuContext *context;
@@ -24,6 +28,11 @@ typedef struct CuSampler {
     CuBuffer file;       /* of the last transaction */
     CuTally *file_tally; /* the declared scenario that that file is, if any */
     CuTotals totals;
+    CuSequenceTable sequences;
+    CuProfileUses profiles;
+    CuBuffer test; /* the last transaction's, with its binary */
+    size_t tests;  /* in all the tallies */
+    CuArena scratch;
 } CuSampler;
 
 /* Set the first three members before this. */
@@ -31,8 +40,8 @@ bool cu_declare_scenarios(CuSampler *sampler, const CuConfig *config);
 void cu_sampler_free(CuSampler *sampler);
 
 bool cu_sample_transaction(CuSampler *sampler, const CuTransaction *transaction);
-/* Under --by file, a file with no transaction is still a scenario. */
-bool cu_sample_empty_file(CuSampler *sampler, CuText file);
+/* Notes what the end of a file says of it. Under --by file, an empty one is still a scenario. */
+bool cu_sample_source(CuSampler *sampler, const CuSourceEvent *source);
 
 bool cu_merge_scenario(CuSampler *sampler, const CuScenario *scenario);
 void cu_merge_totals(CuSampler *sampler, const CuTotals *other);

@@ -7,29 +7,27 @@
 
 #include <stdlib.h>
 
-static bool comes_first(CuSource a, CuSource b) {
-    int order = cu_compare(a.file, b.file);
-    return order ? order < 0 : a.line < b.line;
-}
-
 /* Where a sample of this cost is to be kept; NULL when it is not. */
 static CuKept *place_for(CuTally *tally, uint64_t cu, const CuSource *source) {
     uint64_t *costs = tally->kept_costs;
     size_t at = 0;
+    /* With no branch, as this runs for every sample and the costs come in no order. */
     for (size_t i = 0; i < tally->kept_count; i++)
-        at += costs[i] < cu;
+        at += costs[i] < cu ? 1 : 0;
     if (at < tally->kept_count && costs[at] == cu)
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the first kept_count are set. */
-        return comes_first(*source, tally->kept[at]->sample.run.source) ? tally->kept[at] : NULL;
+        return cu_comes_first(*source, tally->kept[at]->sample.run.source) ? tally->kept[at] : NULL;
     size_t gap = tally->kept_count;
     if (gap < CU_LENGTH(tally->kept)) {
         tally->kept[gap] = cu_allocate(1, sizeof(CuKept));
         tally->kept_count++;
     } else if (at == CU_KEPT_AT_EACH_END) {
         return NULL;
+    } else if (at < CU_KEPT_AT_EACH_END) {
+        gap = CU_KEPT_AT_EACH_END - 1; /* The highest of the low end makes way. */
     } else {
-        gap = CU_KEPT_AT_EACH_END - (at < CU_KEPT_AT_EACH_END);
-        at -= at > gap;
+        gap = CU_KEPT_AT_EACH_END; /* The lowest of the high end does. */
+        at--;
     }
     CuKept *place = tally->kept[gap];
     for (size_t next = 0; gap != at; gap = next) {
@@ -48,7 +46,7 @@ static void keep(CuKept *kept, const CuSample *sample) {
 }
 
 static void note_trouble(CuTally *tally, CuTrouble trouble) {
-    if (tally->state.trouble && !comes_first(trouble.source, tally->state.trouble->source))
+    if (tally->state.trouble && !cu_comes_first(trouble.source, tally->state.trouble->source))
         return;
     cu_arena_reset(&tally->trouble_arena);
     tally->state.trouble = cu_clone(&tally->trouble_arena, &cu_trouble_shape, &trouble);
@@ -136,22 +134,69 @@ static CuCount exact_total(const CuTransaction *transaction) {
     return transaction->total_basis == CU_BASIS_LOWER_BOUND ? (CuCount){0} : transaction->total_cu;
 }
 
-void cu_tally_transaction(CuTally *tally, const CuTransaction *transaction) {
+/* By address, so that no label or IDL changes it. A program's calls to itself have none. */
+static uint64_t hash_calls(const CuFrame *frame, CuText own_id, uint64_t hash) {
+    CU_EACH (const CuFrame, call, frame->children) {
+        CuText callee = cu_equal(call->program_id, own_id) ? (CuText){0} : call->program_id;
+        hash = hash_calls(call, own_id, cu_hash(callee, hash)) + 1;
+    }
+    return hash;
+}
+
+/* In a scenario that mixes instructions, which instruction it is is part of a sample's shape. */
+static uint64_t call_shape(const CuTally *tally, const CuFrames *frames) {
+    uint64_t hash = 0;
+
+    CU_EACH (const CuFrame, frame, *frames) {
+        if (!tally->instruction.length)
+            hash = cu_hash(frame->instruction, cu_hash(cu_program_name(frame), hash));
+        hash = hash_calls(frame, frame->program_id, hash);
+    }
+    return (uint32_t)hash;
+}
+
+/* Returns the set that the sample is to describe, if there is one. */
+static CuSampleSet *enrol(CuTally *tally, const CuSighting *sighting, CuOutcome status, CuCount cu,
+                          const Survey *found, const CuFrames *frames, CuSource source) {
+    CuRosterBuilder *roster = &tally->roster;
+    CuTestSamples *test = cu_roster_test(roster, sighting->test);
+    if (status == CU_OUTCOME_FAILED)
+        cu_roster_count_failed(roster, test);
+    if (!cu.known || (!test && roster->unnamed.too_many_unnamed))
+        return NULL;
+    cu_roster_note_accounts(roster, test, sighting->transaction->accounts_digest);
+    CuSampleSet set = {.cu = cu.value,
+                       .called_cu = cu_min(found->others, cu.value),
+                       .shape = call_shape(tally, frames),
+                       .source = source};
+    return cu_roster_add(roster, test, &set);
+}
+
+void cu_tally_transaction(CuTally *tally, const CuSighting *sighting) {
+    const CuTransaction *transaction = sighting->transaction;
+    const CuFrames *frames = &transaction->instructions;
+    CuCount cu = transaction->total_cu;
     Survey found = {0};
-    CU_EACH (const CuFrame, frame, transaction->instructions)
+    CU_EACH (const CuFrame, frame, *frames)
         survey(&found, frame, frame->program_id, 0);
-    count_sample(tally, transaction, transaction->status, transaction->total_cu, &found,
+    count_sample(tally, transaction, transaction->status, cu, &found,
                  !exact_total(transaction).known);
-    tally->state.inferred += transaction->boundary_inferred;
+    if (transaction->boundary_inferred)
+        tally->state.inferred++;
     tally->state.logged_sum = cu_add(tally->state.logged_sum, transaction->logged_cu.value);
-    CuKept *kept = transaction->total_cu.known
-                       ? place_for(tally, transaction->total_cu.value, &transaction->source)
-                       : NULL;
-    if (!kept)
+    CuSampleSet *set =
+        enrol(tally, sighting, transaction->status, cu, &found, frames, transaction->source);
+    CuKept *kept = cu.known ? place_for(tally, cu.value, &transaction->source) : NULL;
+    if (!set && !kept)
         return;
-    CuSample sample = {.run = *transaction, .transaction_cu = exact_total(transaction)};
+    CuSample sample = {*transaction, exact_total(transaction), call_shape(tally, frames),
+                       sighting->profiles};
     sample.run.extra = (CuText){0};
-    keep(kept, &sample);
+
+    if (set)
+        cu_roster_describe(&tally->roster, sighting->scratch, set, &sample);
+    if (kept)
+        keep(kept, &sample);
 }
 
 void cu_tally_unseen(CuTally *tally, const CuTransaction *transaction) {
@@ -184,9 +229,13 @@ static CuText innermost_error(const CuFrame *frame) {
     return last && last->status == CU_OUTCOME_FAILED ? innermost_error(last) : frame->error;
 }
 
-static void keep_frame(CuKept *kept, const CuTransaction *whole, const CuFrame *frame,
-                       const CuTreePath *path, const Survey *found) {
-    CuArena scratch = {0};
+/* The frame as a transaction of its own. It borrows from the sighting. */
+static CuSample sample_of_frame(const CuSighting *sighting, const Survey *found, uint64_t shape) {
+    const CuTransaction *whole = sighting->transaction;
+    const CuFrame *frame = sighting->frame;
+    const CuTreePath *path = sighting->path;
+    CuArena *scratch = sighting->scratch;
+
     CuSample sample = {
         .run =
             {
@@ -204,30 +253,31 @@ static void keep_frame(CuKept *kept, const CuTransaction *whole, const CuFrame *
                 .cpi_depth = found->cpi_depth,
                 .instructions = {(CuFrame *)frame, 1, 1},
             },
-        .transaction_cu = exact_total(whole)};
+        .transaction_cu = exact_total(whole),
+        .shape = shape,
+        .profiles = sighting->profiles};
     CU_EACH (const CuScope, original, whole->scopes)
         if (cu_path_is(&original->frame, path, true)) {
-            CuScope *scope = CU_APPEND(&scratch, sample.run.scopes);
+            CuScope *scope = CU_APPEND(scratch, sample.run.scopes);
             *scope = *original;
-            scope->frame = rebase(&scratch, &original->frame, path);
+            scope->frame = rebase(scratch, &original->frame, path);
             if (scope->units_estimated.known && frame->basis != CU_BASIS_LOWER_BOUND)
                 scope->percentage_of_total =
                     cu_percent((double)scope->units_estimated.value, frame->units_consumed.value);
         }
     CU_EACH (const CuPoint, original, whole->points)
         if (cu_path_is(&original->frame, path, true)) {
-            CuPoint *point = CU_APPEND(&scratch, sample.run.points);
+            CuPoint *point = CU_APPEND(scratch, sample.run.points);
             *point = *original;
-            point->frame = rebase(&scratch, &original->frame, path);
+            point->frame = rebase(scratch, &original->frame, path);
         }
-    keep(kept, &sample);
-    renumber(kept->sample.run.instructions.items, 1);
-    kept->sample.run.instructions.items->log_index = 0;
-    cu_arena_free(&scratch);
+    return sample;
 }
 
-void cu_tally_frame(CuTally *tally, const CuTransaction *transaction, const CuFrame *frame,
-                    const CuTreePath *path) {
+void cu_tally_frame(CuTally *tally, const CuSighting *sighting) {
+    const CuTransaction *transaction = sighting->transaction;
+    const CuFrame *frame = sighting->frame;
+    const CuFrames alone = {(CuFrame *)frame, 1, 1};
     Survey found = {0};
     survey(&found, frame, frame->program_id, 0);
     bool unsound =
@@ -235,15 +285,24 @@ void cu_tally_frame(CuTally *tally, const CuTransaction *transaction, const CuFr
     count_sample(tally, transaction, frame->status, frame->units_consumed, &found, unsound);
     if (frame->remaining.known)
         tally->state.logged_sum = cu_add(tally->state.logged_sum, frame->units_consumed.value);
-    if (!frame->instruction.length && frame->damage)
-        tally->state.nameless += frame->damage != CU_DAMAGE_NOT_MEASURED;
-    else if (!frame->instruction.length)
+    if (!frame->instruction.length && !frame->damage)
         note_shape(tally, (uint32_t)shape_of(frame, 0));
+    else if (!frame->instruction.length && frame->damage != CU_DAMAGE_NOT_MEASURED)
+        tally->state.nameless++;
     CuSource source = {transaction->source.file, frame->line};
-    CuKept *kept =
-        frame->units_consumed.known ? place_for(tally, frame->units_consumed.value, &source) : NULL;
-    if (kept)
-        keep_frame(kept, transaction, frame, path, &found);
+    CuCount cu = frame->units_consumed;
+    CuSampleSet *set = enrol(tally, sighting, frame->status, cu, &found, &alone, source);
+    CuKept *kept = cu.known ? place_for(tally, cu.value, &source) : NULL;
+    if (!set && !kept)
+        return;
+    CuSample sample = sample_of_frame(sighting, &found, call_shape(tally, &alone));
+    if (set)
+        cu_roster_describe(&tally->roster, sighting->scratch, set, &sample);
+    if (kept) {
+        keep(kept, &sample);
+        renumber(kept->sample.run.instructions.items, 1);
+        kept->sample.run.instructions.items->log_index = 0;
+    }
 }
 
 void cu_tally_merge(CuTally *tally, const CuState *other) {
@@ -267,6 +326,7 @@ void cu_tally_merge(CuTally *tally, const CuState *other) {
     state->max_cpi_depth = cu_max(state->max_cpi_depth, other->max_cpi_depth);
     CU_EACH (const uint64_t, shape, other->shapes)
         note_shape(tally, *shape);
+    cu_roster_merge(&tally->roster, other);
     if (other->trouble)
         note_trouble(tally, *other->trouble);
     CU_EACH (const CuSample, sample, other->samples) {
@@ -279,6 +339,7 @@ void cu_tally_merge(CuTally *tally, const CuState *other) {
 CuState cu_tally_state(CuArena *arena, CuTally *tally) {
     CuState state = tally->state;
     state.shapes.items = tally->shapes;
+    state.roster = cu_roster_finish(arena, &tally->roster);
     for (size_t i = 0; i < tally->kept_count; i++)
         *CU_APPEND(arena, state.samples) = tally->kept[i]->sample;
     return state;
@@ -292,5 +353,6 @@ void cu_tally_free(CuTally *tally) {
     free(tally->state.costs.histogram.items);
     free(tally->state.own.histogram.items);
     cu_arena_free(&tally->trouble_arena);
+    cu_roster_free(&tally->roster);
     tally->state = (CuState){0};
 }

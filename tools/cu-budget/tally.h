@@ -1,9 +1,10 @@
-/* One scenario's samples, in bounded memory. No order of adding or merging changes the result. */
+/* One scenario's samples. No order of adding or merging changes the result. */
 #ifndef CU_TALLY_H
 #define CU_TALLY_H
 
 #include "model/costs.h"
 #include "record/config.h"
+#include "roster.h"
 
 enum { CU_KEPT_AT_EACH_END = 8, CU_KEPT_SHAPES = 8 };
 
@@ -19,7 +20,10 @@ typedef struct CuTally {
     CuExpected expected; /* by the capture, or by its name */
     CuText program_id;   /* of its first sample; empty when its samples are whole transactions */
     CuText instruction;
-    CuState state; /* but for the samples, which are in `kept` */
+    bool has_no_row; /* it is ignored, or it is declared under a name that its samples no longer
+                        have */
+    CuState state;   /* but for the samples, which are in `kept`, and the roster */
+    CuRosterBuilder roster;
     size_t kept_count;
     uint64_t kept_costs[2 * CU_KEPT_AT_EACH_END]; /* sorted */
     CuKept *kept[2 * CU_KEPT_AT_EACH_END];
@@ -27,10 +31,18 @@ typedef struct CuTally {
     CuArena trouble_arena;
 } CuTally;
 
-/* Adds one frame of the transaction, which lies at `path`. */
-void cu_tally_frame(CuTally *tally, const CuTransaction *transaction, const CuFrame *frame,
-                    const CuTreePath *path);
-void cu_tally_transaction(CuTally *tally, const CuTransaction *transaction);
+/* A sample to add: one frame of a transaction, or all of it. */
+typedef struct CuSighting {
+    const CuTransaction *transaction;
+    CuText test;            /* with its binary; absent when the input names none */
+    const CuFrame *frame;   /* NULL for the whole transaction */
+    const CuTreePath *path; /* of the frame */
+    CuTexts profiles;       /* the ids of the profiles of its traced frames */
+    CuArena *scratch;
+} CuSighting;
+
+void cu_tally_frame(CuTally *tally, const CuSighting *sighting);
+void cu_tally_transaction(CuTally *tally, const CuSighting *sighting);
 /* Adds a sample with no figure, for what the transaction's log hides. */
 void cu_tally_unseen(CuTally *tally, const CuTransaction *transaction);
 void cu_tally_merge(CuTally *tally, const CuState *other);

@@ -1,11 +1,11 @@
 #include "base/figures.h"
 #include "base/number.h"
 #include "commands.h"
-#include "cu-tree/idl.h"
+
 #include "data/value.h"
 #include "io/output.h"
 #include "model/collector.h"
-#include "model/pairing.h"
+#include "model/noise.h"
 #include "model/solana.h"
 #include "session.h"
 #include "starter.h"
@@ -96,13 +96,9 @@ static bool read_idls(CuInvocation *invocation, CuConfig *config) {
         for (size_t i = 0; !given->idls.count && i < found.gl_pathc; i++)
             *CU_APPEND(arena, config->anchor.idl) = cu_copy(arena, cu_text(found.gl_pathv[i]));
     globfree(&found);
-    CU_EACH (const CuText, path, config->anchor.idl) {
-        CuIdl idl = {0};
-        if (!cu_load_idl(invocation->context, arena, path->data, &idl))
+    CU_EACH (const CuText, path, config->anchor.idl)
+        if (!cu_add_idl_labels(invocation->context, arena, path->data, &config->program_labels))
             return false;
-        if (idl.program_id.length && !cu_pairs_get(&config->program_labels, idl.program_id).data)
-            *CU_APPEND(arena, config->program_labels) = (CuPair){idl.program_id, idl.label};
-    }
     return true;
 }
 

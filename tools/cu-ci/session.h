@@ -31,6 +31,9 @@ CuFeeder cu_feed_captures;
 bool cu_run_stages(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *const *later,
                    CuStage *sink);
 
+/* Runs the captures up to each scenario's `baseline_entry`. */
+CuEntrySource cu_measure_entries;
+
 /* The whole pipeline, for a command with CU_JUDGING_GROUPS. The report is in the invocation's
  * arena. */
 bool cu_make_report(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline,

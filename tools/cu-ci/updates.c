@@ -2,21 +2,16 @@
 #include "commands.h"
 #include "session.h"
 
-static bool measure_for_update(CuInvocation *invocation, CuStage *update) {
-    CuStageMaker *const later[] = {cu_baseline_create_for_update, NULL};
-    return cu_run_stages(invocation, cu_feed_captures, later, update);
-}
-
 static bool save(CuInvocation *invocation) {
-    return cu_update_baseline(invocation, CU_SAVE, measure_for_update, NULL);
+    return cu_update_from_flags(invocation, CU_SAVE, cu_measure_entries, NULL);
 }
 
 static bool approve(CuInvocation *invocation) {
-    return cu_update_baseline(invocation, CU_APPROVE, measure_for_update, NULL);
+    return cu_update_from_flags(invocation, CU_APPROVE, cu_measure_entries, NULL);
 }
 
 static bool prune(CuInvocation *invocation) {
-    return cu_update_baseline(invocation, CU_PRUNE, measure_for_update, NULL);
+    return cu_update_from_flags(invocation, CU_PRUNE, cu_measure_entries, NULL);
 }
 
 const CuCommand cu_save_command = {"baseline save",

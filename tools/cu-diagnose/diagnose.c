@@ -13,6 +13,7 @@ typedef struct Diagnoser {
     CuStage stage;
     const CuDiagnoseSettings *settings;
     CuRuleEngine *rules;
+    bool strict;
     bool needs_scenario; /* under --strict, until one comes */
     bool rules_gate;     /* one of them can fail the run */
     CuArena scratch;
@@ -25,7 +26,8 @@ static void apply_flag(const Diagnoser *diagnoser, CuPolicy *policy) {
 
 static bool take_run(Diagnoser *diagnoser, CuRun *run) {
     apply_flag(diagnoser, &run->defaults);
-    diagnoser->needs_scenario = cu_is_on(run->defaults.fail_on_low_confidence, false);
+    diagnoser->strict = cu_is_on(run->defaults.fail_on_low_confidence, false);
+    diagnoser->needs_scenario = diagnoser->strict;
     cu_rules_stop(diagnoser->rules);
     diagnoser->rules = cu_rules_start(diagnoser->stage.context, &run->rules);
     CU_EACH (const CuRule, rule, run->rules)
@@ -53,13 +55,31 @@ static bool take_scenario(Diagnoser *diagnoser, CuScenario *scenario) {
     return cu_emit(&diagnoser->stage, CU_RECORD_SCENARIO, scenario);
 }
 
+/* A shard that ran nothing would otherwise pass unnoticed among those that did. */
+static bool take_totals(Diagnoser *diagnoser, CuRecord *record) {
+    CuText file = record->totals->empty_file;
+    if (diagnoser->strict && file.length) {
+        CuText reason =
+            cu_format(&diagnoser->scratch,
+                      "%.*s holds no transaction, and --strict is set; check that its tests ran",
+                      CU_SHOW(file));
+        if (!cu_emit(&diagnoser->stage, CU_RECORD_VERDICT,
+                     &(CuVerdict){CU_EXIT_CONFIDENCE, reason}))
+            return false;
+    }
+    return cu_forward(&diagnoser->stage, record);
+}
+
 static bool push(CuStage *stage, CuRecord *record) {
     if (cu_is_log_event(record->type) || record->type == CU_RECORD_TRANSACTION)
         return cu_fail_missing_stage(stage->context, record->type);
     if (record->type == CU_RECORD_RUN)
         return take_run((Diagnoser *)stage, record->run);
-    return record->type == CU_RECORD_SCENARIO ? take_scenario((Diagnoser *)stage, record->scenario)
-                                              : cu_forward(stage, record);
+    if (record->type == CU_RECORD_SCENARIO)
+        return take_scenario((Diagnoser *)stage, record->scenario);
+    if (record->type == CU_RECORD_TOTALS)
+        return take_totals((Diagnoser *)stage, record);
+    return cu_forward(stage, record);
 }
 
 static bool finish(CuStage *stage) {

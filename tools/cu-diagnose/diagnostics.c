@@ -3,7 +3,7 @@
 #include "base/figures.h"
 #include "base/number.h"
 #include "model/costs.h"
-#include "model/pairing.h"
+#include "model/noise.h"
 #include "model/solana.h"
 #include "record/verdict.h"
 

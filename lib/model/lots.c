@@ -1,0 +1,102 @@
+#include "lots.h"
+
+#include "base/number.h"
+#include "noise.h"
+
+void cu_start_lots(CuLots lots) {
+    CU_EACH (CuLot, lot, lots) {
+        lot->mean = (double)lot->cu;
+        lot->unpaired = lot->count;
+    }
+}
+
+CuLots cu_unpaired_lots(CuArena *arena, CuLots lots, CuCount shape) {
+    CuLots left = {0};
+    CU_EACH (const CuLot, lot, lots)
+        if (lot->unpaired && (!shape.known || lot->shape == shape.value))
+            *CU_APPEND(arena, left) = *lot;
+    return left;
+}
+
+uint64_t cu_unpaired_samples(CuLots lots) {
+    uint64_t samples = 0;
+    CU_EACH (const CuLot, lot, lots)
+        samples = cu_add(samples, lot->unpaired);
+    return samples;
+}
+
+static int by_value(const void *a, const void *b) {
+    return cu_order(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+CuCounts cu_shapes_of(CuArena *arena, CuLots before, CuLots after) {
+    CuCounts shapes = {0};
+    CU_EACH (const CuLot, lot, before)
+        *CU_APPEND(arena, shapes) = lot->shape;
+    CU_EACH (const CuLot, lot, after)
+        *CU_APPEND(arena, shapes) = lot->shape;
+    CU_SORT(shapes, by_value);
+    size_t kept = 0;
+    CU_EACH (const uint64_t, shape, shapes)
+        if (!kept || shapes.items[kept - 1] != *shape)
+            shapes.items[kept++] = *shape;
+    shapes.count = kept;
+    return shapes;
+}
+
+void cu_append_lots(CuArena *arena, CuLots *lots, CuLots more) {
+    CU_EACH (const CuLot, lot, more)
+        *CU_APPEND(arena, *lots) = *lot;
+}
+
+/* Ties are broken to the end, since each C library's qsort leaves them in an order of its own. */
+static int by_mean(const void *a, const void *b) {
+    const CuLot *first = a;
+    const CuLot *second = b;
+    if (first->mean != second->mean)
+        return first->mean < second->mean ? -1 : 1;
+    if (first->cu != second->cu)
+        return cu_order(first->cu, second->cu);
+    if (first->shape != second->shape)
+        return cu_order(first->shape, second->shape);
+    if (first->set && second->set && first->set->cu != second->set->cu)
+        return cu_order(first->set->cu, second->set->cu);
+    if (first->set && second->set && first->set->called_cu != second->set->called_cu)
+        return cu_order(first->set->called_cu, second->set->called_cu);
+    return cu_order(first->count, second->count);
+}
+
+void cu_sort_lots(CuLots lots) {
+    CU_SORT(lots, by_mean);
+}
+
+CuCostPair cu_pair_of(const CuLot *before, const CuLot *after, bool noisy) {
+    CuCostPair pair = {*before, *after, cu_change(before->cu, after->cu), false};
+    if (noisy)
+        pair.change =
+            cu_change_through_noise(pair.change, after->mean - before->mean,
+                                    cu_pda_chance((double)before->count, (double)after->count));
+    return pair;
+}
+
+uint64_t cu_take_samples(CuLot *before, CuLot *after) {
+    uint64_t taken = cu_min(before->unpaired, after->unpaired);
+    before->unpaired -= taken;
+    after->unpaired -= taken;
+    return taken;
+}
+
+CuCostPairs cu_pair_in_order(CuArena *arena, CuLots before, CuLots after, bool noisy) {
+    CuCostPairs pairs = {0};
+    for (size_t i = 0, j = 0; i < before.count && j < after.count;) {
+        CuLot *old = &before.items[i];
+        CuLot *new = &after.items[j];
+        if (cu_take_samples(old, new))
+            *CU_APPEND(arena, pairs) = cu_pair_of(old, new, noisy);
+        if (!old->unpaired)
+            i++;
+        if (!new->unpaired)
+            j++;
+    }
+    return pairs;
+}

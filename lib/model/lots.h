@@ -1,0 +1,31 @@
+/* What the rules of pairing share. */
+#ifndef CU_LOTS_H
+#define CU_LOTS_H
+
+#include "pairing.h"
+
+/* Fills in the members that the caller does not set. */
+void cu_start_lots(CuLots lots);
+
+/* A copy of the lots that have samples left, of this shape or, when it is absent, of any. */
+CuLots cu_unpaired_lots(CuArena *arena, CuLots lots, CuCount shape);
+
+uint64_t cu_unpaired_samples(CuLots lots);
+
+/* The distinct shapes of both sides, sorted. */
+CuCounts cu_shapes_of(CuArena *arena, CuLots before, CuLots after);
+
+void cu_append_lots(CuArena *arena, CuLots *lots, CuLots more);
+
+/* By mean, which is `cu` unless the lot is noisy. */
+void cu_sort_lots(CuLots lots);
+
+CuCostPair cu_pair_of(const CuLot *before, const CuLot *after, bool noisy);
+
+/* Marks as many samples of both as can be as paired, and returns that number. */
+uint64_t cu_take_samples(CuLot *before, CuLot *after);
+
+/* Pairs first with first, and so on, until one side has no sample left. */
+CuCostPairs cu_pair_in_order(CuArena *arena, CuLots before, CuLots after, bool noisy);
+
+#endif

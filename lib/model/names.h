@@ -1,0 +1,28 @@
+/* Scenario names, and finding a scenario under a name that it once had. */
+#ifndef CU_MODEL_NAMES_H
+#define CU_MODEL_NAMES_H
+
+#include "base/arena.h"
+
+#define CU_FAILED_SUFFIX "/failed"
+
+/* Without letter case or underscores, so that `take_offer` and `TakeOffer` are the same. */
+CuText cu_loose_name(CuArena *arena, CuText name);
+bool cu_equal_loosely(CuText a, CuText b);
+
+/*
+ * What an instruction may have been called before an IDL or a later release named it better, the
+ * likeliest first: itself, each start of it that ends a word (`Enum` of `Enum::Variant`), and "".
+ */
+CuTexts cu_former_instructions(CuArena *arena, CuText instruction);
+
+/* `PROGRAM::Instruction/failed`, without the parts that do not apply. */
+CuText cu_scenario_name(CuArena *arena, CuText program, CuText instruction, bool failed);
+
+/* The program's part of an automatic scenario's name. */
+CuText cu_program_part(CuText name, CuText instruction);
+
+/* Whether one of the `ignore` patterns is this program, or fits the name, which ends in NUL. */
+bool cu_is_ignored(const CuTexts *patterns, CuText name, CuText program_id, CuText instruction);
+
+#endif

@@ -1,0 +1,57 @@
+#include "noise.h"
+
+#include "base/number.h"
+#include "solana.h"
+
+#include <math.h>
+
+int64_t cu_step_remainder(int64_t change) {
+    int64_t remainder = (change % CU_PDA_TRY_COST + CU_PDA_TRY_COST) % CU_PDA_TRY_COST;
+    return remainder > CU_PDA_TRY_COST / 2 ? remainder - CU_PDA_TRY_COST : remainder;
+}
+
+int64_t cu_nearest_with_remainder(double observed, int64_t change) {
+    const double most_steps = 1e15; /* keeps the result in range, whatever a log claims */
+    int64_t remainder = cu_step_remainder(change);
+    double steps = round((observed - (double)remainder) / CU_PDA_TRY_COST);
+    return remainder + (int64_t)fmax(-most_steps, fmin(steps, most_steps)) * CU_PDA_TRY_COST;
+}
+
+/*
+ * A search takes a geometric number of tries, of variance 2; this allows for four searches. At 3.5
+ * standard deviations, identical code fails well under one run in a hundred.
+ */
+double cu_pda_chance(double samples_before, double samples_after) {
+    const double variance = 8;
+    const double deviations = 3.5;
+    return deviations * sqrt(variance * (1 / samples_before + 1 / samples_after)) * CU_PDA_TRY_COST;
+}
+
+int64_t cu_change_through_noise(int64_t change, double observed, double chance) {
+    int64_t remainder = cu_step_remainder(change);
+    int64_t nearest = cu_nearest_with_remainder(observed, change);
+    if (fabs(observed - (double)remainder) > chance)
+        return nearest;
+    if (cu_magnitude(remainder) <= CU_SMALL_CHANGE)
+        return remainder;
+    /* The code changed. Lucky keys must not make a fall of what may be a rise. */
+    return remainder > 0 && nearest < remainder ? remainder : nearest;
+}
+
+bool cu_shows_pda_noise(const CuSpread *spread) {
+    bool seen[CU_PDA_TRY_COST] = {0};
+    size_t repeats = 0;
+    CU_EACH (const CuBucket, bucket, spread->histogram) {
+        if (seen[bucket->cu % CU_PDA_TRY_COST])
+            repeats++;
+        seen[bucket->cu % CU_PDA_TRY_COST] = true;
+    }
+    return !spread->dropped_bits && repeats && 3 * repeats >= spread->histogram.count;
+}
+
+bool cu_has_seeded_keys(const CuRoster *roster) {
+    CU_EACH (const CuTestSamples, test, roster->tests)
+        if (test->samples.count && !test->accounts.length)
+            return false;
+    return roster->tests.count && !roster->unnamed.count && !roster->too_many_unnamed;
+}

@@ -1,0 +1,36 @@
+/*
+ * PDA noise. Each try of a bump search costs one step of 1,500 CU, and the number of tries depends
+ * on the keys. So the same code under other keys costs the same modulo a step.
+ */
+#ifndef CU_NOISE_H
+#define CU_NOISE_H
+
+#include <cu/scenario.h>
+
+enum {
+    CU_KEY_JITTER = 12,  /* comparing other keys moves a cost by up to this many CU as well */
+    CU_SMALL_CHANGE = 64 /* a change of up to this many CU is unlikely to be a coincidence */
+};
+
+/* The change less its nearest whole number of steps: from -749 to 750. */
+int64_t cu_step_remainder(int64_t change);
+
+/* The figure nearest to `observed` that has the same remainder as `change`. */
+int64_t cu_nearest_with_remainder(double observed, int64_t change);
+
+/* The largest difference between the means of two runs, in CU, that chance explains. */
+double cu_pda_chance(double samples_before, double samples_after);
+
+/*
+ * What a limit is to hold, when two samples differ by `change` and their means by `observed`, which
+ * may be out by `chance`.
+ */
+int64_t cu_change_through_noise(int64_t change, double observed, double chance);
+
+/* Whether the costs differ by whole steps more often than they would by coincidence. */
+bool cu_shows_pda_noise(const CuSpread *spread);
+
+/* Whether all its samples come from a recording, whose keys are the same in every run. */
+bool cu_has_seeded_keys(const CuRoster *roster);
+
+#endif

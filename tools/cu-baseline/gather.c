@@ -1,0 +1,107 @@
+#include "gather.h"
+
+#include "function_costs.h"
+#include "model/program_change.h"
+#include "record/records.h"
+#include "record/verdict.h"
+#include "store.h"
+
+static CuText why_no_entry(const CuScenario *scenario) {
+    if (scenario->unknown_reason.length)
+        return scenario->unknown_reason;
+    if (scenario->verdicts.count)
+        return scenario->verdicts.items[0].reason;
+    return CU_TEXT("it has no `baseline_entry`, as only the reports of cu-tools do");
+}
+
+static void take_scenario(CuGathered *gathered, const CuScenario *scenario) {
+    CuArena *arena = gathered->arena;
+    if (scenario->baseline == CU_BASELINE_VANISHED)
+        return;
+    CuGatheredScenario kept = {.name = cu_copy(arena, scenario->name),
+                               .identities = cu_identities_of(arena, scenario)};
+    if (scenario->baseline_entry) {
+        kept.entry = cu_clone(arena, &cu_baseline_entry_shape, scenario->baseline_entry);
+        kept.entry->name = kept.entry->scenario = kept.name;
+    } else {
+        kept.refusal = cu_copy(arena, why_no_entry(scenario));
+        kept.damaged = scenario->unknown_reason.length && scenario->state && scenario->state->seen;
+        kept.required = cu_fold_verdicts(CU_EXIT_OK, &scenario->verdicts) == CU_EXIT_UNMEASURED;
+    }
+    *CU_APPEND(arena, gathered->scenarios) = kept;
+}
+
+static void take_program(CuGathered *gathered, const CuProgram *program) {
+    CuArena *arena = gathered->arena;
+    CuProgramEntry entry = cu_program_entry(arena, cu_clone(arena, &cu_program_shape, program));
+    *CU_APPEND(arena, gathered->programs) = entry;
+}
+
+static bool push(CuStage *stage, CuRecord *record) {
+    CuGathered *gathered = (CuGathered *)stage;
+    CuArena *arena = gathered->arena;
+    if (record->type == CU_RECORD_RUN) {
+        gathered->run = *(CuRun *)cu_clone(arena, &cu_run_shape, record->run);
+    } else if (record->type == CU_RECORD_TOTALS) {
+        gathered->totals = *(CuTotals *)cu_clone(arena, &cu_totals_shape, record->totals);
+    } else if (record->type == CU_RECORD_SCENARIO) {
+        take_scenario(gathered, record->scenario);
+    } else if (record->type == CU_RECORD_PROGRAM) {
+        take_program(gathered, record->program);
+    } else if (record->type == CU_RECORD_PROFILE) {
+        const CuProfile *profile = cu_clone(arena, &cu_profile_shape, record->profile);
+        *CU_APPEND(arena, gathered->profiles) = *profile;
+    }
+    return !stage->sink || cu_forward(stage, record);
+}
+
+void cu_gather_open(CuGathered *gathered, CuContext *context, CuArena *arena, CuStage *sink) {
+    *gathered =
+        (CuGathered){.stage = {.push = push, .context = context, .sink = sink}, .arena = arena};
+}
+
+void cu_gather_report(CuGathered *gathered, CuReport *report) {
+    if (report->metadata.run)
+        gathered->run = *report->metadata.run;
+    if (report->summary.input)
+        gathered->totals = *report->summary.input;
+    gathered->profiles = report->profiles;
+    CU_EACH (const CuScenario, scenario, report->scenarios)
+        take_scenario(gathered, scenario);
+    CU_EACH (const CuProgram, program, report->programs)
+        take_program(gathered, program);
+}
+
+void cu_collect_profiles(CuArena *arena, CuBaseline *baseline, const CuProfiles *run) {
+    CuKeptProfiles old = baseline->profiles;
+    baseline->profiles = (CuKeptProfiles){0};
+    CU_EACH (const CuBaselineEntry, entry, baseline->records) {
+        CU_EACH (const CuBaselineSample, sample, entry->samples)
+            cu_keep_profiles(arena, &baseline->profiles, &sample->profiles, run, &old);
+        CU_EACH (const CuTestSamples, test, entry->roster.tests)
+            CU_EACH (const CuSampleSet, set, test->samples)
+                cu_keep_profiles(arena, &baseline->profiles, &set->profiles, run, &old);
+    }
+}
+
+/* It has no programs: those of the run are today's files, whichever capture is read with them. */
+const CuBaseline *cu_gathered_reference(CuGathered *gathered, CuText capture) {
+    CuArena *arena = gathered->arena;
+    CuBaseline *baseline = CU_NEW(arena, CuBaseline);
+    CuText fault = gathered->totals.problem;
+    CU_EACH (const CuGatheredScenario, scenario, gathered->scenarios)
+        if (scenario->entry)
+            *CU_APPEND(arena, baseline->records) = *scenario->entry;
+        else if (scenario->damaged && !fault.length)
+            fault = cu_format(arena, "%s: %s", scenario->name.data, scenario->refusal.data);
+    if (!baseline->records.count)
+        fault = cu_or(fault, CU_TEXT("it has no scenario with an exact figure"));
+    if (fault.length) {
+        cu_set_error(gathered->stage.context, CU_EXIT_UNMEASURED, "cannot compare with %.*s: %.*s",
+                     CU_SHOW(capture), CU_SHOW(fault));
+        return NULL;
+    }
+    CU_SORT(baseline->records, cu_order_by_name);
+    cu_collect_profiles(arena, baseline, &gathered->profiles);
+    return baseline;
+}

@@ -1,0 +1,42 @@
+/* Decides by which rule each sample of a scenario is paired with the baseline's. */
+#ifndef CU_MATCHING_H
+#define CU_MATCHING_H
+
+#include "model/pairing.h"
+
+typedef enum CuMeasure { CU_MEASURE_TOTAL, CU_MEASURE_OWN, CU_MEASURE_COUNT } CuMeasure;
+
+/* A test that either side has. */
+typedef struct CuTestMatch {
+    CuText name;
+    const CuTestSamples *before; /* NULL when it is new */
+    const CuTestSamples *after;  /* NULL when it was removed */
+    bool accounts_changed;
+    size_t first_pair; /* its pairs are those from here */
+    size_t end_pair;   /* up to here */
+} CuTestMatch;
+
+typedef struct CuOutcomes {
+    uint64_t succeeded;
+    uint64_t failed; /* in this scenario, or diverted to another */
+} CuOutcomes;
+
+typedef struct CuMatching {
+    CuPairing pairing;
+    CU_LIST(CuTestMatch) tests; /* sorted by name; the same for either measure */
+    CuOutcomes nameless_before; /* of the samples that were paired without names */
+    CuOutcomes nameless_after;
+    bool noise_tolerated;
+} CuMatching;
+
+CuMatching cu_match_samples(CuArena *arena, const CuPolicy *policy, CuMeasure measure,
+                            const CuBaselineEntry *old, const CuState *state);
+
+CuOutcomes cu_outcomes_of(const CuTestSamples *test);
+
+/* Fewer calls succeed, and more fail. */
+static inline bool cu_now_fails(CuOutcomes before, CuOutcomes after) {
+    return after.succeeded < before.succeeded && after.failed > before.failed;
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* The regression limits, and a pair of samples checked against one. */
+#ifndef CU_REGRESSION_LIMITS_H
+#define CU_REGRESSION_LIMITS_H
+
+#include "matching.h"
+
+typedef struct CuLimit {
+    const char *policy_id;
+    double value;
+    bool is_percent;
+    CuMeasure measure;
+} CuLimit;
+
+typedef CU_LIST(CuLimit) CuRegressionLimits;
+
+/* Those that the policy sets. */
+CuRegressionLimits cu_regression_limits(CuArena *arena, const CuPolicy *policy);
+
+bool cu_is_over_limit(const CuLimit *limit, uint64_t before, int64_t change);
+
+/* The change as a multiple of what the limit allows. */
+double cu_strain(const CuLimit *limit, const CuCostPair *pair);
+
+/* The result for the pair that strains the limit most. */
+CuPolicyResult cu_check_pair(CuArena *arena, const CuLimit *limit, CuStatistic statistic,
+                             const CuCostPair *pair);
+
+/* Both readings, and the cure. */
+CuText cu_describe_doubt(CuArena *arena, const CuLimit *limit, const CuDoubt *doubt);
+
+#endif

@@ -1,0 +1,265 @@
+#include "roster.h"
+
+#include "base/number.h"
+#include "model/costs.h"
+#include "model/spread.h"
+#include "model/stretches.h"
+#include "record/gate_shapes.h"
+
+#include <inttypes.h>
+
+/* The lowest digests stand for them all: any change of keys moves some of them. */
+enum { KEPT_DIGESTS = 32 };
+
+bool cu_comes_first(CuSource a, CuSource b) {
+    int order = cu_compare(a.file, b.file);
+    return order ? order < 0 : a.line < b.line;
+}
+
+CuTestSamples *cu_roster_test(CuRosterBuilder *builder, CuText name) {
+    if (!name.length)
+        return NULL;
+    CuTestSamples *test = cu_map_get(&builder->tests_by_name, name);
+    if (test)
+        return test;
+    test = CU_NEW(&builder->arena, CuTestSamples);
+    test->name = cu_copy(&builder->arena, name);
+    /* Most tests have one cost in a scenario, and a list would begin with room for two. */
+    test->samples = (CuSampleSets){CU_NEW(&builder->arena, CuSampleSet), 0, 1};
+    cu_map_put(&builder->tests_by_name, test->name, test);
+    *CU_APPEND(&builder->arena, builder->tests) = test;
+    return test;
+}
+
+void cu_roster_count_failed(CuRosterBuilder *builder, CuTestSamples *test) {
+    if (test)
+        test->failed++;
+    else
+        builder->unnamed.unnamed_failed++;
+}
+
+void cu_roster_count_diverted(CuRosterBuilder *builder, CuTestSamples *test) {
+    if (test)
+        test->diverted++;
+    else
+        builder->unnamed.unnamed_diverted++;
+}
+
+static void add_digest(CuArena *arena, CuCounts *digests, uint64_t digest) {
+    size_t at = 0;
+    while (at < digests->count && digests->items[at] < digest)
+        at++;
+    if (at == KEPT_DIGESTS || (at < digests->count && digests->items[at] == digest))
+        return;
+    if (digests->count < KEPT_DIGESTS)
+        *CU_APPEND(arena, *digests) = 0;
+    memmove(digests->items + at + 1, digests->items + at,
+            (digests->count - 1 - at) * sizeof *digests->items);
+    digests->items[at] = digest;
+}
+
+void cu_roster_note_accounts(CuRosterBuilder *builder, CuTestSamples *test, CuText digest) {
+    if (test && digest.length)
+        add_digest(&builder->arena, &test->digests, (uint32_t)cu_hash(digest, 0));
+}
+
+static int compare_figures(const CuSampleSet *a, const CuSampleSet *b) {
+    if (a->cu != b->cu)
+        return cu_order(a->cu, b->cu);
+    if (a->shape != b->shape)
+        return cu_order(a->shape, b->shape);
+    return cu_order(a->called_cu, b->called_cu);
+}
+
+/* Adds the samples to a sorted list, and returns the set that holds them. */
+static CuSampleSet *add_sorted(CuArena *arena, CuSampleSets *sets, const CuSampleSet *set) {
+    size_t at = 0;
+    for (size_t end = sets->count; at < end;) {
+        size_t middle = at + (end - at) / 2;
+        CuSampleSet *known = &sets->items[middle];
+        int order = compare_figures(known, set);
+        if (order == 0) {
+            known->repeats = cu_add(known->repeats, cu_add(set->repeats, 1));
+            return known;
+        }
+        if (order < 0)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    (void)CU_APPEND(arena, *sets);
+    memmove(sets->items + at + 1, sets->items + at, (sets->count - 1 - at) * sizeof *sets->items);
+    sets->items[at] = (CuSampleSet){
+        .cu = set->cu, .called_cu = set->called_cu, .repeats = set->repeats, .shape = set->shape};
+    return &sets->items[at];
+}
+
+static void give_up_unnamed(CuRoster *roster) {
+    roster->too_many_unnamed = true;
+    roster->unnamed.count = 0;
+}
+
+static void add_unnamed(CuRosterBuilder *builder, const CuSampleSet *set) {
+    CuRoster *roster = &builder->unnamed;
+    if (roster->too_many_unnamed)
+        return;
+    add_sorted(&builder->arena, &roster->unnamed, set);
+    if (roster->unnamed.count > CU_MAX_BUCKETS)
+        give_up_unnamed(roster);
+}
+
+static void pool(CuRosterBuilder *builder, CuTestSamples *test) {
+    CU_EACH (const CuSampleSet, set, test->samples)
+        add_unnamed(builder, set);
+    test->samples.count = 0;
+    test->pooled = true;
+}
+
+CuSampleSet *cu_roster_add(CuRosterBuilder *builder, CuTestSamples *test, const CuSampleSet *set) {
+    if (!test || test->pooled) {
+        add_unnamed(builder, set);
+        return NULL;
+    }
+    CuSampleSet *holder = add_sorted(&builder->arena, &test->samples, set);
+    if (test->samples.count > CU_MAX_SETS_IN_TEST) {
+        pool(builder, test);
+        return NULL;
+    }
+    if (holder->legend.data && !cu_comes_first(set->source, holder->source))
+        return NULL;
+    if (!cu_equal(builder->file, set->source.file))
+        builder->file = cu_copy(&builder->arena, set->source.file);
+    holder->source = (CuSource){builder->file, set->source.line};
+    return holder;
+}
+
+static CuText short_hash(CuArena *arena, uint64_t hash) {
+    return cu_format(arena, "%08" PRIx32, (uint32_t)hash);
+}
+
+static CuText keep_legend(CuRosterBuilder *builder, const CuLegend *legend) {
+    CuLegend *kept = cu_map_get(&builder->legends_by_id, legend->id);
+    if (!kept) {
+        kept = cu_clone(&builder->arena, &cu_legend_shape, legend);
+        kept->id = cu_copy(&builder->arena, legend->id);
+        cu_map_put(&builder->legends_by_id, kept->id, kept);
+    }
+    return kept->id;
+}
+
+static void keep_description(CuRosterBuilder *builder, CuSampleSet *set, const CuLegend *legend,
+                             CuCounts units, CuTexts profiles) {
+    CuSampleSet copy = {.units = units, .profiles = profiles};
+    cu_own(&builder->arena, &cu_sample_set_shape, &copy);
+    set->legend = keep_legend(builder, legend);
+    set->units = copy.units;
+    set->profiles = copy.profiles;
+}
+
+/* Returns `hash` with the names added to it. */
+static uint64_t split_costs(CuArena *arena, CuCosts costs, CuTexts *names, CuCounts *units,
+                            uint64_t hash) {
+    CU_EACH (const CuCost, cost, costs) {
+        *CU_APPEND(arena, *names) = cost->path;
+        *CU_APPEND(arena, *units) = cost->units;
+        hash = cu_hash(cost->path, hash);
+    }
+    return hash;
+}
+
+void cu_roster_describe(CuRosterBuilder *builder, CuArena *scratch, CuSampleSet *set,
+                        const CuSample *sample) {
+    const CuTransaction *run = &sample->run;
+    CuPathCosts rows = cu_split_costs(scratch, &run->instructions, &run->scopes, NULL);
+    CuLegend legend = {.shape = set->shape};
+    CuCounts units = {0};
+    uint64_t hash =
+        split_costs(scratch, cu_merge_costs(scratch, &rows), &legend.paths, &units, set->shape);
+    hash = split_costs(scratch, cu_stretch_costs(scratch, &run->instructions), &legend.stretches,
+                       &units, hash);
+    legend.id = short_hash(scratch, hash);
+    keep_description(builder, set, &legend, units, sample->profiles);
+}
+
+static void merge_test(CuRosterBuilder *builder, const CuRoster *roster,
+                       const CuTestSamples *other) {
+    CuTestSamples *test = cu_roster_test(builder, cu_or(other->name, CU_TEXT("(no name)")));
+    test->failed = cu_add(test->failed, other->failed);
+    test->diverted = cu_add(test->diverted, other->diverted);
+    CU_EACH (const uint64_t, digest, other->digests)
+        add_digest(&builder->arena, &test->digests, *digest);
+    if (other->pooled)
+        pool(builder, test);
+    CU_EACH (const CuSampleSet, set, other->samples) {
+        CuSampleSet *holder = cu_roster_add(builder, test, set);
+        const CuLegend *legend = holder ? cu_find_legend(roster, set->legend) : NULL;
+        if (legend)
+            keep_description(builder, holder, legend, set->units, set->profiles);
+    }
+}
+
+void cu_roster_merge(CuRosterBuilder *builder, const CuState *other) {
+    const CuRoster *roster = &other->roster;
+    CuRoster *own = &builder->unnamed;
+    own->unnamed_failed = cu_add(own->unnamed_failed, roster->unnamed_failed);
+    own->unnamed_diverted = cu_add(own->unnamed_diverted, roster->unnamed_diverted);
+    if (!cu_roster_has_all(roster, &other->costs))
+        give_up_unnamed(own);
+    CU_EACH (const CuSampleSet, set, roster->unnamed)
+        add_unnamed(builder, set);
+    CU_EACH (const CuTestSamples, test, roster->tests)
+        merge_test(builder, roster, test);
+}
+
+void cu_roster_take_twin(CuRosterBuilder *builder, const CuRosterBuilder *twin) {
+    builder->unnamed.unnamed_diverted = twin->unnamed.unnamed_failed;
+    for (size_t i = 0; i < twin->tests.count; i++)
+        cu_roster_test(builder, twin->tests.items[i]->name)->diverted =
+            twin->tests.items[i]->failed;
+}
+
+static int in_order_sent(const void *a, const void *b) {
+    const CuSampleSet *first = a;
+    const CuSampleSet *second = b;
+    if (cu_comes_first(first->source, second->source))
+        return -1;
+    return cu_comes_first(second->source, first->source) ? 1 : compare_figures(first, second);
+}
+
+static CuText hash_digests(CuArena *arena, const CuCounts *digests) {
+    if (!digests->count)
+        return (CuText){0};
+    CuText bytes = {(const char *)digests->items, digests->count * sizeof *digests->items};
+    return short_hash(arena, cu_hash(bytes, 0));
+}
+
+CuRoster cu_roster_finish(CuArena *arena, CuRosterBuilder *builder) {
+    CuRoster roster = builder->unnamed;
+    size_t count = builder->tests.count;
+    roster.tests = (CuTests){cu_arena_array(arena, count, sizeof(CuTestSamples)), count, count};
+    CuMap listed = {0};
+    for (size_t i = 0; i < count; i++) {
+        CuTestSamples *test = &roster.tests.items[i];
+        *test = *builder->tests.items[i];
+        test->accounts = hash_digests(arena, &test->digests);
+        CU_SORT(test->samples, in_order_sent);
+        CU_EACH (const CuSampleSet, set, test->samples) {
+            CuLegend *legend = cu_map_get(&builder->legends_by_id, set->legend);
+            if (!legend || cu_map_get(&listed, legend->id))
+                continue;
+            cu_map_put(&listed, legend->id, legend);
+            *CU_APPEND(arena, roster.legends) = *legend;
+        }
+    }
+    cu_map_free(&listed);
+    CU_SORT(roster.tests, cu_order_by_name);
+    CU_SORT(roster.legends, cu_order_by_name);
+    return roster;
+}
+
+void cu_roster_free(CuRosterBuilder *builder) {
+    cu_map_free(&builder->tests_by_name);
+    cu_map_free(&builder->legends_by_id);
+    cu_arena_free(&builder->arena);
+    *builder = (CuRosterBuilder){0};
+}

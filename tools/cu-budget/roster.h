@@ -1,0 +1,48 @@
+/* One scenario's samples by test and shape. No order of adding or merging changes the result. */
+#ifndef CU_ROSTER_H
+#define CU_ROSTER_H
+
+#include "base/map.h"
+
+#include <cu/scenario.h>
+
+/* Ready for use when zeroed. */
+typedef struct CuRosterBuilder {
+    CuArena arena;
+    CuMap tests_by_name;
+    CU_LIST(CuTestSamples *) tests;
+    CuMap legends_by_id;
+    CuRoster unnamed; /* only its members for samples of no test are used */
+    CuText file;      /* the last that a source named, so that it is copied once */
+} CuRosterBuilder;
+
+/* Finds or adds the test. NULL for no name, which the functions below take to mean no test. */
+CuTestSamples *cu_roster_test(CuRosterBuilder *builder, CuText name);
+
+/* Counts a sample that failed, or a call that went to another scenario because it did. */
+void cu_roster_count_failed(CuRosterBuilder *builder, CuTestSamples *test);
+void cu_roster_count_diverted(CuRosterBuilder *builder, CuTestSamples *test);
+
+void cu_roster_note_accounts(CuRosterBuilder *builder, CuTestSamples *test, CuText digest);
+
+/*
+ * Counts the samples of `set`, of which only the figures and the source are read. Returns the set
+ * that holds them when it has still to be described, which must be done before the next call.
+ */
+CuSampleSet *cu_roster_add(CuRosterBuilder *builder, CuTestSamples *test, const CuSampleSet *set);
+void cu_roster_describe(CuRosterBuilder *builder, CuArena *scratch, CuSampleSet *set,
+                        const CuSample *sample);
+
+void cu_roster_merge(CuRosterBuilder *builder, const CuState *other);
+
+/* Takes the failures of the scenario's `/failed` twin as its diverted calls. */
+void cu_roster_take_twin(CuRosterBuilder *builder, const CuRosterBuilder *twin);
+
+/* It borrows from the builder. */
+CuRoster cu_roster_finish(CuArena *arena, CuRosterBuilder *builder);
+void cu_roster_free(CuRosterBuilder *builder);
+
+/* Whether `a` is earlier in the input than `b`, with files taken in order of name. */
+bool cu_comes_first(CuSource a, CuSource b);
+
+#endif

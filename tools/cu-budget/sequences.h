@@ -1,0 +1,32 @@
+/* What each sequence of instructions cost, for the limits that clients request. */
+#ifndef CU_SEQUENCES_H
+#define CU_SEQUENCES_H
+
+#include "base/buffer.h"
+#include "base/map.h"
+
+#include <cu/scenario.h>
+
+/* Past this, those that sort first are kept, so that the order of the input does not matter. */
+enum { CU_MAX_SEQUENCES = 4096 };
+
+typedef struct CuSequenceRow CuSequenceRow;
+
+/* Ready for use when zeroed. */
+typedef struct CuSequenceTable {
+    CuArena arena;
+    CuMap by_key;
+    CU_LIST(CuSequenceRow *) rows;
+    CuText last_kept; /* once rows have been dropped, the key that no new one may come after */
+    CuBuffer key;
+    uint64_t transactions; /* in a row or not */
+} CuSequenceTable;
+
+void cu_count_sequence(CuSequenceTable *table, const CuTransaction *transaction);
+void cu_merge_sequences(CuSequenceTable *table, const CuTotals *other);
+
+/* Sets `sequences` and `unlisted_sequences`, which borrow from the table. */
+void cu_list_sequences(CuSequenceTable *table, CuTotals *totals);
+void cu_free_sequences(CuSequenceTable *table);
+
+#endif
