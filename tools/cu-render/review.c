@@ -19,15 +19,26 @@
 typedef struct Room {
     size_t rows;
     size_t passing_rows; /* of those, how many may be changes within their limits */
-    size_t sections;
-    size_t blame_rows;
-    size_t remarks;
-    size_t tests; /* named as new, and as removed */
+    size_t sections;     /* each about one failure */
+    size_t blame_rows;   /* in each table of a section */
+    size_t remarks;      /* the lines under the first table */
+    size_t tests;        /* named as new, and as removed */
     bool is_comment;
 } Room;
 
-static const Room terminal_room = {SIZE_MAX, SIZE_MAX, SIZE_MAX, 6, SIZE_MAX, 20, false};
-static const Room comment_room = {20, 10, 3, 4, 4, 5, true};
+static const Room terminal_room = {.rows = SIZE_MAX,
+                                   .passing_rows = SIZE_MAX,
+                                   .sections = SIZE_MAX,
+                                   .blame_rows = 6,
+                                   .remarks = SIZE_MAX,
+                                   .tests = 20};
+static const Room comment_room = {.rows = 20,
+                                  .passing_rows = 10,
+                                  .sections = 3,
+                                  .blame_rows = 4,
+                                  .remarks = 4,
+                                  .tests = 5,
+                                  .is_comment = true};
 
 enum { SCREEN_LINES = 24, FOLDED_TESTS = 100 };
 
