@@ -27,7 +27,8 @@ def compare(what, ours, yardstick, most_ratio, most_memory=float("inf"), yardsti
     (seconds, memory), (allowed, _) = measure(ours), measure(yardstick)
     holds = seconds <= most_ratio * allowed and memory < most_memory
     print(f"{'ok  ' if holds else 'FAIL'} {ours[0]} on {what}: {seconds:.3f} s and {memory:.1f} MB; "
-          f"{seconds / allowed:.2f} of {yardstick_name or yardstick[0]}'s {allowed:.3f} s, where the limit is {most_ratio}")
+          f"{seconds / allowed:.2f} of {yardstick_name or yardstick[0]}'s {allowed:.3f} s, "
+          f"where the limit is {most_ratio}")
     return holds
 
 
@@ -59,12 +60,14 @@ def profiled_suite():
     Path("pool").mkdir()
     os.chdir("pool")
     pool.C.create()
-    write("fees.h", read("fees.h").replace("BASIS_POINTS;", "BASIS_POINTS; for (volatile u64 i = 0; i < amount % 4096; i++) {}"))
+    loop = "for (volatile u64 i = 0; i < amount % 4096; i++) {}"
+    write("fees.h", read("fees.h").replace("BASIS_POINTS;", f"BASIS_POINTS; {loop}"))
     pool.C.build()
-    more = "for (let n = 0n; n < 200n; n++) test(`deposit ${n}`, () => send([DEPOSIT, 4096n * 10n ** 6n + 900n + n]));"
+    more = "for (let n = 900n; n < 1100n; n++) test(`deposit ${n}`, () => send([DEPOSIT, 4096n * 10n ** 6n + n]));"
     write("pool.test.cjs", read("pool.test.cjs") + more)
-    return compare("a suite of 202 tests", ["cu-ci", "test", "--profile", "--quiet", "--", "sh", "-c", f"{pool.SUITE} >/dev/null"],
-                   ["sh", "-c", f"SBF_TRACE_DIR=traces {pool.SUITE}; rm -r traces"], 1.3, yardstick_name="the traced suite")
+    profiled = ["cu-ci", "test", "--profile", "--quiet", "--", "sh", "-c", f"{pool.SUITE} >/dev/null"]
+    traced = ["sh", "-c", f"SBF_TRACE_DIR=traces {pool.SUITE} && rm -r traces"]
+    return compare("a suite of 202 tests", profiled, traced, 1.3, yardstick_name="the traced suite")
 
 
 if __name__ == "__main__":

@@ -125,6 +125,30 @@ def test_a_frame_over_4096_bytes_fails_with_no_limit_set(depth, code):
     sh(f"cu-ci run {LOG} --program a.so --max-frame-bytes 4104")
 
 
+def test_the_config_accepts_one_functions_frame():
+    deep = '__attribute__((noinline)) long %s(void) { __asm__ volatile("r1 = r10; r1 += -%d" ::: "r1"); return 0; }\n'
+    write("a.c", deep % ("migrate", 5000) + deep % ("entrypoint", 4200))
+    sbf.build_c("a.c", "a.so")
+    write("cu-profiler.yaml", "defaults: {accept_frames: [migrate, point]}")
+    (result,) = report("run --program a.so", 1).json()["programs"][0]["policy_results"]
+    assert result["message"].endswith("4,200 bytes is over the limit of 4,096: entrypoint (4,200)")
+    write("cu-profiler.yaml", "defaults: {accept_frames: [migrate, entrypoint]}")
+    report("run --program a.so")
+
+
+def test_a_frame_that_may_be_larger_is_shown_as_a_lower_bound():
+    write("a.c", 'long entrypoint(void) { __asm__ volatile("r1 = r10; r1 += -4000" ::: "r1"); return 0; }')
+    sbf.build_c("a.c", "a.so", version=3)
+    assert "a stack frame of at least 97 bytes" in sh("cu-ci run --program a.so").out
+
+
+def test_the_rate_of_rent_is_a_key_and_is_printed():
+    write("cu-profiler.yaml", "lamports_per_byte: 5080")
+    assert report(f"run --program {DEMO}").json()["programs"][0]["rent_lamports"] == (128 + 45 + DEMO_BYTES) * 5080
+    assert "at 5,080 lamports a byte" in sh(f"cu-ci run --program {DEMO}").out
+    assert "at 696 lamports a byte" in sh(f"cu-ci run --program {DEMO} --lamports-per-byte 696").out
+
+
 def test_growth_is_gated_and_names_the_function():
     build_vault()
     gate = f"compare {LOG} --program vault.so --max-size-regression-pct"

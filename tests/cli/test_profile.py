@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import struct
 from collections import Counter
 from pathlib import Path
 
@@ -49,7 +50,7 @@ def test_a_loop_in_an_inlined_helper_is_found_by_its_line(program):
     before = charged(DEPOSIT)
     line = program.add_loop()
     place = f"{program.helper}:{line}"
-    assert program.function not in [each["name"] for each in sh(f"cu-elf {pool.PROGRAM}").records("program")[0]["functions"]]
+    assert "with_fee" not in sh(f"llvm-nm {pool.SYMBOLS}").out
 
     done = record("--max-regression-pct 5", 1, GITHUB_ACTIONS="true")
     rise = charged(DEPOSIT) - before
@@ -73,6 +74,16 @@ def test_a_loop_in_an_inlined_helper_is_found_by_its_line(program):
     assert program.loop[:30] in sh("cu-ci explain Deposit", None).out
 
 
+def test_a_branch_is_profiled_against_its_merge_base():
+    pool.C.create()
+    commit = "git add -A && git -c user.name=test -c user.email=test@example.com commit -qm"
+    write(".gitignore", ".cu\n")
+    sh(f"git init -qb main && {commit} first && git switch -qc branch")
+    line = pool.C.add_loop()
+    sh(f"{commit} second")
+    assert f"fees.h:{line}" in record("--against main --max-regression-pct 5", 1).out
+
+
 def test_lines_that_only_move_leave_the_baseline_as_it_is():
     pool.C.create()
     record()
@@ -92,19 +103,23 @@ def test_lines_are_those_of_llvm_symbolizer(program):
     (profile,) = sh(f"cu-trace --elf {pool.PROGRAM} traces").records("profile")
     registers = next(Path("traces").glob("*.regs")).read_bytes()
     start = int(re.search(r"\.text +PROGBITS +(\w+)", sh(f"llvm-readelf -S {pool.SYMBOLS}").out)[1], 16)
-    addresses = [start + 8 * int.from_bytes(registers[at + 88:at + 96], "little") for at in range(0, len(registers), 96)]
-    answers = sh(f"llvm-symbolizer --output-style=JSON --obj={pool.SYMBOLS}", stdin="\n".join(map(hex, addresses)).encode())
+    addresses = "\n".join(hex(start + 8 * step[11]) for step in struct.iter_unpack("<12Q", registers))
+    answers = sh(f"llvm-symbolizer --output-style=JSON --obj={pool.SYMBOLS}", stdin=addresses.encode())
     steps = Counter()
     for answer in map(json.loads, answers.out.splitlines()):
-        own = [frame for frame in answer["Symbol"] if Path(frame["FileName"]).resolve().is_relative_to(Path.cwd())]
-        if own:
-            steps[os.path.relpath(own[0]["FileName"]), own[0]["Line"] or own[0]["StartLine"]] += 1
+        # An instruction of line 0 counts for the first line of its function.
+        places = [(frame["FileName"], frame["Line"]) if frame["Line"] else (frame["StartFileName"], frame["StartLine"])
+                  for frame in answer["Symbol"]]
+        own = [(os.path.relpath(file), line) for file, line in places
+               if line and Path(file).resolve().is_relative_to(Path.cwd())]
+        steps.update(own[:1])
     ours = Counter()
     for line in profile["source_lines"]:
         ours[line["file"], line["line"]] += line["units"]
     # The symbolizer knows nothing of syscalls, nor of the line that called a function that was not inlined.
     calls = ("sol_log_", "find_program_address", "invoke(", "!= &expected")
-    plain = {(file, line) for file, line in ours | steps if not any(call in read(file).splitlines()[line - 1] for call in calls)}
+    plain = {(file, line) for file, line in ours | steps
+             if not any(call in read(file).splitlines()[line - 1] for call in calls)}
     assert len(plain) >= 6 and {key: ours[key] for key in plain} == {key: steps[key] for key in plain}
 
 
@@ -121,7 +136,8 @@ def test_profiles_are_named_and_count_their_calls(program):
         assert sum(stack["units"] for stack in each["source_stacks"]) == each["total_units"]
     folded = sh("cu-render --format folded < .cu/capture.ndjson.profiles").out
     system_transfer = 150 if program is pool.RUST else 0
-    assert sum(int(line.split()[-1]) for line in folded.splitlines()) == charged(QUOTE) + charged(DEPOSIT) - system_transfer
+    total = sum(int(line.split()[-1]) for line in folded.splitlines())
+    assert total == charged(QUOTE) + charged(DEPOSIT) - system_transfer
     sh(f"cu-ci test -- {SUITE}")
     assert not report("run").json().get("profiles")
 
@@ -184,8 +200,9 @@ def test_what_is_missing_is_named():
     Path("elsewhere").mkdir()
     write("elsewhere/pool.test.cjs", read("pool.test.cjs").replace("target/deploy/", "../hidden/"))
     Path("target/deploy").rename("hidden")
-    assert "give the file that the tests load as --program" in sh(f"cd elsewhere && cu-ci test --profile -- {SUITE}").err
-    sh(f"cd elsewhere && cu-ci test --profile --program ../hidden/pool.so -- {SUITE} && cu-ci run --format json | grep -q source_")
+    there = "cd elsewhere && cu-ci test --profile"
+    assert "give the file that the tests load as --program" in sh(f"{there} -- {SUITE}").err
+    assert "the source of pool is not in this folder" in sh(f"{there} --program ../hidden/pool.so -- {SUITE}").err
 
 
 def test_a_call_that_runs_out_of_units_has_the_total_that_was_charged():
@@ -205,6 +222,14 @@ def test_a_fault_is_charged_the_rest_of_the_budget():
     record(code=None)
     (profile,) = (each for each in sh("cat .cu/capture.ndjson.profiles").records("profile") if each.get("stopped"))
     assert profile["total_units"] == 200_000 == profile["steps"] + 100 + profile["unattributed_units"]
+
+
+@pytest.mark.parametrize("place", [pool.SYMBOLS, "target/deploy/pool.debug"])
+def test_debug_information_in_a_file_without_the_code(place):
+    pool.C.create()
+    sh(f"mv {pool.SYMBOLS} whole && llvm-objcopy --only-keep-debug whole {place}")
+    record()
+    assert "with_fee" in [function["name"] for function in profiles("::Deposit")[0]["source_functions"]]
 
 
 def test_debug_information_of_dwarf_5_and_sbpf_v3():

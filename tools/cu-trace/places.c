@@ -16,8 +16,7 @@ static CuWork work_of(CuText function) {
 }
 
 /* An instruction of no one line counts for the line that its function begins on. */
-static bool add_own_line(CuPlaces *places, CuPlace *place, const CuSourceFrame *frame,
-                         CuText function) {
+static bool add_own_line(CuPlaces *places, CuPlace *place, const CuSourceFrame *frame) {
     CuText name = frame->line ? frame->file : frame->declared_file;
     uint64_t line = frame->line ? frame->line : frame->declared_line;
     const CuSourceFile *file = cu_find_own_source(places->project, frame, name);
@@ -28,7 +27,7 @@ static bool add_own_line(CuPlaces *places, CuPlace *place, const CuSourceFrame *
     *CU_APPEND(&places->arena, place->own_lines) =
         (CuLineCost){.file = file->shown,
                      .line = line,
-                     .function = function,
+                     .function = frame->function,
                      .text = cu_repaired_path(&places->arena, text)};
     places->found_source = true;
     if (file->changed > places->built)
@@ -41,12 +40,14 @@ static bool add_frames(CuPlaces *places, CuPlace *place, const CuSourceFrame *fr
                        CuText symbol) {
     bool is_outermost = !frame->caller;
     bool caller_is_own = !is_outermost && add_frames(places, place, frame->caller, symbol);
-    CuText function = is_outermost ? symbol : frame->function;
-    bool is_own = add_own_line(places, place, frame, function);
+    CuSourceFrame named = *frame;
+    if (is_outermost)
+        named.function = symbol;
+    bool is_own = add_own_line(places, place, &named);
     if (is_outermost || is_own || caller_is_own)
-        *CU_APPEND(&places->arena, place->names) = function;
+        *CU_APPEND(&places->arena, place->names) = named.function;
     if (!place->work)
-        place->work = work_of(function);
+        place->work = work_of(named.function);
     return is_own;
 }
 

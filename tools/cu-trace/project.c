@@ -188,6 +188,11 @@ static SourceFiles match_files(CuProject *project, CuText name) {
     while (cu_take(&name, "./") || cu_take(&name, "../") || cu_take(&name, "/"))
         continue;
     name = cu_join(arena, CU_TEXT("/"), name);
+    CuText in_root = cu_join(arena, project->root, name);
+    if (cu_texts_contain(&project->sources, in_root)) {
+        add_file(project, in_root, &found);
+        return found;
+    }
     CU_EACH (const CuText, path, project->sources)
         if (cu_ends(*path, name.data) || cu_ends(name, path->data + project->root.length))
             add_file(project, *path, &found);
@@ -195,11 +200,15 @@ static SourceFiles match_files(CuProject *project, CuText name) {
 }
 
 /* `cargo build-sbf` makes every crate's paths relative, so that many of them are `src/lib.rs`. */
-static bool could_hold(const CuSourceFile *file, CuText function) {
+static bool could_hold(const CuSourceFile *file, CuText name, const CuSourceFrame *frame) {
+    CuText function = frame->function;
     const char *arguments = cu_find(function, CU_TEXT("::<"));
     CuText rest = arguments ? cu_span(function.data, arguments + strlen("::")) : function;
-    if (!file->crate.length || !cu_crate_of(rest).length)
+    if (!file->crate.length)
         return true;
+    /* A build with line tables alone does not say which crate an inlined function is of. */
+    if (!cu_crate_of(rest).length)
+        return !frame->caller || !cu_starts(name, "src/");
     /* A trait's method names two crates, and is in either. */
     const char *trait = cu_find(rest, CU_TEXT(" as "));
     return cu_equal(cu_crate_of(rest), file->crate) ||
@@ -223,7 +232,7 @@ const CuSourceFile *cu_find_own_source(CuProject *project, const CuSourceFrame *
     }
     const CuSourceFile *only = NULL;
     CU_EACH (const CuSourceFile *, match, *matches) {
-        if (!cu_equal((*match)->path, file) && !could_hold(*match, frame->function))
+        if (!cu_equal((*match)->path, file) && !could_hold(*match, file, frame))
             continue;
         if (only)
             return NULL;
