@@ -8,10 +8,10 @@
 
 /* What only the command line knows of a run, for the command that accepts its rises. */
 typedef struct CuCommandLine {
-    bool known;        /* `flags` and `files` are this run's; a filter does not know them */
-    CuTexts flags;     /* those that shape a baseline's entry and are not in the report */
-    CuTexts files;     /* the operands */
-    CuText saved_json; /* where this run's JSON report is kept; may be absent */
+    bool known;           /* false in a filter, which sees only its own flags */
+    CuTexts flags;        /* those that shape a baseline's entry and are not in the report */
+    bool finds_its_input; /* it names no file, so the config chose them */
+    CuText saved_json;    /* where this run's JSON report is kept; may be absent */
 } CuCommandLine;
 
 /* What a renderer draws, and where. It may use the arena freely. */

@@ -143,13 +143,26 @@ def test_a_pipe_prints_the_same_command():
     sh("cu-ci compare logs --idl idl.json")
 
 
-def test_the_command_for_shards_needs_none_of_their_logs():
+@pytest.mark.parametrize("logs_are_here", [True, False])
+def test_the_command_for_merged_shards(logs_are_here):
     project("", deposit(), Call("Close", 500))
     save_then(deposit(20_000))
     write("b.log", log(Call("Close", 500)))
-    sh("for name in a b; do cu-parse $name.log | cu-tree | cu-scope | cu-budget > $name.shard; done; rm *.log")
-    sh(printed_command(sh("cu-ci compare a.shard b.shard", 1).out))
-    sh("cu-ci compare a.shard b.shard")
+    sh("for name in a b; do cu-parse $name.log | cu-tree | cu-scope | cu-budget; done > shards")
+    merge = "cu-budget shards | cu-baseline | cu-diagnose | cu-render"
+    if not logs_are_here:
+        sh("rm a.log b.log")
+        sh(f"{merge} --format json --output report.json", 1)
+    sh(printed_command(sh(merge, 1).out))
+    sh(merge)
+
+
+def test_a_change_with_no_paths_has_no_cause():
+    """Without test names, the paths of the middle costs are not kept."""
+    costs = [1_000 * 2**power for power in range(9)] + [300_000 + 50_000 * step for step in range(11)]
+    project("", *(Call("Swap", cost) for cost in costs))
+    save_then(*(Call("Swap", cost + 40_000 * (cost == 300_000)) for cost in costs))
+    assert rows(sh("cu-ci compare a.log --format markdown", 1).out)["vault::Swap"]["Cause"] == ""
 
 
 def test_standard_input_is_accepted_from_the_kept_report():

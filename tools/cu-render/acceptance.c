@@ -39,30 +39,16 @@ static bool can_be_read_again(CuArena *arena, const CuTexts *files) {
     return true;
 }
 
-/* Shards are records, in which the report finds the names of other files. */
-static bool were_shards(const CuTexts *operands, const CuTexts *reported) {
-    CU_EACH (const CuText, operand, *operands)
-        if (!reported->count || cu_has_prefix(reported->items[0], *operand))
-            return false;
-    return operands->count > 0;
-}
-
 /*
- * The files that would make the same report; false when they are not known. The report's own list
- * is preferred, since a filter has only that, and must print the same command.
+ * The files that would make the same report; false when they are not known. They are the report's
+ * own list, since a filter has only that, and must print the same command as cu-ci.
  */
 static bool find_files(const CuPage *page, CuTexts *files) {
-    const CuCommandLine *command_line = &page->command_line;
     const CuTotals *input = page->report->summary.input;
     /* A report does not say where its traces were. */
-    if (!input || (page->report->profiles.count && !command_line->known))
+    if (!input || (page->report->profiles.count && !page->command_line.known))
         return false;
-    if (were_shards(&command_line->files, &input->files)) {
-        *files = command_line->files;
-        return can_be_read_again(page->arena, files);
-    }
-    bool found_by_config = command_line->known && !command_line->files.count;
-    if (found_by_config && input->file_count > NAMED_FILES)
+    if (page->command_line.finds_its_input && input->file_count > NAMED_FILES)
         return true;
     *files = input->files;
     return input->file_count == files->count && can_be_read_again(page->arena, files);

@@ -13,6 +13,11 @@ bool cu_deserves_blame(const CuScenario *scenario) {
            (scenario->status == CU_STATUS_FAIL || comparison->approved);
 }
 
+/* The row that stands for a change whose samples were kept without their paths. */
+static bool is_unattributed(const CuBlame *row) {
+    return !row->baseline_units.known && !row->current_units.known;
+}
+
 static void add_paths(CuDocument *document, const CuBlames *rows, size_t most) {
     CuGrid grid = {.arena = document->arena};
     cu_grid_column(&grid, "Change", CU_RIGHT);
@@ -61,6 +66,27 @@ static CuText describe_stretch(CuArena *arena, const CuBlame *stretch) {
                      cu_display_name(arena, stretch->path).data);
 }
 
+/* A new or a removed call renames the stretches beside it: one goes, and its equal appears. */
+static bool is_only_renamed(const CuBlames *stretches, const CuBlame *stretch) {
+    CU_EACH (const CuBlame, other, *stretches) {
+        const CuBlame *gone = stretch->current_units.known ? other : stretch;
+        const CuBlame *appeared = stretch->current_units.known ? stretch : other;
+        if (!gone->current_units.known && !appeared->baseline_units.known &&
+            gone->baseline_units.value == appeared->current_units.value)
+            return true;
+    }
+    return false;
+}
+
+static void list_stretches(CuArena *arena, const CuBlames *stretches, size_t most, CuTexts *lines) {
+    size_t listed = 0;
+    CU_EACH (const CuBlame, stretch, *stretches)
+        if (listed < most && !is_only_renamed(stretches, stretch)) {
+            *CU_APPEND(arena, *lines) = describe_stretch(arena, stretch);
+            listed++;
+        }
+}
+
 static bool is_all_own_code(const CuComparison *comparison) {
     const CuBlames *paths = &comparison->blame;
     return paths->count == 1 && paths->items->baseline_units.known &&
@@ -68,14 +94,17 @@ static bool is_all_own_code(const CuComparison *comparison) {
 }
 
 void cu_add_blame(CuDocument *document, const CuComparison *comparison, size_t most) {
-    /* Stretches only split the rows of the table further, so they get half its room. */
-    for (size_t i = 0; i < cu_min(comparison->stretches.count, most / 2); i++)
-        cu_item(document, describe_stretch(document->arena, &comparison->stretches.items[i]));
+    CuTexts stretches = {0};
+    /* They only split the rows of the table further, so they get half its room. */
+    list_stretches(document->arena, &comparison->stretches, most / 2, &stretches);
+    cu_items(document, stretches);
     if (is_all_own_code(comparison)) {
         cu_item(document, CU_TEXT("all of the change is in the program's own code"));
     } else {
         add_own_share(document, comparison);
-        add_paths(document, &comparison->blame, most);
+        if (comparison->blame.count > 1 ||
+            (comparison->blame.count && !is_unattributed(comparison->blame.items)))
+            add_paths(document, &comparison->blame, most);
     }
     cu_add_code_blame(document, &comparison->functions, comparison->code, most);
 }
@@ -93,8 +122,7 @@ static CuText describe_line(CuArena *arena, const CuCodeBlame *line) {
 
 void cu_list_blame(CuArena *arena, const CuComparison *comparison, size_t most, CuTexts *lines) {
     list_rows(arena, &comparison->blame, most, lines);
-    for (size_t i = 0; i < cu_min(comparison->stretches.count, most); i++)
-        *CU_APPEND(arena, *lines) = describe_stretch(arena, &comparison->stretches.items[i]);
+    list_stretches(arena, &comparison->stretches, most, lines);
     const CuCodeBlame *line = cu_guilty_line(comparison->code);
     if (line)
         cu_add_remark(arena, lines, "%s CU in %s", cu_signed(line->delta_units).text,
@@ -117,7 +145,7 @@ static const CuBlame *largest_part(const CuBlames *rows, int64_t whole) {
 CuText cu_describe_cause(CuArena *arena, const CuComparison *comparison) {
     int64_t whole = comparison->delta_units;
     const CuBlame *path = largest_part(&comparison->blame, whole);
-    if (!path || !whole || comparison->legacy)
+    if (!path || !whole || comparison->legacy || is_unattributed(path))
         return CU_TEXT("");
     uint64_t half = cu_magnitude(path->delta_units) / 2;
     const CuCodeBlame *line = cu_guilty_line(comparison->code);
@@ -131,8 +159,5 @@ CuText cu_describe_cause(CuArena *arena, const CuComparison *comparison) {
     if (callee)
         return cu_display_name(arena,
                                cu_span(callee + strlen(CU_PATH_SEPARATOR), cu_end(path->path)));
-    const CuBlame *stretch = largest_part(&comparison->stretches, whole);
-    if (stretch && cu_magnitude(stretch->delta_units) > half)
-        return cu_format(arena, "own code, %s", cu_display_name(arena, stretch->path).data);
     return CU_TEXT("own code");
 }
