@@ -19,16 +19,16 @@ typedef struct CuSourceEvent {
 
 /* One log line, or `open`. The record's type says which members it uses. */
 typedef struct CuLineEvent {
-    uint64_t line;
+    uint64_t line; /* of the input, counted from 1 */
     CuText program_id;
-    CuText text;
-    uint64_t depth;
-    uint64_t units;
-    uint64_t remaining;
-    bool continues;
+    CuText text;        /* a message, a failure's cause, or base64 data */
+    uint64_t depth;     /* the N of `invoke [N]`; 0 in logs of 2020 */
+    uint64_t units;     /* the X of `consumed X of Y` */
+    uint64_t remaining; /* its Y, or what a reading printed */
+    bool continues;     /* it is a further line of the last message */
 } CuLineEvent;
 
-/* An instruction as the envelope lists it. */
+/* An instruction as the transaction's message lists it. */
 typedef struct CuCall {
     CuText program_id;
     CuText data;        /* the first 32 bytes, in hex */
@@ -39,20 +39,21 @@ typedef struct CuCall {
 
 typedef CU_LIST(CuCall) CuCalls;
 
+/* Ends a transaction, with what the capture says of it besides its log lines. */
 typedef struct CuCloseEvent {
     CuText signature;
     CuOutcome status;
     CuText error;
-    CuCount units_consumed;
-    CuCount requested_limit;
-    CuCount heap_bytes;
-    CuCount unit_price;
-    CuCount writable_accounts;
-    CuCalls calls;
-    bool tail_only;         /* only the last lines of the log were printed */
-    CuText test;            /* a recording's `cuTest`, which overrides the source's test */
-    CuText accounts_digest; /* as in CuTransaction */
-    CuText lost;            /* why the recorder saw the transaction and has no result */
+    CuCount units_consumed;    /* what the runtime charged */
+    CuCount requested_limit;   /* the compute limit that the message sets */
+    CuCount heap_bytes;        /* the heap size that it sets */
+    CuCount unit_price;        /* in micro-lamports for each CU requested */
+    CuCount writable_accounts; /* how many it locks for writing */
+    CuCalls calls;             /* in the order they run */
+    bool tail_only;            /* only the last lines of the log were printed */
+    CuText test;               /* a recording's `cuTest`, which overrides the source's test */
+    CuText accounts_digest;    /* as in CuTransaction */
+    CuText lost;               /* why the recorder saw the transaction and has no result */
 } CuCloseEvent;
 
 #endif

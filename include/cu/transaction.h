@@ -23,12 +23,12 @@ typedef enum CuBasis {
 
 typedef enum CuDamage {
     CU_DAMAGE_NONE,
-    CU_DAMAGE_TRUNCATED,
-    CU_DAMAGE_INCOMPLETE,
-    CU_DAMAGE_INTERLEAVED,
-    CU_DAMAGE_NO_LOGS,
-    CU_DAMAGE_NOT_MEASURED,
-    CU_DAMAGE_INCONSISTENT,
+    CU_DAMAGE_TRUNCATED,    /* the runtime stopped logging */
+    CU_DAMAGE_INCOMPLETE,   /* the capture lacks lines */
+    CU_DAMAGE_INTERLEAVED,  /* lines of parallel tests are mixed */
+    CU_DAMAGE_NO_LOGS,      /* there is a transaction and no log of it */
+    CU_DAMAGE_NOT_MEASURED, /* a program ran with no `consumed` line */
+    CU_DAMAGE_INCONSISTENT, /* the figures contradict each other */
 } CuDamage;
 
 /* From the most certain to the least. */
@@ -53,8 +53,8 @@ typedef struct CuSource {
 } CuSource;
 
 typedef struct CuWarning {
-    CuText code;
-    CuText message;
+    CuText code;    /* a kind of damage, `lower_bound` or `unbalanced_markers` */
+    CuText message; /* the cause and the fix */
     uint64_t line;
 } CuWarning;
 
@@ -65,8 +65,8 @@ typedef struct CuNamedError {
     CuText name;
     CuCount code;
     CuText message;
-    CuText account;
-    CuText constraint;
+    CuText account;    /* that caused it */
+    CuText constraint; /* the Anchor constraint that it broke */
 } CuNamedError;
 
 typedef struct CuFrame CuFrame;
@@ -74,44 +74,44 @@ typedef CU_LIST(CuFrame) CuFrames;
 
 struct CuFrame {
     CuText program_id;
-    CuText label;
+    CuText label; /* the program's name */
     CuText instruction;
-    CuText data;
-    uint64_t line;
-    uint64_t depth;
+    CuText data;    /* the first 32 bytes of the instruction data, in hex */
+    uint64_t line;  /* of its `invoke` */
+    uint64_t depth; /* 1 at the top level */
     CuOutcome status;
-    CuBasis basis;
-    CuText error;
+    CuBasis basis; /* how units_consumed is known */
+    CuText error;  /* the text after `failed: ` */
     CuNamedError *named_error;
-    CuCount units_consumed;
-    CuCount self_units;
-    CuCount remaining;
-    CuDamage damage;
-    bool unbalanced;
-    uint64_t markers;
-    uint64_t marker_cu;
-    CuTexts accounts;
-    CuTexts events;
-    CuTexts logs;
-    uint64_t log_index;
+    CuCount units_consumed; /* with its CPIs */
+    CuCount self_units;     /* without them */
+    CuCount remaining;      /* what the transaction had left when it began */
+    CuDamage damage;        /* why it, or a frame in it, is unsound */
+    bool unbalanced;        /* it succeeded, and its markers do not pair up */
+    uint64_t markers;       /* how many scope markers it logged */
+    uint64_t marker_cu;     /* an estimate of what its markers and readings cost */
+    CuTexts accounts;       /* their names, from the IDL */
+    CuTexts events;         /* the names of those it emitted, from the IDL */
+    CuTexts logs;           /* its own lines */
+    uint64_t log_index;     /* how many of its caller's logs come before it */
     CuFrames children;
-    CuText extra;
+    CuText extra; /* the JSON members that this release does not know */
 };
 
 typedef struct CuScope {
     CuText name;
-    CuCounts frame;
-    CuText parent;
-    uint64_t nesting;
-    uint64_t first_call;
-    uint64_t calls;
-    bool segment;
-    CuCount bracketed_cu;
-    CuCount units_estimated;
+    CuCounts frame;       /* the index of its instruction, then of each child down to its frame */
+    CuText parent;        /* the scope around it, which may be in a caller */
+    uint64_t nesting;     /* how many scopes of its own frame are around it */
+    uint64_t first_call;  /* how many of the frame's CPIs come before it */
+    uint64_t calls;       /* how many lie inside it */
+    bool segment;         /* it lies between two readings that have no marker */
+    CuCount bracketed_cu; /* the first reading less the last */
+    CuCount units_estimated; /* that, less the markers and readings inside */
     CuReal percentage_of_total;
     CuAttribution attribution_method;
     CuLevel confidence;
-    CuTexts warnings;
+    CuTexts warnings; /* why it has no figure */
     CuText extra;
 } CuScope;
 
@@ -119,10 +119,10 @@ typedef CU_LIST(CuScope) CuScopes;
 
 typedef struct CuPoint {
     CuText name;
-    CuCounts frame;
-    CuText scope;
-    CuCount remaining;
-    CuCount units_so_far;
+    CuCounts frame;       /* as in CuScope */
+    CuText scope;         /* the one around it */
+    CuCount remaining;    /* its reading */
+    CuCount units_so_far; /* what its frame had spent by then */
 } CuPoint;
 
 typedef CU_LIST(CuPoint) CuPoints;
@@ -131,23 +131,23 @@ typedef struct CuTransaction {
     CuSource source;
     CuText signature;
     CuText test;
-    CuText scenario;
+    CuText scenario; /* the name that the capture gives it */
     CuExpected expected;
-    bool live;
-    bool boundary_inferred;
+    bool live;              /* it is a repeat of a scenario that cu-bench ran */
+    bool boundary_inferred; /* the capture does not say where it begins and ends */
     CuOutcome status;
-    CuText error;
-    CuCount total_cu;
+    CuText error;     /* the innermost cause */
+    CuCount total_cu; /* what the runtime charged */
     CuBasis total_basis;
-    CuDamage unseen;
-    CuCount logged_cu;
+    CuDamage unseen;   /* why instructions may have run that the log does not show */
+    CuCount logged_cu; /* the top-level `consumed` lines alone */
     CuCount requested_limit;
-    CuCount unit_price;
+    CuCount unit_price; /* in micro-lamports for each CU requested */
     CuCount writable_accounts;
     uint64_t cpi_count;
-    uint64_t cpi_depth;
-    CuFrames instructions;
-    CuTexts logs;
+    uint64_t cpi_depth;    /* the deepest `invoke [N]`, less one */
+    CuFrames instructions; /* the top-level frames */
+    CuTexts logs;          /* lines from `Log truncated` on, which belong to no frame */
     CuScopes scopes;
     CuPoints points;
     CuWarnings warnings;
@@ -162,9 +162,9 @@ typedef struct CuTransaction {
 typedef struct CuCoverage {
     CuText label;
     CuText program_id;
-    uint64_t instructions;
-    CuTexts uncovered;
-    CuText idl; /* the path that --idl gave */
+    uint64_t instructions; /* how many the IDL has */
+    CuTexts uncovered;     /* those that no transaction ran */
+    CuText idl;            /* the path that --idl gave */
 } CuCoverage;
 
 #endif

@@ -219,7 +219,9 @@ WIDE static const char *scan_pairs_widely(const CuPairFilter *filter, const char
 #endif
 
 const char *cu_scan_pairs(const CuPairFilter *filter, const char *at, const char *end) {
-    return (filter->wide ? scan_pairs_widely : scan_pairs_plainly)(filter, at, end);
+    if (filter->wide)
+        return scan_pairs_widely(filter, at, end);
+    return scan_pairs_plainly(filter, at, end);
 }
 
 void cu_cut_stencil(CuStencil *stencil, CuText text) {
@@ -256,5 +258,7 @@ WIDE static bool fits_widely(const CuStencil *stencil, const char *at) {
 #endif
 
 bool cu_fits_stencil(const CuStencil *stencil, const char *at) {
-    return (stencil->wide ? fits_widely : fits_plainly)(stencil, at);
+    if (stencil->wide)
+        return fits_widely(stencil, at);
+    return fits_plainly(stencil, at);
 }

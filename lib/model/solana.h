@@ -23,6 +23,11 @@
 #define CU_RETURN_PREFIX "Program return: "
 #define CU_READING_PREFIX "Program consumption: "
 
+/* Begins the text of a transaction's InstructionError, and is followed by the index. */
+#define CU_INSTRUCTION_ERROR "Error processing Instruction "
+/* Until 2023, the runtime checked an instruction's writes after it had logged its success. */
+#define CU_LATE_FAILURE "failed to verify account "
+
 enum {
     CU_ADDRESS_BYTES = 32,
     CU_SIGNATURE_BYTES = 64,

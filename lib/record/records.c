@@ -33,8 +33,13 @@ static const CuField text_fields[] = {
     CU_FIELD(CuLineEvent, continues, CU_OPTIONAL, "It is a further line of the last message."),
 };
 
+static const CuField cut_fields[] = {
+    LINE,
+    CU_FIELD(CuLineEvent, text, CU_OPTIONAL, "The cause, unless the capture just stops."),
+};
+
 static const CuField call_fields[] = {
-    CU_FIELD(CuCall, program_id, CU_OPTIONAL, "Absent when the envelope does not resolve it."),
+    CU_FIELD(CuCall, program_id, CU_OPTIONAL, "Absent when the message does not resolve it."),
     CU_FIELD(CuCall, data, CU_OPTIONAL, "The first 32 bytes of the instruction data, in hex."),
     CU_FIELD(CuCall, data_bytes, CU_OPTIONAL, "The size of the whole instruction data."),
     CU_FIELD(CuCall, parsed_type, CU_OPTIONAL, "The `type` that jsonParsed gave it."),
@@ -44,8 +49,8 @@ static const CuShape call_shape = CU_SHAPE("call", CuCall, call_fields);
 
 static const CuField close_fields[] = {
     CU_FIELD(CuCloseEvent, signature, CU_OPTIONAL, "The first signature, in base58."),
-    CU_ENUM(CuCloseEvent, status, CU_OPTIONAL, cu_outcome_names, "What the envelope says."),
-    CU_FIELD(CuCloseEvent, error, CU_OPTIONAL, "The envelope's error, as text."),
+    CU_ENUM(CuCloseEvent, status, CU_OPTIONAL, cu_outcome_names, "As the capture states it."),
+    CU_FIELD(CuCloseEvent, error, CU_OPTIONAL, "The error that the capture states, as text."),
     CU_FIELD(CuCloseEvent, units_consumed, CU_OPTIONAL, "What the runtime charged."),
     CU_FIELD(CuCloseEvent, requested_limit, CU_OPTIONAL,
              "The compute limit that the message sets."),
@@ -55,7 +60,7 @@ static const CuField close_fields[] = {
              "How many accounts it locks for writing."),
     CU_NESTED(CuCloseEvent, calls, CU_OPTIONAL, LIST, call_shape,
               "Its instructions, in the order they run."),
-    CU_FIELD(CuCloseEvent, tail_only, CU_OPTIONAL, "The envelope shows only the last lines."),
+    CU_FIELD(CuCloseEvent, tail_only, CU_OPTIONAL, "Only the last lines of the log were printed."),
     CU_FIELD(CuCloseEvent, test, CU_OPTIONAL,
              "A recording's `cuTest`. It overrides the source's test."),
     CU_FIELD(CuCloseEvent, accounts_digest, CU_OPTIONAL,
@@ -105,7 +110,7 @@ static const CuShape *const shapes[CU_RECORD_TYPE_COUNT] = {
     [CU_RECORD_READING] = SHAPE("reading", CuLineEvent, reading_fields),
     [CU_RECORD_TEXT] = SHAPE("text", CuLineEvent, text_fields),
     [CU_RECORD_TRUNCATED] = SHAPE("truncated", CuLineEvent, line_alone),
-    [CU_RECORD_CUT] = SHAPE("cut", CuLineEvent, line_alone),
+    [CU_RECORD_CUT] = SHAPE("cut", CuLineEvent, cut_fields),
     [CU_RECORD_OPEN] = SHAPE("open", CuLineEvent, line_alone),
     [CU_RECORD_CLOSE] = SHAPE("close", CuCloseEvent, close_fields),
     [CU_RECORD_SOURCE] = SHAPE("source", CuSourceEvent, source_fields),

@@ -324,8 +324,8 @@ def test_no_transaction(content, advice):
 @pytest.mark.parametrize("content, line", [
     (text(part for line in LINES for part in ((LOGGER + line)[:119], (LOGGER + line)[119:])), 2),
     (text(f"<div>{line}</div>" for line in Call(own=900).lines()), 1),
-    (f"failed with {','.join(Call(own=900).lines())}.\n", 1),
-    (f"logs: {','.join(LINES)}\n", 1)], ids=["wrapped", "html", "joined", "joined-messages"])
+    (f"failed with {' '.join(Call(own=900).lines())}.\n", 1),
+    (f"logs: {' '.join(LINES)}\n", 1)], ids=["wrapped", "html", "joined", "joined-messages"])
 def test_a_line_that_is_not_whole_is_named(content, line):
     write("a.log", content)
     errors = sh("cu-ci run a.log --budget 1000000", 5).err

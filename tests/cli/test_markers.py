@@ -7,7 +7,7 @@ import sbf
 from harness import FIXTURES, ROOT, read, sh, transactions, write
 
 VAULT = "5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf"
-IN_BOTH = pytest.mark.parametrize("language", ["c", "rust"])
+IN_BOTH = pytest.mark.parametrize("language", ["c", pytest.param("rust", marks=pytest.mark.toolchains)])
 FLAGS = {
     "c": {"always": "-Wall -Wextra -Wpedantic -Werror", "on": "-DCU_MARKERS=1", "no_inner": "-DINNER=0",
           "no_outer": "-DNO_OUTER", "static": "-DCU_MARKERS_STATIC_SYSCALLS"},
@@ -65,10 +65,12 @@ def test_c_markers_compile_to_nothing_by_default():
     assert marked.read_bytes() == sbf.build_c("plain/marked.c", "plain.so", flags="-g0").read_bytes()
 
 
+@pytest.mark.toolchains
 def test_rust_markers_compile_to_nothing_by_default():
     assert build("rust").read_bytes() == build("rust", "unmarked").read_bytes()
 
 
+@pytest.mark.toolchains
 def test_rust_markers_make_no_syscall_off_chain():
     """Unit tests of a program run on the host, where those symbols do not exist."""
     write("lib.rs", f'#![no_std]\n#[macro_use] #[path = "{ROOT}/include/cu/marker.rs"] mod marker;\n'

@@ -1,7 +1,7 @@
 #include "blocks.h"
 
 #include "base/number.h"
-#include "base/scan.h"
+#include "hints.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -12,16 +12,6 @@ enum {
     BLOCKS_PER_WORKER = 2,
     SPARE_BLOCKS = 4,
     MAX_BLOCKS = CU_MAX_JOBS * BLOCKS_PER_WORKER + SPARE_BLOCKS
-};
-
-/* Every line that any reader looks for holds one of these, or ends in `[`. None may name a byte
- * from `0` to `?`, which a stencil cannot tell apart. */
-static const CuPairGroup hints[CU_PAIR_GROUPS] = {
-    {"\n\x1b", NULL}, {"\"'", NULL}, {"P", "rFA"}, /* Program, BPF, PASS */
-    {"{", NULL},      {"L", "o "},                 /* Log truncated, Log Messages, Logs, FAIL */
-    {"CST", "UTr"},                                /* CU_SCENARIO, START, STDERR, Transaction */
-    {".-", ". "},                                  /* test NAME ..., ---- NAME stdout */
-    {"^", "["},                                    /* an escape, spelled out */
 };
 
 /* In the order that they are handed on. */
@@ -91,7 +81,7 @@ static void tokenise_by_search(const CuPairFilter *filter, CuToken *token, const
     if (parse_at_hint(token, line_end))
         return;
     token->line.type = CU_RECORD_OTHER;
-    if (token->hint == line_end && !cu_ends(token->text, "["))
+    if (token->hint == line_end && !cu_has_hint_at_edge(token->text))
         token->hint = NULL;
 }
 
@@ -270,7 +260,7 @@ static bool read_with_workers(CuContext *context, Reader *reader, size_t wanted,
 bool cu_read_lines(CuContext *context, CuInput *input, size_t jobs, const CuLineHandler *handler) {
     Reader reader = {.input = input,
                      .handler = handler,
-                     .filter = cu_pair_filter(hints),
+                     .filter = cu_pair_filter(cu_hint_pairs),
                      .reading = PTHREAD_MUTEX_INITIALIZER,
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .changed = PTHREAD_COND_INITIALIZER};

@@ -9,7 +9,8 @@ static bool take_escape(CuText *text) {
 
 static bool take_one_of(CuText *text, const char *bytes) {
     bool found = text->length && text->data[0] && strchr(bytes, text->data[0]);
-    *text = cu_after(*text, found);
+    if (found)
+        *text = cu_after(*text, 1);
     return found;
 }
 

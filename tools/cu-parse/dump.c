@@ -1,6 +1,7 @@
 #include "dump.h"
 
 #include "base/codec.h"
+#include "base/number.h"
 #include "base/scan.h"
 #include "base/utf8.h"
 #include "data/json_reader.h"
@@ -38,7 +39,11 @@ static bool refuse(const CuDump *dump, const char *cause, int limit, const char 
 
 /* Rust's \u{1b}, and the \x1b of Node and Python. */
 static bool unescape_other(CuText *text, CuBuffer *out) {
-    size_t digits = cu_take(text, "u{") ? 6 : cu_take(text, "x") ? 2 : 0;
+    size_t digits = 0;
+    if (cu_take(text, "u{"))
+        digits = 6;
+    else if (cu_take(text, "x"))
+        digits = 2;
     uint32_t character = 0;
     for (size_t i = 0; i < digits && text->length && cu_hex_digit(text->data[0]) >= 0; i++) {
         character = character << 4 | (unsigned)cu_hex_digit(text->data[0]);
@@ -64,8 +69,10 @@ static const char *closing_quote(const char *opening, const char *end, bool *esc
         at = cu_scan_string(at, end, *opening);
         if (at == end || *at == *opening)
             return at;
-        *escaped |= *at == '\\';
-        at += *at == '\\' && at + 1 < end;
+        if (*at == '\\' && at + 1 < end) {
+            *escaped = true;
+            at++;
+        }
     }
     return end;
 }
@@ -83,44 +90,69 @@ static bool is_broken_log_line(const CuDump *dump, CuText piece) {
            (dump->joining_depth || container->role == CU_ROLE_LOGS || cu_starts(piece, "Program "));
 }
 
+/* No JSON string spans lines, so there the dump is cut. Any other lone quote is only prose. */
+static bool lex_lone_quote(Lexer *lexer) {
+    CuEnvelopes *envelopes = &lexer->dump->envelopes;
+    bool is_cut = *lexer->at == '"' && envelopes->is_rpc;
+    lexer->at = is_cut ? lexer->end : lexer->at + 1;
+    return !is_cut || cu_abandon_dump(envelopes);
+}
+
+/* Whether another piece of this string follows. `next` is the byte after it, or 0 at a line's end.
+ */
+static bool is_continued(const CuDump *dump, CuText piece, char next) {
+    if (dump->string.length >= CU_MAX_TOKEN_BYTES && dump->joining_depth)
+        return false;
+    return next ? next == '+' : is_broken_log_line(dump, piece);
+}
+
+/* Adds a piece to `dump->string`, after those that wait there, and gives all of them. */
+static CuText join_piece(CuDump *dump, CuText piece) {
+    if (!dump->joining_depth)
+        dump->string.length = 0;
+    put_unescaped(&dump->string, piece);
+    return cu_buffer_text(&dump->string);
+}
+
 static bool lex_string(Lexer *lexer) {
     CuDump *dump = lexer->dump;
     CuEnvelopes *envelopes = &dump->envelopes;
-    char quote = *lexer->at;
-    bool escaped = false;
-    const char *closing = closing_quote(lexer->at, lexer->end, &escaped);
-    const char *next = closing < lexer->end ? skip_spaces(closing + 1, lexer->end) : closing;
-    if ((lexer->unfinished = next == lexer->end && !lexer->ends_line))
+    const char *opening = lexer->at;
+    bool has_escapes = false;
+    const char *closing = closing_quote(opening, lexer->end, &has_escapes);
+    /* What follows tells a key from a value, so it must be in this fragment too. */
+    const char *after = closing < lexer->end ? skip_spaces(closing + 1, lexer->end) : closing;
+    lexer->unfinished = after == lexer->end && !lexer->ends_line;
+    if (lexer->unfinished)
         return true;
-    CuText text = cu_span(++lexer->at, closing);
-    if (closing == lexer->end) {
-        /* No JSON string spans lines. Any other lone quote is only prose. */
-        bool cut = quote == '"' && envelopes->is_rpc;
-        lexer->at = cut ? closing : lexer->at;
-        return !cut || cu_abandon_dump(envelopes);
-    }
+    if (closing == lexer->end)
+        return lex_lone_quote(lexer);
     lexer->at = closing + 1;
     if (cu_is_skipping(envelopes))
         return true;
-    bool joins = (next < lexer->end ? *next == '+' : is_broken_log_line(dump, text)) &&
-                 dump->string.length < CU_MAX_TOKEN_BYTES;
-    if (escaped || joins || dump->joining_depth) {
-        dump->string.length *= dump->joining_depth > 0;
-        put_unescaped(&dump->string, text);
-        text = cu_buffer_text(&dump->string);
-    }
-    if ((dump->joining_depth = joins ? envelopes->depth : 0))
+    CuText text = cu_span(opening + 1, closing);
+    char next = (char)(after < lexer->end ? *after : 0);
+    bool continued = is_continued(dump, text, next);
+    if (has_escapes || continued || dump->joining_depth)
+        text = join_piece(dump, text);
+    dump->joining_depth = continued ? envelopes->depth : 0;
+    if (dump->joining_depth)
         return true;
-    if (next == lexer->end || *next != ':')
+    if (next != ':')
         return cu_on_string(envelopes, text);
-    cu_on_key(envelopes, text, quote == '"');
+    cu_on_key(envelopes, text, *opening == '"');
     return true;
+}
+
+/* An apostrophe is part of a word, but not in Python's `name='...'` and `b'...'`. */
+static bool begins_string(const char *word, const char *at) {
+    CuText before = cu_span(word, at);
+    return *at == '\'' && (cu_ends(before, "=") || cu_ends(before, "=b") || cu_is(before, "b"));
 }
 
 static bool lex_word(Lexer *lexer) {
     const char *end = lexer->at;
-    while (end < lexer->end && classes[(uint8_t)*end] == IN_WORD &&
-           !(*end == '\'' && end[-1] == '='))
+    while (end < lexer->end && classes[(uint8_t)*end] == IN_WORD && !begins_string(lexer->at, end))
         end++;
     if ((lexer->unfinished = end == lexer->end && !lexer->ends_line))
         return true;
@@ -147,7 +179,9 @@ static bool lex_opening(Lexer *lexer, char bracket) {
     }
     if (dump->envelopes.depth < dump->joining_depth)
         dump->joining_depth = 0; /* Its dump was cut. */
-    return cu_on_open(&dump->envelopes, bracket);
+    cu_on_open(&dump->envelopes, bracket, bracket == '[' || dump->go_list_next);
+    dump->go_list_next = false;
+    return true;
 }
 
 static bool lex_closing(CuDump *dump, char bracket) {
@@ -157,6 +191,21 @@ static bool lex_closing(CuDump *dump, char bracket) {
             return false;
     }
     return cu_on_close(&dump->envelopes, bracket);
+}
+
+/* Go's spew puts each value's type and length before it: `([]interface {}) (len=4 cap=4) {`. */
+static bool skip_go_type(Lexer *lexer) {
+    enum { LONGEST_TYPE = 128 };
+    CuText rest = {lexer->at, cu_min((size_t)(lexer->end - lexer->at), LONGEST_TYPE)};
+    CuText inside = cu_take_until(&rest, ')');
+    bool is_list = cu_take(&inside, "[]") && inside.length && cu_is_lower(inside.data[0]);
+    if (!is_list && !cu_starts(inside, "map[") && !cu_is(inside, "interface {}") &&
+        !cu_starts(inside, "len="))
+        return false;
+    /* A list that is nil has no braces. */
+    lexer->dump->go_list_next |= is_list && cu_starts(rest, " (len=");
+    lexer->at = cu_end(inside) < lexer->end ? cu_end(inside) + 1 : lexer->end;
+    return true;
 }
 
 /* Balances and account lists are most of a block's tokens. */
@@ -181,6 +230,8 @@ static bool lex_token(Lexer *lexer) {
         return lex_opening(lexer, c);
     if (c == '}' || c == ']')
         return lex_closing(lexer->dump, c);
+    if (c == '(' && skip_go_type(lexer))
+        return true;
     if (c == ',' || c == '(' || c == ')')
         cu_on_mark(envelopes, c);
     return true;
@@ -203,7 +254,10 @@ static CuText without_prefix(CuText line) {
     int brackets = 0;
     for (size_t i = 0; i + 1 < line.length && !(line.data[i] && strchr("\"'`{},", line.data[i]));
          i++) {
-        brackets += (line.data[i] == '[') - (line.data[i] == ']');
+        if (line.data[i] == '[')
+            brackets++;
+        else if (line.data[i] == ']')
+            brackets--;
         bool indents =
             line.data[i] == '\t' || (i && line.data[i] == ' ' && line.data[i - 1] == ' ');
         if (brackets < 0)
@@ -236,7 +290,9 @@ bool cu_read_dump(CuDump *dump, CuText text, bool ends_line) {
     } else {
         cu_put(carried, rest);
     }
-    if (ends_line)
+    if (ends_line) {
         dump->depth_at_line_start = dump->envelopes.depth;
+        dump->go_list_next = false;
+    }
     return true;
 }

@@ -1,6 +1,7 @@
 /*
- * Splits text into the tokens of JSON and of its look-alikes: Rust's `{:?}`, Node's and Python's
- * object printing. It refuses nothing, since such text comes inside other text, behind prefixes.
+ * Splits text into the tokens of JSON and of its look-alikes: Rust's `{:?}`, Node's, Python's and
+ * Go's object printing. It refuses nothing, since such text comes inside other text, behind
+ * prefixes.
  */
 #ifndef CU_DUMP_H
 #define CU_DUMP_H
@@ -15,7 +16,8 @@ typedef struct CuDump {
     CuBuffer carried;     /* an unfinished token at the end of a fragment */
     CuBuffer string;      /* one that held escapes, or that Node split with ` +` */
     size_t joining_depth; /* while `string` waits for its next piece, that of its container */
-    bool mid_line;
+    bool go_list_next;    /* the next brace opens a list */
+    bool mid_line;        /* the last fragment did not end its line */
     size_t depth_at_line_start;
 } CuDump;
 

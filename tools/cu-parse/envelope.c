@@ -1,22 +1,11 @@
 #include "envelope.h"
 
-#include "base/number.h"
-#include "base/scan.h"
-#include "base/utf8.h"
-#include "record/records.h"
-
-enum {
-    MAX_ERROR_BYTES = 200,
-    SHORTEST_SIGNATURE = 64,
-    LONGEST_SIGNATURE = 88,
-    MAX_FACT_BYTES = 16 * 1024,
-    MAX_FACTS_BYTES = 4 << 20
-};
+enum { MAX_ERROR_BYTES = 200 };
 
 void cu_envelopes_free(CuEnvelopes *envelopes) {
     cu_buffer_free(&envelopes->error);
     cu_buffer_free(&envelopes->scratch);
-    cu_arena_free(&envelopes->arena);
+    cu_arena_free(&envelopes->facts.arena);
 }
 
 static CuContainer *top(CuEnvelopes *envelopes) {
@@ -50,30 +39,11 @@ static CuFacts *facts_here(CuEnvelopes *envelopes) {
     return &envelopes->facts;
 }
 
-/* Absent for a text that no real transaction could hold. */
-static CuText keep(CuEnvelopes *envelopes, CuText text) {
-    bool fits = text.length <= MAX_FACT_BYTES && envelopes->arena.size <= MAX_FACTS_BYTES;
-    return fits && cu_utf8_valid_length(text) == text.length ? cu_copy(&envelopes->arena, text)
-                                                             : (CuText){0};
-}
-
-/* For a text that must not go missing: it is cut to the limit, and its bad bytes replaced. */
-static CuText keep_repaired(CuEnvelopes *envelopes, CuText text) {
-    envelopes->scratch.length = 0;
-    cu_put_repaired(&envelopes->scratch, (CuText){text.data, cu_min(text.length, MAX_FACT_BYTES)});
-    if (envelopes->arena.size > MAX_FACTS_BYTES)
-        return (CuText){0};
-    return cu_copy(&envelopes->arena, cu_buffer_text(&envelopes->scratch));
-}
-
 static void forget_facts(CuEnvelopes *envelopes) {
     if (envelopes->facts.named)
         cu_set_scenario(envelopes->events, (CuText){0}, CU_EXPECT_NONE, false);
-    envelopes->facts = (CuFacts){0};
+    cu_clear_facts(&envelopes->facts);
     envelopes->error.length = envelopes->error_depth = 0;
-    if (envelopes->arena.size > MAX_FACTS_BYTES / 2)
-        cu_arena_free(&envelopes->arena);
-    cu_arena_reset(&envelopes->arena);
 }
 
 static bool open_envelope(CuEnvelopes *envelopes, CuKey key) {
@@ -83,6 +53,7 @@ static bool open_envelope(CuEnvelopes *envelopes, CuKey key) {
     facts->named = facts->scenario.length > 0;
     envelopes->open = envelopes->is_rpc = true;
     envelopes->logs_key = (uint8_t)key;
+    envelopes->has_runtime_line = false;
     bool tail = envelopes->tail_next && key == CU_KEY_NONE;
     return tail ? cu_open_tail(envelopes->events, envelopes->tail)
                 : cu_open_envelope(envelopes->events, key != CU_KEY_LOG_MESSAGES);
@@ -91,10 +62,11 @@ static bool open_envelope(CuEnvelopes *envelopes, CuKey key) {
 static bool close_envelope(CuEnvelopes *envelopes) {
     CuEvents *events = envelopes->events;
     CuCloseEvent *close = &envelopes->facts.close;
-    cu_describe_message(&envelopes->arena, &envelopes->scratch, &envelopes->facts.message, close);
+    cu_describe_message(&envelopes->facts.arena, &envelopes->scratch, &envelopes->facts.message,
+                        close);
     if (close->test.length || events->test.length)
-        close->accounts_digest =
-            cu_digest_accounts(&envelopes->arena, &envelopes->scratch, &envelopes->facts.message);
+        close->accounts_digest = cu_digest_accounts(&envelopes->facts.arena, &envelopes->scratch,
+                                                    &envelopes->facts.message);
     if (envelopes->error.length)
         close->error = cu_keep_fact(events, cu_buffer_text(&envelopes->error));
     close->tail_only = events->facts.tail_only;
@@ -106,7 +78,8 @@ static bool close_envelope(CuEnvelopes *envelopes) {
 }
 
 static bool is_logs_key(CuKey key) {
-    return key == CU_KEY_LOG_MESSAGES || key == CU_KEY_LOGS || key == CU_KEY_TRANSACTION_LOGS;
+    return key == CU_KEY_LOG_MESSAGES || key == CU_KEY_LOGS || key == CU_KEY_TRANSACTION_LOGS ||
+           key == CU_KEY_RAW_LOGS;
 }
 
 /* The list at the top of the stack has turned out to hold log lines. */
@@ -118,7 +91,8 @@ static bool begin_logs(CuEnvelopes *envelopes) {
     bool repeat = envelopes->open && owner == envelopes->owner &&
                   list->key != envelopes->logs_key && is_logs_key(list->key) &&
                   is_logs_key(envelopes->logs_key);
-    list->role = repeat ? CU_ROLE_SKIPPED : CU_ROLE_LOGS;
+    /* An indexer may keep only the programs' messages under the first. */
+    list->role = repeat && envelopes->has_runtime_line ? CU_ROLE_SKIPPED : CU_ROLE_LOGS;
     if (repeat)
         return true;
     if (envelopes->open && !close_envelope(envelopes))
@@ -128,43 +102,27 @@ static bool begin_logs(CuEnvelopes *envelopes) {
     return open_envelope(envelopes, list->key);
 }
 
-static CuListedCalls *calls_at(CuEnvelopes *envelopes, size_t call_depth) {
-    bool inner = envelopes->stack[call_depth - 2].role == CU_ROLE_GROUP;
-    return inner ? &envelopes->facts.message.inner_calls : &envelopes->facts.message.calls;
-}
-
-bool cu_on_open(CuEnvelopes *envelopes, char bracket) {
+void cu_on_open(CuEnvelopes *envelopes, char bracket, bool is_list) {
     CuContainer *parent = top(envelopes);
     /* In a list, what looks like a key is a line's prefix. */
     CuKey key = parent->is_list ? CU_KEY_NONE : envelopes->key;
-    CuRole role = cu_role_of(parent->role, key, bracket == '[');
-    CuFacts *facts = &envelopes->facts;
+    CuRole role = cu_role_of(parent->role, key, is_list);
     if (is_general(parent) && role != CU_ROLE_ANY && role != CU_ROLE_SKIPPED &&
         !facts_here(envelopes))
         role = CU_ROLE_SKIPPED;
+    bool in_group = envelopes->depth && parent[-1].role == CU_ROLE_GROUP;
+    if (!cu_enter_message_part(&envelopes->facts, role, in_group))
+        role = CU_ROLE_SKIPPED;
     envelopes->key = CU_KEY_NONE;
-    envelopes->stack[++envelopes->depth] =
-        (CuContainer){(uint8_t)role, (uint8_t)key, bracket == '[', false};
-    if (role == CU_ROLE_CALL) {
-        CuListedCalls *calls = calls_at(envelopes, envelopes->depth);
-        if (calls->count < CU_MAX_LISTED)
-            *CU_APPEND(&envelopes->arena, *calls) = (CuListedCall){.parent = UINT64_MAX};
-        else
-            top(envelopes)->role = CU_ROLE_SKIPPED;
-    } else if (role == CU_ROLE_GROUP) {
-        facts->group_start = facts->message.inner_calls.count;
-        facts->group_index = UINT64_MAX;
-    } else if (role == CU_ROLE_CONFIG) {
-        facts->message.has_config = true;
-    }
-    return true;
+    envelopes->stack[++envelopes->depth] = (CuContainer){.role = (uint8_t)role,
+                                                         .key = (uint8_t)key,
+                                                         .closer = bracket == '[' ? ']' : '}',
+                                                         .is_list = is_list};
 }
 
 static bool leave_container(CuEnvelopes *envelopes) {
     CuFacts *facts = &envelopes->facts;
-    if (top(envelopes)->role == CU_ROLE_GROUP)
-        for (size_t i = facts->group_start; i < facts->message.inner_calls.count; i++)
-            facts->message.inner_calls.items[i].parent = facts->group_index;
+    cu_leave_message_part(facts, top(envelopes)->role);
     size_t depth = envelopes->depth--;
     if (envelopes->error_depth > depth)
         envelopes->error_depth = 0;
@@ -182,7 +140,7 @@ static bool leave_container(CuEnvelopes *envelopes) {
 
 bool cu_on_close(CuEnvelopes *envelopes, char bracket) {
     envelopes->key = CU_KEY_NONE;
-    if (envelopes->depth == 0 || top(envelopes)->is_list != (bracket == ']'))
+    if (envelopes->depth == 0 || top(envelopes)->closer != bracket)
         return true;
     bool ok = leave_container(envelopes);
     if (envelopes->depth == 0 || envelopes->depth < envelopes->root)
@@ -214,9 +172,14 @@ void cu_on_key(CuEnvelopes *envelopes, CuText name, bool quoted) {
     envelopes->is_json |= quoted && envelopes->depth > 0;
     envelopes->is_rpc |= key == CU_KEY_JSONRPC && envelopes->depth > 0;
     if (container->role == CU_ROLE_PROVENANCE)
-        envelopes->facts.provenance_key = keep(envelopes, name);
+        envelopes->facts.provenance_key = cu_keep_text(&envelopes->facts, name);
     if (container->role == CU_ROLE_COMMAND && key == CU_KEY_ARGV)
         cu_begin_recording(envelopes->events);
+    container->is_scenario |= key == CU_KEY_MEASUREMENT;
+    if (key == CU_KEY_RAW_LOGS && container->is_scenario) {
+        envelopes->key = CU_KEY_IGNORED;
+        return;
+    }
     if (key == CU_KEY_OTHER || !is_general(container) || container->is_list ||
         envelopes->depth == 0)
         return;
@@ -235,188 +198,90 @@ void cu_on_key(CuEnvelopes *envelopes, CuText name, bool quoted) {
 void cu_on_mark(CuEnvelopes *envelopes, char mark) {
     if (mark == '(')
         envelopes->parentheses++;
-    else if (mark == ')')
-        envelopes->parentheses -= envelopes->parentheses > 0;
-    else
+    else if (mark == ')' && envelopes->parentheses)
+        envelopes->parentheses--;
+    else if (mark == ',')
         envelopes->key = CU_KEY_NONE;
     if (mark == ',' && !envelopes->parentheses && envelopes->error_depth == envelopes->depth + 1)
         envelopes->error_depth = 0;
 }
 
-/* Node prints a bigint as 123n, protobuf's JSON puts a u64 in quotes, and pandas writes 123.0. */
-static void set_count(CuCount *count, CuText text) {
-    uint64_t value = 0;
-    if (cu_take_count(&text, &value) && (!text.length || cu_is(text, "n") || cu_is(text, ".0")))
-        *count = cu_count(value);
-}
-
-static void set_signature(CuEnvelopes *envelopes, CuFacts *facts, CuText text) {
-    if (facts && text.length >= SHORTEST_SIGNATURE && text.length <= LONGEST_SIGNATURE &&
-        cu_scan_word(text.data, cu_end(text)) == cu_end(text))
-        facts->close.signature = keep(envelopes, text);
-}
-
-static void add_key(CuEnvelopes *envelopes, CuTexts *keys, CuText key) {
-    if (keys->count < CU_MAX_LISTED)
-        *CU_APPEND(&envelopes->arena, *keys) = keep(envelopes, key);
-}
-
-static void read_call_value(CuEnvelopes *envelopes, CuText text, bool quoted) {
-    bool parsed = top(envelopes)->role == CU_ROLE_PARSED;
-    CuListedCalls *calls = calls_at(envelopes, envelopes->depth - parsed);
-    if (!calls->count)
-        return;
-    CuListedCall *call = &calls->items[calls->count - 1];
-    if (envelopes->key == CU_KEY_PROGRAM_INDEX)
-        set_count(&call->program_index, text);
-    else if (quoted && envelopes->key == CU_KEY_PROGRAM_ID)
-        call->program_id = keep(envelopes, text);
-    else if (quoted && envelopes->key == (parsed ? CU_KEY_TYPE : CU_KEY_DATA))
-        *(parsed ? &call->parsed_type : &call->data) = keep(envelopes, text);
-}
-
-/* A value inside the message, or inside the lists that go with it. */
-static void read_message_value(CuEnvelopes *envelopes, CuText text, bool quoted) {
-    CuContainer *container = top(envelopes);
-    CuFacts *facts = &envelopes->facts;
-    CuMessage *message = &facts->message;
-    CuKey key = envelopes->key;
-    CuCount index = {0};
-    switch (container->role) {
-    case CU_ROLE_WIRE:
-        if (quoted && !container->has_items)
-            message->wire = keep(envelopes, text);
-        message->wire_is_base64 |= cu_is(text, "base64");
-        break;
-    case CU_ROLE_SIGNATURES:
-        if (!container->has_items)
-            set_signature(envelopes, facts, text);
-        break;
-    case CU_ROLE_HEADER:
-        if (key >= CU_KEY_SIGNER_COUNT && key <= CU_KEY_READONLY_UNSIGNED)
-            set_count(key == CU_KEY_SIGNER_COUNT      ? &message->signatures
-                      : key == CU_KEY_READONLY_SIGNED ? &message->readonly_signed
-                                                      : &message->readonly_unsigned,
-                      text);
-        break;
-    case CU_ROLE_CONFIG:
-        if (key == CU_KEY_LIMIT || key == CU_KEY_HEAP)
-            set_count(key == CU_KEY_LIMIT ? &facts->close.requested_limit
-                                          : &facts->close.heap_bytes,
-                      text);
-        break;
-    case CU_ROLE_KEYS:
-    case CU_ROLE_KEY:
-        if (quoted && (container->is_list || key == CU_KEY_PUBKEY))
-            add_key(envelopes, &message->keys, text);
-        if (key == CU_KEY_WRITABLE)
-            message->marked_writable =
-                cu_count(message->marked_writable.value + cu_is(text, "true"));
-        break;
-    case CU_ROLE_LOADED_KEYS:
-        if (quoted)
-            add_key(envelopes,
-                    container->key == CU_KEY_WRITABLE ? &message->loaded_writable
-                                                      : &message->loaded_readonly,
-                    text);
-        break;
-    case CU_ROLE_GROUP:
-        set_count(&index, text);
-        if (key == CU_KEY_INDEX && index.known)
-            facts->group_index = index.value;
-        break;
-    case CU_ROLE_COMMAND:
-        if (key == CU_KEY_EXIT)
-            cu_end_recording(envelopes->events, text);
-        break;
-    case CU_ROLE_CALL:
-    case CU_ROLE_PARSED:
-        read_call_value(envelopes, text, quoted);
-        break;
-    default:
-        break;
-    }
-}
-
-static bool is_nothing(CuText word) {
-    return cu_is(word, "null") || cu_is(word, "None") || cu_is(word, "undefined");
-}
-
-/* A value of the transaction's own object. False when its key is none of those. */
-static bool read_fact(CuEnvelopes *envelopes, CuText text, bool quoted) {
-    CuKey key = envelopes->key;
-    bool outcome = !quoted && (key == CU_KEY_ERR ? is_nothing(text)
-                                                 : key == CU_KEY_RESULT &&
-                                                       (cu_is(text, "Ok") || cu_is(text, "Err")));
-    bool null_meta = key == CU_KEY_META && !quoted && is_nothing(text);
-    bool known = outcome || null_meta || key == CU_KEY_UNITS || key == CU_KEY_SIGNATURE ||
-                 key == CU_KEY_TRANSACTION || (key >= CU_KEY_SCENARIO && key <= CU_KEY_LOST);
-    CuFacts *facts = known && envelopes->depth ? facts_here(envelopes) : NULL;
+/* A value of the transaction's own object. False when it is none that says something. */
+static bool read_fact(CuEnvelopes *envelopes, CuScalar value) {
+    bool in_object = envelopes->depth && !top(envelopes)->is_list;
+    CuFacts *facts = in_object && cu_is_fact(value) ? facts_here(envelopes) : NULL;
     if (!facts)
         return false;
-    if (outcome && cu_is(text, "Err")) {
+    cu_read_fact(facts, value);
+    bool is_outcome = value.key == CU_KEY_ERR || value.key == CU_KEY_RESULT;
+    if (is_outcome && facts->close.status == CU_OUTCOME_FAILED)
         begin_error(envelopes, facts);
-    } else if (outcome) {
-        facts->close.status = CU_OUTCOME_SUCCESS;
+    else if (is_outcome)
         envelopes->error.length = envelopes->error_depth = 0;
-    } else if (null_meta) {
-        facts->has_null_meta = true;
-    } else if (key == CU_KEY_UNITS) {
-        set_count(&facts->close.units_consumed, text);
-    } else if (key == CU_KEY_SIGNATURE) {
-        set_signature(envelopes, facts, text);
-    } else if (key == CU_KEY_TRANSACTION && quoted) {
-        facts->message.wire = keep(envelopes, text);
-    } else if (key == CU_KEY_SCENARIO && quoted) {
-        facts->scenario = keep(envelopes, text);
-    } else if (key == CU_KEY_EXPECTED) {
-        facts->expected = cu_enum_value(cu_expected_names, text);
-    } else if (key == CU_KEY_LIVE) {
-        facts->live = cu_is(text, "true");
-    } else if (key == CU_KEY_TEST && quoted) {
-        facts->close.test = keep_repaired(envelopes, text);
-    } else if (key == CU_KEY_LOST && quoted) {
-        facts->close.lost = keep_repaired(envelopes, cu_or(text, CU_TEXT("no cause is given")));
-    }
     return true;
 }
 
 /* An element is one line whatever it holds, so no message can imitate the runtime here. */
 static bool emit_element(CuEnvelopes *envelopes, CuText text) {
     CuLogLine line;
-    if (!cu_parse_log_line(text, &line))
+    if (cu_parse_log_line(text, &line))
+        envelopes->has_runtime_line = true;
+    else
         line = (CuLogLine){CU_RECORD_TEXT, {.text = text}};
     return cu_emit_line(envelopes->events, line);
 }
 
-static bool read_general_string(CuEnvelopes *envelopes, CuText text) {
+/* Protobuf's text form has no lists: it repeats `log_messages: "..."` for each line. */
+static bool is_repeated_field(const CuEnvelopes *envelopes, CuText text) {
+    CuLogLine line;
+    if (envelopes->key != CU_KEY_LOG_MESSAGES || envelopes->is_json || !envelopes->depth)
+        return false;
+    return envelopes->open || (cu_parse_log_line(text, &line) && line.type == CU_RECORD_INVOKE);
+}
+
+static bool read_repeated_field(CuEnvelopes *envelopes, CuText text) {
+    if (!envelopes->open) {
+        envelopes->owner = owner_at(envelopes, envelopes->depth);
+        if (!open_envelope(envelopes, CU_KEY_LOG_MESSAGES))
+            return false;
+    }
+    return emit_element(envelopes, text);
+}
+
+static bool read_general_string(CuEnvelopes *envelopes, CuScalar value) {
     CuContainer *container = top(envelopes);
+    CuText text = value.text;
     CuLogLine line;
     if (container->is_list && !container->has_items &&
         (container->key == CU_KEY_LOG_MESSAGES || cu_parse_log_line(text, &line)))
         return begin_logs(envelopes) &&
                (container->role != CU_ROLE_LOGS || emit_element(envelopes, text));
-    if (!container->is_list && read_fact(envelopes, text, true))
+    if (is_repeated_field(envelopes, text))
+        return read_repeated_field(envelopes, text);
+    if (read_fact(envelopes, value))
         return true;
-    bool is_text = envelopes->key == CU_KEY_MESSAGE || envelopes->key == CU_KEY_TEXT ||
+    if (container->key == CU_KEY_ERROR && value.key == CU_KEY_MESSAGE)
+        cu_note_rpc_error(envelopes->events, text);
+    bool is_text = value.key == CU_KEY_MESSAGE || value.key == CU_KEY_TEXT ||
                    cu_contains(text, "Program ") || cu_starts(text, "Log truncated");
     return envelopes->open || !is_text || envelopes->read_text(envelopes->reader, text);
 }
 
 bool cu_on_string(CuEnvelopes *envelopes, CuText text) {
     CuContainer *container = top(envelopes);
+    CuScalar value = {envelopes->key, text, true};
     bool ok = true;
     if (container->role == CU_ROLE_LOGS) {
         ok = emit_element(envelopes, text);
     } else if (is_general(container)) {
         add_to_error(envelopes, text);
-        ok = read_general_string(envelopes, text);
+        ok = read_general_string(envelopes, value);
     } else if (container->role == CU_ROLE_PROVENANCE) {
         ok = !envelopes->facts.provenance_key.length ||
              cu_emit_provenance(envelopes->events, envelopes->facts.provenance_key, text);
         envelopes->facts.provenance_key = (CuText){0};
     } else {
-        read_message_value(envelopes, text, true);
+        cu_read_message_value(&envelopes->facts, container, value);
     }
     container->has_items = true;
     envelopes->key = CU_KEY_NONE;
@@ -425,17 +290,18 @@ bool cu_on_string(CuEnvelopes *envelopes, CuText text) {
 
 bool cu_on_word(CuEnvelopes *envelopes, CuText word) {
     CuContainer *container = top(envelopes);
+    CuScalar value = {envelopes->key, word, false};
     /* Node ends a long list with `... 23 more items`. */
     if (container->role == CU_ROLE_LOGS)
         return !cu_is(word, "more") || cu_emit_mark(envelopes->events, CU_RECORD_CUT);
-    if (!is_general(container))
-        read_message_value(envelopes, word, false);
-    else if (cu_is(word, "Some"))
-        return true;
-    else if (container->is_list || !read_fact(envelopes, word, false))
-        add_to_error(envelopes, word);
-    else if (envelopes->key != CU_KEY_TRANSACTION) /* Rust puts the type's name before it. */
+    if (container->role == CU_ROLE_COMMAND && value.key == CU_KEY_EXIT)
+        cu_end_recording(envelopes->events, word);
+    else if (!is_general(container))
+        cu_read_message_value(&envelopes->facts, container, value);
+    else if (read_fact(envelopes, value))
         envelopes->key = CU_KEY_NONE;
+    else if (!cu_is(word, "Some"))
+        add_to_error(envelopes, word);
     return true;
 }
 

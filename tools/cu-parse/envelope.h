@@ -1,40 +1,14 @@
 /*
- * Finds transactions in a stream of tokens from JSON, or from a Rust, Node or Python dump of the
- * same objects. It goes by key names at any depth, so that every wrapper and key order works.
+ * Finds transactions in a stream of tokens from JSON, or from a Rust, Node, Python or Go dump of
+ * the same objects. It goes by key names at any depth, so that every wrapper and key order works.
  */
 #ifndef CU_ENVELOPE_H
 #define CU_ENVELOPE_H
 
 #include "events.h"
-#include "message.h"
-#include "vocabulary.h"
+#include "facts.h"
 
 enum { CU_MAX_DUMP_DEPTH = 256 };
-
-/* What has been gathered about the next transaction. Its texts are in the reader's arena. */
-typedef struct CuFacts {
-    size_t depth; /* of the object that they describe */
-    bool any;
-    bool has_meta;      /* it is a transaction even with no log line */
-    bool has_log_key;   /* it is one if it also has an outcome or a cost */
-    bool has_null_meta; /* it is one if it also has a message */
-    bool named;         /* it set the scenario, which ends with it */
-    CuText scenario;
-    CuExpected expected;
-    bool live;
-    CuCloseEvent close;
-    CuMessage message;
-    CuText provenance_key;
-    size_t group_start; /* the first inner call of the group being read */
-    uint64_t group_index;
-} CuFacts;
-
-typedef struct CuContainer {
-    uint8_t role;
-    uint8_t key; /* that it stands under */
-    bool is_list;
-    bool has_items;
-} CuContainer;
 
 typedef struct CuEnvelopes {
     CuEvents *events;
@@ -43,27 +17,27 @@ typedef struct CuEnvelopes {
     void *reader;
     CuContainer stack[CU_MAX_DUMP_DEPTH + 1]; /* [0] stands for the text around them */
     size_t depth;
-    uint8_t key;
-    bool open; /* an envelope is, and ends with the container at `owner` */
+    uint8_t key; /* whose value comes next */
+    bool open;   /* an envelope is, and ends with the container at `owner` */
     size_t owner;
-    uint8_t logs_key;
-    bool is_json;   /* its keys are quoted, so it must be whole */
-    bool is_rpc;    /* it has held a transaction, or was about to */
+    uint8_t logs_key;      /* that its lines stand under */
+    bool has_runtime_line; /* among them */
+    bool is_json;          /* its keys are quoted, so it must be whole */
+    bool is_rpc;           /* it has held a transaction, or was about to */
     size_t root;    /* the outermost container that those two are about; any others are prose */
     bool tail_next; /* a list that comes next may be the last lines of a log */
     CuTailKind tail;
     size_t error_depth; /* while the words of an error are being collected, 1 more than its depth */
-    size_t parentheses;
+    size_t parentheses; /* that are open in that error */
     CuBuffer error;
     CuBuffer scratch;
-    CuArena arena;
     CuFacts facts;
 } CuEnvelopes;
 
 void cu_envelopes_free(CuEnvelopes *envelopes);
 
 /* The tokens. `bracket` is `{` or `[`; the caller keeps `depth` under CU_MAX_DUMP_DEPTH. */
-bool cu_on_open(CuEnvelopes *envelopes, char bracket);
+void cu_on_open(CuEnvelopes *envelopes, char bracket, bool is_list);
 bool cu_on_close(CuEnvelopes *envelopes, char bracket);
 void cu_on_key(CuEnvelopes *envelopes, CuText name, bool quoted);
 bool cu_on_string(CuEnvelopes *envelopes, CuText string);

@@ -1,14 +1,22 @@
 #include "events.h"
 
 #include "base/map.h"
+#include "base/number.h"
 #include "base/utf8.h"
 
 #include <inttypes.h>
 
-enum { WEB3_TAIL_LINES = 10, MAX_TAIL_LINES = 1024 };
+enum {
+    WEB3_TAIL_LINES = 10,
+    MAX_TAIL_LINES = 1024,
+    LINES_FROM_ERROR_TO_TAIL = 3,
+    QUOTED_BYTES = 300
+};
 
 void cu_events_free(CuEvents *events) {
     cu_buffer_free(&events->problem);
+    cu_buffer_free(&events->rpc_error);
+    cu_buffer_free(&events->last_error);
     cu_buffer_free(&events->test);
     cu_buffer_free(&events->test_binary);
     cu_buffer_free(&events->scenario);
@@ -73,6 +81,8 @@ static void forget_tail(CuTail *tail) {
 static bool release_tail(CuEvents *events) {
     CuTail *tail = &events->held;
     CuCloseEvent close = {
+        .status = tail->error.length ? CU_OUTCOME_FAILED : CU_OUTCOME_NONE,
+        .error = tail->error,
         .tail_only = tail->kind == CU_TAIL_CUT ||
                      (tail->kind == CU_TAIL_OF_TEN && tail->lines.count == WEB3_TAIL_LINES)};
     bool ok = !tail->lines.count || is_remembered(events, tail->ending) ||
@@ -105,7 +115,8 @@ bool cu_begin_file(CuEvents *events, CuText file) {
     events->file = file;
     events->line = events->evidence = events->ending_count = 0;
     events->test.length = events->test_binary.length = events->scenario.length = 0;
-    events->problem.length = 0;
+    events->problem.length = events->rpc_error.length = events->last_error.length = 0;
+    events->unread_line = 0;
     events->expected = CU_EXPECT_NONE;
     events->live = events->is_recording = events->command_is_running = false;
     return emit_source(events);
@@ -227,7 +238,31 @@ bool cu_emit_mark(CuEvents *events, CuRecordType type) {
     return cu_emit_plain_line(events, &(CuLogLine){.type = type});
 }
 
+bool cu_emit_unread(CuEvents *events) {
+    if (!events->unread_line)
+        events->unread_line = events->line;
+    return cu_emit_plain_line(events,
+                              &(CuLogLine){CU_RECORD_CUT, {.text = CU_TEXT(CU_UNREAD_LINE)}});
+}
+
+static void put_start_of(CuBuffer *buffer, CuText text) {
+    cu_put_repaired(buffer, (CuText){text.data, cu_min(text.length, QUOTED_BYTES)});
+}
+
+void cu_note_rpc_error(CuEvents *events, CuText message) {
+    if (!events->rpc_error.length)
+        put_start_of(&events->rpc_error, message);
+}
+
+void cu_note_error(CuEvents *events, CuText error) {
+    events->last_error.length = 0;
+    events->last_error_line = events->line;
+    put_start_of(&events->last_error, error);
+}
+
 bool cu_emit_provenance(CuEvents *events, CuText key, CuText value) {
+    if (cu_pairs_get(&events->given_provenance, key).data)
+        return true;
     if (!events->in_envelope)
         cu_arena_reset(&events->arena);
     CuPair pair = {cu_keep_fact(events, key), {0}};
@@ -257,6 +292,8 @@ bool cu_open_tail(CuEvents *events, CuTailKind kind) {
         return false;
     events->collecting = true;
     events->tail.kind = kind;
+    if (events->line - events->last_error_line <= LINES_FROM_ERROR_TO_TAIL)
+        events->tail.error = cu_copy(&events->tail.arena, unless_empty(&events->last_error));
     return true;
 }
 

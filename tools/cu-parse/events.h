@@ -10,6 +10,10 @@
 
 enum { CU_REMEMBERED_ENDINGS = 64 };
 
+#define CU_UNREAD_LINE                                                                             \
+    "this looks like a line of the runtime's that is wrapped, cut or followed by other text, so "  \
+    "it is not read; print each on a line of its own, and redirect the output to a file"
+
 typedef enum CuTailKind {
     CU_TAIL_OF_TEN, /* web3.js prints ten lines, and does not say whether there were more */
     CU_TAIL_CUT,    /* its heading says that there were more */
@@ -23,19 +27,25 @@ typedef enum CuTailKind {
 typedef struct CuTail {
     CuTailKind kind;
     CU_LIST(CuLogLine) lines;
-    uint64_t ending;
+    uint64_t ending; /* a hash of its last lines */
+    CuText error;    /* from the message above it */
     CuArena arena;
 } CuTail;
 
 typedef struct CuEvents {
     CuContext *context;
     CuStage *sink;
+    CuPairs given_provenance; /* by flags, whose keys win over those in a capture */
     uint64_t line;
     uint64_t evidence; /* how many events have shown that the file holds a transaction */
     CuText file;
     bool is_recording;       /* cu-record wrote the file */
     bool command_is_running; /* a `cuCommand` has opened and not closed */
     CuBuffer problem;        /* the first reason why no gate may pass on the file */
+    uint64_t unread_line;    /* the first that holds a runtime line which could not be read */
+    CuBuffer rpc_error;      /* the message of the first error reply */
+    CuBuffer last_error;     /* `Error processing Instruction N: ...`, as last printed */
+    uint64_t last_error_line;
     CuBuffer test;
     CuBuffer test_binary;
     CuBuffer scenario;
@@ -65,6 +75,14 @@ bool cu_emit_empty_input(CuEvents *events, CuText path, bool named);
 
 /* Keeps the file's first problem, which cu_end_file writes. */
 void cu_report_problem(CuEvents *events, const char *problem);
+
+/* Marks the place of a runtime line that was noticed and could not be read. */
+bool cu_emit_unread(CuEvents *events);
+
+/* For the message that explains a file with no transaction. */
+void cu_note_rpc_error(CuEvents *events, CuText message);
+/* An error that names an instruction. A tail that follows at once is of its transaction. */
+void cu_note_error(CuEvents *events, CuText error);
 
 /* The two `cuCommand` lines of a recording. */
 void cu_begin_recording(CuEvents *events);

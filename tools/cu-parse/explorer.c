@@ -2,6 +2,11 @@
 
 #include "model/solana.h"
 
+#include <inttypes.h>
+
+/* How many lines may lie between two that are of one paste. */
+enum { FOREIGN_REACH = 8 };
+
 /* The Explorer's names for programs, where they are not ours. */
 static const CuPair aliases[] = {
     {CU_LITERAL("Token Program"), CU_LITERAL(CU_TOKEN_PROGRAM)},
@@ -71,25 +76,23 @@ static void read_heading(CuExplorer *explorer, CuText text) {
         explorer->heading = identify(cu_trim(text));
 }
 
-bool cu_read_explorer_line(CuExplorer *explorer, CuEvents *events, CuText text, bool *taken) {
-    text = cu_trim(text);
-    read_heading(explorer, text);
+/* What follows the `> ` before each of its lines. Absent when the text has no such arrow. */
+static CuText after_arrow(CuText text) {
     const char *arrow = cu_find(text, CU_TEXT("> "));
     CuText before = arrow ? cu_span(text.data, arrow) : text;
-    CuText rest = arrow && !cu_contains(before, "Program") && !cu_contains(before, "\"")
-                      ? cu_span(arrow + 2, cu_end(text))
-                      : text;
-    CuLogLine line;
-    if (cu_take(&rest, "Runtime error: ") && explorer->used) {
-        *taken = true;
-        explorer->depth = 0;
-        return cu_fail_envelope(events, rest);
-    }
-    bool unchanged = (explorer->depth || explorer->heading.length) && arrow &&
-                     cu_parse_log_line(rest, &line) && line.type != CU_RECORD_INVOKE;
-    if (!(*taken = unchanged || reword(rest, &line)))
-        return true;
-    explorer->used = true;
+    if (!arrow || cu_contains(before, "Program") || cu_contains(before, "\""))
+        return (CuText){0};
+    return cu_span(arrow + strlen("> "), cu_end(text));
+}
+
+/* It leaves some lines as the runtime wrote them, such as `Program data:`. */
+static bool is_unchanged(const CuExplorer *explorer, CuText listed, CuLogLine *line) {
+    bool in_instruction = explorer->depth || explorer->heading.length;
+    return in_instruction && cu_parse_log_line(listed, line) && line->type != CU_RECORD_INVOKE;
+}
+
+/* Supplies what the Explorer drops: the top-level `invoke`, and each line's address. */
+static bool emit_line(CuExplorer *explorer, CuEvents *events, CuLogLine line) {
     if (explorer->depth == 0 && line.type != CU_RECORD_TRUNCATED) {
         if (!invoke(explorer, events, explorer->heading))
             return false;
@@ -97,9 +100,50 @@ bool cu_read_explorer_line(CuExplorer *explorer, CuEvents *events, CuText text, 
     }
     if (line.type == CU_RECORD_INVOKE)
         return invoke(explorer, events, identify(line.event.text));
-    bool ends = line.type == CU_RECORD_SUCCESS || line.type == CU_RECORD_FAILED;
-    if (explorer->depth && (ends || line.type == CU_RECORD_CONSUMED))
+    bool ends_frame = line.type == CU_RECORD_SUCCESS || line.type == CU_RECORD_FAILED;
+    if (ends_frame || line.type == CU_RECORD_CONSUMED)
         line.event.program_id = id_of(&explorer->open[explorer->depth - 1]);
-    explorer->depth -= ends && explorer->depth;
+    if (ends_frame)
+        explorer->depth--;
     return cu_emit_line(events, line);
+}
+
+/* A call or a cost in words that are not the Explorer's, as in Solscan's or in a drawn table. */
+static bool is_foreign(CuText text) {
+    return cu_starts(text, "Invoking") || cu_starts(text, "Program returned ") ||
+           cu_starts(text, "Program consumed: ") ||
+           (cu_starts(text, "Program[") && cu_contains(text, "consumed "));
+}
+
+static bool refuse(CuEvents *events) {
+    return cu_fail(events->context, CU_EXIT_DATA,
+                   "%.*s:%" PRIu64 ": this is pasted from an explorer whose layout cannot be read "
+                   "without miscounting; copy its raw logs, or run `cu-fetch --signature SIG`",
+                   CU_SHOW(events->file), events->line);
+}
+
+bool cu_read_explorer_line(CuExplorer *explorer, CuEvents *events, CuText text, bool *taken) {
+    text = cu_trim(text);
+    read_heading(explorer, text);
+    CuText listed = after_arrow(text);
+    CuText content = listed.data ? listed : text; /* Pasting may lose the arrows. */
+    if (explorer->used && cu_take(&content, "Runtime error: ")) {
+        *taken = true;
+        explorer->depth = 0;
+        return cu_fail_envelope(events, content);
+    }
+    CuLogLine line;
+    *taken = is_unchanged(explorer, listed, &line) || reword(content, &line);
+    if (!*taken) {
+        if (!is_foreign(content))
+            return true;
+        explorer->foreign_line = events->line;
+        /* A build script may say `Invoking` too, but not in the middle of an instruction. */
+        return !(explorer->depth || (listed.data && cu_starts(content, "Program"))) ||
+               refuse(events);
+    }
+    if (explorer->foreign_line && events->line - explorer->foreign_line <= FOREIGN_REACH)
+        return refuse(events);
+    explorer->used = true;
+    return emit_line(explorer, events, line);
 }

@@ -15,10 +15,11 @@ typedef struct CuExplorer {
     CuExplorerName heading; /* the program of the next top-level instruction */
     CuExplorerName open[CU_EXPLORER_DEPTH];
     size_t depth;
-    bool used;
+    bool used;             /* the capture has had one of its lines */
+    uint64_t foreign_line; /* the last that only another explorer writes, or 0 */
 } CuExplorer;
 
-/* Sets `taken` when the line was one of the Explorer's. */
+/* Sets `taken` when the line was one of the Explorer's. Another explorer's paste is exit 5. */
 bool cu_read_explorer_line(CuExplorer *explorer, CuEvents *events, CuText text, bool *taken);
 
 #endif

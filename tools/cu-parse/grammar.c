@@ -53,8 +53,9 @@ bool cu_parse_consumed(CuText text, CuLogLine *line) {
 }
 
 static bool parse_after_id(CuText text, CuLogLine *line) {
-    if (cu_take(&text, " success"))
-        return at_end(text) && found(line, CU_RECORD_SUCCESS);
+    if (cu_take(&text, " success")) /* `Program returned success` is an explorer's. */
+        return at_end(text) && !cu_is(line->event.program_id, "returned") &&
+               found(line, CU_RECORD_SUCCESS);
     if (cu_take(&text, " invoke ["))
         return cu_take_count(&text, &line->event.depth) && cu_take(&text, "]") && at_end(text) &&
                found(line, CU_RECORD_INVOKE);
@@ -65,7 +66,6 @@ static bool parse_after_id(CuText text, CuLogLine *line) {
 }
 
 static bool parse_labelled(CuText label, CuText text, CuLogLine *line) {
-
     if (cu_is(label, "data"))
         return with_text(line, CU_RECORD_DATA, text);
     if (!cu_take(&text, " "))

@@ -20,13 +20,6 @@ typedef struct CuHarness {
 
 void cu_harness_free(CuHarness *harness);
 
-/* cargo's `Running` and libtest's `running` have no rare pair of bytes, so they go by their ends.
- */
-static inline bool cu_may_begin_tests(CuText line) {
-    return cu_ends(line, " test") || cu_ends(line, " tests") ||
-           (cu_ends(line, ")") && cu_contains(line, "Running "));
-}
-
 /* Takes a whole line, or the text in front of a runtime line. True when it was such a line. */
 bool cu_read_harness_line(CuHarness *harness, CuEvents *events, CuText text);
 

@@ -1,6 +1,7 @@
 #include "headers.h"
 
 #include "base/number.h"
+#include "model/solana.h"
 
 /* What follows `label`; absent when the text does not hold it. */
 static CuText after(CuText text, const char *label) {
@@ -84,6 +85,9 @@ bool cu_read_header(CuHeader *header, CuEvents *events, CuText text, bool in_fra
     }
     if (in_frame)
         return true;
+    const char *error = cu_find(text, CU_TEXT(CU_INSTRUCTION_ERROR));
+    if (error)
+        cu_note_error(events, cu_span(error, cu_end(text)));
     CuText failure = after(text, "Transaction failed: ");
     if (failure.length && header->part == CU_IN_BODY) {
         *taken = true;

@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "model/solana.h"
 
-enum { KEPT_DATA_BYTES = 32, VERSIONED = 0x80, VERSION_1 = 0x81 };
+enum { VERSIONED = 0x80, VERSION_1 = 0x81 };
 
 /* The Compute Budget program's instructions, and the bits of a version 1 config mask. */
 enum { SET_HEAP = 1, SET_LIMIT = 2, SET_PRICE = 3 };
@@ -60,7 +60,8 @@ static CuText read_version_0(CuArena *arena, Wire *wire, CuMessage *message) {
     take_keys(arena, wire, take_length(wire), message);
     take_bytes(wire, CU_ADDRESS_BYTES); /* the blockhash */
     for (uint64_t count = take_length(wire); count > 0 && !wire->overrun; count--) {
-        CuListedCall call = {.program_index = cu_count(take_number(wire, 1))};
+        CuListedCall call = {.form = CU_DATA_FROM_WIRE,
+                             .program_index = cu_count(take_number(wire, 1))};
         take_bytes(wire, take_length(wire));
         call.data = take_bytes(wire, take_length(wire));
         *CU_APPEND(arena, message->calls) = call;
@@ -85,7 +86,8 @@ static CuText read_version_1(CuArena *arena, Wire *wire, CuMessage *message, CuC
             facts->heap_bytes = value;
     }
     for (Wire heads = {take_bytes(wire, 4 * call_count), false}; heads.rest.length;) {
-        CuListedCall call = {.program_index = cu_count(take_number(&heads, 1))};
+        CuListedCall call = {.form = CU_DATA_FROM_WIRE,
+                             .program_index = cu_count(take_number(&heads, 1))};
         take_bytes(wire, take_number(&heads, 1));
         call.data = take_bytes(wire, take_number(&heads, 2));
         *CU_APPEND(arena, message->calls) = call;
@@ -142,10 +144,14 @@ static void read_budget(CuText data, CuCloseEvent *facts) {
     Wire wire = {data, false};
     uint64_t tag = take_number(&wire, 1);
     CuCount value = cu_count(take_number(&wire, tag == SET_PRICE ? 8 : 4));
-    if (!wire.overrun && tag >= SET_HEAP && tag <= SET_PRICE)
-        *(tag == SET_HEAP    ? &facts->heap_bytes
-          : tag == SET_LIMIT ? &facts->requested_limit
-                             : &facts->unit_price) = value;
+    if (wire.overrun)
+        return;
+    if (tag == SET_HEAP)
+        facts->heap_bytes = value;
+    else if (tag == SET_LIMIT)
+        facts->requested_limit = value;
+    else if (tag == SET_PRICE)
+        facts->unit_price = value;
 }
 
 static void add_call(CuArena *arena, CuBuffer *scratch, const CuMessage *message,
@@ -153,15 +159,19 @@ static void add_call(CuArena *arena, CuBuffer *scratch, const CuMessage *message
     CuCall call = {.program_id = program_of(arena, scratch, message, listed),
                    .parsed_type = listed->parsed_type,
                    .inner = inner};
-    CuText data = message->wire.data && !inner
-                      ? listed->data
-                      : decoded(arena, scratch, cu_decode_base58, listed->data);
+    CuText data = listed->data;
+    if (listed->form == CU_DATA_IN_BASE58)
+        data = decoded(arena, scratch, cu_decode_base58, data);
+    call.data_bytes = (CuCount){data.length, data.data != NULL};
+    if (listed->form == CU_DATA_IN_NUMBERS) {
+        data = (CuText){listed->bytes, cu_min(listed->byte_count, sizeof listed->bytes)};
+        call.data_bytes = (CuCount){listed->byte_count, !listed->is_cut};
+    }
     if (!inner && !message->has_config && cu_is(call.program_id, CU_COMPUTE_BUDGET_PROGRAM))
         read_budget(data, facts);
-    call.data_bytes = (CuCount){data.length, data.data != NULL};
     if (data.length)
         call.data = encoded(arena, scratch, cu_put_hex,
-                            (CuText){data.data, cu_min(data.length, KEPT_DATA_BYTES)});
+                            (CuText){data.data, cu_min(data.length, CU_KEPT_DATA_BYTES)});
     *CU_APPEND(arena, facts->calls) = call;
 }
 

@@ -10,10 +10,20 @@
 /* Above the 256 accounts and 64 instructions of any transaction. Further ones are dropped. */
 enum { CU_MAX_LISTED = 1024 };
 
+/* How much of a call's data is kept. */
+enum { CU_KEPT_DATA_BYTES = 32 };
+
+typedef enum CuDataForm { CU_DATA_IN_BASE58, CU_DATA_FROM_WIRE, CU_DATA_IN_NUMBERS } CuDataForm;
+
 typedef struct CuListedCall {
     CuCount program_index;
-    CuText program_id;
-    CuText data; /* base58, or the bytes themselves when it came from the wire */
+    CuText program_id; /* jsonParsed gives it in place of the index */
+    CuDataForm form;
+    CuText data; /* in base58, or the bytes of the wire */
+    /* The start of data that was printed as numbers. */
+    char bytes[CU_KEPT_DATA_BYTES];
+    size_t byte_count;
+    bool is_cut; /* the printer left out the rest */
     CuText parsed_type;
     uint64_t parent; /* for an inner call, the index of its top-level one */
 } CuListedCall;

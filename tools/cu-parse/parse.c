@@ -23,7 +23,8 @@ typedef struct Parser {
     uint64_t shown_bytes;
     bool found_any;
     bool saw_validator;
-    bool saw_mangled;
+    bool saw_unread;
+    CuText rpc_error; /* the first */
     bool saw_text;
     bool saw_recording;
     CuText failed_recording; /* the problem of the first */
@@ -88,58 +89,72 @@ static bool parse_file(Parser *parser, const CuListedFile *file) {
     if (events->problem.length && events->evidence)
         cu_note(parser->context, CU_NOTE, "%s: %.*s", path.data, CU_SHOW(events->problem));
     parser->saw_validator |= parser->reader->saw_validator;
-    parser->saw_mangled |= parser->reader->mangled_line > 0;
-    if (parser->reader->mangled_line)
-        cu_note(parser->context, CU_NOTE,
-                "%s:%" PRIu64 ": this looks like a line of the runtime's that is wrapped, cut or "
-                "followed by other text, so it is not read",
-                path.data, parser->reader->mangled_line);
+    parser->saw_unread |= events->unread_line > 0;
+    if (events->unread_line)
+        cu_note(parser->context, CU_NOTE, "%s:%" PRIu64 ": " CU_UNREAD_LINE, path.data,
+                events->unread_line);
+    CuText rpc_error = cu_buffer_text(&events->rpc_error);
+    if (rpc_error.length && !parser->rpc_error.length)
+        parser->rpc_error = cu_copy(&parser->arena, rpc_error);
     parser->saw_text |= events->line > 0;
     cu_text_reader_free(parser->reader);
     cu_input_close(parser->input);
     if (!ok || events->evidence || parser->files.count == 1)
         return ok;
-    cu_note(parser->context, CU_NOTE, "%s holds no transaction", path.data);
+    cu_note(parser->context, CU_NOTE, "%s holds no transaction%s%.*s", path.data,
+            rpc_error.length ? ", but the error: " : "", CU_SHOW(rpc_error));
     return cu_emit_empty_input(events, path, file->named);
 }
 
-static bool explain_nothing_found(const Parser *parser, const CuTexts *paths) {
-    const char *where = paths->count != 1             ? "the input"
-                        : cu_is(paths->items[0], "-") ? "standard input"
-                                                      : paths->items[0].data;
+static const char *likeliest_cause(Parser *parser) {
+    if (parser->saw_recording)
+        return "the recorded tests sent none; check that they ran, and on a runtime that cu-record "
+               "supports";
+    if (parser->saw_unread)
+        return "no runtime line is whole and ends its line; print each on a line of its own or all "
+               "as JSON, and redirect the output, since a copy from a terminal is wrapped";
+    if (parser->saw_validator)
+        return "it has the runtime's other lines, but program lines are logged only at debug "
+               "level; "
+               "run with RUST_LOG=solana_runtime::message_processor=debug, or capture `solana "
+               "logs`";
+    if (parser->rpc_error.length)
+        return cu_format(&parser->arena, "it holds an error in place of an RPC result: %s",
+                         parser->rpc_error.data)
+            .data;
+    if (parser->saw_text)
+        return "no line has the form `Program ADDRESS invoke [1]`, and no RPC reply in it has "
+               "logs; "
+               "record the tests with `cu-ci test -- COMMAND`, or check that they ran and that "
+               "stderr was captured too (2>&1)";
+    return "it is empty; check that the tests ran and that stderr was captured too (2>&1)";
+}
+
+static bool explain_nothing_found(Parser *parser, const CuTexts *paths) {
+    const char *where = "the input";
+    if (paths->count == 1)
+        where = cu_is(paths->items[0], "-") ? "standard input" : paths->items[0].data;
     if (parser->failed_recording.length)
         return cu_fail(parser->context, CU_EXIT_UNMEASURED, "no transaction in %s: %s", where,
                        parser->failed_recording.data);
-    const char *advice =
-        parser->saw_recording ? "the recorded tests sent none; check that they ran, and on a "
-                                "runtime that cu-record supports"
-        : parser->saw_mangled
-            ? "no runtime line is whole and ends its line; print each on a line of its own or all "
-              "as JSON, and redirect the output, since a copy from a terminal is wrapped"
-        : parser->saw_validator
-            ? "it has the runtime's other lines, but program lines are logged only at debug level; "
-              "run with RUST_LOG=solana_runtime::message_processor=debug, or capture `solana logs`"
-        : parser->saw_text
-            ? "no line has the form `Program ADDRESS invoke [1]`, and no RPC reply in it has logs; "
-              "check that the tests ran and that stderr was captured too (2>&1), and see \"Getting "
-              "logs\" in the manual"
-            : "it is empty; check that the tests ran and that stderr was captured too (2>&1)";
-    return cu_fail(parser->context, CU_EXIT_DATA, "no transaction in %s: %s", where, advice);
+    return cu_fail(parser->context, CU_EXIT_DATA, "no transaction in %s: %s", where,
+                   likeliest_cause(parser));
 }
 
 bool cu_parse_files(CuContext *context, const CuParseSettings *settings, const CuTexts *paths,
                     CuStage *sink, CuParseHooks hooks) {
     if (settings->jobs.known && settings->jobs.value == 0)
         return cu_fail(context, CU_EXIT_USAGE, "--jobs must be 1 or more");
-    Parser parser = {.context = context,
-                     .settings = settings,
-                     .hooks = hooks,
-                     .events = {.context = context, .sink = sink}};
+    Parser parser = {
+        .context = context,
+        .settings = settings,
+        .hooks = hooks,
+        .events = {.context = context, .sink = sink, .given_provenance = settings->provenance}};
     bool ok = cu_list_files(context, &parser.arena, paths, &parser.files);
     CU_EACH (const CuListedFile, file, parser.files)
         ok = ok && (cu_interrupted() || parse_file(&parser, file));
     ok = ok && (parser.found_any || cu_interrupted() || explain_nothing_found(&parser, paths));
-    /* Last, so that they win over what a capture says of itself. */
+    parser.events.given_provenance = (CuPairs){0};
     CU_EACH (const CuPair, pair, settings->provenance)
         ok = ok && cu_emit_provenance(&parser.events, pair->key, pair->value);
     cu_events_free(&parser.events);

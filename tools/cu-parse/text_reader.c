@@ -3,6 +3,7 @@
 #include "colour.h"
 #include "headers.h"
 #include "model/solana.h"
+#include "remnants.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,16 +11,22 @@
 /* A dump in a Debug string in a JSON logger's message in a Docker log. */
 enum { MAX_NESTING = 4 };
 
+enum { MAX_EXAMPLES = 12 };
+
 static bool read_line(CuTextReader *reader, CuText text);
+
+static void open_inner(CuTextReader *reader) {
+    if (reader->inner)
+        return;
+    reader->inner = cu_text_reader_new(reader->events);
+    reader->inner->nesting = reader->nesting + 1;
+}
 
 static bool read_nested(void *outer, CuText text) {
     CuTextReader *reader = outer;
     if (reader->nesting == MAX_NESTING)
         return true;
-    if (!reader->inner) {
-        reader->inner = cu_text_reader_new(reader->events);
-        reader->inner->nesting = reader->nesting + 1;
-    }
+    open_inner(reader);
     /* A string that begins as a message is one message, whatever its further lines look like. */
     CuLogLine line;
     cu_take_suffix(&text, "\n");
@@ -58,12 +65,16 @@ static inline void follow_frames(CuTextReader *reader, const CuLogLine *line) {
     CuRecordType type = line->type;
     if (type == CU_RECORD_INVOKE)
         reader->depth = line->event.depth ? line->event.depth : reader->depth + 1;
-    else if (type == CU_RECORD_SUCCESS || type == CU_RECORD_FAILED)
-        reader->depth -= reader->depth > 0;
+    else if ((type == CU_RECORD_SUCCESS || type == CU_RECORD_FAILED) && reader->depth)
+        reader->depth--;
     else if (type == CU_RECORD_TRUNCATED)
         reader->depth = 0;
-    reader->after_message = type == CU_RECORD_LOG;
-    reader->saw_message |= reader->after_message;
+    reader->last_type = type;
+    reader->saw_message |= type == CU_RECORD_LOG;
+}
+
+static bool after_message(const CuTextReader *reader) {
+    return reader->last_type == CU_RECORD_LOG;
 }
 
 /* LiteSVM's pretty_logs() colours each line and cuts `Program log: `; Jest colours its own. */
@@ -73,95 +84,109 @@ static bool is_stripped_message(const CuTextReader *reader, CuText text) {
             cu_starts(text, "CU_PROFILER_"));
 }
 
+static CuRecordType type_of_free_text(const CuTextReader *reader, CuText text, bool continues) {
+    /* cu-profiler ends a frame with this line, which has neither an address nor a cause. */
+    if (cu_is(text, "Program failed to complete") && !continues)
+        return CU_RECORD_FAILED;
+    return is_stripped_message(reader, text) ? CU_RECORD_LOG : CU_RECORD_TEXT;
+}
+
 /* Sets `taken` when the line belongs to the open frame. */
 static bool read_free_text(CuTextReader *reader, CuText line, bool *taken) {
-    bool continues = reader->after_message;
+    bool continues = after_message(reader);
     CuText text = reader->depth ? cu_free_text(&reader->prefix, line, in_record(reader), &continues)
                                 : (CuText){0};
     *taken = text.data != NULL;
-    reader->after_message = *taken && continues;
+    reader->last_type = *taken && continues ? CU_RECORD_LOG : CU_RECORD_OTHER;
     if (!*taken || !cu_trim(text).length)
         return true;
-    /* cu-profiler ends a frame with this line, which has neither an address nor a cause. */
-    CuRecordType type = cu_is(text, "Program failed to complete") && !continues ? CU_RECORD_FAILED
-                        : is_stripped_message(reader, text)                     ? CU_RECORD_LOG
-                                                                                : CU_RECORD_TEXT;
+    CuRecordType type = type_of_free_text(reader, text, continues);
     /* The runtime indents nothing, and test runners most of what they add. */
     if (type == CU_RECORD_TEXT && !continues && cu_is_space(text.data[0]))
         return true;
-    reader->depth -= type == CU_RECORD_FAILED;
+    if (type == CU_RECORD_FAILED)
+        reader->depth--;
     return cu_emit_line(reader->events, (CuLogLine){type, {.text = text, .continues = continues}});
 }
 
-/* Whether `at` lies in a string of JSON or of a dump. */
-static bool is_quoted(CuText line, const char *at) {
-    bool inside = false;
-    for (const char *c = line.data; c < at; c++)
-        if (*c == '\\' && inside)
-            c++;
-        else if (*c == '"')
-            inside = !inside;
-    /* A prefix can have a lone quote too, as in the name of a CI step. */
-    return (inside && (at[-1] == '"' || cu_contains(cu_span(at, cu_end(line)), "\""))) ||
-           (at > line.data && (at[-1] == '\'' || at[-1] == '`'));
+/* A further line of a message may hold anything. */
+static bool mark_if_unread(CuTextReader *reader, CuText text) {
+    return (reader->depth && after_message(reader)) || !cu_holds_unread_line(text) ||
+           cu_emit_unread(reader->events);
 }
 
-/* What is left of an `invoke` or a `consumed` line after wrapping, or with more text behind it. */
-static void note_if_mangled(CuTextReader *reader, CuText text) {
-    if (reader->mangled_line || reader->after_message)
-        return;
-    const char *at = cu_find(text, CU_TEXT("invoke ["));
-    if (!at && cu_contains(text, "Program "))
-        at = cu_find(text, CU_TEXT(" consumed "));
-    if (at && !is_quoted(text, at))
-        reader->mangled_line = reader->events->line;
-}
-
-/* Sets `taken` unless the line turns out to be no line of the runtime's. */
-static bool change_prefix(CuTextReader *reader, CuText prefix_text, const CuLogLine *line,
-                          bool *taken) {
-    bool glued = cu_read_harness_line(&reader->harness, reader->events, prefix_text);
-    CuPrefix prefix = cu_learn_prefix(prefix_text);
-    bool imitation = reader->depth && reader->after_message &&
-                     cu_is_imitation(&reader->prefix, &prefix, in_record(reader));
+/* Whether a line behind this new prefix only looks like one of the runtime's. */
+static bool is_lookalike(const CuTextReader *reader, const CuPrefix *prefix, CuRecordType type) {
+    if (reader->depth)
+        return after_message(reader) && cu_is_imitation(&reader->prefix, prefix, in_record(reader));
     /* Error messages quote the last line of a log. */
-    bool quotation = !reader->depth && line->type == CU_RECORD_FAILED && !prefix.logger &&
-                     !prefix.blank && reader->has_prefix;
-    if (!(*taken = glued || !(imitation || quotation)))
+    return type == CU_RECORD_FAILED && !prefix->logger && !prefix->blank && reader->has_prefix;
+}
+
+/* Sets `genuine` unless the line turns out to be no line of the runtime's. */
+static bool change_prefix(CuTextReader *reader, CuText prefix_text, CuRecordType type,
+                          bool *genuine) {
+    bool after_harness = cu_read_harness_line(&reader->harness, reader->events, prefix_text);
+    CuPrefix prefix = cu_learn_prefix(prefix_text);
+    *genuine = after_harness || !is_lookalike(reader, &prefix, type);
+    if (!mark_if_unread(reader, prefix_text)) /* Several lines were printed as one. */
+        return false;
+    if (!*genuine)
         return true;
-    note_if_mangled(reader, prefix_text); /* A list of lines was printed as one. */
     reader->saw_logger |= prefix.logger;
     reader->prefix = prefix;
     reader->has_prefix = true;
     return !prefix.logger || cu_leave_record(&reader->header, reader->events);
 }
 
-static bool read_runtime_line(CuTextReader *reader, CuText text, const char *start, CuLogLine *line,
-                              bool plain) {
-    CuText prefix = cu_span(text.data, start);
-    bool taken = true;
-    if ((prefix.length != reader->prefix.length || !reader->has_prefix) &&
-        !change_prefix(reader, prefix, line, &taken))
-        return false;
-    if (!taken)
-        return read_free_text(reader, text, &taken);
-    if (reader->saw_logger && (reader->prefix.surfpool || reader->header.part == CU_IN_COPY))
-        return true;
+/* At debug level, Surfpool logs each line twice. */
+static bool is_copy(const CuTextReader *reader) {
+    return reader->saw_logger && (reader->prefix.surfpool || reader->header.part == CU_IN_COPY);
+}
+
+/* A runtime line ends any dump before it, and the head of its record. */
+static bool end_other_forms(CuTextReader *reader) {
     if (cu_dump_is_open(&reader->dump) && !cu_abandon_dump(&reader->dump.envelopes))
         return false;
-    if (reader->header.part && reader->header.part != CU_IN_BODY &&
-        !cu_begin_body(&reader->header, reader->events))
-        return false;
+    return reader->header.part == CU_OUTSIDE || reader->header.part == CU_IN_BODY ||
+           cu_begin_body(&reader->header, reader->events);
+}
+
+/* Keeps what is_stripped_message needs. */
+static void follow_style(CuTextReader *reader, const CuLogLine *line) {
     if (line->type == CU_RECORD_INVOKE && !reader->saw_message) {
         const CuKnownProgram *known = cu_known_program(line->event.program_id);
         reader->in_builtin = known && known->metering != CU_METERED;
     } else if (line->type == CU_RECORD_SUCCESS) {
         reader->in_builtin = false;
     }
-    follow_frames(reader, line);
     reader->runtime_painted = reader->painted;
+}
+
+/* `line` begins at `start` in `text`. `is_ascii` says that it needs no repair. */
+static bool read_runtime_line(CuTextReader *reader, CuText text, const char *start, CuLogLine *line,
+                              bool is_ascii) {
+    CuText prefix = cu_span(text.data, start);
+    bool is_new_prefix = !reader->has_prefix || prefix.length != reader->prefix.length;
+    bool genuine = true;
+    if (is_new_prefix && !change_prefix(reader, prefix, line->type, &genuine))
+        return false;
+    if (!genuine)
+        return read_free_text(reader, text, &(bool){false});
+    if (is_copy(reader))
+        return true;
+    if (!end_other_forms(reader))
+        return false;
+    /* The Explorer rewords these two, so behind its arrow they are another explorer's. */
+    if (!reader->depth && cu_ends(prefix, "> ") &&
+        (line->type == CU_RECORD_LOG || line->type == CU_RECORD_CONSUMED))
+        reader->explorer.foreign_line = reader->events->line;
+    follow_style(reader, line);
+    follow_frames(reader, line);
     reader->unsettled = true;
-    return plain ? cu_emit_plain_line(reader->events, line) : cu_emit_line(reader->events, *line);
+    if (is_ascii)
+        return cu_emit_plain_line(reader->events, line);
+    return cu_emit_line(reader->events, *line);
 }
 
 static bool may_hold_dump(CuText text) {
@@ -169,10 +194,6 @@ static bool may_hold_dump(CuText text) {
         if (text.data[i] == '{' || text.data[i] == '"' || text.data[i] == '\'')
             return true;
     return cu_ends(cu_trim(text), "[");
-}
-
-static bool has_quoted_runtime_text(CuText text) {
-    return cu_contains(text, "\"Program ") || cu_contains(text, "'Program ");
 }
 
 static bool read_dump_line(CuTextReader *reader, CuText text, bool ends_line) {
@@ -185,42 +206,130 @@ static bool read_dump_line(CuTextReader *reader, CuText text, bool ends_line) {
     return cu_read_dump(&reader->dump, text, ends_line);
 }
 
+/* A line on its way through the forms. */
+typedef struct Line {
+    CuText text;
+    const char *start; /* of its leftmost runtime line; NULL when it has none */
+    CuLogLine runtime;
+    const char *joined; /* the start of a whole log on this one line, or NULL */
+    bool quoted;        /* what it has of the runtime's is in a string */
+    bool taken;         /* a form has read it, so no later one may */
+} Line;
+
+static bool read_explorer(CuTextReader *reader, Line *line) {
+    return reader->depth ||
+           cu_read_explorer_line(&reader->explorer, reader->events, line->text, &line->taken);
+}
+
+static bool read_joined_log(CuTextReader *reader, Line *line) {
+    if (!line->joined || line->quoted || reader->nesting == MAX_NESTING)
+        return true;
+    line->taken = true;
+    open_inner(reader);
+    cu_read_harness_line(&reader->harness, reader->events, cu_span(line->text.data, line->joined));
+    bool ok = true;
+    for (CuText log = cu_span(line->joined, cu_end(line->text)); ok && log.length;)
+        ok = read_line(reader->inner, cu_take_joined_line(&log));
+    return ok;
+}
+
+static bool read_runtime(CuTextReader *reader, Line *line) {
+    line->taken = line->start && !line->quoted;
+    return !line->taken ||
+           read_runtime_line(reader, line->text, line->start, &line->runtime, false);
+}
+
 /* libtest does not end its `test NAME ... ` line, so a dump may begin there. */
-static bool read_harness_line(CuTextReader *reader, CuText text, bool quoted) {
-    if (quoted) {
+static bool read_harness(CuTextReader *reader, Line *line) {
+    CuText text = line->text;
+    if (reader->dump.envelopes.is_rpc)
+        return true;
+    if (line->quoted) {
         const char *dots = cu_find(text, CU_TEXT(" ... "));
-        if (!dots || is_quoted(text, dots))
-            return false;
+        if (!dots || cu_is_quoted(text, dots))
+            return true;
         text = cu_span(text.data, dots + strlen(" ... "));
     }
-    return cu_read_harness_line(&reader->harness, reader->events, text);
+    line->taken = cu_read_harness_line(&reader->harness, reader->events, text);
+    return !line->taken ||
+           (mark_if_unread(reader, line->text) &&
+            (!may_hold_dump(line->text) || read_dump_line(reader, line->text, true)));
 }
 
-static bool read_if_dump(CuTextReader *reader, CuText text) {
-    return !(cu_dump_is_open(&reader->dump) || may_hold_dump(text)) ||
-           read_dump_line(reader, text, true);
-}
-
-/* A line that is not the runtime's own. */
-static bool read_other_line(CuTextReader *reader, CuText text, bool quoted) {
-    bool taken = false;
-    if (!reader->dump.envelopes.is_rpc && read_harness_line(reader, text, quoted))
-        return !may_hold_dump(text) || read_dump_line(reader, text, true);
-    if (quoted)
-        return read_if_dump(reader, text);
-    if (!reader->dump.envelopes.is_rpc) {
-        if (!cu_read_header(&reader->header, reader->events, text, reader->depth > 0,
-                            reader->saw_logger, &taken))
-            return false;
-        if (taken) {
-            reader->depth = 0;
-            return !cu_dump_is_open(&reader->dump) || cu_abandon_dump(&reader->dump.envelopes);
-        }
-    }
-    if (!read_free_text(reader, text, &taken))
+static bool read_header(CuTextReader *reader, Line *line) {
+    if (line->quoted || reader->dump.envelopes.is_rpc)
+        return true;
+    if (!cu_read_header(&reader->header, reader->events, line->text, reader->depth > 0,
+                        reader->saw_logger, &line->taken))
         return false;
-    note_if_mangled(reader, text);
-    return taken || read_if_dump(reader, text);
+    if (!line->taken)
+        return true;
+    reader->depth = 0;
+    return !cu_dump_is_open(&reader->dump) || cu_abandon_dump(&reader->dump.envelopes);
+}
+
+/* It has no hint, and needs none: the line after a success is always read. */
+static bool read_late_failure(CuTextReader *reader, Line *line) {
+    bool may_follow = reader->last_type == CU_RECORD_SUCCESS && !line->quoted;
+    const char *at = may_follow ? cu_find(line->text, CU_TEXT(CU_LATE_FAILURE)) : NULL;
+    if (!at)
+        return true;
+    line->taken = true;
+    reader->last_type = CU_RECORD_OTHER;
+    return cu_emit_line(reader->events,
+                        (CuLogLine){CU_RECORD_TEXT, {.text = cu_span(at, cu_end(line->text))}});
+}
+
+static bool read_remnant(CuTextReader *reader, Line *line) {
+    return line->quoted ||
+           (read_free_text(reader, line->text, &line->taken) && mark_if_unread(reader, line->text));
+}
+
+static bool read_dump(CuTextReader *reader, Line *line) {
+    return !(cu_dump_is_open(&reader->dump) || may_hold_dump(line->text)) ||
+           read_dump_line(reader, line->text, true);
+}
+
+/*
+ * The forms of line, in the order that they are tried. Each has examples of the lines that it must
+ * see when no other form has begun, and a test holds those to hints.h.
+ */
+static const struct Form {
+    bool (*read)(CuTextReader *reader, Line *line);
+    const char *examples[MAX_EXAMPLES];
+} forms[] = {
+    {read_explorer, {"Program returned success", "> Invoking Vault", "Invoking Vault"}},
+    {read_joined_log, {"Program 1 invoke [1],Program 1 success"}},
+    {read_runtime, {"Program 1 success", "BPF program 1 success", "Log truncated"}},
+    {read_harness,
+     {"test a ... ", "---- a stdout ----", "running 1 test", "running 2 tests",
+      "test result: ok. 1 passed", "Running a (a-0123456789abcdef)", "CU_SCENARIO a", "START  b a",
+      "PASS [ 1s] b a", "FAIL [ 1s] b a", "STDERR: b a"}},
+    {read_header,
+     {"Transaction executed in slot 1:", "Transaction processed 1", "Log Messages:", "Logs:",
+      "Transaction simulation failed: " CU_INSTRUCTION_ERROR "0: 3 log messages:"}},
+    {read_late_failure, {NULL}},
+    {read_remnant, {"111 invoke [1]", "Program 1 invoke [1] and more"}},
+    {read_dump, {"{", "logs: [", "'a'", "\"a\""}},
+};
+
+const char *const *cu_form_examples(size_t index) {
+    return index < CU_LENGTH(forms) ? forms[index].examples : NULL;
+}
+
+static Line survey(const CuTextReader *reader, CuText text) {
+    Line line = {.text = text};
+    line.start = cu_find_log_line(text, &line.runtime);
+    line.quoted = line.start ? cu_is_quoted(text, line.start)
+                             : cu_contains(text, "\"Program ") || cu_contains(text, "'Program ");
+    /* What looks like a log inside a program's message is none. */
+    bool is_message = reader->depth && after_message(reader);
+    const char *joined = line.quoted || is_message ? NULL : cu_find_joined_log(text);
+    if (joined && (!line.start || joined < line.start)) {
+        line.joined = joined;
+        line.quoted = cu_is_quoted(text, joined);
+    }
+    return line;
 }
 
 static bool read_line(CuTextReader *reader, CuText text) {
@@ -228,15 +337,11 @@ static bool read_line(CuTextReader *reader, CuText text) {
         continue;
     text = cu_remove_colour(&reader->uncoloured, text, &reader->painted);
     cu_take(&text, "\xef\xbb\xbf"); /* where saved files were joined */
-    bool taken = false;
-    if (!reader->depth && !cu_read_explorer_line(&reader->explorer, reader->events, text, &taken))
-        return false;
-    CuLogLine line;
-    const char *start = taken ? NULL : cu_find_log_line(text, &line);
-    bool quoted = start ? is_quoted(text, start) : has_quoted_runtime_text(text);
-    if (start && !quoted)
-        return read_runtime_line(reader, text, start, &line, false);
-    return taken || read_other_line(reader, text, quoted);
+    Line line = survey(reader, text);
+    for (size_t i = 0; i < CU_LENGTH(forms) && !line.taken; i++)
+        if (!forms[i].read(reader, &line))
+            return false;
+    return true;
 }
 
 /* Whether a plain runtime line behind the usual prefix would change nothing but the frames. */
@@ -264,7 +369,6 @@ static CuToken *read_steady_run(CuTextReader *reader, CuToken *token, const CuTo
 }
 
 static bool read_token(CuTextReader *reader, CuToken *token) {
-    bool taken = false;
     reader->events->line++;
     reader->painted = false;
     if (!reader->events->evidence && !reader->saw_validator)
@@ -273,12 +377,13 @@ static bool read_token(CuTextReader *reader, CuToken *token) {
     if (token->line.type && !reader->explorer.depth && !reader->explorer.heading.length)
         return read_runtime_line(reader, token->text, token->hint, &token->line, true);
     if (token->hint || reader->header.part || cu_dump_is_open(&reader->dump) ||
-        reader->explorer.used || cu_may_begin_tests(token->text) ||
-        (reader->harness.nextest && cu_contains(token->text, "invoke [")))
+        reader->explorer.used)
         return read_line(reader, token->text);
-    if (!reader->events->evidence)
-        note_if_mangled(reader, token->text);
-    return !reader->depth || read_free_text(reader, token->text, &taken);
+    if (!reader->depth && reader->last_type == CU_RECORD_OTHER)
+        return true;
+    Line line = {.text = token->text};
+    return read_late_failure(reader, &line) &&
+           (line.taken || read_free_text(reader, line.text, &line.taken));
 }
 
 bool cu_read_tokens(CuTextReader *reader, CuToken *tokens, size_t count) {
@@ -300,7 +405,7 @@ bool cu_read_fragment(CuTextReader *reader, CuText text, bool ends_line) {
         CuLogLine line;
         const char *start = cu_find_log_line(text, &line);
         /* A message that long is kept to its first fragment. */
-        reader->skipping_long_line = start && !is_quoted(text, start);
+        reader->skipping_long_line = start && !cu_is_quoted(text, start);
         if (reader->skipping_long_line && !read_runtime_line(reader, text, start, &line, false))
             return false;
     }
@@ -315,7 +420,8 @@ bool cu_read_fragment(CuTextReader *reader, CuText text, bool ends_line) {
                        ": the line is longer than the limit of %d MiB and is not JSON, so this is "
                        "no Solana log; pass the test output as it was written",
                        CU_SHOW(events->file), events->line, CU_MAX_LINE_BYTES >> 20);
-    reader->long_line_bytes *= !ends_line;
+    if (ends_line)
+        reader->long_line_bytes = 0;
     return true;
 }
 

@@ -16,31 +16,33 @@ typedef struct CuTextReader CuTextReader;
 
 struct CuTextReader {
     CuEvents *events;
-    CuPrefix prefix;
+    CuPrefix prefix; /* of the last runtime line */
     bool has_prefix;
-    uint64_t depth; /* of the open frames */
-    bool after_message;
+    uint64_t depth;         /* of the open frames */
+    CuRecordType last_type; /* of the line before, if it was the runtime's or part of its message */
     bool saw_message;
-    bool saw_logger;       /* the runtime's own lines, which make Surfpool's copies repeats */
-    bool saw_validator;    /* a line of a validator that says nothing about programs */
-    uint64_t mangled_line; /* the first that looks like a part of a runtime line, or one and more */
-    bool painted;          /* a colour code ends this line */
-    bool runtime_painted;  /* and ended the runtime's last */
-    bool in_builtin;
+    bool saw_logger;      /* the runtime's own lines, which make Surfpool's copies repeats */
+    bool saw_validator;   /* a line of a validator that says nothing about programs */
+    bool painted;         /* a colour code ends this line */
+    bool runtime_painted; /* and ended the runtime's last */
+    bool in_builtin;      /* whose free text is no message */
     CuHarness harness;
     bool unsettled; /* lines have come since the last silence */
     CuHeader header;
-    uint64_t long_line_bytes;
+    uint64_t long_line_bytes; /* so far, of a line that comes in fragments */
     bool skipping_long_line;
     CuBuffer uncoloured;
     CuExplorer explorer;
     CuDump dump;
-    size_t nesting;
+    size_t nesting;      /* how many strings deep this reader is */
     CuTextReader *inner; /* for text inside strings */
 };
 
 CuTextReader *cu_text_reader_new(CuEvents *events);
 void cu_text_reader_free(CuTextReader *reader);
+
+/* Lines of the form at `index`, ending in NULL; NULL past the last form. For the test of hints. */
+const char *const *cu_form_examples(size_t index);
 
 bool cu_read_tokens(CuTextReader *reader, CuToken *tokens, size_t count);
 bool cu_read_fragment(CuTextReader *reader, CuText text, bool ends_line);

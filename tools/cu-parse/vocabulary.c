@@ -6,7 +6,10 @@
 #define KEY(name, key)                                                                             \
     { CU_LITERAL(name), CU_KEY_##key }
 
-/* Sorted by length. `call_tree` and `raw_logs` are in our own report, which is no capture. */
+/*
+ * Sorted by length. `call_tree` is in our own report, which is no capture. Surfpool's
+ * `instructionProfiles` repeat the lines of its `transactionProfile`.
+ */
 static const struct Word {
     CuText name;
     CuKey key;
@@ -17,13 +20,14 @@ static const struct Word {
     KEY("msg", TEXT),
     KEY("argv", ARGV),
     KEY("body", TEXT),
-    KEY("exit", EXIT),
     KEY("data", DATA),
+    KEY("exit", EXIT),
     KEY("line", TEXT),
     KEY("logs", LOGS),
     KEY("meta", META),
     KEY("text", TEXT),
     KEY("type", TYPE),
+    KEY("error", ERROR),
     KEY("index", INDEX),
     KEY("cuLive", LIVE),
     KEY("cuLost", LOST),
@@ -39,10 +43,11 @@ static const struct Word {
     KEY("Message", TEXT),
     KEY("jsonrpc", JSONRPC),
     KEY("message", MESSAGE),
+    KEY("rawLogs", RAW_LOGS),
     KEY("rewards", IGNORED),
     KEY("heapSize", HEAP),
     KEY("metadata", META),
-    KEY("raw_logs", IGNORED),
+    KEY("raw_logs", RAW_LOGS),
     KEY("readonly", READONLY),
     KEY("writable", WRITABLE),
     KEY("call_tree", IGNORED),
@@ -58,6 +63,7 @@ static const struct Word {
     KEY("LogMessages", LOG_MESSAGES),
     KEY("accountKeys", ACCOUNT_KEYS),
     KEY("logMessages", LOG_MESSAGES),
+    KEY("measurement", MEASUREMENT),
     KEY("preBalances", IGNORED),
     KEY("textPayload", TEXT),
     KEY("transaction", TRANSACTION),
@@ -66,6 +72,7 @@ static const struct Word {
     KEY("instructions", INSTRUCTIONS),
     KEY("log_messages", LOG_MESSAGES),
     KEY("postBalances", IGNORED),
+    KEY("UnitsConsumed", UNITS),
     KEY("unitsConsumed", UNITS),
     KEY("programIdIndex", PROGRAM_INDEX),
     KEY("units_consumed", UNITS),
@@ -77,9 +84,14 @@ static const struct Word {
     KEY("program_id_index", PROGRAM_INDEX),
     KEY("innerInstructions", INNER),
     KEY("postTokenBalances", IGNORED),
+    KEY("staticAccountKeys", ACCOUNT_KEYS),
     KEY("transactionConfig", CONFIG),
     KEY("inner_instructions", INNER),
     KEY("simulation_details", META),
+    KEY("transactionMessage", ERR),
+    KEY("instructionProfiles", IGNORED),
+    KEY("ComputeUnitsConsumed", UNITS),
+    KEY("compiledInstructions", INSTRUCTIONS),
     KEY("computeUnitsConsumed", UNITS),
     KEY("numRequiredSignatures", SIGNER_COUNT),
     KEY("compute_units_consumed", UNITS),
@@ -115,6 +127,9 @@ static const struct Nesting {
 } nestings[] = {
     {CU_ROLE_CALLS, CU_KEY_NONE, OBJECT, CU_ROLE_CALL},
     {CU_ROLE_CALL, CU_KEY_PARSED, OBJECT, CU_ROLE_PARSED},
+    {CU_ROLE_CALL, CU_KEY_DATA, LIST, CU_ROLE_BYTES},
+    {CU_ROLE_CALL, CU_KEY_DATA, OBJECT, CU_ROLE_BYTES},
+    {CU_ROLE_BYTES, CU_KEY_DATA, LIST, CU_ROLE_BYTES}, /* Node's Buffer, as JSON */
     {CU_ROLE_ANY, CU_KEY_META, OBJECT, CU_ROLE_PART},
     {CU_ROLE_ANY, CU_KEY_TRANSACTION, OBJECT, CU_ROLE_PART},
     {CU_ROLE_ANY, CU_KEY_TRANSACTION, LIST, CU_ROLE_WIRE},
@@ -129,6 +144,7 @@ static const struct Nesting {
     {CU_ROLE_MESSAGE, CU_KEY_ACCOUNT_KEYS, LIST, CU_ROLE_KEYS},
     {CU_ROLE_MESSAGE, CU_KEY_INSTRUCTIONS, LIST, CU_ROLE_CALLS},
     {CU_ROLE_KEYS, CU_KEY_NONE, OBJECT, CU_ROLE_KEY},
+    {CU_ROLE_KEYS, CU_KEY_NONE, LIST, CU_ROLE_KEY}, /* Node's `PublicKey [PublicKey(ADDRESS)]` */
     {CU_ROLE_LOADED, CU_KEY_WRITABLE, LIST, CU_ROLE_LOADED_KEYS},
     {CU_ROLE_LOADED, CU_KEY_READONLY, LIST, CU_ROLE_LOADED_KEYS},
     {CU_ROLE_GROUPS, CU_KEY_NONE, OBJECT, CU_ROLE_GROUP},

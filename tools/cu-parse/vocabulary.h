@@ -10,12 +10,15 @@ typedef enum CuKey {
     CU_KEY_LOG_MESSAGES,
     CU_KEY_LOGS,
     CU_KEY_TRANSACTION_LOGS,
+    CU_KEY_RAW_LOGS,
+    CU_KEY_MEASUREMENT,
     CU_KEY_IGNORED,
     CU_KEY_META,
     CU_KEY_TRANSACTION,
     CU_KEY_JSONRPC,
     CU_KEY_FEE,
     CU_KEY_ERR,
+    CU_KEY_ERROR,
     CU_KEY_RESULT,
     CU_KEY_UNITS,
     CU_KEY_SIGNATURE,
@@ -54,11 +57,11 @@ typedef enum CuKey {
 } CuKey;
 
 typedef enum CuRole {
-    CU_ROLE_ANY,
+    CU_ROLE_ANY,  /* any wrapper, in which a transaction may stand */
     CU_ROLE_PART, /* meta or transaction: its facts are those of the object around it */
     CU_ROLE_SKIPPED,
     CU_ROLE_LOGS,
-    CU_ROLE_WIRE,
+    CU_ROLE_WIRE, /* ["DATA", "base64"] */
     CU_ROLE_SIGNATURES,
     CU_ROLE_MESSAGE,
     CU_ROLE_HEADER,
@@ -67,14 +70,25 @@ typedef enum CuRole {
     CU_ROLE_KEY,
     CU_ROLE_LOADED,
     CU_ROLE_LOADED_KEYS,
-    CU_ROLE_GROUPS,
+    CU_ROLE_GROUPS, /* innerInstructions, with a group for each top-level call */
     CU_ROLE_GROUP,
     CU_ROLE_CALLS,
     CU_ROLE_CALL,
     CU_ROLE_PARSED,
+    CU_ROLE_BYTES, /* a call's data, as numbers */
     CU_ROLE_PROVENANCE,
     CU_ROLE_COMMAND,
 } CuRole;
+
+/* A list or an object that is open. */
+typedef struct CuContainer {
+    uint8_t role;
+    uint8_t key; /* that it stands under */
+    char closer; /* the bracket that ends it; Go writes a list between braces */
+    bool is_list;
+    bool has_items;
+    bool is_scenario; /* of our own report, whose `raw_logs` are a copy */
+} CuContainer;
 
 CuKey cu_key_of(CuText name);
 CuRole cu_role_of(CuRole parent, CuKey key, bool is_list);

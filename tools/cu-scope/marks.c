@@ -13,10 +13,13 @@ bool cu_may_have_marks(const CuFrame *frame) {
 
 /* `CU_PROFILER_BEGIN name=NAME [cu=N]`, as cu-profiler reads it. */
 static void read_own_dialect(CuMark *mark, CuText text) {
-    CuMarkKind kind = cu_take(&text, "BEGIN")   ? CU_MARK_BEGIN
-                      : cu_take(&text, "END")   ? CU_MARK_END
-                      : cu_take(&text, "POINT") ? CU_MARK_POINT
-                                                : CU_MARK_NONE;
+    CuMarkKind kind = CU_MARK_NONE;
+    if (cu_take(&text, "BEGIN"))
+        kind = CU_MARK_BEGIN;
+    else if (cu_take(&text, "END"))
+        kind = CU_MARK_END;
+    else if (cu_take(&text, "POINT"))
+        kind = CU_MARK_POINT;
     text = cu_trim(text);
     if (!kind || !cu_take(&text, "name=") || !text.length)
         return;
@@ -160,7 +163,8 @@ CuMarks cu_read_marks(CuArena *arena, CuFrame *frame) {
             frame->marker_cu + (marker && mark->remaining.known ? CU_READING_COST : 0);
         mark->cost_before += mark->kind == CU_MARK_READING ? CU_READING_COST : 0;
         frame->marker_cu = mark->cost_before + (marker ? mark->cost : 0);
-        frame->markers += marker;
+        if (marker)
+            frame->markers++;
     }
     return marks;
 }

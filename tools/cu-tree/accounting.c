@@ -1,71 +1,9 @@
 #include "accounting.h"
 
 #include "base/number.h"
+#include "boundary.h"
+#include "outcome.h"
 #include "record/records.h"
-
-/* Each SBF frame pays 8 CU for each 32 KiB of heap after the first, outside its `consumed` line. */
-enum { HEAP_PAGE_BYTES = 32 * 1024, HEAP_PAGE_COST = 8, MAX_HEAP_COST = 56, ROUND_LIMIT = 1000 };
-
-/* How one metered instruction's `of Y` follows from the one before. */
-typedef struct Link {
-    size_t first_builtin; /* of those between them */
-    bool has_previous;
-    bool holds;
-    bool builtins_are_free; /* as they were until 2023 */
-    uint64_t heap_cost;
-} Link;
-
-static bool is_compute_budget(const CuFrame *frame) {
-    return cu_is(frame->program_id, CU_COMPUTE_BUDGET_PROGRAM);
-}
-
-static Link link_to(const CuFrame *frames, size_t index) {
-    Link link = {.first_builtin = index};
-    uint64_t between = 0;
-    bool exact = true;
-    for (; link.first_builtin && !cu_has_consumed_line(&frames[link.first_builtin - 1]);
-         link.first_builtin--) {
-        between = cu_add(between, frames[link.first_builtin - 1].units_consumed.value);
-        exact &= frames[link.first_builtin - 1].basis == CU_BASIS_DERIVED;
-    }
-    if (!(link.has_previous = link.first_builtin > 0))
-        return link;
-    const CuFrame *previous = &frames[link.first_builtin - 1];
-    int64_t spent =
-        cu_change(frames[index].remaining.value,
-                  cu_subtract(previous->remaining.value, previous->units_consumed.value));
-    int64_t extra = spent < 0 ? -1 : cu_change(between, (uint64_t)spent);
-    link.builtins_are_free = spent == 0 && between > 0;
-    if (exact && extra > 0 && extra <= MAX_HEAP_COST && extra % HEAP_PAGE_COST == 0)
-        link.heap_cost = (uint64_t)extra;
-    link.holds = extra == 0 || link.builtins_are_free || link.heap_cost || (!exact && extra > 0);
-    return link;
-}
-
-size_t cu_find_boundary(const CuFrames *instructions) {
-    const CuFrame *frames = instructions->items;
-    size_t last = instructions->count - 1;
-    Link link = link_to(frames, last);
-    if (!link.has_previous || link.holds)
-        return 0;
-    /*
-     * The builtins between may be of either side. Compute Budget instructions mostly lead, and
-     * limits are mostly round.
-     */
-    size_t budget = last;
-    while (budget > link.first_builtin && !is_compute_budget(&frames[budget - 1]))
-        budget--;
-    bool has_budget = budget > link.first_builtin;
-    uint64_t limit = frames[last].remaining.value;
-    for (size_t start = last; start >= link.first_builtin; start--) {
-        if ((!has_budget || start < budget) && limit % ROUND_LIMIT == 0)
-            return start;
-        limit += frames[start - 1].units_consumed.value;
-    }
-    while (budget > link.first_builtin && is_compute_budget(&frames[budget - 1]))
-        budget--;
-    return has_budget ? budget : last;
-}
 
 static void make_builtins_free(CuFrames *frames) {
     CU_EACH (CuFrame, frame, *frames) {
@@ -82,7 +20,8 @@ static void make_builtins_free(CuFrames *frames) {
 /* Sets depths and own costs, and hands damage up to the top level. */
 static void settle_frame(CuTransaction *transaction, CuFrame *frame, uint64_t depth) {
     frame->depth = depth;
-    transaction->cpi_count += depth > 1;
+    if (depth > 1)
+        transaction->cpi_count++;
     transaction->cpi_depth = cu_max(transaction->cpi_depth, depth - 1);
     CuCount called = cu_count(0);
     CU_EACH (CuFrame, child, frame->children) {
@@ -133,30 +72,41 @@ static CuCount limit_in_log(const CuFrames *instructions) {
     return (CuCount){0};
 }
 
+/*
+ * A builtin that runs out takes all that is left. If that would have paid for it, the limit was an
+ * earlier transaction's.
+ */
+static bool ran_out_of(const CuFrame *frame, uint64_t left) {
+    const CuKnownProgram *known = cu_known_program(frame->program_id);
+    return known && !cu_has_consumed_line(frame) &&
+           cu_is(frame->error, "Computational budget exceeded") && left < known->cost;
+}
+
 /* When one instruction alone is in doubt, a known total settles it. */
 static void settle_remainder(const CuTransaction *transaction, Sum *sum, CuCount total) {
     CuFrame *frame = sum->inexact;
     if (sum->inexact_count != 1 || frame->damage || transaction->unseen)
         return;
-    /* A builtin that runs out takes all that is left. */
-    if (!total.known && !cu_has_consumed_line(frame) &&
-        cu_is(frame->error, "Computational budget exceeded"))
+    if (!total.known &&
+        ran_out_of(frame, cu_subtract(transaction->requested_limit.value, sum->units)))
         total = transaction->requested_limit;
     if (!total.known || total.value < sum->units)
         return;
-    frame->units_consumed = cu_count(frame->units_consumed.value + (total.value - sum->units));
-    frame->basis = CU_BASIS_DERIVED;
+    uint64_t more = total.value - sum->units;
+    frame->units_consumed = cu_count(frame->units_consumed.value + more);
+    frame->basis = !more && cu_has_consumed_line(frame) ? CU_BASIS_REPORTED : CU_BASIS_DERIVED;
     sum->units = total.value;
     sum->inexact_count = 0;
 }
 
 static Sum price(CuTransaction *transaction, const CuCloseEvent *facts) {
     CuFrames *instructions = &transaction->instructions;
-    uint64_t heap_cost = cu_subtract(facts->heap_bytes.value, 1) / HEAP_PAGE_BYTES * HEAP_PAGE_COST;
+    uint64_t heap_cost =
+        cu_subtract(facts->heap_bytes.value, 1) / CU_HEAP_PAGE_BYTES * CU_HEAP_PAGE_COST;
     bool builtins_are_free = false;
     for (size_t i = 1; i < instructions->count; i++)
         if (cu_has_consumed_line(&instructions->items[i])) {
-            Link link = link_to(instructions->items, i);
+            CuLink link = cu_link_to(instructions->items, i);
             heap_cost = heap_cost ? heap_cost : link.heap_cost;
             builtins_are_free |= link.builtins_are_free;
         }
@@ -205,28 +155,15 @@ static void warn_of_damage(CuArena *arena, CuTransaction *transaction, CuDamage 
         warn(arena, transaction, cu_enum_name(cu_damage_names, damage), messages[damage], line);
 }
 
-static const CuFrame *innermost_failure(const CuFrames *frames) {
-    const CuFrame *last = frames->count ? &frames->items[frames->count - 1] : NULL;
-    const CuFrame *inner = last ? innermost_failure(&last->children) : NULL;
-    return inner || !last || last->status != CU_OUTCOME_FAILED ? inner : last;
-}
-
-static void set_status(CuTransaction *transaction, const CuCloseEvent *facts) {
-    const CuFrames *instructions = &transaction->instructions;
-    const CuFrame *failure = innermost_failure(instructions);
-    bool ended = instructions->count &&
-                 instructions->items[instructions->count - 1].status == CU_OUTCOME_SUCCESS &&
-                 (!transaction->unseen || facts->tail_only);
-    transaction->status = facts->status ? facts->status
-                          : failure     ? CU_OUTCOME_FAILED
-                          : ended       ? CU_OUTCOME_SUCCESS
-                                        : CU_OUTCOME_UNKNOWN;
-    if (transaction->status == CU_OUTCOME_FAILED)
-        transaction->error = failure ? failure->error : facts->error;
-}
-
-void cu_account(CuArena *arena, CuTransaction *transaction, const CuCloseEvent *facts, bool mixed) {
+void cu_account(CuArena *arena, CuTransaction *transaction, const CuCloseEvent *facts,
+                const CuBounds *bounds) {
     Sum sum = price(transaction, facts);
+    if (!bounds->stated)
+        cu_doubt_edges(transaction);
+    if (bounds->cut_cause.length)
+        warn(arena, transaction, cu_enum_name(cu_damage_names, CU_DAMAGE_INCOMPLETE),
+             bounds->cut_cause.data, bounds->cut_line);
+    bool mixed = bounds->mixed;
     bool damaged = transaction->unseen || mixed;
     warn_of_damage(arena, transaction, mixed ? CU_DAMAGE_INTERLEAVED : CU_DAMAGE_NONE,
                    transaction->source.line);
@@ -241,7 +178,7 @@ void cu_account(CuArena *arena, CuTransaction *transaction, const CuCloseEvent *
                  .data,
              transaction->source.line);
     warn_of_damage(arena, transaction, transaction->unseen, transaction->source.line);
-    set_status(transaction, facts);
+    cu_settle_outcome(transaction, facts);
     transaction->logged_cu = (CuCount){sum.logged, transaction->instructions.count > 0};
     transaction->unit_price = facts->unit_price;
     transaction->writable_accounts = facts->writable_accounts;
@@ -257,7 +194,7 @@ void cu_account(CuArena *arena, CuTransaction *transaction, const CuCloseEvent *
         transaction->total_basis = exact ? CU_BASIS_DERIVED : CU_BASIS_LOWER_BOUND;
         if (facts->units_consumed.known)
             warn(arena, transaction, "envelope_too_low",
-                 "the envelope reports less than the log shows, as older nodes do for a failed "
+                 "the reply reports less than the log shows, as older nodes do for a failed "
                  "simulation; the log's figure is used",
                  transaction->source.line);
     }

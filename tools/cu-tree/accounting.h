@@ -1,17 +1,19 @@
-/* What a transaction cost, and where one ends when nothing says so. */
+/* What a transaction cost. */
 #ifndef CU_ACCOUNTING_H
 #define CU_ACCOUNTING_H
 
 #include "frames.h"
 
-/*
- * The last instruction has just logged `X of Y`. Returns how many before it belong to an earlier
- * transaction: 0 unless Y breaks the chain of what was left.
- */
-size_t cu_find_boundary(const CuFrames *instructions);
+/* What the stream showed of where a transaction begins and ends. */
+typedef struct CuBounds {
+    bool stated;      /* the capture says so */
+    bool mixed;       /* parallel tests hide it */
+    CuText cut_cause; /* why lines of it are missing, when the reader knew */
+    uint64_t cut_line;
+} CuBounds;
 
-/* Fills in every figure, the status and the warnings from the frames and the envelope's facts.
- * `mixed` says that parallel tests hide where the transaction begins and ends. */
-void cu_account(CuArena *arena, CuTransaction *transaction, const CuCloseEvent *facts, bool mixed);
+/* Fills in every figure, the status and the warnings from the frames and the envelope's facts. */
+void cu_account(CuArena *arena, CuTransaction *transaction, const CuCloseEvent *facts,
+                const CuBounds *bounds);
 
 #endif

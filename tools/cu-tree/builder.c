@@ -76,7 +76,20 @@ void cu_build_invoke(CuBuilder *builder, const CuLineEvent *event) {
     identify(builder, event->program_id);
 }
 
+/* `failed to verify account ADDRESS: CAUSE` takes back the success of the frame that just ended. */
+static void fail_late(CuBuilder *builder, CuText text) {
+    CuFrames *ended =
+        builder->depth ? &builder->open[builder->depth - 1]->children : &builder->instructions;
+    CuFrame *last = ended->count ? &ended->items[ended->count - 1] : NULL;
+    if (!last || last->status != CU_OUTCOME_SUCCESS)
+        return;
+    last->status = CU_OUTCOME_FAILED;
+    last->error = cu_copy(&builder->arena, text);
+}
+
 void cu_build_log(CuBuilder *builder, CuRecordType type, const CuLineEvent *event) {
+    if (type == CU_RECORD_TEXT && !event->continues && cu_starts(event->text, CU_LATE_FAILURE))
+        fail_late(builder, event->text);
     if (!builder->depth)
         return;
     builder->log_bytes += event->text.length + sizeof(CuText);

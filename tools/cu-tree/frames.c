@@ -83,6 +83,23 @@ static bool drains_the_meter(CuText error) {
     return false;
 }
 
+/*
+ * Under SIMD-0460 an access violation in an account gets the name of an ordinary error. The same
+ * text drains nothing on other runtimes, or when a callee gave it.
+ */
+static bool may_be_renamed_fault(const CuFrame *frame) {
+    static const char *const errors[] = {
+        "instruction modified data of a",
+        "instruction changed executable accounts data",
+        "Failed to reallocate account data",
+        "account data too small for instruction",
+    };
+    for (size_t i = 0; i < CU_LENGTH(errors); i++)
+        if (cu_starts(frame->error, errors[i]))
+            return !cu_failed_in_callee(frame);
+    return false;
+}
+
 static void read_failure(CuArena *arena, CuFrame *frame, CuText error) {
     frame->status = CU_OUTCOME_FAILED;
     /* From 2021 to 2023 the cause stood on a line of its own. */
@@ -92,7 +109,8 @@ static void read_failure(CuArena *arena, CuFrame *frame, CuText error) {
     frame->error = cu_take(&cause, DID_NOT_COMPLETE ": ")
                        ? cause
                        : cu_copy(arena, cu_or(error, CU_TEXT("failed")));
-    if (drains_the_meter(frame->error) && frame->units_consumed.value < frame->remaining.value)
+    if ((drains_the_meter(frame->error) || may_be_renamed_fault(frame)) &&
+        frame->units_consumed.value < frame->remaining.value)
         frame->basis = CU_BASIS_LOWER_BOUND;
 }
 

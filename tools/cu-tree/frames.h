@@ -29,6 +29,12 @@ static inline bool cu_is_metered(const CuKnownProgram *known) {
     return !known || known->metering == CU_METERED;
 }
 
+/* Each caller repeats its callee's failure. */
+static inline bool cu_failed_in_callee(const CuFrame *frame) {
+    size_t count = frame->children.count;
+    return count && frame->children.items[count - 1].status != CU_OUTCOME_SUCCESS;
+}
+
 static inline bool cu_has_consumed_line(const CuFrame *frame) {
     return frame->remaining.known;
 }

@@ -3,7 +3,7 @@
 #include "anchor_error.h"
 #include "base/codec.h"
 #include "base/number.h"
-#include "model/solana.h"
+#include "frames.h"
 
 /* Whole groups of base64 that hold the longest discriminator. */
 enum { EVENT_HEAD_DIGITS = (CU_MAX_DISCRIMINATOR_BYTES + 2) / 3 * 4 };
@@ -148,15 +148,9 @@ static void name_instruction(CuArena *arena, const CuIdlIndex *index, CuFrame *f
     frame->accounts.capacity = 0; /* The list is shared, so whoever appends must copy it. */
 }
 
-/* A callee's failure is repeated by each of its callers, and the code is still the callee's. */
-static bool failed_in_callee(const CuFrame *frame) {
-    size_t count = frame->children.count;
-    return count && frame->children.items[count - 1].status != CU_OUTCOME_SUCCESS;
-}
-
 static void name_error(CuArena *arena, const CuIdlIndex *index, CuFrame *frame) {
     CuCount code = cu_custom_error_code(frame->error);
-    if (frame->named_error || !code.known || failed_in_callee(frame))
+    if (frame->named_error || !code.known || cu_failed_in_callee(frame))
         return;
     const CuNamedError *listed = cu_map_get(&index->errors, bytes_of(&code.value));
     CuNamedError named = {0};

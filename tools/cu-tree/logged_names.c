@@ -62,7 +62,8 @@ static bool is_version(CuText word) {
 
 /* A word of a name in several, unlike an amount or an address. */
 static bool continues_name(CuText word) {
-    return is_camel_case(word) || is_version(word) || wide_letter_length(word);
+    bool is_ascii = cu_scan_unprintable(word.data, cu_end(word)) == cu_end(word);
+    return is_ascii ? is_camel_case(word) || is_version(word) : !cu_is_digit(word.data[0]);
 }
 
 /* Some programs write `Init Pool`; what follows a name is data, and would split its row. */

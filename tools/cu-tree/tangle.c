@@ -82,12 +82,14 @@ void cu_tangle_begin(CuTangle *tangle, CuBuilder *builder) {
         strand = add_strand(tangle, strand);
         strand->frame = *builder->open[i];
         strand->frame.depth = i + 1;
-        strand->frame.children.count -= i + 1 < builder->depth;
+        if (i + 1 < builder->depth) /* Its open child becomes a strand of its own. */
+            strand->frame.children.count--;
         cu_own(&tangle->arena, &cu_frame_shape, &strand->frame);
         strand->known = builder->known[i];
         strand->name = cu_name_in_logs(&strand->frame.logs);
     }
-    builder->instructions.count -= builder->depth > 0;
+    if (builder->depth)
+        builder->instructions.count--;
     builder->depth = 0;
 }
 
@@ -135,35 +137,55 @@ static void on_invoke(CuTangle *tangle, const CuLineEvent *event) {
     strand->known = cu_identify_frame(&tangle->arena, &strand->frame, event->program_id);
 }
 
+/* A frame logs `Instruction: X` once, so a frame that has a name is no candidate for it. */
+static void find_writers(const CuTangle *tangle, CuRecordType type, const CuLineEvent *event,
+                         bool announces, Candidates *writers) {
+    if (type == CU_RECORD_RETURN)
+        find(tangle, has_consumed, event, writers);
+    else if (announces)
+        find(tangle, is_running_unnamed, event, writers);
+    else
+        find(tangle, is_running, event, writers);
+}
+
+/* Any other message than `Instruction: X` names a frame only as its first. */
+static bool could_take_name(const CuStrand *strand, bool announces) {
+    return !strand->name.length && (announces || !strand->frame.logs.count);
+}
+
+/* Whether a name may go to any of the writers, since nothing so far tells them apart. */
+static bool are_interchangeable(const Candidates *writers, bool announces) {
+    for (size_t i = 1; i < writers->count; i++)
+        if (!are_alike(writers->items[0], writers->items[i]) ||
+            !could_take_name(writers->items[i], announces))
+            return false;
+    return true;
+}
+
+/* The line goes to none of them, so each may lack it, and with it its name. */
+static void mark_line_as_lost(const Candidates *writers, bool announces) {
+    for (size_t i = 0; i < writers->count; i++) {
+        writers->items[i]->mixed = true;
+        writers->items[i]->anonymous |= could_take_name(writers->items[i], announces);
+    }
+}
+
 static void on_log(CuTangle *tangle, CuRecordType type, const CuLineEvent *event) {
-    /* A frame logs `Instruction: X` once, so a frame that has a name is no candidate for it. */
     bool announces = type == CU_RECORD_LOG && cu_starts(event->text, "Instruction: ");
     Candidates writers;
-    find(tangle,
-         type == CU_RECORD_RETURN ? has_consumed
-         : announces              ? is_running_unnamed
-                                  : is_running,
-         event, &writers);
+    find_writers(tangle, type, event, announces, &writers);
     if (!writers.count || type == CU_RECORD_TEXT)
         return;
     CuStrand *first = writers.items[0];
-    CuText name = type == CU_RECORD_LOG
-                      ? cu_name_in_message(event->text, !first->frame.logs.count && !first->mixed)
-                      : (CuText){0};
-    bool any_will_do = name.length > 0;
-    for (size_t i = 1; i < writers.count; i++)
-        any_will_do &= are_alike(first, writers.items[i]) &&
-                       (announces || !writers.items[i]->frame.logs.count);
-    if (writers.count > 1 && !any_will_do) {
-        for (size_t i = 0; type != CU_RECORD_RETURN && i < writers.count; i++) {
-            writers.items[i]->mixed = true;
-            writers.items[i]->anonymous |= !writers.items[i]->name.length &&
-                                           (announces || !writers.items[i]->frame.logs.count);
-        }
+    CuText name = {0};
+    if (type == CU_RECORD_LOG)
+        name = cu_name_in_message(event->text, !first->frame.logs.count && !first->mixed);
+    if (writers.count > 1 && !(name.length && are_interchangeable(&writers, announces))) {
+        if (type != CU_RECORD_RETURN) /* which changes no figure and no name */
+            mark_line_as_lost(&writers, announces);
         return;
     }
-    /* The name may be another's, so the frames that could have logged it now stand or fall
-     * together. */
+    /* The name may be another's, so those that could have logged it now stand or fall together. */
     for (size_t i = 1; i < writers.count; i++)
         entwine(first, writers.items[i]);
     if (name.length && !first->name.length)
@@ -227,25 +249,34 @@ static bool is_bare(const CuStrand *strand) {
            strand->frame.logs.count <= (strand->name.length > 0);
 }
 
+/* Adds to the eldest what would change if the two had each other's lines. */
+static void compare_twins(const CuStrand *strand, CuStrand *eldest) {
+    bool end_alike = strand->frame.status == eldest->frame.status;
+    bool have_one_price = end_alike && !cu_is_metered(strand->known);
+    if (!have_one_price && !are_alike(strand, eldest))
+        eldest->misplaced = true;
+    if (strand->anonymous || !end_alike || !cu_equal(strand->name, eldest->name))
+        eldest->anonymous = true;
+    /* Two callees of different cost would change their callers' own shares. */
+    bool moves_callers = !have_one_price && strand->frame.depth > 1 &&
+                         strand->frame.units_consumed.value != eldest->frame.units_consumed.value;
+    if (eldest->misplaced || eldest->anonymous || moves_callers || !is_bare(strand) ||
+        !is_bare(eldest))
+        eldest->mixed = true;
+}
+
 /* Twins keep their figures only as far as swapping those would change nothing. */
 static void judge_twins(CuTangle *tangle) {
-    for (int pass = 0; pass < 2; pass++)
-        for (size_t i = 0; i < tangle->strands.count; i++) {
-            CuStrand *strand = tangle->strands.items[i];
-            CuStrand *eldest = eldest_twin(strand);
-            if (strand == eldest)
-                continue;
-            bool priced_alike =
-                !cu_is_metered(strand->known) && strand->frame.status == eldest->frame.status;
-            bool same = strand->frame.status == eldest->frame.status &&
-                        cu_equal(strand->name, eldest->name);
-            strand->misplaced = eldest->misplaced |= !priced_alike && !are_alike(strand, eldest);
-            strand->anonymous = eldest->anonymous |= strand->anonymous || !same;
-            strand->mixed = eldest->mixed |=
-                eldest->anonymous || eldest->misplaced || !is_bare(strand) || !is_bare(eldest) ||
-                (!priced_alike && strand->frame.depth > 1 &&
-                 strand->frame.units_consumed.value != eldest->frame.units_consumed.value);
-        }
+    CuStrand *const *strands = tangle->strands.items;
+    for (size_t i = 0; i < tangle->strands.count; i++)
+        if (strands[i]->twin)
+            compare_twins(strands[i], eldest_twin(strands[i]));
+    for (size_t i = 0; i < tangle->strands.count; i++) {
+        const CuStrand *eldest = eldest_twin(strands[i]);
+        strands[i]->misplaced = eldest->misplaced;
+        strands[i]->anonymous = eldest->anonymous;
+        strands[i]->mixed = eldest->mixed;
+    }
 }
 
 static CuFrame finish_strand(CuTangle *tangle, CuStrand *strand) {
@@ -278,6 +309,7 @@ CuFrames cu_tangle_end(CuTangle *tangle) {
         is_running(strands[0], NULL) && is_running(strands[1], NULL)) {
         CuFrame frame = strands[0]->frame.logs.count ? strands[0]->frame : strands[1]->frame;
         frame.damage = CU_DAMAGE_NOT_MEASURED;
+        tangle->is_native = true;
         *CU_APPEND(&tangle->arena, frames) = frame;
         return frames;
     }
@@ -308,6 +340,7 @@ bool cu_doubt_line(CuDoubt *doubt, CuRecordType type, const CuLineEvent *event) 
         return doubt->depth > 0 || type == CU_RECORD_TEXT;
     if (!doubt->depth || !cu_line_names(event, doubt->open[doubt->depth - 1]))
         return false;
-    doubt->depth -= ends;
+    if (ends)
+        doubt->depth--;
     return true;
 }

@@ -18,7 +18,8 @@ typedef struct CuTangle {
     CuArena arena;
     CU_LIST(CuStrand *) strands; /* every frame, in the order they began */
     CU_LIST(CuStrand *) open;
-    bool lost_lines;
+    bool lost_lines; /* some line fitted no open frame */
+    bool is_native;  /* set at its end: it was one test under processor!, which logs lines twice */
 } CuTangle;
 
 /* Takes over the builder's open frames, and removes them from it. */

@@ -1,6 +1,7 @@
 #include "tree.h"
 
 #include "accounting.h"
+#include "boundary.h"
 #include "idl_read.h"
 #include "naming.h"
 #include "record/records.h"
@@ -12,7 +13,12 @@
 
 enum { MAX_LINES_IN_DOUBT = 4096, MAX_LINES_AFTER_TRUNCATION = 256 };
 
-typedef enum Mode { NESTING, IN_DOUBT, TANGLED, TRUNCATED } Mode;
+typedef enum Mode {
+    NESTING,
+    IN_DOUBT,  /* lines are held until it is known whether they are of parallel tests */
+    TANGLED,   /* they are */
+    TRUNCATED, /* after `Log truncated` */
+} Mode;
 
 typedef struct Tree {
     CuStage stage;
@@ -26,13 +32,13 @@ typedef struct Tree {
     Mode mode;
     bool follows_split; /* an earlier transaction of this file had no envelope either */
     /* Of the transaction in progress. */
-    bool in_envelope;
+    CuBounds bounds;
     uint64_t first_line;
     size_t earlier_frames; /* in the instructions before the last */
     size_t earlier_log_bytes;
     CuDamage unseen;
-    bool mixed; /* parallel tests hide where it begins and ends */
-    CuTexts loose_lines;
+    CuBuffer cut_cause;  /* holds that of `bounds` */
+    CuTexts loose_lines; /* from `Log truncated` on */
 } Tree;
 
 static const CuCloseEvent no_facts;
@@ -44,7 +50,7 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
     cu_clear(&transaction, sizeof transaction);
     transaction.source.file = tree->source.file;
     transaction.source.line =
-        tree->in_envelope || !instructions.count ? tree->first_line : instructions.items->line;
+        tree->bounds.stated || !instructions.count ? tree->first_line : instructions.items->line;
     transaction.signature = facts->signature;
     transaction.test = cu_or(facts->test, tree->source.test);
     if (!facts->test.length)
@@ -53,13 +59,13 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
     transaction.scenario = tree->source.scenario;
     transaction.expected = tree->source.expected;
     transaction.live = tree->source.live;
-    transaction.boundary_inferred = !tree->in_envelope && (split || tree->follows_split);
+    transaction.boundary_inferred = !tree->bounds.stated && (split || tree->follows_split);
     transaction.unseen = tree->unseen;
     transaction.instructions = instructions;
     transaction.logs = tree->loose_lines;
-    tree->follows_split = !tree->in_envelope;
-    bool mixed = tree->mixed;
-    tree->mixed = false;
+    tree->follows_split = !tree->bounds.stated;
+    CuBounds bounds = tree->bounds;
+    tree->bounds = (CuBounds){.stated = bounds.stated};
     tree->unseen = CU_DAMAGE_NONE;
     tree->loose_lines = (CuTexts){0};
     tree->earlier_frames = tree->earlier_log_bytes = 0;
@@ -69,7 +75,7 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
                 CU_SHOW(tree->source.file), tree->first_line, CU_SHOW(facts->signature));
         return true;
     }
-    cu_account(arena, &transaction, facts, mixed);
+    cu_account(arena, &transaction, facts, &bounds);
     cu_name_frames(&tree->namer, arena, &transaction.instructions, &facts->calls);
     if (tree->stage.context->verbosity == CU_TRACE)
         cu_note(tree->stage.context, CU_TRACE,
@@ -80,7 +86,7 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
 
 /* Writes the first `count` instructions as a transaction that no envelope bounds. */
 static bool split(Tree *tree, size_t count, bool more_follow) {
-    if (!count || tree->in_envelope)
+    if (!count || tree->bounds.stated)
         return true;
     bool ok = emit_transaction(tree, (CuFrames){tree->builder.instructions.items, count, count},
                                &no_facts, more_follow);
@@ -146,7 +152,7 @@ static bool nest_consumed(Tree *tree, const CuLineEvent *event) {
     if (!may_close(tree, event))
         return false;
     cu_build_consumed(builder, event);
-    if (builder->depth > 1 || tree->in_envelope)
+    if (builder->depth > 1 || tree->bounds.stated)
         return has_room(tree, event);
     return split(tree, cu_find_boundary(&builder->instructions), true);
 }
@@ -185,10 +191,14 @@ static bool end_tangle(Tree *tree) {
     CuBuilder *builder = &tree->builder;
     CuFrames frames = cu_tangle_end(&tree->tangle);
     tree->mode = NESTING;
+    bool is_native = tree->tangle.is_native;
+    tree->bounds.mixed = !is_native && builder->instructions.count && !tree->bounds.stated;
+    if (!split(tree, builder->instructions.count, true))
+        return false;
     CU_EACH (CuFrame, frame, frames) {
         cu_own(&builder->arena, &cu_frame_shape, frame);
         *CU_APPEND(&builder->arena, builder->instructions) = *frame;
-        tree->mixed = frame->damage != CU_DAMAGE_NOT_MEASURED;
+        tree->bounds.mixed = !is_native && frame->damage != CU_DAMAGE_NOT_MEASURED;
         if (!split(tree, 1, true))
             return false;
     }
@@ -204,13 +214,13 @@ static bool resolve_doubt(Tree *tree, bool tangled) {
     tree->doubt = (CuDoubt){0};
     tree->mode = tangled ? TANGLED : NESTING;
     bool ok = true;
-    if (tangled) {
+    if (tangled)
         cu_tangle_begin(&tree->tangle, &tree->builder);
-        tree->mixed = tree->builder.instructions.count && !tree->in_envelope;
-        ok = split(tree, tree->builder.instructions.count, true);
-    }
     CU_EACH (const CuHeldLine, line, held.lines)
-        ok = ok && (tree->mode == TANGLED ? take_line : nest_line)(tree, line->type, &line->event);
+        if (tree->mode == TANGLED)
+            ok = ok && take_line(tree, line->type, &line->event);
+        else
+            ok = ok && nest_line(tree, line->type, &line->event);
     cu_arena_free(&held.arena);
     return ok;
 }
@@ -254,22 +264,28 @@ static bool end_transaction(Tree *tree, const CuCloseEvent *facts) {
     bool ran_nothing = facts->units_consumed.known && facts->units_consumed.value == 0;
     if (!tree->unseen && facts->tail_only)
         tree->unseen = CU_DAMAGE_INCOMPLETE;
-    else if (!tree->unseen && tree->in_envelope && !instructions.count && !ran_nothing)
+    else if (!tree->unseen && tree->bounds.stated && !instructions.count && !ran_nothing)
         tree->unseen = CU_DAMAGE_NO_LOGS;
-    bool ok = (!instructions.count && !tree->in_envelope && !tree->unseen) ||
+    bool ok = (!instructions.count && !tree->bounds.stated && !tree->unseen) ||
               emit_transaction(tree, instructions, facts, false);
     cu_drop_instructions(&tree->builder, instructions.count);
-    tree->in_envelope = false;
+    tree->bounds.stated = false;
     tree->mode = NESTING;
     return ok;
 }
 
 /* The lines after the mark have gaps between them, so none of them is paired. */
-static bool mark_damage(Tree *tree, CuDamage damage, uint64_t line) {
+static bool mark_damage(Tree *tree, CuDamage damage, const CuLineEvent *mark) {
     if (!settle(tree, damage))
         return false;
+    if (mark->text.length && !tree->bounds.cut_cause.length) {
+        tree->cut_cause.length = 0;
+        cu_printf(&tree->cut_cause, "%.*s", CU_SHOW(mark->text));
+        tree->bounds.cut_cause = cu_buffer_text(&tree->cut_cause);
+        tree->bounds.cut_line = mark->line;
+    }
     tree->unseen = damage;
-    tree->first_line = tree->in_envelope ? tree->first_line : line;
+    tree->first_line = tree->bounds.stated ? tree->first_line : mark->line;
     if (damage == CU_DAMAGE_TRUNCATED && tree->mode != TRUNCATED) {
         *CU_APPEND(&tree->builder.arena, tree->loose_lines) = CU_TEXT("Log truncated");
         tree->mode = TRUNCATED;
@@ -296,20 +312,20 @@ __attribute__((noinline)) static bool take_record(Tree *tree, CuRecord *record) 
     case CU_RECORD_OPEN:
         if (!end_transaction(tree, &no_facts))
             return false;
-        tree->in_envelope = true;
+        tree->bounds.stated = true;
         tree->first_line = record->line->line;
         return true;
     case CU_RECORD_CLOSE:
         return end_transaction(tree, record->close);
     case CU_RECORD_TRUNCATED:
-        return mark_damage(tree, CU_DAMAGE_TRUNCATED, record->line->line);
+        return mark_damage(tree, CU_DAMAGE_TRUNCATED, record->line);
     case CU_RECORD_CUT:
-        return mark_damage(tree, CU_DAMAGE_INCOMPLETE, record->line->line);
+        return mark_damage(tree, CU_DAMAGE_INCOMPLETE, record->line);
     default:
         if (!cu_is_log_event(record->type))
             return cu_forward(&tree->stage, record);
         /* With no envelope, the next top-level `invoke` is the only sign of a new transaction. */
-        if (tree->mode == TRUNCATED && !tree->in_envelope && record->type == CU_RECORD_INVOKE &&
+        if (tree->mode == TRUNCATED && !tree->bounds.stated && record->type == CU_RECORD_INVOKE &&
             record->line->depth == 1 && !end_transaction(tree, &no_facts))
             return false;
         return take_line(tree, record->type, record->line);
@@ -345,6 +361,7 @@ static void destroy(CuStage *stage) {
     Tree *tree = (Tree *)stage;
     cu_namer_close(&tree->namer);
     cu_signatures_free(&tree->signatures);
+    cu_buffer_free(&tree->cut_cause);
     cu_arena_free(&tree->source_arena);
     cu_arena_free(&tree->builder.arena);
     cu_arena_free(&tree->builder.spare);
