@@ -3,6 +3,7 @@ import json
 import shutil
 from pathlib import Path
 
+import pool
 from github import TOKEN, github
 from harness import BUILD, read, sh, write
 from runner import commands_in, pairs_in
@@ -128,3 +129,15 @@ def test_comment_passes_failures_on():
         shutil.copy(BUILD / "bin/cu-ci", "cu-ci")
         assert "cannot start cu-comment" in sh("PATH=. cu-ci comment a.log --pr 7", 3, **hub.env).err
     assert not hub.comments
+
+
+def test_an_annotation_has_the_path_from_the_top_of_the_repository(monkeypatch):
+    top = Path.cwd()
+    (top / "programs/pool").mkdir(parents=True)
+    monkeypatch.chdir("programs/pool")
+    pool.C.create()
+    record = f"cu-ci test --profile -- {pool.SUITE}"
+    sh(f"{record} && cu-ci baseline save")
+    line = pool.C.add_loop()
+    result = sh(record, 1, GITHUB_WORKSPACE=str(top), **ACTIONS)
+    assert f"::error file=programs/pool/{pool.C.helper},line={line},title=" in result.err

@@ -74,10 +74,16 @@ def test_limits():
 
 
 def test_explain_prices_the_limit():
-    """(16,000 + 300) x 1.1 is 17,930 CU, and at 123,456 micro-lamports that is 2,213.57 lamports."""
+    """The limit is the one that clients are given, and the fee on it is rounded up to a lamport."""
     project()
-    shown = sh("cu-ci explain vault::Deposit a.log --unit-price 123456 --budget 5").out
-    assert "17,930 CU" in shown and "2,214 lamports" in shown and "a.log:1" in shown
+    (row,) = sh("cu-ci run a.log --format limits --margin-pct 10").json()["transactions"]
+    limit = row["cu_estimate"]
+    fee = -(-limit * 123_456 // 1_000_000)
+    explain = "explain vault::Deposit a.log --unit-price 123456 --budget 5"
+    shown = " ".join(sh(f"cu-ci {explain}").out.split())
+    assert f"{limit:,} CU is {fee:,} lamports" in shown and "a.log:1" in shown
+    found = report(explain).json()
+    assert (found["compute_limit"], found["priority_fee_lamports"], found["status"]) == (limit, fee, "fail")
     assert "`vault::Deposit`" in sh("cu-ci explain vault::Depost a.log", 2).err
 
 

@@ -5,6 +5,7 @@ import json
 import re
 import xml.etree.ElementTree as xml
 
+import pool
 import pytest
 from calls import LABELS, ORACLE, TOKEN, VAULT, Call, deposit, log, project, save_then
 from harness import FIXTURES, ROOT, STAGES, read, report, same_as_file, sh, write
@@ -131,6 +132,28 @@ def test_the_printed_command_accepts_every_rise(flags):
     sh(compare)
 
 
+def test_the_command_after_a_recording_keeps_its_profiles():
+    record = f"cu-ci test --profile -- {pool.SUITE}"
+    pool.C.create()
+    sh(f"{record} && cu-ci baseline save")
+    pool.C.add_loop()
+    sh(printed_command(sh(record, 1).out))
+    approved = json.loads(read(".cu/baseline.json"))["profiles"]
+    sh(f"{record} && cu-ci baseline save")
+    assert approved and approved.keys() >= json.loads(read(".cu/baseline.json"))["profiles"].keys()
+
+
+def test_the_command_repeats_the_program_and_its_traces():
+    flags = "--program $FIXTURES/sbf/demo.v0.so --traces $FIXTURES/traces/48_marker_nested"
+    traced = read(FIXTURES / "runtime/48_marker_nested.log")
+    write("a.log", re.sub(r"consumed (\d+)", lambda found: f"consumed {int(found[1]) // 2}", traced))
+    sh("cu-ci baseline save a.log")
+    write("a.log", traced)
+    sh(printed_command(sh(f"cu-ci compare a.log {flags}", 1).out))
+    sh(f"cu-ci compare a.log {flags}")
+    assert "sol_sha256" in read(".cu/baseline.json")
+
+
 def test_a_pipe_prints_the_same_command():
     write("idl.json", json.dumps({"address": VAULT, "metadata": {"name": "bank"}, "instructions": []}))
     for number in range(12):
@@ -245,7 +268,7 @@ def test_the_manual_shows_a_real_report():
     capture("main.ndjson", {"deposit > into an empty vault": [deposit()],
                             "close": [Call("Close", 2_000), Call("Open", 700)]})
     capture("branch.ndjson", {"deposit > into an empty vault": [deposit(10_200, 7_000)],
-                              "close": [Call("Close", 2_010), Call("Open", 700)], "close > twice": [Call("Close", 90)]})
+                              "close": [Call("Close", 2_010), Call("Open", 700)], "freeze": [Call("Freeze", 900)]})
     sh("cu-ci baseline save main.ndjson")
     shown = sh("cu-ci compare branch.ndjson", 1).out
     path = ROOT / "docs/reading-a-report.md"

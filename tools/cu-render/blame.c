@@ -7,6 +7,8 @@
 
 #include <inttypes.h>
 
+enum { BRIEF_STRETCHES = 3 };
+
 bool cu_deserves_blame(const CuScenario *scenario) {
     const CuComparison *comparison = scenario->baseline_comparison;
     return comparison && !comparison->legacy && comparison->blame.count &&
@@ -78,10 +80,15 @@ static bool is_only_renamed(const CuBlames *stretches, const CuBlame *stretch) {
     return false;
 }
 
-static void list_stretches(CuArena *arena, const CuBlames *stretches, size_t most, CuTexts *lines) {
+/* Unless all are wanted, one that is under a tenth of the change would only distract. */
+static void list_stretches(CuArena *arena, const CuComparison *comparison, bool all,
+                           CuTexts *lines) {
+    size_t most = all ? SIZE_MAX : BRIEF_STRETCHES;
+    uint64_t least = all ? 0 : cu_magnitude(comparison->delta_units) / 10;
     size_t listed = 0;
-    CU_EACH (const CuBlame, stretch, *stretches)
-        if (listed < most && !is_only_renamed(stretches, stretch)) {
+    CU_EACH (const CuBlame, stretch, comparison->stretches)
+        if (listed < most && cu_magnitude(stretch->delta_units) >= least &&
+            !is_only_renamed(&comparison->stretches, stretch)) {
             *CU_APPEND(arena, *lines) = describe_stretch(arena, stretch);
             listed++;
         }
@@ -95,8 +102,7 @@ static bool is_all_own_code(const CuComparison *comparison) {
 
 void cu_add_blame(CuDocument *document, const CuComparison *comparison, size_t most) {
     CuTexts stretches = {0};
-    /* They only split the rows of the table further, so they get half its room. */
-    list_stretches(document->arena, &comparison->stretches, most / 2, &stretches);
+    list_stretches(document->arena, comparison, most == SIZE_MAX, &stretches);
     cu_items(document, stretches);
     if (is_all_own_code(comparison)) {
         cu_item(document, CU_TEXT("all of the change is in the program's own code"));
@@ -122,7 +128,7 @@ static CuText describe_line(CuArena *arena, const CuCodeBlame *line) {
 
 void cu_list_blame(CuArena *arena, const CuComparison *comparison, size_t most, CuTexts *lines) {
     list_rows(arena, &comparison->blame, most, lines);
-    list_stretches(arena, &comparison->stretches, most, lines);
+    list_stretches(arena, comparison, most == SIZE_MAX, lines);
     const CuCodeBlame *line = cu_guilty_line(comparison->code);
     if (line)
         cu_add_remark(arena, lines, "%s CU in %s", cu_signed(line->delta_units).text,

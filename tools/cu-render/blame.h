@@ -7,7 +7,10 @@
 /* Whether its change is worth splitting up for the reader. */
 bool cu_deserves_blame(const CuScenario *scenario);
 
-/* Tables of the call paths and the code that changed: `most` rows of each, and one for the rest. */
+/*
+ * The stretches, call paths and code that changed. A table has `most` rows, and one for the rest.
+ * SIZE_MAX leaves nothing out.
+ */
 void cu_add_blame(CuDocument *document, const CuComparison *comparison, size_t most);
 
 /* The same as a line a row, for a format with no tables. */

@@ -63,10 +63,15 @@ static void add_change(CuDocument *document, const CuPage *page) {
 static void add_sample(CuDocument *document, const CuScenario *scenario) {
     const CuMeasurement *measurement = &scenario->measurement;
     cu_heading(document, CU_TEXT("The most expensive sample"));
-    cu_say(document, "%.*s:%" PRIu64 ", with %" PRIu64 " CPI%s at most, %" PRIu64 " deep",
-           CU_SHOW(measurement->source->file), measurement->source->line,
-           measurement->cpi_count.value, cu_plural(measurement->cpi_count.value),
-           measurement->cpi_depth.value);
+    CuText place = cu_format(document->arena, "%.*s:%" PRIu64, CU_SHOW(measurement->source->file),
+                             measurement->source->line);
+    if (measurement->cpi_count.value)
+        cu_say(document,
+               "%s. No sample makes more than %" PRIu64 " CPI%s, or nests deeper than %" PRIu64 ".",
+               place.data, measurement->cpi_count.value, cu_plural(measurement->cpi_count.value),
+               measurement->cpi_depth.value);
+    else
+        cu_paragraph(document, place);
     if (measurement->signature.length)
         cu_paragraph(document, measurement->signature);
     cu_add_tree(document, &scenario->call_tree->children, &scenario->scopes, &scenario->points);

@@ -164,7 +164,8 @@ static void add_section(Review *review, const CuScenario *scenario) {
     CuArena *arena = document->arena;
     cu_heading(document, cu_format(arena, "%s: %s", cu_status_word(scenario->status),
                                    cu_display_name(arena, scenario->name).data));
-    cu_items(document, cu_name_failing_tests(arena, scenario));
+    if (scenario->status == CU_STATUS_FAIL || cu_is_approved(scenario))
+        cu_items(document, cu_name_failing_tests(arena, scenario));
     CuReasons reasons = own_reasons(review, scenario);
     CU_EACH (const CuReason, reason, reasons)
         cu_item(document, reason->text);
@@ -192,8 +193,9 @@ static void add_changes(Review *review) {
     cu_items(document, cu_list_warnings(page->arena, page->report));
     for (size_t i = 0; i < cu_min(review->sections.count, room->sections); i++)
         add_section(review, review->sections.items[i]);
-    cu_add_acceptance(document, page, &review->all);
     cu_add_binary_changes(document, page->report);
+    cu_end_section(document);
+    cu_add_acceptance(document, page, &review->all);
 }
 
 static CuText describe_rest(const Review *review) {
