@@ -6,8 +6,6 @@
 enum { ID_DIGITS = 10, UNNAMED_DIGITS = 8 };
 
 CuText cu_profile_id(CuArena *arena, const CuProfile *profile) {
-    if (profile->id.length)
-        return profile->id;
     /* A sum does not depend on the order of the lines, which their numbers decide. */
     uint64_t sum = 0;
     CU_EACH (const CuStackCost, stack, profile->stacks)

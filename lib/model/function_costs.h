@@ -18,7 +18,7 @@ static inline uint64_t cu_profile_calls(const CuProfile *profile) {
     return profile->calls ? profile->calls : 1;
 }
 
-/* Its `id`, which is worked out for a record that has none. */
+/* What its `id` should be, whatever the record says. */
 CuText cu_profile_id(CuArena *arena, const CuProfile *profile);
 
 /* The own CU of each function, sorted by name. A syscall is `CALLER > SYSCALL`. */

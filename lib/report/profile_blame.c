@@ -7,6 +7,16 @@
 
 enum { FUNCTION_COLUMNS = 64, PATH_COLUMNS = 36, SOURCE_COLUMNS = 48, PROFILE_ROWS = 8 };
 
+/* An edit moves a few CU on many other lines, so rows under 1% of the largest are not shown. */
+static size_t rows_to_show(const CuCodeBlames *blames, size_t most) {
+    size_t rows = 0;
+    while (rows < cu_min(blames->count, most) &&
+           cu_magnitude(blames->items[rows].delta_units) >=
+               cu_magnitude(blames->items[0].delta_units) / 100)
+        rows++;
+    return rows;
+}
+
 /* The rows past `rows` become one, so that the table still adds up. */
 static void add_rest(CuGrid *grid, const CuCodeBlames *blames, size_t rows) {
     if (blames->count <= rows)
@@ -73,8 +83,9 @@ static bool is_of_stripped_build(const CuBlames *functions) {
 void cu_add_code_blame(CuDocument *document, const CuBlames *functions, const CuCodeChange *code,
                        size_t rows) {
     if (code && code->lines.count) {
-        add_named_rows(document, "Function (own CU)", &code->functions, rows);
-        add_line_rows(document, &code->lines, rows);
+        add_named_rows(document, "Function (own CU)", &code->functions,
+                       rows_to_show(&code->functions, rows));
+        add_line_rows(document, &code->lines, rows_to_show(&code->lines, rows));
         return;
     }
     if (code && is_of_stripped_build(functions))

@@ -11,9 +11,9 @@
 
 enum { READ_BYTES = 1 << 20 };
 
-/* Stops early on what is no ELF file, so that a wrong path is refused at once whatever its size. */
+/* Stops early on what is no SBF file, so that a wrong path is refused at once whatever its size. */
 static bool read_all(CuContext *context, const char *path, int descriptor, CuBuffer *bytes) {
-    while (bytes->length < SELFMAG || cu_starts(cu_buffer_text(bytes), ELFMAG)) {
+    while (bytes->length < sizeof(Elf64_Ehdr) || cu_is_sbf_file(cu_buffer_text(bytes))) {
         ssize_t got = read(descriptor, cu_buffer_room(bytes, READ_BYTES), READ_BYTES);
         if (got == 0)
             break;
@@ -53,6 +53,13 @@ static CuBuild *open_build(CuContext *context, CuArena *arena, CuText path, CuBu
     build->name = piped ? CU_TEXT("program") : cu_repaired_path(arena, cu_path_stem(path));
     return ok && cu_open_image(context, &build->image, shown, bytes.data, bytes.length) ? build
                                                                                         : NULL;
+}
+
+static void close_all(CuBuildList *list) {
+    CU_EACH (CuBuild *, build, *list) {
+        cu_close_image(&(*build)->image);
+        free((*build)->bytes);
+    }
 }
 
 static CuText code_of(const CuImage *image) {
@@ -143,10 +150,12 @@ static void name_functions(CuContext *context, CuArena *arena, CuBuild *build, C
 CuBuild *cu_add_found_build(CuContext *context, CuArena *arena, CuText path, const CuTexts *symbols,
                             CuBuilds *builds) {
     CuContext attempt = {0};
-    CuBuild *build = open_build(&attempt, arena, path, &builds->others);
-    if (!build || !build->image.slot_count)
+    CuBuildList opened = {0};
+    CuBuild *build = open_build(&attempt, arena, path, &opened);
+    if (!build || !build->image.slot_count) {
+        close_all(&opened);
         return NULL;
-    builds->others.count--;
+    }
     *CU_APPEND(arena, builds->programs) = build;
     build->sha256 = cu_sha256(build->image.bytes);
     find_symbols(context, arena, &build->image, symbols, builds);
@@ -173,13 +182,6 @@ bool cu_open_builds(CuContext *context, CuArena *arena, const CuTexts *programs,
     CU_EACH (CuBuild *, build, builds->programs)
         name_functions(context, arena, *build, builds);
     return true;
-}
-
-static void close_all(CuBuildList *list) {
-    CU_EACH (CuBuild *, build, *list) {
-        cu_close_image(&(*build)->image);
-        free((*build)->bytes);
-    }
 }
 
 void cu_close_builds(CuBuilds *builds) {

@@ -21,20 +21,27 @@ static bool check_range(CuContext *context, CuImage *image, const char *what, ui
                    image->path, what, end, image->bytes.length);
 }
 
+static unsigned machine_of(CuText bytes) {
+    return cu_word32(bytes.data + offsetof(Elf64_Ehdr, e_machine)) & 0xffff;
+}
+
+bool cu_is_sbf_file(CuText bytes) {
+    return bytes.length >= sizeof(Elf64_Ehdr) && cu_starts(bytes, ELFMAG) &&
+           bytes.data[EI_CLASS] == ELFCLASS64 && bytes.data[EI_DATA] == ELFDATA2LSB &&
+           (machine_of(bytes) == MACHINE_BPF || machine_of(bytes) == MACHINE_SBF);
+}
+
 static bool check_identity(CuContext *context, CuImage *image) {
-    const char *bytes = image->bytes.data;
     if (!cu_starts(image->bytes, ELFMAG))
         return cu_fail(context, CU_EXIT_DATA, "%s is %s; give a program, as in target/deploy/*.so",
                        image->path, image->bytes.length ? "not an ELF file" : "empty");
     if (!check_range(context, image, "the ELF header", 0, sizeof(Elf64_Ehdr)))
         return false;
-    unsigned machine = cu_word32(bytes + offsetof(Elf64_Ehdr, e_machine)) & 0xffff;
-    if (bytes[EI_CLASS] != ELFCLASS64 || bytes[EI_DATA] != ELFDATA2LSB ||
-        (machine != MACHINE_BPF && machine != MACHINE_SBF))
+    if (!cu_is_sbf_file(image->bytes))
         return cu_fail(context, CU_EXIT_DATA,
                        "%s is for another machine (number %u; SBF is %d or %d, 64-bit and "
                        "little-endian); build it with `cargo build-sbf`",
-                       image->path, machine, MACHINE_BPF, MACHINE_SBF);
+                       image->path, machine_of(image->bytes), MACHINE_BPF, MACHINE_SBF);
     return true;
 }
 

@@ -65,6 +65,9 @@ struct CuImage {
     const CuImage *unstripped;   /* where its names came from, if not from itself */
 };
 
+/* By its ELF header alone. */
+bool cu_is_sbf_file(CuText bytes);
+
 /* The first half of cu_open_image: checks the file and copies its sections, without linking. */
 bool cu_read_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size);
 void cu_close_image(CuImage *image);

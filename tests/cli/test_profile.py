@@ -167,6 +167,31 @@ def test_remapped_paths_do_not_make_a_dependency_the_projects():
     assert profiles("::Deposit")[0]["source_lines"] == plain["source_lines"]
 
 
+def test_calls_of_one_cost_in_one_test_each_keep_their_own_trace():
+    pool.C.create()
+    loops = "".join(f"\n for (volatile u64 {name} = {start}; {name} < {end}; {name}++) {{}}"
+                    for name, start, end in (("i", 0, "amount % 100"), ("j", "amount % 100", 100)))
+    write("fees.h", read("fees.h").replace("BASIS_POINTS;", f"BASIS_POINTS;{loops}"))
+    pool.C.build()
+    write("pool.test.cjs", read("pool.test.cjs").replace(
+        "() => send([DEPOSIT, 10n ** 9n])",
+        "async () => { for (const n of [20n, 80n, 80n]) await send([DEPOSIT, 10n ** 9n + n]); }"))
+    record()
+    few, many = sorted(profiles("::Deposit"), key=lambda profile: profile["calls"])
+    assert (few["calls"], many["calls"], few["total_units"]) == (1, 2, many["total_units"])
+    assert few["source_lines"][0]["line"] == line_of("fees.h", "u64 j")
+    assert many["source_lines"][0]["line"] == line_of("fees.h", "u64 i")
+
+
+def test_a_runtime_that_cannot_trace_and_a_damaged_trace_are_notes():
+    pool.C.create()
+    assert "no call was traced" in sh(f"cu-ci test --profile -- env -u CU_TRACE_QUEUE {SUITE}").err
+    write("damage.sh", f'''set -e; {SUITE}; cd "$CU_TRACE_QUEUE"; mkdir running/x
+                           printf 123 | tee running/x/a.regs > running/x/a.insns; mv running/x ready''')
+    assert "the trace is cut short" in sh("cu-ci test --profile -- sh damage.sh").err
+    assert profiles("::Deposit")
+
+
 def test_the_heap_is_reported_warned_of_and_limited():
     pool.C.create()
     assert "The heap is nearly full: 30,000 of 32,768 bytes" in " ".join(record().out.split())

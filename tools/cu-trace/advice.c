@@ -21,8 +21,12 @@ static uint64_t rejected_bumps(const CuPlacedSite *placed) {
     return cu_subtract(placed->site->syscall_units, placed->site->steps * CU_PDA_TRY_COST);
 }
 
+/* Without the log that the text may go to, which has a row of its own. */
 static uint64_t formatting(const CuPlacedSite *placed) {
-    return placed->work == CU_FORMATTING ? placed->site->steps + placed->site->syscall_units : 0;
+    if (placed->work != CU_FORMATTING)
+        return 0;
+    bool is_log = cu_starts(placed->place->syscall, "sol_log_");
+    return placed->site->steps + (is_log ? 0 : placed->site->syscall_units);
 }
 
 static uint64_t deserialising(const CuPlacedSite *placed) {
