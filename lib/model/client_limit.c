@@ -42,11 +42,14 @@ uint64_t cu_most_search_tries(const CuTransaction *transaction) {
 
 /*
  * A try is a fair coin, and a search ends at its first head. So the tries of two sets of keys
- * differ with a mean of 0, and a variance that is about their sum. This gives the difference that
- * is four standard deviations: it solves more = 4 * sqrt(tries + (tries + more)).
+ * differ with a mean of 0, and a variance that is about their sum. It is common for two
+ * instructions to search for one address, which doubles that variance. This gives the difference
+ * that is four standard deviations: it solves more = 4 * sqrt(repeats * (tries + (tries + more))).
  */
 static uint64_t further_tries(uint64_t tries) {
-    return tries ? cu_round(ceil(8 + sqrt(64 + 32 * (double)tries))) : 0;
+    double repeats = (double)cu_min(tries, 2);
+    return cu_round(
+        ceil(8 * repeats + sqrt(64 * repeats * repeats + 32 * repeats * (double)tries)));
 }
 
 uint64_t cu_add_margin(uint64_t units, double margin_pct) {

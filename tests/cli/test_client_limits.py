@@ -11,7 +11,7 @@ from sbf import build_c
 TSC = f"{ROOT}/tests/node_modules/.bin/tsc --strict --target es2022 --module es2022 --lib es2022"
 ODD_NAME = 'caf\u00e9 "\\${x}`*/\u202e\U0001f600\n'
 OPEN = Call("Open", 1_000)
-SWAP = Call("Swap", 946 + 9_000, [Call("Transfer", 54, program=TOKEN)])  # 10,000 CU, and room for 6 tries
+SWAP = Call("Swap", 946 + 9_000, [Call("Transfer", 54, program=TOKEN)])  # 10,000 CU: 6 tries, so 42 more
 
 
 def send(*transactions, path="a.log", first=1):
@@ -28,7 +28,7 @@ def rows(command="cu-ci run a.log", code=0):
 def test_each_sequence_has_the_limit_of_its_most_expensive_transaction():
     send([OPEN, SWAP], [SWAP, OPEN], [OPEN], [Call("Open", 1_400)], [builtin(SYSTEM), OPEN])
     found = {names: (row["samples"], row["measured_cu"], row["cu_estimate"]) for names, row in rows().items()}
-    both = (1, 11_000, 11_000 + 300 + 24 * 1_500 + 110)
+    both = (1, 11_000, 11_000 + 300 + 42 * 1_500 + 110)
     assert found == {("vault::Open", "vault::Swap"): both, ("vault::Swap", "vault::Open"): both,
                      ("vault::Open",): (2, 1_400, 1_400 + 300 + 14),
                      ("System Program", "vault::Open"): (1, 1_150, 1_150 + 300 + 12)}
@@ -42,12 +42,15 @@ def test_budget_instructions_make_no_other_sequence_and_the_margin_comes_last():
 
 def test_a_cheaper_sample_with_more_room_for_searches_sets_the_headroom():
     send([SWAP], [Call("Swap", 1_000, [Call("Transfer", 20_000, program=TOKEN)])])
-    assert rows()["vault::Swap",]["headroom_cu"] == 24 * 1_500 + 210
+    assert rows()["vault::Swap",]["headroom_cu"] == 42 * 1_500 + 210
 
 
 def test_a_failed_transaction_sets_no_limit():
-    send([OPEN], [Call("Open", 5_000), Call("Quote", 10, program=ORACLE, error="custom program error: 0x1")])
-    assert {names: row["measured_cu"] for names, row in rows().items()} == {("vault::Open",): 1_000}
+    send([OPEN])
+    write("b.log", reply(Call("Open", 5_000, error="custom program error: 0x1").lines(), 5_000,
+                         {"InstructionError": [0, {"Custom": 1}]}))
+    assert {names: row["measured_cu"] for names, row in rows("cu-ci run a.log b.log").items()} == {
+        ("vault::Open",): 1_000}
 
 
 def test_a_cut_log_sets_a_limit_only_with_the_runtimes_total():

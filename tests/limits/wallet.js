@@ -37,6 +37,7 @@ const INSTRUCTIONS = {
     },
 };
 
+// The last one searches for each of four addresses twice, so one unlucky key costs it double.
 export const TRANSACTIONS = [["search"], ["stored"], ["Associated Token Account Program::Create", "search", "search"]];
 
 /**

@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "base/number.h"
 #include "model/client_limit.h"
 #include "model/solana.h"
@@ -34,9 +35,9 @@ TEST(all_of_a_cut_log_may_be_tries) {
 
 TEST(a_limit_adds_its_parts) {
     assert_int_equal(cu_client_limit(1000, 0, 0).total, 1000 + 300 + 10);
-    /* 8 + sqrt(64 + 32 * 6) is 24. */
-    assert_int_equal(cu_client_limit(10000, 6, 0).headroom, 24 * 1500 + 100);
-    assert_int_equal(cu_client_limit(10000, 6, 10).total, 51040);
+    /* 16 + sqrt(256 + 64 * 12) is 48. */
+    assert_int_equal(cu_client_limit(20000, 12, 0).headroom, 48 * 1500 + 200);
+    assert_int_equal(cu_client_limit(20000, 12, 10).total, 101750);
 }
 
 TEST(a_limit_stops_at_the_ceiling) {
@@ -51,18 +52,26 @@ static double chance_of_tries(double searches, double tries) {
 }
 
 /* In the worst case all of the cost is tries, and the tests saw only one draw of them. */
+static double risk_of(uint64_t addresses, uint64_t repeats) {
+    uint64_t most = 4 * addresses + 100;
+    double risk = 0;
+    for (uint64_t seen = addresses; seen < most; seen++) {
+        uint64_t tries = seen * repeats;
+        uint64_t covered = cu_client_limit(tries * 1500, tries, 0).total / 1500 / repeats;
+        for (uint64_t needed = covered + 1; needed < most; needed++)
+            risk += chance_of_tries((double)addresses, (double)seen) *
+                    chance_of_tries((double)addresses, (double)needed);
+    }
+    return risk;
+}
+
 TEST(fresh_keys_run_out_less_than_once_in_30000) {
-    static const uint64_t searches[] = {1, 2, 5, 20, 100};
-    for (const uint64_t *count = searches; count < searches + 5; count++) {
-        uint64_t most = 4 * *count + 100;
-        double risk = 0;
-        for (uint64_t seen = *count; seen < most; seen++) {
-            uint64_t covered = cu_client_limit(seen * 1500, seen, 0).total / 1500;
-            for (uint64_t needed = covered + 1; needed < most; needed++)
-                risk += chance_of_tries((double)*count, (double)seen) *
-                        chance_of_tries((double)*count, (double)needed);
-        }
-        assert_true(risk > 0 && risk < 1.0 / 30000);
+    static const uint64_t addresses[] = {1, 2, 5, 20, 100};
+    for (size_t i = 0; i < CU_LENGTH(addresses); i++) {
+        assert_true(risk_of(addresses[i], 1) < 1.0 / 30000);
+        assert_true(risk_of(addresses[i], 2) < 1.0 / 30000);
+        assert_true(risk_of(addresses[i], 3) < 1.0 / 1000);
+        assert_true(risk_of(addresses[i], 3) > 1.0 / 30000);
     }
 }
 
