@@ -20,20 +20,37 @@ static bool is_one_of(uint32_t c, const char *set) {
     return c && c < 0x80 && strchr(set, (int)c);
 }
 
+/* Most text is all printable ASCII, which needs no decoding and takes one column a byte. */
+static CuText take_printable(CuText *text) {
+    size_t length = 0;
+    while (length < text->length && text->data[length] >= ' ' && text->data[length] <= '~')
+        length++;
+    CuText run = {text->data, length};
+    *text = cu_after(*text, length);
+    return run;
+}
+
 void cu_put_terminal(CuBuffer *out, CuText text) {
-    while (text.length)
+    cu_put(out, take_printable(&text));
+    while (text.length) {
         put_visible(out, cu_take_character(&text));
+        cu_put(out, take_printable(&text));
+    }
 }
 
 void cu_put_without_commands(CuBuffer *out, CuText text) {
+    const char *unwritten = text.data;
     /* The runner trims Unicode's spaces too, so only visible ASCII ends the start of a line. */
     for (bool line_start = true; text.length; text = cu_after(text, 1)) {
         char c = text.data[0];
-        cu_putc(out, c);
-        if ((line_start && cu_starts(text, "::")) || cu_starts(text, "##["))
+        if ((line_start && cu_starts(text, "::")) || cu_starts(text, "##[")) {
+            cu_put(out, cu_span(unwritten, text.data + 1));
             cu_putc(out, ' ');
+            unwritten = text.data + 1;
+        }
         line_start = c == '\n' || c == '\r' || (line_start && !(c > ' ' && c <= '~'));
     }
+    cu_put(out, cu_span(unwritten, text.data));
 }
 
 void cu_put_xml(CuBuffer *out, CuText text) {
@@ -116,8 +133,10 @@ static size_t character_width(uint32_t c) {
 }
 
 size_t cu_display_width(CuText text) {
-    size_t width = 0;
-    while (text.length)
+    size_t width = take_printable(&text).length;
+    while (text.length) {
         width += character_width(cu_take_character(&text));
+        width += take_printable(&text).length;
+    }
     return width;
 }

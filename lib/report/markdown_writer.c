@@ -57,7 +57,9 @@ static void write_text(CuDocument *document, CuBlock block, CuText text) {
 static void write_finding(CuDocument *document, const CuFinding *finding) {
     CuBuffer *out = document->out;
     start_item(document);
-    cu_printf(out, "**%s** ", finding->word);
+    cu_puts(out, "**");
+    cu_put_markdown(out, cu_text(finding->word));
+    cu_puts(out, "** ");
     put_prose(out, finding->text);
     if (finding->advice.length) {
         cu_puts(out, cu_ends(finding->text, ".") ? " " : ". ");

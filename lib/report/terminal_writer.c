@@ -66,9 +66,12 @@ static void write_finding(CuDocument *document, const CuFinding *finding) {
     start_block(document, CU_BLOCK_FINDING);
     cu_put_wrapped(&wrapped, indent,
                    cu_format(document->arena, "%s %.*s", finding->word, CU_SHOW(finding->text)));
+    CuText rest = cu_after(cu_buffer_text(&wrapped), indent);
     cu_put_repeated(&lines, ' ', indent);
-    put_in_colour(document, &lines, cu_text(finding->word), finding->colour);
-    cu_put(&lines, cu_after(cu_buffer_text(&wrapped), indent + strlen(finding->word)));
+    /* A word that had to be escaped or wrapped stays plain. */
+    if (cu_take(&rest, finding->word))
+        put_in_colour(document, &lines, cu_text(finding->word), finding->colour);
+    cu_put(&lines, rest);
     cu_buffer_free(&wrapped);
     if (finding->advice.length)
         cu_put_wrapped(&lines, indent + INDENT, finding->advice);

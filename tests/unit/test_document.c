@@ -27,7 +27,7 @@ static void add_every_block(CuDocument *document, CuText text) {
     cu_heading(document, text);
     cu_paragraph(document, text);
     cu_item(document, text);
-    cu_finding(document, (CuFinding){"FAIL", CU_RED, text, text});
+    cu_finding(document, (CuFinding){text.data, CU_RED, text, text});
     add_table(document, CU_LEFT, text);
     cu_open_fold(document, text);
     cu_code(document, text);
@@ -81,6 +81,13 @@ TEST(no_block_of_html_holds_a_logs_markup) {
     add_every_block(&document, CU_TEXT("`<script>` \"x\""));
     assert_false(cu_contains(cu_buffer_text(&out), "<script"));
     assert_true(cu_contains(cu_buffer_text(&out), "&lt;script&gt;"));
+}
+
+TEST(a_findings_word_may_be_wider_than_the_page) {
+    CuDocument document = open_document(&cu_terminal_writer);
+    cu_finding(&document,
+               (CuFinding){.word = cu_format(&arena, "%0300d", 7).data, .text = CU_TEXT("a")});
+    assert_true(cu_ends(cu_buffer_text(&out), "007 a\n"));
 }
 
 TEST(code_cannot_close_its_fence) {
@@ -146,6 +153,7 @@ int main(void) {
         cmocka_unit_test(csv_sets_prose_aside),
         cmocka_unit_test(no_block_starts_a_workflow_command),
         cmocka_unit_test(no_block_of_html_holds_a_logs_markup),
+        cmocka_unit_test(a_findings_word_may_be_wider_than_the_page),
         cmocka_unit_test(code_cannot_close_its_fence),
         cmocka_unit_test(a_paragraph_opens_no_markdown_block),
         cmocka_unit_test(each_kind_of_column_gives_way_in_its_own_place),
