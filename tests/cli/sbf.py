@@ -41,6 +41,7 @@ def build_crate(output, flags=""):
     """
     assert (RUST / "solana").exists(), "run `make test-all-deps`"
     object_file = Path(output).resolve().with_suffix(".o")
+    Path("src/lib.rs").touch()  # or cargo may find it fresh, and emit nothing
     kept = {key: value for key, value in os.environ.items() if key.startswith(("CARGO_", "SSL_CERT_"))}
     settings = {**kept, "RUSTC_BOOTSTRAP": "1", "CARGO_TARGET_DIR": str(RUST / "target"),
                 "RUSTFLAGS": f"--sysroot {RUST}/solana -Cllvm-args=-bpf-stack-size=4096 {flags}"}

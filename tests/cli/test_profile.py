@@ -200,6 +200,28 @@ def test_the_heap_is_reported_warned_of_and_limited():
     report("run --max-heap-bytes 29999", 1)
 
 
+def test_advice_on_copies_logs_and_deserialising_and_a_deep_stack():
+    pool.C.create()
+    write("fees.h", '''typedef unsigned long long u64;
+        void sol_memcpy_(u64, u64, u64);
+        static u64 read(volatile u64 n) __asm__("_ZN5borsh2de16BorshDeserialize4read17h0123456789abcdefE");
+        __attribute__((noinline)) static u64 read(volatile u64 n) { return n ? read(n - 1) ^ n : 1; }
+        static u64 with_fee(u64 amount) {
+            for (int i = 0; i < 3; i++) sol_memcpy_(0x300000000, 0x300004000, 10000);
+            sol_memcpy_(0x300000000, 0x300004000, 4000);
+            return read(58) | amount;
+        }''')
+    pool.C.build()
+    record()
+    (profile,) = profiles("::Deposit")
+    (reading,) = (each["inclusive_units"] for each in profile["functions"] if each["name"].startswith("borsh::"))
+    assert savings(profile) == {
+        "call_depth_near_limit": "60 of 64 nested calls",
+        "logging": f"100 CU could be saved at pool.c:{line_of('pool.c', 'Instruction: Deposit')}",
+        "large_copy": f"up to {3 * 10000 // 250} CU could be saved at fees.h:6",
+        "deserialising": f"up to {reading:,} CU could be saved at fees.h:4"}
+
+
 def test_a_stripped_build_says_what_is_certain_and_how_to_get_names():
     pool.C.create("-fno-inline")
     Path(pool.SYMBOLS).unlink()
@@ -219,7 +241,10 @@ def test_a_stripped_build_says_what_is_certain_and_how_to_get_names():
 def test_what_is_missing_is_named():
     pool.C.create("-g0")
     assert "pool has no debug information" in record().err
-    pool.C.build()
+    sh("cu-ci baseline save")
+    pool.C.add_loop()
+    assert "the baseline has no source lines" in " ".join(record("--max-regression-pct 5", 1).out.split())
+    Path(".cu/baseline.json").unlink()
     os.utime("fees.h", (2 ** 32, 2 ** 32))
     assert "fees.h was changed after pool was built" in record().err
     Path("elsewhere").mkdir()

@@ -153,6 +153,13 @@ void cu_blame_code(CuArena *arena, const CuCodePair *pair, CuBlames *functions, 
                       "no functions: the baseline was saved without a trace of this sample");
     if (!was_traced || !is_traced)
         return;
+    bool had_lines = before.items[0].lines.count > 0;
+    bool has_lines = after.items[0].source_lines.count > 0;
+    if (had_lines != has_lines)
+        cu_add_remark(arena, notes,
+                      "no lines: %s has no source lines for this sample; build both sides with "
+                      "debug information",
+                      had_lines ? "this run" : "the baseline");
     CuCodeBlames by_symbol = cu_blame_symbols(arena, &before, &after);
     *functions = (CuBlames){0};
     CU_EACH (const CuCodeBlame, row, by_symbol)

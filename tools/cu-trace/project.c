@@ -123,6 +123,8 @@ CuTexts cu_find_builds(CuProject *project) {
 }
 
 static CuText crate_of_file(CuArena *arena, CuText path) {
+    if (!cu_ends(path, ".rs"))
+        return (CuText){0};
     for (CuText folder = parent_of(path); folder.length; folder = parent_of(folder)) {
         const char *manifest = cu_join(arena, folder, CU_TEXT("/Cargo.toml")).data;
         CuValue root;
