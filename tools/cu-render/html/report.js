@@ -107,7 +107,7 @@ function prepare(panel) {
     if (deferred) panel.innerHTML = deferred.textContent ?? "";
     all(panel, ".flames").forEach(makeZoomable);
     // The rows of a tree, which are indented, and of a listing mean something only in their order.
-    for (const table of all(panel, "section:not(.source) > .scroll > table:not(:has(td[style]))"))
+    for (const table of all(panel, "section:not(.source, .code) > .scroll > table:not(:has(td[style]))"))
         makeSortable(table, (rows) => one(table, "tbody").replaceChildren(...rows));
 }
 

@@ -5,6 +5,7 @@
 #include "cu-render/findings.h"
 #include "model/costs.h"
 #include "model/function_costs.h"
+#include "model/policy.h"
 #include "model/stretches.h"
 #include "record/records.h"
 #include "report/names.h"
@@ -57,12 +58,36 @@ static void put_facts(CuDocument *document, const CuScenario *scenario) {
     cu_html_facts(document, &facts);
 }
 
+/* A tip holds whatever this run changed, so it must not push the change out of sight. */
+static bool is_tip(const CuDiagnostic *diagnostic) {
+    return diagnostic->severity < CU_SEVERITY_WARNING &&
+           cu_diagnostic_role(diagnostic) == CU_ROLE_ADVICE;
+}
+
 static void put_findings(CuDocument *document, const CuScenarioView *view) {
+    CuScenario without_tips = *view->scenario;
+    without_tips.diagnostics = (CuDiagnostics){0};
+    CU_EACH (const CuDiagnostic, diagnostic, view->scenario->diagnostics)
+        if (!is_tip(diagnostic))
+            *CU_APPEND(document->arena, without_tips.diagnostics) = *diagnostic;
+    cu_add_scenario_findings(document, view->page, &without_tips);
     const CuConfidence *confidence = view->scenario->confidence;
-    cu_add_scenario_findings(document, view->page, view->scenario);
     if (confidence && confidence->level != CU_LEVEL_HIGH)
         CU_EACH (const CuText, reason, confidence->reasons)
             cu_finding(document, (CuFinding){.word = "Confidence:", .text = *reason});
+}
+
+static void put_tips(CuDocument *document, const CuScenario *scenario) {
+    CuDiagnostics tips = {0};
+    CU_EACH (const CuDiagnostic, diagnostic, scenario->diagnostics)
+        if (is_tip(diagnostic))
+            *CU_APPEND(document->arena, tips) = *diagnostic;
+    if (!tips.count)
+        return;
+    cu_open_fold(document,
+                 cu_format(document->arena, "%zu tip%s", tips.count, cu_plural(tips.count)));
+    cu_html_advice(document, &tips);
+    cu_close_fold(document);
 }
 
 static void put_flames(CuDocument *document, const CuScenarioView *view) {
@@ -216,4 +241,5 @@ void cu_html_scenario(CuDocument *document, const CuScenarioView *view) {
     put_samples(document, scenario);
     cu_html_history(document, view);
     cu_puts(document->out, "</div>\n");
+    put_tips(document, scenario);
 }

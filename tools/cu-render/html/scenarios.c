@@ -43,10 +43,16 @@ static bool is_compared(const CuScenarioView *view) {
 static void add_change(CuGrid *grid, const Row *row) {
     const CuScenario *scenario = row->view.scenario;
     const CuComparison *change = scenario->baseline_comparison;
-    if (cu_change_is_known(scenario))
-        cu_grid_change_with_percent(grid, change->delta_units, change->delta_pct);
-    else
+    if (!cu_change_is_known(scenario)) {
         cu_grid_absent(grid, cu_is_new(scenario) ? "new" : "n/a");
+        return;
+    }
+    CuCellDetail *detail =
+        cu_grid_change_with_percent(grid, change->delta_units, change->delta_pct);
+    /* The figure in the CU column is then of another sample, which the change is no share of. */
+    if (detail->remark.length && change->current_units != scenario->measurement.total_cu.value)
+        detail->remark = cu_format(grid->arena, "%.*s of %s", CU_SHOW(detail->remark),
+                                   cu_grouped(change->baseline_units).text);
 }
 
 static bool has_budget(const CuScenarioView *view) {

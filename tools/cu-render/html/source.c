@@ -90,6 +90,8 @@ static void put_file(CuDocument *document, const CuProfile *profile, CuText file
     for (size_t i = 0; i < listing.count; i++) {
         CuLineCost line = listing.items[i];
         uint64_t first = cu_max(shown + 1, cu_subtract(line.line, context));
+        if (source.count && first == shown + 2)
+            first--; /* One line takes no more room than the mark of a gap. */
         if (shown && first > shown + 1)
             add_gap(&grid);
         add_context(&grid, &source, first, line.line - 1);
