@@ -74,4 +74,5 @@ bench: all | test-deps
 	$(PYTHON) tests/speed/pipeline.py $(BUILD)
 	$(MAKE) bench-binary
 	$(MAKE) bench-executor
+	$(MAKE) bench-record
 	$(MAKE) bench-rust

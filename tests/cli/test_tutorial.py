@@ -1,0 +1,50 @@
+"""Runs the tutorial's commands on real projects."""
+import os
+import re
+from pathlib import Path
+
+import pytest
+from harness import ROOT, read, sh, write
+from rust_suite import suite_in
+from suite import lay_suite, npm_packages, slow_down
+from test_release import SYSTEM_PATH
+
+PARTS = dict(re.findall(r"^## (\w+)(.*?)(?=^## )", read(ROOT / "docs/tutorial.md"), re.M | re.S))
+GIT = {"GIT_CONFIG_COUNT": "3", "GIT_CONFIG_KEY_0": "user.name", "GIT_CONFIG_VALUE_0": "test",
+       "GIT_CONFIG_KEY_1": "user.email", "GIT_CONFIG_VALUE_1": "test@localhost",
+       "GIT_CONFIG_KEY_2": "protocol.file.allow", "GIT_CONFIG_VALUE_2": "always"}
+
+
+def commands(part):
+    return "set -e\n" + "".join(re.findall(r"^```sh\n(.*?)^```", PARTS[part], re.M | re.S))
+
+
+def test_typescript():
+    sh(f"mkdir -p clone/build/npm && cp {' '.join(map(str, npm_packages()))} clone/build/npm")
+    env = {"CU_TOOLS": str(Path("clone").resolve()), "PATH": SYSTEM_PATH, "npm_config_offline": "true", **GIT}
+    os.chdir(lay_suite("project", packages_in="."))
+    write("package.json", '{"scripts": {"test": "node --test"}}')
+    assert "vault::Withdraw" in sh("git init -q\n" + commands("TypeScript"), **env).out
+    assert set(sh("git ls-files .cu").out.split()) <= {".cu/.gitignore", ".cu/baseline.json"}
+    sh("rm -r node_modules && npm ci && npx cu-ci test --baseline .cu/baseline.json", **env)
+    slow_down(Path.cwd())
+    assert "charges for a large sum" in sh("npx cu-ci test", 1, **env).out
+    sh(commands("Require").replace("cu-ci", "npx cu-ci") + "npx cu-ci test", **env)
+
+
+@pytest.mark.toolchains
+def test_rust():
+    def one_runtime(path, text):
+        return text.replace("[workspace]\n", '[workspace]\ndefault-members = ["litesvm"]\n')
+
+    env = {"CU_TOOLS": str(ROOT), "CU_TOOLS_URL": f"file://{ROOT}", **GIT}
+    with suite_in("rust-tutorial", edit=one_runtime) as suite:
+        def run(script, code=0, **more):
+            installed = 'PATH="$OUT/.local/bin:${PATH#*:}"'
+            return suite.run(f"{installed}\n{script.replace('$HOME', '$OUT')}", code, **env, **more)
+
+        run("rm -rf .git .gitmodules .github .cu cu-profiler.* && git init -q")
+        assert "InitializeMint2" in run(commands("Rust")).out
+        assert "cargo build-sbf" in read(suite.folder / ".github/workflows/cu-profiler.yml")
+        assert "more_work" in run("cu-ci test -- cargo test", 1, WORK="130").out
+        run(commands("Require") + "cu-ci test -- cargo test", WORK="130")
