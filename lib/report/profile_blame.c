@@ -1,6 +1,7 @@
 #include "profile_blame.h"
 
 #include "base/number.h"
+#include "binary_blocks.h"
 #include "model/function_costs.h"
 #include "profile_names.h"
 #include "profile_tables.h"
@@ -42,7 +43,8 @@ static void add_named_rows(CuDocument *document, const char *heading, const CuCo
         cu_grid_change(&grid, blame->delta_units);
         cu_grid_count(&grid, blame->baseline_units);
         cu_grid_count(&grid, blame->current_units);
-        cu_grid_cell(&grid, cu_short_function(document->arena, blame->name, FUNCTION_COLUMNS));
+        cu_grid_cell(&grid, cu_short_function(document->arena, blame->name,
+                                              cu_columns_in(document, FUNCTION_COLUMNS)));
     }
     add_rest(&grid, blames, rows);
     cu_table(document, &grid);
@@ -58,10 +60,13 @@ static void add_line_rows(CuDocument *document, const CuCodeBlames *blames, size
         const CuCodeBlame *blame = &blames->items[i];
         cu_grid_change(&grid, blame->delta_units);
         if (blame->line) {
-            cu_grid_cell(&grid, cu_short_place(arena, blame->file, blame->line, PATH_COLUMNS));
-            cu_grid_cell(&grid, cu_short_source(arena, blame->text, SOURCE_COLUMNS));
+            cu_grid_cell(&grid, cu_short_place(arena, blame->file, blame->line,
+                                               cu_columns_in(document, PATH_COLUMNS)));
+            cu_grid_cell(&grid, cu_short_source(arena, blame->text,
+                                                cu_columns_in(document, SOURCE_COLUMNS)));
         } else {
-            cu_grid_cell(&grid, cu_short_function(arena, blame->name, PATH_COLUMNS));
+            cu_grid_cell(&grid, cu_short_function(arena, blame->name,
+                                                  cu_columns_in(document, PATH_COLUMNS)));
             cu_grid_cell(&grid,
                          cu_text(blame->current_units.known ? "" : "(lines that no longer run)"));
         }

@@ -102,7 +102,8 @@ static void add_functions(CuDocument *document, const CuProfile *profile, size_t
         cu_grid_column(&grid, "Calls", CU_RIGHT);
     for (size_t i = 0; i < cu_min(functions->count, rows); i++) {
         const CuFunctionCost *function = &functions->items[i];
-        CuText name = cu_short_function(document->arena, function->name, FUNCTION_COLUMNS);
+        CuText name = cu_short_function(document->arena, function->name,
+                                        cu_columns_in(document, FUNCTION_COLUMNS));
         cu_grid_printf(&grid, "%.*s%s", CU_SHOW(name), function->syscall ? " (syscall)" : "");
         cu_grid_count(&grid, cu_count(function->self_units));
         cu_grid_share(&grid, function->self_units, profile->total_units);
@@ -125,13 +126,16 @@ static void add_lines(CuDocument *document, const CuProfile *profile, size_t row
     cu_grid_column(&grid, by_source ? "Source" : "In", CU_LEFT);
     for (size_t i = 0; i < cu_min(lines->count, rows); i++) {
         const CuLineCost *line = &lines->items[i];
-        cu_grid_cell(&grid, cu_short_place(arena, line->file, line->line, PATH_COLUMNS));
+        cu_grid_cell(&grid, cu_short_place(arena, line->file, line->line,
+                                           cu_columns_in(document, PATH_COLUMNS)));
         cu_grid_count(&grid, cu_count(line->units));
         cu_grid_share(&grid, line->units, profile->total_units);
         if (by_source)
-            cu_grid_cell(&grid, cu_short_source(arena, line->text, SOURCE_COLUMNS));
+            cu_grid_cell(
+                &grid, cu_short_source(arena, line->text, cu_columns_in(document, SOURCE_COLUMNS)));
         else
-            cu_grid_cell(&grid, cu_short_function(arena, line->function, SOURCE_COLUMNS));
+            cu_grid_cell(&grid, cu_short_function(arena, line->function,
+                                                  cu_columns_in(document, SOURCE_COLUMNS)));
     }
     cu_table(document, &grid);
 }

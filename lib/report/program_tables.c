@@ -83,7 +83,8 @@ static void add_growth(CuDocument *document, const CuProgram *program, const cha
             continue;
         uint64_t lamports =
             cu_multiply(cu_magnitude(growth->delta_bytes), program->lamports_per_byte);
-        cu_grid_cell(&grid, cu_short_function(document->arena, growth->name, NAME_COLUMNS));
+        cu_grid_cell(&grid, cu_short_function(document->arena, growth->name,
+                                              cu_columns_in(document, NAME_COLUMNS)));
         cu_grid_count(&grid, growth->baseline_bytes);
         cu_grid_count(&grid, growth->current_bytes);
         cu_grid_change(&grid, growth->delta_bytes);
@@ -119,7 +120,8 @@ static void add_functions(CuDocument *document, const CuProgram *program) {
     cu_grid_column(&grid, "Syscalls", CU_RIGHT);
     for (size_t i = 0; i < cu_min(program->functions.count, ROWS); i++) {
         const CuFunction *function = &program->functions.items[i];
-        cu_grid_cell(&grid, cu_short_function(document->arena, function->name, NAME_COLUMNS));
+        cu_grid_cell(&grid, cu_short_function(document->arena, function->name,
+                                              cu_columns_in(document, NAME_COLUMNS)));
         cu_grid_printf(&grid, "%s", cu_grouped(function->size).text);
         cu_grid_share(&grid, function->size, program->size);
         cu_grid_printf(&grid, "%s%s", function->frame_is_lower_bound ? ">=" : "",

@@ -49,7 +49,7 @@ def changes(scenario):
     return [(row["path"], row["delta_units"]) for row in scenario["baseline_comparison"].get("functions", [])]
 
 
-def test_the_gate_names_the_function_that_became_dearer():
+def test_the_gate_names_the_function_that_became_more_expensive():
     write("bench.toml", PLAN)
     build_vault()
     bench = "bench --program vault.so --profile"
