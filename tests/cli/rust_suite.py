@@ -41,6 +41,19 @@ class Suite:
         assert found == charged
         return found
 
+    def profile(self, command):
+        """Requires each test's profile of the demo program, built from traces, to add up to its last charge."""
+        done = self.run(f'cu-ci test --profile --program "$SBF/demo.v0.so" -- {command} --test deposits')
+        assert "could not be tied" not in done.err
+        records = (json.loads(line) for line in read(self.folder / ".cu/capture.ndjson.profiles").splitlines())
+        profiles = {record["test"].rpartition(" > ")[2]: record for record in records if record["type"] == "profile"}
+        charges = (line.split("\t") for line in read("charged.tsv").splitlines())
+        last = {name: int(units) for group, name, units in charges if group == "deposits"}
+        assert {test: sum(function["self_units"] for function in profile["functions"])
+                for test, profile in profiles.items()} == last
+        assert not any(profile.get("unattributed_units") for profile in profiles.values())
+        return done
+
 
 def captured(test):
     """The capture's own records for one test."""

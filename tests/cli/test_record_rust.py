@@ -74,6 +74,14 @@ def test_a_failure_keeps_its_error(suite, runtime):
     assert captured("a_refusal")[-1]["meta"]["err"] == {"InstructionError": [0, {"Custom": 42}]}
 
 
+@pytest.mark.parametrize("runtime", ["litesvm", "mollusk"])
+@pytest.mark.parametrize("runner", ["cargo test", "cargo nextest run"])
+def test_profiles_add_up_to_each_tests_charge_and_need_no_other_build(suite, runtime, runner):
+    command = f"{runner} --locked -p on-{runtime}"
+    suite.record(f"{command} --test deposits")
+    assert "Compiling" not in suite.profile(command).err
+
+
 def test_a_binary_that_cargo_test_builds_keeps_random_keys(suite):
     tool = '"$CARGO_TARGET_DIR/debug/new-key" >> "$OUT/keys"'
     suite.run(f"cu-record -- sh -c '{LITESVM} --test deposits && {tool} && {tool}'")

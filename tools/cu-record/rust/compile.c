@@ -15,18 +15,17 @@ enum { REJECTED = 1 };
 typedef struct Job {
     const CuRustcCall *call;
     const CuCrate *crate;
-    CuPair stamp;
     CuOverlay overlay;
     size_t root_index; /* among the arguments */
     CuText root_path;
     CuText patched_path; /* may be the root's */
 } Job;
 
-static CuText replace(CuArena *arena, CuText text, CuText old, CuText new) {
+static CuText replace(CuArena *arena, CuText text, CuText old, CuText with) {
     CuBuffer out = {0};
     for (const char *found; (found = cu_find(text, old));) {
         cu_put(&out, cu_span(text.data, found));
-        cu_put(&out, new);
+        cu_put(&out, with);
         text = cu_span(found + old.length, cu_end(text));
     }
     cu_put(&out, text);
@@ -44,10 +43,10 @@ static CuText apply_patches(const Job *job, unsigned features) {
             continue;
         if (!cu_contains(source, patch->anchor))
             return (CuText){0};
-        CuText new = cu_text(patch->replacement);
-        new = replace(arena, new, CU_TEXT("$"), CU_TEXT("crate::cu_record"));
-        new = replace(arena, new, CU_TEXT("@"), cu_text(patch->anchor));
-        source = replace(arena, source, cu_text(patch->anchor), new);
+        CuText text = cu_text(patch->replacement);
+        text = replace(arena, text, CU_TEXT("$"), CU_TEXT("crate::cu_record"));
+        text = replace(arena, text, CU_TEXT("@"), cu_text(patch->anchor));
+        source = replace(arena, source, cu_text(patch->anchor), text);
     }
     return source;
 }
@@ -57,7 +56,7 @@ static CuText hook_module(const Job *job, CuText modules, CuText constant) {
     CuArena *arena = job->call->arena;
     CuText text =
         cu_format(arena, "\nmod cu_record {\nconst _: Option<&str> = option_env!(\"%s\");\n%s\n",
-                  job->stamp.key.data, constant.data);
+                  cu_patch_stamp(arena, job->crate).key.data, constant.data);
     while (modules.length) {
         CuText name = cu_take_word(&modules);
         CuText source = cu_hook_source(name);
@@ -99,10 +98,11 @@ static CuTexts arguments_for(const Job *job, CuText root, unsigned features) {
     return arguments;
 }
 
-/* False when rustc rejected the source. What it said is then kept beside the overlay. */
+/* False when rustc rejected the source. What it said is then kept beside the artifacts. */
 static bool compile(const Job *job, CuText patched, CuText module, unsigned features,
                     int *exit_code) {
     CuArena *arena = job->call->arena;
+    cu_remove_tree(job->overlay.folder.data);
     bool patches_root = cu_equal(job->patched_path, job->root_path);
     CuText root = patches_root ? patched : cu_read_bytes(arena, job->root_path);
     if (!root.data || !patched.data ||
@@ -118,7 +118,7 @@ static bool compile(const Job *job, CuText patched, CuText module, unsigned feat
     CuText said = cu_read_to_end(arena, rustc.errors);
     *exit_code = cu_reap(&rustc);
     if (*exit_code == REJECTED) {
-        cu_write_bytes(cu_join(arena, job->overlay.folder, CU_TEXT(".rejected")), said);
+        cu_write_bytes(cu_join(arena, job->call->output, CU_TEXT(".rejected")), said);
         return false;
     }
     restore_dependency_paths(job);
@@ -165,15 +165,14 @@ static bool compile_with_message(const Job *job, int *exit_code) {
     CuText module = hook_module(job, CU_TEXT("start spool unpatched"), constant);
     Job root_only = *job;
     root_only.patched_path = job->root_path;
-    root_only.overlay.folder = cu_join(call->arena, call->output, CU_TEXT(".cu-unpatched"));
     return compile(&root_only, cu_read_bytes(call->arena, job->root_path), module, 0, exit_code);
 }
 
 bool cu_compile_patched(const CuRustcCall *call, const CuCrate *crate, int *exit_code) {
     CuArena *arena = call->arena;
-    Job job = {.call = call, .crate = crate, .stamp = cu_patch_stamp(arena, crate)};
+    Job job = {.call = call, .crate = crate};
     const char *package_folder = getenv("CARGO_MANIFEST_DIR");
-    job.overlay.folder = cu_format(arena, "%s.cu-%s", call->output.data, job.stamp.value.data);
+    job.overlay.folder = cu_join(arena, call->output, CU_TEXT(".cu-patched"));
     while (job.root_index < call->arguments.count &&
            !cu_ends(call->arguments.items[job.root_index], ".rs"))
         job.root_index++;

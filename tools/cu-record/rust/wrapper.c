@@ -29,9 +29,10 @@ void cu_rust_prepare(const char *self_path) {
     if (!wrapper.data)
         wrapper = cu_text(getenv("CARGO_BUILD_RUSTC_WRAPPER"));
     /* Under another cu-record, the user's wrapper is already known. */
-    if (wrapper.data && !cu_is(cu_path_stem(wrapper), "cu-record"))
-        setenv(USERS_WRAPPER, cu_cargo_program(&arena, cu_resolve_path(&arena, "."), wrapper).data,
-               1);
+    if (wrapper.data && !cu_is(cu_path_stem(wrapper), "cu-record")) {
+        CuText here = cu_resolve_path(&arena, ".");
+        setenv(USERS_WRAPPER, cu_cargo_program(&arena, here, wrapper).data, 1);
+    }
     setenv("RUSTC_WRAPPER", self_path, 1);
     /* The version differs between `cargo test` and `cargo build`, so neither may remember it. */
     setenv("CARGO_CACHE_RUSTC_INFO", "0", 1);
