@@ -118,7 +118,7 @@ def test_a_change_that_could_be_in_either_scope_colours_neither():
 def test_a_frame_is_coloured_by_its_total():
     compare([swap()], [swap(own=19_734, oracle=8_094)])
     whole = frames("cu-ci compare test.log", 1)["vault::Swap"]
-    assert hue(whole) == "red" and "+2,828 against the baseline, and -266 in its own CU" in whole["says"]
+    assert hue(whole) == "red" and "+2,828 against the baseline, and -266 without its calls" in whole["says"]
 
 
 def test_a_call_that_has_gone_lowers_its_callers_total():

@@ -61,7 +61,7 @@ static CuText describe_change(CuArena *arena, const CuFlameGraph *graph, const C
         return CU_TEXT("; new since the baseline");
     bool is_split = !graph->in_bytes && frame->own_change && frame->own_change != frame->change;
     if (is_split)
-        return cu_format(arena, "; %s against the baseline, and %s in its own CU",
+        return cu_format(arena, "; %s against the baseline, and %s without its calls and scopes",
                          cu_signed(frame->change).text, cu_signed(frame->own_change).text);
     if (frame->change)
         return cu_format(arena, "; %s against the baseline", cu_signed(frame->change).text);
@@ -75,7 +75,8 @@ CuText cu_flame_description(CuArena *arena, const CuFlameGraph *graph, const CuF
                             cu_grouped(frame->total).text, unit, is_scope ? " (estimated)" : "",
                             cu_percent((double)frame->total, graph->root->total).value);
     if (!graph->in_bytes && frame->children.count && frame->own)
-        text = cu_format(arena, "%s; own %s", text.data, cu_grouped(frame->own).text);
+        text =
+            cu_format(arena, "%s; %s in no frame beneath", text.data, cu_grouped(frame->own).text);
     return cu_join(arena, cu_join(arena, frame->name, text), describe_change(arena, graph, frame));
 }
 

@@ -18,7 +18,7 @@ static void put_blame(CuDocument *document, const char *title, const char *headi
         cu_grid_units(&grid, blame->current_units, CU_BASIS_NONE);
         cu_grid_change(&grid, blame->delta_units);
     }
-    cu_html_table_part(document, title, CU_TEXT("in own CU"), &grid);
+    cu_html_table_part(document, title, CU_TEXT("each row without its calls and scopes"), &grid);
 }
 
 void cu_html_code_blame(CuDocument *document, const CuScenario *scenario) {

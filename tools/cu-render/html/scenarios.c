@@ -63,6 +63,8 @@ static void add_budget(CuGrid *grid, const Row *row) {
     const CuMeasurement *measured = &row->view.scenario->measurement;
     CuCount budget = cu_budget_of(row->view.scenario);
     CuCellDetail *detail = cu_grid_units(grid, budget, CU_BASIS_NONE);
+    if (budget.known && measured->total_cu.value > budget.value)
+        grid->cells.items[grid->cells.count - 1].colour = CU_RED;
     CuReal used = cu_percent((double)measured->total_cu.value, budget.value);
     if (measured->total_cu.known && used.known)
         detail->remark =
