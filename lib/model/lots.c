@@ -70,12 +70,18 @@ void cu_sort_lots(CuLots lots) {
     CU_SORT(lots, by_mean);
 }
 
-CuCostPair cu_pair_of(const CuLot *before, const CuLot *after, bool noisy) {
+CuCostPair cu_pair_of(const CuLot *before, const CuLot *after, double variance) {
     CuCostPair pair = {*before, *after, cu_change(before->cu, after->cu), false};
-    if (noisy)
-        pair.change =
-            cu_change_through_noise(pair.change, after->mean - before->mean,
-                                    cu_pda_chance((double)before->count, (double)after->count));
+    if (variance == 0)
+        return pair;
+    int64_t of_lowest = pair.change;
+    pair.change = cu_change_through_noise(
+        of_lowest, after->mean - before->mean,
+        cu_pda_chance(variance, (double)before->count, (double)after->count));
+    /* The code changed. Searches only add, so the lowest of as many samples is evidence as well. */
+    if (cu_magnitude(pair.change) > CU_SMALL_CHANGE && before->count == after->count &&
+        of_lowest > pair.change)
+        pair.change = of_lowest;
     return pair;
 }
 
@@ -86,13 +92,13 @@ uint64_t cu_take_samples(CuLot *before, CuLot *after) {
     return taken;
 }
 
-CuCostPairs cu_pair_in_order(CuArena *arena, CuLots before, CuLots after, bool noisy) {
+CuCostPairs cu_pair_in_order(CuArena *arena, CuLots before, CuLots after, double variance) {
     CuCostPairs pairs = {0};
     for (size_t i = 0, j = 0; i < before.count && j < after.count;) {
         CuLot *old = &before.items[i];
         CuLot *new = &after.items[j];
         if (cu_take_samples(old, new))
-            *CU_APPEND(arena, pairs) = cu_pair_of(old, new, noisy);
+            *CU_APPEND(arena, pairs) = cu_pair_of(old, new, variance);
         if (!old->unpaired)
             i++;
         if (!new->unpaired)

@@ -20,12 +20,13 @@ void cu_append_lots(CuArena *arena, CuLots *lots, CuLots more);
 /* By mean, which is `cu` unless the lot is noisy. */
 void cu_sort_lots(CuLots lots);
 
-CuCostPair cu_pair_of(const CuLot *before, const CuLot *after, bool noisy);
+/* `variance` is that of the PDA noise to discount, in steps squared; 0 discounts none. */
+CuCostPair cu_pair_of(const CuLot *before, const CuLot *after, double variance);
 
 /* Marks as many samples of both as can be as paired, and returns that number. */
 uint64_t cu_take_samples(CuLot *before, CuLot *after);
 
 /* Pairs first with first, and so on, until one side has no sample left. */
-CuCostPairs cu_pair_in_order(CuArena *arena, CuLots before, CuLots after, bool noisy);
+CuCostPairs cu_pair_in_order(CuArena *arena, CuLots before, CuLots after, double variance);
 
 #endif

@@ -17,12 +17,8 @@ int64_t cu_nearest_with_remainder(double observed, int64_t change) {
     return remainder + (int64_t)fmax(-most_steps, fmin(steps, most_steps)) * CU_PDA_TRY_COST;
 }
 
-/*
- * A search takes a geometric number of tries, of variance 2; this allows for four searches. At 3.5
- * standard deviations, identical code fails well under one run in a hundred.
- */
-double cu_pda_chance(double samples_before, double samples_after) {
-    const double variance = 8;
+/* At 3.5 standard deviations, identical code fails well under one run in a hundred. */
+double cu_pda_chance(double variance, double samples_before, double samples_after) {
     const double deviations = 3.5;
     return deviations * sqrt(variance * (1 / samples_before + 1 / samples_after)) * CU_PDA_TRY_COST;
 }

@@ -18,8 +18,11 @@ int64_t cu_step_remainder(int64_t change);
 /* The figure nearest to `observed` that has the same remainder as `change`. */
 int64_t cu_nearest_with_remainder(double observed, int64_t change);
 
+/* In steps squared. A search takes a geometric number of tries, of variance 2. */
+enum { CU_ONE_SEARCH = 2, CU_FOUR_SEARCHES = 8 };
+
 /* The largest difference between the means of two runs, in CU, that chance explains. */
-double cu_pda_chance(double samples_before, double samples_after);
+double cu_pda_chance(double variance, double samples_before, double samples_after);
 
 /*
  * What a limit is to hold, when two samples differ by `change` and their means by `observed`, which

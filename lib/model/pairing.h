@@ -13,6 +13,7 @@ typedef struct CuLot {
     uint64_t shape;
     const CuSampleSet *set; /* a sample that costs `cu`; NULL when it came from a histogram */
     double mean;
+    double squares;    /* the sum of its samples' squared distances from the mean */
     uint64_t unpaired; /* how many of them are still to be paired */
 } CuLot;
 

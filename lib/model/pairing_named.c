@@ -5,12 +5,12 @@
 
 typedef struct Pairer {
     CuArena *arena;
-    bool noisy;
+    double variance; /* as for cu_pair_of */
     CuCostPairs *pairs;
 } Pairer;
 
 static void pair_in_order(const Pairer *pairer, CuLots before, CuLots after) {
-    CuCostPairs pairs = cu_pair_in_order(pairer->arena, before, after, pairer->noisy);
+    CuCostPairs pairs = cu_pair_in_order(pairer->arena, before, after, pairer->variance);
     CU_EACH (const CuCostPair, pair, pairs)
         *CU_APPEND(pairer->arena, *pairer->pairs) = *pair;
 }
@@ -46,14 +46,14 @@ static void pair_near(const Pairer *pairer, CuLots before, CuLots after, uint64_
         CU_EACH (CuLot, new, after) {
             if (!new->unpaired || !old->unpaired)
                 continue;
-            uint64_t distance = cu_magnitude(cu_pair_of(old, new, pairer->noisy).change);
+            uint64_t distance = cu_magnitude(cu_pair_of(old, new, pairer->variance).change);
             if (distance < least || (old->cu == new->cu &&distance == least)) {
                 nearest = new;
                 least = distance;
             }
         }
         if (nearest && cu_take_samples(old, nearest))
-            *CU_APPEND(pairer->arena, *pairer->pairs) = cu_pair_of(old, nearest, pairer->noisy);
+            *CU_APPEND(pairer->arena, *pairer->pairs) = cu_pair_of(old, nearest, pairer->variance);
         else
             i++;
     }
@@ -102,7 +102,7 @@ static void keep_unpaired(CuLots all, uint64_t shape, CuLots left) {
 
 void cu_pair_within_test(CuArena *arena, CuLots before, CuLots after, bool noisy,
                          CuPairing *pairing) {
-    Pairer pairer = {arena, noisy, &pairing->pairs};
+    Pairer pairer = {arena, noisy ? CU_FOUR_SEARCHES : 0, &pairing->pairs};
     start(before);
     start(after);
     CuCounts shapes = cu_shapes_of(arena, before, after);

@@ -12,8 +12,8 @@ enum { ANCHORS = 8 };
 
 typedef struct Pairer {
     CuArena *arena;
-    bool noisy;
     CuPairing *pairing;
+    double variance; /* of the noise, as the samples suggest; 0 when none is discounted */
 } Pairer;
 
 static int by_remainder(const void *a, const void *b) {
@@ -21,9 +21,12 @@ static int by_remainder(const void *a, const void *b) {
                     ((const CuLot *)b)->cu % CU_PDA_TRY_COST);
 }
 
+/* `other` has one cost. */
 static void absorb(CuLot *lot, const CuLot *other) {
-    double count = (double)lot->count + (double)other->count;
-    lot->mean += (other->mean - lot->mean) * (double)other->count / count;
+    double share = (double)other->count / ((double)lot->count + (double)other->count);
+    double distance = other->mean - lot->mean;
+    lot->squares += distance * distance * (double)lot->count * share;
+    lot->mean += distance * share;
     lot->unpaired = lot->count = cu_add(lot->count, other->count);
 }
 
@@ -39,7 +42,8 @@ static CuLots join_noisy_lots(CuArena *arena, CuLots lots) {
         CuLots alike = {lots.items + first, end - first, 0};
         cu_sort_lots(alike);
         CU_EACH (const CuLot, lot, alike)
-            if (lot > alike.items && lot->mean - lot[-1].mean <= cu_pda_chance(1, 1))
+            if (lot > alike.items &&
+                lot->mean - lot[-1].mean <= cu_pda_chance(CU_FOUR_SEARCHES, 1, 1))
                 absorb(&joined.items[joined.count - 1], lot);
             else
                 *CU_APPEND(arena, joined) = *lot;
@@ -47,20 +51,40 @@ static CuLots join_noisy_lots(CuArena *arena, CuLots lots) {
     return joined;
 }
 
-/* A change that samples may share, and how far a pair's remainder may be from its own. */
+/* It begins as if four samples had shown four searches, so that a few cannot make it small. */
+static double estimate_variance(CuLots before, CuLots after) {
+    double freedom = 4;
+    double squares = freedom * CU_FOUR_SEARCHES;
+    const CuLots sides[] = {before, after};
+    for (size_t i = 0; i < CU_LENGTH(sides); i++)
+        CU_EACH (const CuLot, lot, sides[i]) {
+            squares += lot->squares / CU_PDA_TRY_COST / CU_PDA_TRY_COST;
+            freedom += (double)lot->count - 1;
+        }
+    return fmax(squares / freedom, CU_ONE_SEARCH);
+}
+
+/* Samples that share a key understate the variance, so the same code gets the benefit of the doubt.
+ */
+static double generous_variance(const Pairer *pairer) {
+    return pairer->variance > 0 ? fmax(pairer->variance, CU_FOUR_SEARCHES) : 0;
+}
+
+/* A change that samples may share. */
 typedef struct Shift {
     int64_t units;
-    uint64_t slack;
+    uint64_t slack;  /* how far a pair's remainder may be from its own */
+    double variance; /* as for cu_pair_of */
 } Shift;
 
-static bool fits(const Pairer *pairer, const CuLot *old, const CuLot *new, Shift shift) {
+static bool fits(const CuLot *old, const CuLot *new, Shift shift) {
     int64_t change = cu_change(old->cu, new->cu);
-    if (!pairer->noisy)
+    if (shift.variance == 0)
         return change == shift.units;
     int64_t miss = cu_step_remainder(cu_step_remainder(change) - cu_step_remainder(shift.units));
     return cu_magnitude(miss) <= shift.slack &&
            fabs(new->mean - old->mean - (double)shift.units) <=
-               cu_pda_chance((double)old->count, (double)new->count);
+               cu_pda_chance(shift.variance, (double)old->count, (double)new->count);
 }
 
 typedef struct Support {
@@ -71,7 +95,7 @@ typedef struct Support {
 /* Takes the samples that `shift` explains off two sorted lists. `pairs` may be NULL. */
 static Support cancel(const Pairer *pairer, CuLots before, CuLots after, Shift shift,
                       CuCostPairs *pairs) {
-    double window = pairer->noisy ? cu_pda_chance(1, 1) : 0;
+    double window = cu_pda_chance(shift.variance, 1, 1);
     Support support = {0};
     size_t first = 0;
     CU_EACH (CuLot, old, before) {
@@ -80,12 +104,12 @@ static Support cancel(const Pairer *pairer, CuLots before, CuLots after, Shift s
             first++;
         for (size_t j = first; j < after.count && after.items[j].mean <= expected + window; j++) {
             CuLot *new = &after.items[j];
-            if (!old->unpaired || !new->unpaired || !fits(pairer, old, new, shift))
+            if (!old->unpaired || !new->unpaired || !fits(old, new, shift))
                 continue;
             support.samples = cu_add(support.samples, cu_take_samples(old, new));
             support.pairs++;
             if (pairs)
-                *CU_APPEND(pairer->arena, *pairs) = cu_pair_of(old, new, pairer->noisy);
+                *CU_APPEND(pairer->arena, *pairs) = cu_pair_of(old, new, shift.variance);
         }
     }
     return support;
@@ -107,7 +131,8 @@ typedef struct Search {
 /* Any two costs differ by something, so a large shift needs more than one pair to vouch for it. */
 static void try_shift(Search *search, int64_t units) {
     Support support =
-        cancel(search->pairer, search->before, search->after, (Shift){units, CU_KEY_JITTER}, NULL);
+        cancel(search->pairer, search->before, search->after,
+               (Shift){units, CU_KEY_JITTER, generous_variance(search->pairer)}, NULL);
     unpair(search->before);
     unpair(search->after);
     size_t fewer = cu_min(search->before.count, search->after.count);
@@ -122,7 +147,7 @@ static void try_shift(Search *search, int64_t units) {
 
 static void try_shifts_between(Search *search, const CuLot *old, const CuLot *new) {
     int64_t change = cu_change(old->cu, new->cu);
-    if (!search->pairer->noisy) {
+    if (search->pairer->variance == 0) {
         try_shift(search, change);
         return;
     }
@@ -150,7 +175,7 @@ static int64_t common_shift(const Pairer *pairer, CuLots before, CuLots after) {
 }
 
 /* Pairs that share a shift are measured together, so chance explains less than for each alone. */
-static void pool_noise(CuCostPairs pairs) {
+static void pool_noise(CuCostPairs pairs, double variance) {
     double weights = 0;
     double sum = 0;
     CU_EACH (const CuCostPair, pair, pairs) {
@@ -161,7 +186,7 @@ static void pool_noise(CuCostPairs pairs) {
     CU_EACH (CuCostPair, pair, pairs)
         pair->change =
             cu_change_through_noise(cu_change(pair->before.cu, pair->after.cu), sum / weights,
-                                    cu_pda_chance(2 * weights, 2 * weights));
+                                    cu_pda_chance(variance, 2 * weights, 2 * weights));
 }
 
 static void add_pairs(const Pairer *pairer, CuCostPairs pairs) {
@@ -199,7 +224,7 @@ static void read_both_ways(const Pairer *pairer, CuLots before, CuLots after) {
     const CuLot *most_expensive_new = &after.items[after.count - 1];
     uint64_t old_count = cu_unpaired_samples(before);
     uint64_t new_count = cu_unpaired_samples(after);
-    CuDoubt doubt = {.harsh = cu_pair_of(cheapest_old, most_expensive_new, pairer->noisy),
+    CuDoubt doubt = {.harsh = cu_pair_of(cheapest_old, most_expensive_new, pairer->variance),
                      .test_added = new_count > old_count};
     if (doubt.test_added) {
         drop_cheapest(after, new_count - old_count, cheapest_old->mean / 2);
@@ -207,7 +232,7 @@ static void read_both_ways(const Pairer *pairer, CuLots before, CuLots after) {
         drop_most_expensive(before, old_count - new_count, 2 * most_expensive_new->mean);
         drop_cheapest(before, cu_unpaired_samples(before) - new_count, INFINITY);
     }
-    CuCostPairs gentlest = cu_pair_in_order(pairer->arena, before, after, pairer->noisy);
+    CuCostPairs gentlest = cu_pair_in_order(pairer->arena, before, after, pairer->variance);
     CU_EACH (CuCostPair, pair, gentlest) {
         pair->guessed = true;
         if (!doubt.test_added)
@@ -229,32 +254,65 @@ static void pair_leftovers(const Pairer *pairer, CuLots before, CuLots after, bo
     cu_sort_lots(after);
     bool as_many = cu_unpaired_samples(before) == cu_unpaired_samples(after);
     if (alike && as_many) {
-        add_pairs(pairer, cu_pair_in_order(pairer->arena, before, after, pairer->noisy));
+        add_pairs(pairer, cu_pair_in_order(pairer->arena, before, after, pairer->variance));
     } else if (alike) {
         read_both_ways(pairer, before, after);
     } else if (as_many) {
-        CuCostPairs pairs = cu_pair_in_order(pairer->arena, before, after, pairer->noisy);
+        CuCostPairs pairs = cu_pair_in_order(pairer->arena, before, after, pairer->variance);
         CU_EACH (const CuCostPair, pair, pairs)
             add_doubt(pairer, (CuDoubt){.harsh = *pair});
     } else {
         const CuLot *most_expensive_new = &after.items[after.count - 1];
-        add_doubt(pairer,
-                  (CuDoubt){.harsh = cu_pair_of(before.items, most_expensive_new, pairer->noisy)});
+        add_doubt(pairer, (CuDoubt){.harsh = cu_pair_of(before.items, most_expensive_new,
+                                                        pairer->variance)});
     }
 }
 
-static void cancel_common_shift(const Pairer *pairer, CuLots before, CuLots after) {
+static CuCostPairs cancel_through_noise(const Pairer *pairer, CuLots before, CuLots after,
+                                        int64_t shift) {
     CuCostPairs pairs = {0};
+    cancel(pairer, before, after, (Shift){shift, 0, generous_variance(pairer)}, &pairs);
+    cancel(pairer, before, after, (Shift){shift, CU_KEY_JITTER, generous_variance(pairer)}, &pairs);
+    return pairs;
+}
+
+static bool both_have_leftovers(CuLots before, CuLots after) {
+    return cu_unpaired_samples(before) && cu_unpaired_samples(after);
+}
+
+/*
+ * When one shift does not explain everything, some paths changed and others did not. A small
+ * remainder is then more likely to be a coincidence, so the pairer allows less for chance.
+ */
+static void cancel_common_shift(Pairer *pairer, CuLots before, CuLots after) {
     cu_sort_lots(before);
     cu_sort_lots(after);
     int64_t shift = common_shift(pairer, before, after);
-    cancel(pairer, before, after, (Shift){shift, 0}, &pairs);
-    if (pairer->noisy) {
-        cancel(pairer, before, after, (Shift){shift, CU_KEY_JITTER}, &pairs);
-        pool_noise(pairs);
-        cancel(pairer, before, after, (Shift){0, CU_SMALL_CHANGE}, &pairs);
+    if (pairer->variance == 0) {
+        cancel(pairer, before, after, (Shift){.units = shift}, &pairer->pairing->pairs);
+        return;
     }
+    double generous = generous_variance(pairer);
+    CuCostPairs pairs = cancel_through_noise(pairer, before, after, shift);
+    CuCostPairs small_changes = {0};
+    if (both_have_leftovers(before, after)) {
+        pairer->variance /= 3;
+        cancel(pairer, before, after, (Shift){0, 0, generous}, &small_changes);
+        cancel(pairer, before, after, (Shift){0, CU_SMALL_CHANGE, pairer->variance},
+               &small_changes);
+    }
+    /* Once some code has clearly changed, only a shift that several pairs share is believed. */
+    if (both_have_leftovers(before, after)) {
+        shift = pairs.count > 1 ? shift : 0;
+        unpair(before);
+        unpair(after);
+        pairs = cancel_through_noise(pairer, before, after, shift);
+        small_changes.count = 0;
+        cancel(pairer, before, after, (Shift){0, 0, generous}, &small_changes);
+    }
+    pool_noise(pairs, cu_magnitude(shift) <= CU_KEY_JITTER ? generous : pairer->variance);
     add_pairs(pairer, pairs);
+    add_pairs(pairer, small_changes);
 }
 
 /* The samples that are left over when one side of a shape has run out. */
@@ -265,7 +323,7 @@ typedef struct Strays {
 
 void cu_pair_without_names(CuArena *arena, CuLots before, CuLots after, bool noisy,
                            CuPairing *pairing) {
-    Pairer pairer = {arena, noisy, pairing};
+    Pairer pairer = {arena, pairing, 0};
     Strays lone = {0};   /* of shapes that only one side has */
     Strays shared = {0}; /* of shapes that both have */
     cu_start_lots(before);
@@ -278,6 +336,7 @@ void cu_pair_without_names(CuArena *arena, CuLots before, CuLots after, bool noi
         if (noisy) {
             old = join_noisy_lots(arena, old);
             new = join_noisy_lots(arena, new);
+            pairer.variance = estimate_variance(old, new);
         }
         if (strays == &shared)
             cancel_common_shift(&pairer, old, new);
@@ -288,6 +347,8 @@ void cu_pair_without_names(CuArena *arena, CuLots before, CuLots after, bool noi
             cu_append_lots(arena, &strays->after, cu_unpaired_lots(arena, new, (CuCount){0}));
         }
     }
+    if (noisy)
+        pairer.variance = estimate_variance(lone.before, lone.after);
     /* A shape that went and one that came are the same code, which now makes other CPIs. */
     if (lone.before.count && lone.after.count)
         cancel_common_shift(&pairer, lone.before, lone.after);
@@ -340,7 +401,7 @@ static void pair_coarse_spreads(const Pairer *pairer, const CuSpread *before,
         if (shift && after->max - before->max == shift &&
             after->sum - before->sum == shift * before->count)
             return;
-        CuCostPairs by_rank = cu_pair_in_order(arena, old, new, false);
+        CuCostPairs by_rank = cu_pair_in_order(arena, old, new, 0);
         CU_EACH (CuCostPair, pair, by_rank)
             if (narrow(pair, width))
                 *CU_APPEND(arena, pairer->pairing->pairs) = *pair;
@@ -348,11 +409,11 @@ static void pair_coarse_spreads(const Pairer *pairer, const CuSpread *before,
         unpair(new);
     }
     /* One sample that rose far moves each rank only a little, so look at what does not cancel. */
-    cancel(pairer, old, new, (Shift){0, 0}, NULL);
-    cancel(pairer, old, new, (Shift){cu_change(0, width), 0}, NULL);
-    cancel(pairer, old, new, (Shift){cu_change(width, 0), 0}, NULL);
+    cancel(pairer, old, new, (Shift){0}, NULL);
+    cancel(pairer, old, new, (Shift){.units = cu_change(0, width)}, NULL);
+    cancel(pairer, old, new, (Shift){.units = cu_change(width, 0)}, NULL);
     CuPairing leftovers = {0};
-    pair_leftovers(&(Pairer){arena, false, &leftovers}, old, new, false);
+    pair_leftovers(&(Pairer){arena, &leftovers, 0}, old, new, false);
     CU_EACH (CuDoubt, doubt, leftovers.doubts)
         if (narrow(&doubt->harsh, width))
             add_doubt(pairer, *doubt);
@@ -361,7 +422,7 @@ static void pair_coarse_spreads(const Pairer *pairer, const CuSpread *before,
 void cu_pair_spreads(CuArena *arena, const CuSpread *before, const CuSpread *after, bool noisy,
                      CuPairing *pairing) {
     if (before->dropped_bits || after->dropped_bits)
-        pair_coarse_spreads(&(Pairer){arena, false, pairing}, before, after);
+        pair_coarse_spreads(&(Pairer){arena, pairing, 0}, before, after);
     else
         cu_pair_without_names(arena, lots_of(arena, before, 0), lots_of(arena, after, 0), noisy,
                               pairing);

@@ -2,6 +2,7 @@
 
 #include "base/figures.h"
 #include "base/number.h"
+#include "model/noise.h"
 #include "model/provenance.h"
 #include "model/spread.h"
 #include "record/verdict.h"
@@ -252,13 +253,22 @@ static void check_limits(const Comparing *comparing, const CuCostPair *unchanged
     }
 }
 
+static bool is_certain_fall(const Comparing *comparing, const CuCostPair *pair) {
+    if (pair->guessed)
+        return false;
+    return !comparing->scenario->baseline_comparison->noise_tolerated ||
+           -(double)pair->change > cu_pda_chance(CU_FOUR_SEARCHES, (double)pair->before.count,
+                                                 (double)pair->after.count);
+}
+
 static bool has_improved(const Comparing *comparing) {
     bool fell = false;
     CU_EACH (const CuLimit, limit, comparing->limits)
         CU_EACH (const CuCostPair, pair, comparing->matchings[limit->measure].pairing.pairs) {
             if (pair->change > 0)
                 return false;
-            fell |= !pair->guessed && cu_is_over_limit(limit, pair->before.cu, -pair->change);
+            fell |= is_certain_fall(comparing, pair) &&
+                    cu_is_over_limit(limit, pair->before.cu, -pair->change);
         }
     return fell && comparing->scenario->status < CU_STATUS_UNKNOWN;
 }
