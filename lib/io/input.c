@@ -24,6 +24,7 @@ struct CuInput {
     bool compressed;
     bool in_member;
     bool inflater_full; /* it filled the last read, so it may hold more */
+    uint64_t allowed;   /* how many more bytes may be read from the descriptor */
     CuText raw;         /* read from the descriptor and not used yet */
     CuText ready;       /* transcoded and not handed out yet */
     char *raw_memory;
@@ -36,6 +37,7 @@ CuInput *cu_input_borrow(int descriptor, const char *name) {
     struct stat facts = {0};
     input->name = name;
     input->descriptor = descriptor;
+    input->allowed = UINT64_MAX;
     input->is_file = fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode);
     input->raw_memory = cu_resize(NULL, CHUNK_BYTES, 1);
     if (!input->is_file)
@@ -74,6 +76,18 @@ CuInput *cu_input_open_capture(CuContext *context, const char *path) {
     return input;
 }
 
+CuInput *cu_input_open_range(CuContext *context, const char *path, uint64_t start, uint64_t end) {
+    CuInput *input = open_path(context, path);
+    if (!input)
+        return NULL;
+    input->allowed = end - start;
+    if (lseek(input->descriptor, (off_t)start, SEEK_SET) >= 0)
+        return input;
+    cu_set_error(context, CU_EXIT_USAGE, "cannot read %s: %s", path, strerror(errno));
+    cu_input_close(input);
+    return NULL;
+}
+
 void cu_input_close(CuInput *input) {
     if (!input)
         return;
@@ -110,9 +124,10 @@ static bool read_descriptor(CuContext *context, CuInput *input, char *to, size_t
         /* A signal that came just before a blocking read would not wake it. */
         if (!descriptor_is_ready(input, INTERRUPT_CHECK_MS) || cu_interrupted())
             continue;
-        ssize_t got = read(input->descriptor, to, room);
+        ssize_t got = read(input->descriptor, to, cu_min(room, input->allowed));
         if (got >= 0) {
             *length = (size_t)got;
+            input->allowed -= *length;
             break;
         }
         if (errno != EINTR && errno != EAGAIN)

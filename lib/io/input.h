@@ -16,6 +16,8 @@ typedef struct CuInput CuInput;
 CuInput *cu_input_open(CuContext *context, const char *path);
 /* The same, but reading an archive other than gzip is exit 5, with the command that unpacks it. */
 CuInput *cu_input_open_capture(CuContext *context, const char *path);
+/* The bytes of a file from `start` up to `end`. */
+CuInput *cu_input_open_range(CuContext *context, const char *path, uint64_t start, uint64_t end);
 /* Reads a descriptor that stays the caller's. `name` must outlive the input. */
 CuInput *cu_input_borrow(int descriptor, const char *name);
 void cu_input_close(CuInput *input);

@@ -18,6 +18,7 @@ VOTE = "Vote111111111111111111111111111111111111111"
 BUDGET = "ComputeBudget111111111111111111111111111111"
 TOKEN = "TokenkegQfeZyiNwAJbNbGKPFXCWuBvf9Ss623VQ5DA"
 LOGGER = "[2026-05-01T10:00:00.123456789Z DEBUG solana_runtime::message_processor::stable_log] "
+COLOURED = "\x1b[0m\x1b[38;5;8m[\x1b[0m" + LOGGER[1:].replace("DEBUG", "\x1b[0m\x1b[34mDEBUG\x1b[0m")
 OTHER = "[2026-05-01T10:00:00.123456789Z INFO  solana_metrics::metrics] datapoint: bank slot=9i " + "n=1i " * 20
 ONE_CORE = f"taskset -c {min(os.sched_getaffinity(0))}"
 MAWK = "mawk '/ consumed / { sum[$5] += $7 } END { for (id in sum) print id, sum[id] }'"
@@ -42,14 +43,32 @@ def transaction(chance: random.Random, programs: list[str]) -> tuple[list[str], 
     return budget + call(chance.choice(programs), chance.choice(["Swap", "Open"]), units, left, 1, inner), units + 300
 
 
+def wire(chance: random.Random) -> list[str]:
+    data = b"\1" + chance.randbytes(64) + b"\1\0\1\x0c" + chance.randbytes(13 * 32) + b"\1\x0b\0\x40" + bytes(64)
+    return [base64.b64encode(data).decode(), "base64"]
+
+
 def in_block(chance: random.Random, lines: list[str], units: int) -> dict[str, object]:
-    wire = b"\1" + chance.randbytes(64) + b"\1\0\1\x0c" + chance.randbytes(13 * 32) + b"\1\x0b\0\x40" + bytes(64)
     balances = [chance.randrange(10**10) for _ in range(12)]
     tokens = [{"accountIndex": n, "mint": TOKEN, "owner": TOKEN, "uiTokenAmount": {"amount": "5", "decimals": 6}}
               for n in range(len(lines) // 3)]
     return {"meta": {"computeUnitsConsumed": units, "err": None, "fee": 5_000, "logMessages": lines,
                      "preBalances": balances, "postBalances": balances, "preTokenBalances": tokens,
-                     "postTokenBalances": tokens}, "transaction": [base64.b64encode(wire).decode(), "base64"]}
+                     "postTokenBalances": tokens}, "transaction": wire(chance)}
+
+
+def write_suites(chance: random.Random, sent: list[tuple[list[str], int]]) -> None:
+    """The same tests, of ten transactions each, as cu-record and as nextest write them."""
+    with open("recorded.ndjson", "w") as recorded, open("nextest.log", "w") as nextest:
+        for number in range(len(sent) // 10):
+            test = sent[10 * number:10 * number + 10]
+            for lines, units in test:
+                meta = {"err": None, "logMessages": lines, "computeUnitsConsumed": units}
+                print(json.dumps({"cuTest": f"swap.ts > case {number}", "transaction": wire(chance), "meta": meta},
+                                 separators=(",", ":")), file=recorded)
+            nextest.write(f"        PASS [   0.012s] vault::swap case_{number}\n  stdout ───\n\n    running 1 test\n"
+                          f"    test case_{number} ... ok\n\n    test result: ok. 1 passed\n\n  stderr ───\n")
+            nextest.writelines(f"    {LOGGER}{line}\n" for lines, _ in test for line in lines)
 
 
 def generate() -> int:
@@ -65,9 +84,13 @@ def generate() -> int:
         for start in range(0, 10 * TRANSACTIONS, TRANSACTIONS):
             block = [in_block(chance, *each) for each in sent[start:start + TRANSACTIONS]]
             print(json.dumps({"result": {"transactions": block}}, separators=(",", ":")), file=file)
+    Path("coloured.log").write_text("".join(line.replace(LOGGER, COLOURED) for line in lines[:len(lines) // 5]))
+    write_suites(chance, [each for each in sent[:10 * TRANSACTIONS] if len(each[0]) > 2])
     for count in (2_000, 20_000):
         named = (call(programs[0], f"N{number}", 900, 200_000, 1, []) for number in range(count))
         Path(f"{count}.log").write_text("".join(f"{line}\n" for logs in named for line in logs))
+    for number in range(9):
+        os.link("dense.log", f"dense-{number}.log")
     run("gzip -1 -k dense.log")
     return sum(units for _, units in sent)
 
@@ -104,13 +127,17 @@ def main() -> None:
     for name in ("dense", "sparse"):
         race(f"{name} log, one core", f"{ONE_CORE} {RUN} {name}.log", f"{ONE_CORE} grep -c ' consumed ' {name}.log",
              "grep -c")
+    for name in ("coloured", "nextest"):
+        race(f"{name} log, one core", f"{ONE_CORE} {RUN} {name}.log", f"{ONE_CORE} {MAWK} {name}.log", "mawk")
+    race("a recording, one core", f"{ONE_CORE} {RUN} recorded.ndjson",
+         f"{ONE_CORE} jq -n '[inputs.meta.computeUnitsConsumed] | add' recorded.ndjson", "jq")
     race("seven processes", piped, f"{MAWK} dense.log", "mawk", total)
     race("getBlock JSON, one core", f"{ONE_CORE} {RUN} blocks.json", f"{ONE_CORE} {summed} blocks.json", "jq")
     race("gzip", f"{RUN} dense.log.gz", "zcat dense.log.gz > /dev/null", "zcat", total)
     repeated = "for _ in {1..200}; do %s small.log; done"
     race("a small log, 200 times", repeated % "cu-ci run", repeated % "cat", "cat")
     race("two jobs", f"{RUN} --jobs 2 dense.log", f"{RUN} dense.log", "one job", total)
-    race("ten times the input", RUN + " dense.log" * 10, f"{RUN} dense.log", "the input once", 10 * total)
+    race("ten times the input", f"{RUN} dense.log dense-?.log", f"{RUN} dense.log", "the input once", 10 * total)
     race("20,000 scenarios", f"{RUN} 20000.log", f"{RUN} 2000.log", "2,000 scenarios")
     print(f"peak memory of any program: {peak_memory(1):.1f} MB, and {peak_memory(10):.1f} MB at ten times the input")
 

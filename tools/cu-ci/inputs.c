@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "io/folder.h"
 #include "io/protect.h"
+#include "jobs.h"
 #include "model/policy.h"
 #include "session.h"
 
@@ -79,6 +80,16 @@ static bool find_inputs(CuInvocation *invocation, const CuConfig *config, Inputs
     return true;
 }
 
+typedef struct Watcher {
+    CuStage stage;
+    bool saw_profile;
+} Watcher;
+
+static bool watch(CuStage *stage, CuRecord *record) {
+    ((Watcher *)stage)->saw_profile |= record->type == CU_RECORD_PROFILE;
+    return cu_forward(stage, record);
+}
+
 bool cu_feed_captures(CuInvocation *invocation, CuStage *head) {
     Inputs inputs = {.arena = invocation->arena};
     bool ok = expand_operands(invocation, &inputs) &&
@@ -87,8 +98,13 @@ bool cu_feed_captures(CuInvocation *invocation, CuStage *head) {
     CuTexts programs = cu_list_programs(invocation);
     CU_EACH (const CuText, program, programs)
         cu_protect_path(invocation->context, program->data);
-    return ok && cu_push_binaries(invocation, &inputs.paths, head) &&
-           (!inputs.paths.count ||
-            cu_parse_files(invocation->context, cu_settings(invocation, &cu_parse_options),
-                           &inputs.paths, head, (CuParseHooks){0}));
+    Watcher watcher = {.stage = {.push = watch, .context = head->context, .sink = head}};
+    if (!ok || !cu_push_binaries(invocation, &inputs.paths, &watcher.stage))
+        return false;
+    bool done = !inputs.paths.count;
+    /* Only the stage that holds the profiles can tie them to their samples. */
+    if (!done && !watcher.saw_profile && !cu_feed_by_jobs(invocation, &inputs.paths, head, &done))
+        return false;
+    return done || cu_parse_files(invocation->context, cu_settings(invocation, &cu_parse_options),
+                                  &inputs.paths, head, (CuParseHooks){0});
 }

@@ -261,6 +261,7 @@ void cu_note_error(CuEvents *events, CuText error) {
 }
 
 bool cu_emit_provenance(CuEvents *events, CuText key, CuText value) {
+    events->has_memory = true;
     if (cu_pairs_get(&events->given_provenance, key).data)
         return true;
     if (!events->in_envelope)
@@ -277,6 +278,7 @@ static bool begin_envelope(CuEvents *events, bool printed) {
     memset(events->last_hashes, 0, sizeof events->last_hashes);
     events->facts = (CuCloseEvent){0};
     events->in_envelope = true;
+    events->has_memory |= printed;
     events->noting_ending = printed;
     return true;
 }

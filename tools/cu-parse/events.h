@@ -52,6 +52,7 @@ typedef struct CuEvents {
     CuExpected expected;
     bool live;
     bool source_changed;
+    bool has_memory; /* a line of the file has been read that may change how later ones are */
     bool in_envelope;
     CuCloseEvent facts; /* of the open envelope, for its reader to fill */
     CuArena arena;      /* for the texts of `facts` */

@@ -194,7 +194,10 @@ bool cu_read_harness_line(CuHarness *harness, CuEvents *events, CuText text) {
     /* A test's first output stands on the line that names it. */
     bool names_test =
         read_libtest_section(harness, events, text) || read_libtest_test(harness, events, text);
-    return read_scenario(harness, events, text) || names_test ||
-           read_nextest(harness, events, text) || read_libtest_start(harness, events, text) ||
-           read_libtest_end(harness, events, text) || read_cargo_binary(harness, events, text);
+    bool is_read =
+        read_scenario(harness, events, text) || names_test || read_nextest(harness, events, text) ||
+        read_libtest_start(harness, events, text) || read_libtest_end(harness, events, text) ||
+        read_cargo_binary(harness, events, text);
+    events->has_memory |= is_read;
+    return is_read;
 }

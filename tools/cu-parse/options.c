@@ -4,7 +4,7 @@ static const CuOption options[] = {
     CU_OPTION("follow", NULL, CuParseSettings, follow,
               "End a transaction after 200 ms of silence, for a live source."),
     CU_OPTION("jobs", "N", CuParseSettings, jobs,
-              "Read, inflate and tokenise large files on up to N threads; the output is the same."),
+              "Read large inputs on up to N threads; the output is the same."),
     CU_OPTION("provenance", "KEY=VALUE", CuParseSettings, provenance,
               "Record how the run was made, such as its runtime or toolchain."),
 };

@@ -2,7 +2,6 @@
 
 #include "base/figures.h"
 #include "cli/program.h"
-#include "io/folder.h"
 #include "record/config.h"
 #include "text_reader.h"
 
@@ -19,7 +18,7 @@ typedef struct Parser {
     CuTextReader *reader;
     CuInput *input;
     CuArena arena;
-    CuListedFiles files;
+    bool is_only_file;
     uint64_t shown_bytes;
     bool found_any;
     bool saw_validator;
@@ -99,7 +98,7 @@ static bool parse_file(Parser *parser, const CuListedFile *file) {
     parser->saw_text |= events->line > 0;
     cu_text_reader_free(parser->reader);
     cu_input_close(parser->input);
-    if (!ok || events->evidence || parser->files.count == 1)
+    if (!ok || events->evidence || parser->is_only_file)
         return ok;
     cu_note(parser->context, CU_NOTE, "%s holds no transaction%s%.*s", path.data,
             rpc_error.length ? ", but the error: " : "", CU_SHOW(rpc_error));
@@ -141,23 +140,49 @@ static bool explain_nothing_found(Parser *parser, const CuTexts *paths) {
                    likeliest_cause(parser));
 }
 
+static Parser new_parser(CuContext *context, const CuParseSettings *settings, CuStage *sink) {
+    return (Parser){
+        .context = context,
+        .settings = settings,
+        .events = {.context = context, .sink = sink, .given_provenance = settings->provenance}};
+}
+
+static void free_parser(Parser *parser) {
+    cu_events_free(&parser->events);
+    cu_arena_free(&parser->arena);
+}
+
+/* They replace what a capture says of itself under the same keys. */
+bool cu_push_given_provenance(const CuParseSettings *settings, CuStage *sink) {
+    CuEvents events = {.sink = sink};
+    bool ok = true;
+    CU_EACH (const CuPair, pair, settings->provenance)
+        ok = ok && cu_emit_provenance(&events, pair->key, pair->value);
+    cu_events_free(&events);
+    return ok;
+}
+
+bool cu_parse_one_file(CuContext *context, const CuParseSettings *settings,
+                       const CuListedFile *file, CuStage *sink, bool *has_transactions) {
+    Parser parser = new_parser(context, settings, sink);
+    bool ok = parse_file(&parser, file);
+    *has_transactions = parser.found_any;
+    free_parser(&parser);
+    return ok;
+}
+
 bool cu_parse_files(CuContext *context, const CuParseSettings *settings, const CuTexts *paths,
                     CuStage *sink, CuParseHooks hooks) {
     if (settings->jobs.known && settings->jobs.value == 0)
         return cu_fail(context, CU_EXIT_USAGE, "--jobs must be 1 or more");
-    Parser parser = {
-        .context = context,
-        .settings = settings,
-        .hooks = hooks,
-        .events = {.context = context, .sink = sink, .given_provenance = settings->provenance}};
-    bool ok = cu_list_files(context, &parser.arena, paths, &parser.files);
-    CU_EACH (const CuListedFile, file, parser.files)
+    Parser parser = new_parser(context, settings, sink);
+    parser.hooks = hooks;
+    CuListedFiles files = {0};
+    bool ok = cu_list_files(context, &parser.arena, paths, &files);
+    parser.is_only_file = files.count == 1;
+    CU_EACH (const CuListedFile, file, files)
         ok = ok && (cu_interrupted() || parse_file(&parser, file));
     ok = ok && (parser.found_any || cu_interrupted() || explain_nothing_found(&parser, paths));
-    parser.events.given_provenance = (CuPairs){0};
-    CU_EACH (const CuPair, pair, settings->provenance)
-        ok = ok && cu_emit_provenance(&parser.events, pair->key, pair->value);
-    cu_events_free(&parser.events);
-    cu_arena_free(&parser.arena);
-    return ok;
+    free_parser(&parser);
+    return ok && cu_push_given_provenance(settings, sink);
 }

@@ -3,7 +3,6 @@
 #define CU_TREE_IDL_H
 
 #include "base/arena.h"
-#include "base/context.h"
 
 #include <cu/transaction.h>
 
@@ -46,8 +45,5 @@ typedef struct CuIdl {
 } CuIdl;
 
 typedef CU_LIST(CuIdl) CuIdls;
-
-/* The first program of an IDL file. */
-bool cu_load_idl(CuContext *context, CuArena *arena, const char *path, CuIdl *idl);
 
 #endif

@@ -32,11 +32,3 @@ bool cu_load_idls(CuContext *context, CuArena *arena, const char *path, CuIdls *
     return cu_read_text_file(context, arena, path, CU_MAX_DOCUMENT_BYTES, &json) &&
            cu_parse_idls(context, arena, json, path, idls);
 }
-
-bool cu_load_idl(CuContext *context, CuArena *arena, const char *path, CuIdl *idl) {
-    CuIdls idls = {0};
-    if (!cu_load_idls(context, arena, path, &idls))
-        return false;
-    *idl = idls.items[0];
-    return true;
-}

@@ -17,16 +17,22 @@ static bool is_blank(CuText signature) {
     return !signature.length;
 }
 
+uint64_t cu_signature_hash(const CuTransaction *transaction) {
+    if (is_blank(transaction->signature))
+        return 0;
+    uint64_t test = cu_hash(transaction->test, cu_hash(transaction->test_binary, 0));
+    return cu_hash(transaction->signature, test);
+}
+
 bool cu_is_repeat(CuSignatures *seen, const CuTransaction *transaction, CuCount total) {
-    CuText signature = transaction->signature;
-    if (is_blank(signature))
+    uint64_t hash = cu_signature_hash(transaction);
+    if (!hash)
         return false;
     if (!seen->entries) {
         seen->newest = cu_allocate(CU_REMEMBERED_SIGNATURES, sizeof *seen->newest);
         seen->entries = cu_allocate(CU_REMEMBERED_SIGNATURES, sizeof *seen->entries);
     }
-    uint64_t test = cu_hash(transaction->test, cu_hash(transaction->test_binary, 0));
-    uint64_t hashes[2] = {cu_hash(signature, test), cu_hash(signature, ~test)};
+    uint64_t hashes[2] = {hash, cu_hash(transaction->signature, 0)};
     uint64_t *newest = &seen->newest[hashes[0] % CU_REMEMBERED_SIGNATURES];
     for (uint64_t number = *newest; number && seen->count - number < CU_REMEMBERED_SIGNATURES;) {
         const struct CuSignature *entry = &seen->entries[number % CU_REMEMBERED_SIGNATURES];

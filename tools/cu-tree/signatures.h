@@ -20,4 +20,7 @@ typedef struct CuSignatures {
 bool cu_is_repeat(CuSignatures *seen, const CuTransaction *transaction, CuCount total);
 void cu_signatures_free(CuSignatures *seen);
 
+/* Equal for two transactions that may count as one. 0 for one that is never a repeat. */
+uint64_t cu_signature_hash(const CuTransaction *transaction);
+
 #endif

@@ -5,7 +5,6 @@
 #include "idl_read.h"
 #include "naming.h"
 #include "record/records.h"
-#include "signatures.h"
 #include "tangle.h"
 
 #include <inttypes.h>

@@ -4,6 +4,7 @@
 
 #include "cli/program.h"
 #include "record/config.h"
+#include "signatures.h"
 
 typedef struct CuTreeSettings {
     CuTexts idls;

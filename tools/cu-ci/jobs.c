@@ -1,0 +1,156 @@
+#include "jobs.h"
+
+#include "io/input.h"
+#include "record/records.h"
+#include "worker.h"
+
+/* A slice does not know its true line numbers, so each counts from its own multiple of this. */
+enum { SLICE_LINE_BITS = 40 };
+
+typedef struct Crew {
+    CuWorker *workers;
+    size_t count;
+    atomic_bool abandoned;
+} Crew;
+
+static const CuPiece *last_piece(const CuWorker *worker) {
+    return &worker->share.items[worker->share.count - 1];
+}
+
+static bool agree_on_edge(const CuWorker *before, const CuWorker *after) {
+    const CuPiece *piece = after->share.items;
+    return !piece->continues || (after->at_start.count == CU_COMPARED_TRANSACTIONS &&
+                                 after->at_start.hash == before->at_end.hash &&
+                                 piece->slice.start.style == last_piece(before)->slice.end.style);
+}
+
+typedef struct Signature {
+    uint64_t hash;
+    size_t worker;
+} Signature;
+
+static int by_hash(const void *a, const void *b) {
+    uint64_t first = ((const Signature *)a)->hash;
+    uint64_t second = ((const Signature *)b)->hash;
+    return first < second ? -1 : first > second;
+}
+
+/* One job would have counted such a transaction once. */
+static bool share_a_signature(const Crew *crew) {
+    CuArena arena = {0};
+    CU_LIST(Signature) all = {0};
+    for (size_t i = 0; i < crew->count; i++)
+        CU_EACH (const uint64_t, hash, crew->workers[i].signatures)
+            *CU_APPEND(&arena, all) = (Signature){*hash, i};
+    CU_SORT(all, by_hash);
+    bool shared = false;
+    for (size_t i = 1; i < all.count; i++)
+        shared |= all.items[i].hash == all.items[i - 1].hash &&
+                  all.items[i].worker != all.items[i - 1].worker;
+    cu_arena_free(&arena);
+    return shared;
+}
+
+/* An input with no transaction is left to one job too, which knows how to explain it. */
+static bool is_sound(const Crew *crew) {
+    bool has_transactions = false;
+    for (size_t i = 0; i < crew->count; i++) {
+        if (i > 0 && !agree_on_edge(&crew->workers[i - 1], &crew->workers[i]))
+            return false;
+        CU_EACH (const CuPiece, piece, crew->workers[i].share)
+            has_transactions |= piece->has_transactions;
+    }
+    return has_transactions && !share_a_signature(crew);
+}
+
+/* Takes `excess` from each `line` in a record that a slice numbered. */
+static void renumber(const CuShape *shape, void *value, uint64_t excess) {
+    for (const CuField *field = shape->fields; field < shape->fields + shape->field_count;
+         field++) {
+        void *member = (char *)value + field->offset;
+        CuAnyList items = {member, 1, 1};
+        if (field->kind == CU_KIND_UINT && cu_is(field->key, "line") &&
+            *(uint64_t *)member >> SLICE_LINE_BITS)
+            *(uint64_t *)member -= excess;
+        else if (field->kind == CU_KIND_LIST || field->kind == CU_KIND_MAP)
+            memcpy(&items, member, sizeof items);
+        else if (field->kind == CU_KIND_POINTER)
+            memcpy(&items.items, member, sizeof items.items);
+        for (size_t i = 0; field->shape && items.items && i < items.count; i++)
+            renumber(field->shape, items.items + i * field->shape->size, excess);
+    }
+}
+
+/* The share before has counted the file that this one continues. */
+static void drop_first_file(CuTotals *totals) {
+    totals->file_count--;
+    totals->files.items++;
+    totals->files.count--;
+}
+
+static bool merge_worker(CuContext *context, CuWorker *worker, uint64_t excess, CuStage *head) {
+    bool continues = worker->share.items->continues;
+    CU_EACH (const CuText, note, worker->notes)
+        cu_note(context, CU_NOTE, "%s", note->data);
+    CU_EACH (const CuPiece, piece, worker->share)
+        if (piece->has_transactions)
+            cu_protect_path(context, piece->file.path.data);
+    CU_EACH (CuRecord, record, worker->records) {
+        if (continues)
+            renumber(cu_record_shape(record->type), record->body, excess);
+        if (continues && record->type == CU_RECORD_TOTALS)
+            drop_first_file(record->totals);
+        if (!head->push(head, record))
+            return false;
+    }
+    return true;
+}
+
+static bool merge(CuContext *context, const Crew *crew, CuStage *head) {
+    uint64_t lines_before = 0; /* the true number, in the file that the next share continues */
+    for (size_t i = 0; i < crew->count; i++) {
+        CuWorker *worker = &crew->workers[i];
+        uint64_t excess = worker->share.items->slice.start.line - lines_before;
+        if (!merge_worker(context, worker, excess, head))
+            return false;
+        const CuPiece *last = last_piece(worker);
+        lines_before = last->slice.end.line - (last->continues ? excess : 0);
+    }
+    return true;
+}
+
+static void run_crew(Crew *crew, const CuInvocation *invocation, const CuShares *shares) {
+    for (size_t i = 0; i < crew->count; i++) {
+        CuPiece *first = shares->items[i].items;
+        if (first->continues)
+            first->slice.first_line = (uint64_t)i << SLICE_LINE_BITS;
+        cu_start_worker(&crew->workers[i], invocation, shares->items[i], &crew->abandoned);
+    }
+    for (size_t i = 0; i < crew->count; i++)
+        cu_await_worker(&crew->workers[i]);
+}
+
+bool cu_feed_by_jobs(CuInvocation *invocation, const CuTexts *paths, CuStage *head, bool *done) {
+    CuContext *context = invocation->context;
+    const CuParseSettings *settings = cu_settings(invocation, &cu_parse_options);
+    CuListedFiles files = {0};
+    *done = false;
+    if (settings->jobs.value < 2 || context->verbosity > CU_VERBOSE ||
+        !cu_list_files(&(CuContext){0}, invocation->arena, paths, &files))
+        return true;
+    CuShares shares = cu_divide_files(invocation->arena, &files, settings->jobs.value);
+    if (shares.count < 2)
+        return true;
+    Crew crew = {.workers = cu_arena_array(invocation->arena, shares.count, sizeof(CuWorker)),
+                 .count = shares.count};
+    run_crew(&crew, invocation, &shares);
+    *done = !crew.abandoned && !cu_interrupted() && is_sound(&crew);
+    cu_note(context, CU_VERBOSE, "the input was measured in %zu shares%s", crew.count,
+            *done ? "" : ", which could not be merged; one job reads it again");
+    /* The files are listed again for the notes, which only the way that is taken may give. */
+    bool ok = !*done || (cu_list_files(context, invocation->arena, paths, &(CuListedFiles){0}) &&
+                         merge(context, &crew, head) && cu_push_given_provenance(settings, head));
+    for (size_t i = 0; i < crew.count; i++)
+        cu_free_worker(&crew.workers[i]);
+    return ok;
+}
