@@ -50,6 +50,17 @@ typedef struct CuFinding {
     CuText advice; /* may be absent */
 } CuFinding;
 
+/* A format. Each function is called while `last`, `in_section` and `folds` still describe what came
+ * before. */
+struct CuDocumentWriter {
+    /* A title, a heading, a paragraph, an item, or either end of a fold. */
+    void (*text)(CuDocument *document, CuBlock block, CuText text);
+    void (*finding)(CuDocument *document, const CuFinding *finding);
+    void (*table)(CuDocument *document, const CuGrid *grid);
+    void (*code)(CuDocument *document, CuText lines);
+    void (*command)(CuDocument *document, CuText lead, CuText command);
+};
+
 /* The name of the whole document. */
 void cu_title(CuDocument *document, CuText text);
 /* Starts a section, which lasts until the next heading, a fold or cu_end_section. */

@@ -154,6 +154,17 @@ def test_the_command_repeats_the_program_and_its_traces():
     assert "sol_sha256" in read(".cu/baseline.json")
 
 
+def test_the_command_accepts_a_call_that_now_fails():
+    project()
+    capture("a.ndjson", {"one": [deposit()], "two": [deposit(12_000)]})
+    sh("cu-ci baseline save a.ndjson")
+    capture("a.ndjson", {"one": [deposit()], "two": [Call("Deposit", 700, error="custom program error: 0x1")]})
+    shown = sh("cu-ci compare a.ndjson", 1).out
+    assert "two" in shown
+    sh(printed_command(shown))
+    sh("cu-ci compare a.ndjson")
+
+
 def test_a_pipe_prints_the_same_command():
     write("idl.json", json.dumps({"address": VAULT, "metadata": {"name": "bank"}, "instructions": []}))
     for number in range(12):

@@ -130,7 +130,7 @@ static void add_approval(CuDocument *document, const CuPage *page, const CuTexts
     if (!measures && !saved.length)
         cu_say(document, "This input cannot be read again, so first save its report with "
                          "`--format json --output " REPORT_PLACEHOLDER "`.");
-    cu_command(document, CU_TEXT("If the rise is meant, run this to accept it:"),
+    cu_command(document, CU_TEXT("If the change is meant, run this to accept it:"),
                cu_buffer_text(&command));
     cu_buffer_free(&command);
 }
