@@ -59,6 +59,7 @@ typedef struct CuSample {
     CuCount transaction_cu; /* the exact cost of the transaction that it is part of */
     uint64_t shape;         /* as in CuSampleSet */
     CuTexts profiles;       /* the ids of the profiles of its traced frames */
+    bool limit_requested;   /* its transaction has a Compute Budget instruction that may set one */
 } CuSample;
 
 typedef CU_LIST(CuSample) CuSamples;

@@ -5,7 +5,6 @@
 typedef struct Splitter {
     CuArena *arena;
     const CuScopes *scopes;
-    const CuPairs *labels;
     CuText top_program;
     CuTreePath at;
     CuPathCosts rows;
@@ -105,8 +104,7 @@ static void split_frames(Splitter *splitter, const CuFrames *frames, const CuPat
         splitter->at.steps[level] = i;
         if (level == 0)
             splitter->top_program = frame.program_id;
-        if (splitter->labels)
-            frame.label = cu_or(cu_pairs_get(splitter->labels, frame.program_id), frame.label);
+
         CuPathCost row = extend(splitter->arena, parent, cu_frame_name(splitter->arena, &frame));
         row.own = cu_equal(frame.program_id, splitter->top_program);
         row.units = frame.self_units.value;
@@ -119,9 +117,8 @@ static void split_frames(Splitter *splitter, const CuFrames *frames, const CuPat
     splitter->at.depth--;
 }
 
-CuPathCosts cu_split_costs(CuArena *arena, const CuFrames *instructions, const CuScopes *scopes,
-                           const CuPairs *labels) {
-    Splitter splitter = {.arena = arena, .scopes = scopes, .labels = labels};
+CuPathCosts cu_split_costs(CuArena *arena, const CuFrames *instructions, const CuScopes *scopes) {
+    Splitter splitter = {.arena = arena, .scopes = scopes};
     split_frames(&splitter, instructions, &(CuPathCost){0});
     return splitter.rows;
 }

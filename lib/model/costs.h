@@ -27,11 +27,9 @@ typedef CU_LIST(CuPathCost) CuPathCosts;
 
 /*
  * One row for each frame whose own cost is known, and for each measured scope in it, in the order
- * they ran. A path may repeat. The rows of a sound sample add up to its frames' cost. `labels`, by
- * program id, replaces the frames' labels and may be NULL; it changes no row's place or figure.
+ * they ran. A path may repeat. The rows of a sound sample add up to its frames' cost.
  */
-CuPathCosts cu_split_costs(CuArena *arena, const CuFrames *instructions, const CuScopes *scopes,
-                           const CuPairs *labels);
+CuPathCosts cu_split_costs(CuArena *arena, const CuFrames *instructions, const CuScopes *scopes);
 
 /* Sorts them by path, and adds up those that share one. */
 void cu_sum_by_path(CuCosts *costs);

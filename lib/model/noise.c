@@ -1,9 +1,12 @@
 #include "noise.h"
 
 #include "base/number.h"
+#include "base/text.h"
 #include "solana.h"
+#include "spread.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 int64_t cu_step_remainder(int64_t change) {
     int64_t remainder = (change % CU_PDA_TRY_COST + CU_PDA_TRY_COST) % CU_PDA_TRY_COST;
@@ -50,4 +53,39 @@ bool cu_has_seeded_keys(const CuRoster *roster) {
         if (test->samples.count && !test->accounts.length)
             return false;
     return roster->tests.count && !roster->unnamed.count && !roster->too_many_unnamed;
+}
+
+static void add_cost_of(CuSpread *spread, const CuCosts *costs, CuText path) {
+    const CuCost *cost =
+        costs->count ? bsearch(&path, costs->items, costs->count, sizeof *cost, cu_order_by_name)
+                     : NULL;
+    if (cost)
+        cu_spread_add(spread, cost->units);
+}
+
+static bool part_shows_noise(const CuBaselineEntry *entry, CuText path) {
+    CuSpread spread = {0};
+    CU_EACH (const CuBaselineSample, sample, entry->samples) {
+        add_cost_of(&spread, &sample->paths, path);
+        add_cost_of(&spread, &sample->stretches, path);
+    }
+    bool noisy = spread.histogram.count > 1 && cu_shows_pda_noise(&spread);
+    free(spread.histogram.items);
+    return noisy;
+}
+
+/* When every test takes its own path, the totals show nothing, but the part that searches does. */
+bool cu_has_bump_searches(const CuBaselineEntry *entry) {
+    if (entry->costs && cu_shows_pda_noise(entry->costs))
+        return true;
+    if (entry->samples.count < 2)
+        return false;
+    const CuBaselineSample *highest = &entry->samples.items[entry->samples.count - 1];
+    CU_EACH (const CuCost, cost, highest->paths)
+        if (part_shows_noise(entry, cost->path))
+            return true;
+    CU_EACH (const CuCost, cost, highest->stretches)
+        if (part_shows_noise(entry, cost->path))
+            return true;
+    return false;
 }

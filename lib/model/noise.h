@@ -36,4 +36,12 @@ bool cu_shows_pda_noise(const CuSpread *spread);
 /* Whether all its samples come from a recording, whose keys are the same in every run. */
 bool cu_has_seeded_keys(const CuRoster *roster);
 
+/* Whether its costs, or those of one part of its samples, show noise. Seeded keys do not matter. */
+bool cu_has_bump_searches(const CuBaselineEntry *entry);
+
+/* Whether the next run of the same code is likely to cost something else. */
+static inline bool cu_is_noisy(const CuBaselineEntry *entry) {
+    return !cu_has_seeded_keys(&entry->roster) && cu_has_bump_searches(entry);
+}
+
 #endif

@@ -237,6 +237,18 @@ CuDiagnosticRole cu_diagnostic_role(const CuDiagnostic *diagnostic) {
     return cu_enum_value(caveats, diagnostic->id) ? CU_ROLE_CAVEAT : CU_ROLE_ADVICE;
 }
 
+bool cu_coverage_changed(const CuScenario *scenario) {
+    const CuComparison *comparison = scenario->baseline_comparison;
+    if (!comparison || !comparison->baseline_samples.known || !scenario->state)
+        return false;
+    uint64_t before = comparison->baseline_samples.value;
+    uint64_t in_new_tests = 0;
+    CU_EACH (const CuTestResult, test, scenario->tests)
+        if (test->change == CU_TEST_NEW)
+            in_new_tests = cu_add(in_new_tests, test->samples);
+    return scenario->state->seen != before && scenario->state->seen != cu_add(before, in_new_tests);
+}
+
 bool cu_is_selected(const CuRun *run, CuText name, const CuTexts *tags) {
     bool tagged = !run->tags.count;
     CU_EACH (const CuText, tag, *tags)

@@ -33,6 +33,9 @@ bool cu_is_budget_result(const CuPolicyResult *result);
 /* Its role, also when it is from a report that was stored before diagnostics had one. */
 CuDiagnosticRole cu_diagnostic_role(const CuDiagnostic *diagnostic);
 
+/* Whether its number of samples is not the baseline's, for another reason than new tests. */
+bool cu_coverage_changed(const CuScenario *scenario);
+
 /* Whether the run's --scenario and --tag take a scenario. */
 bool cu_is_selected(const CuRun *run, CuText name, const CuTexts *tags);
 

@@ -114,7 +114,7 @@ uint64_t cu_statistic(const CuSpread *spread, CuStatistic statistic) {
     case CU_STATISTIC_MEDIAN:
         return at_rank(spread, count - count / 2);
     case CU_STATISTIC_MEAN:
-        return spread->sum / count + (spread->sum % count >= count - count / 2);
+        return spread->sum / count + (spread->sum % count >= count - count / 2 ? 1 : 0);
     case CU_STATISTIC_P95:
         return at_rank(spread, count - count / 20);
     case CU_STATISTIC_SUM:

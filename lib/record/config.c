@@ -28,6 +28,10 @@ static const CuField scenario_fields[] = {
              "Taken for cu-profiler's sake. A capture is read whole."),
     CU_FIELD(CuScenarioConfig, fixtures, CU_OPTIONAL,
              "Files whose change makes the baseline stale."),
+    CU_FIELD(CuScenarioConfig, may_fail, CU_OPTIONAL,
+             "Its samples may succeed or fail, unless `expected` is set."),
+    CU_FIELD(CuScenarioConfig, demo, CU_OPTIONAL,
+             "It is one of the examples of `cu-ci init`, and needs no sample."),
 };
 static const CuShape scenario_shape =
     CU_SHAPE("scenario_config", CuScenarioConfig, scenario_fields);

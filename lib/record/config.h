@@ -22,6 +22,8 @@ typedef struct CuScenarioConfig {
     CuMatch *match;
     CuCount samples;
     CuTexts fixtures;
+    bool may_fail; /* its samples may have either outcome */
+    bool demo;     /* its log is made up, so it is dropped once there is a real input */
 } CuScenarioConfig;
 
 typedef struct CuNameRule {

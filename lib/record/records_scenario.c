@@ -27,6 +27,8 @@ static const CuField sample_fields[] = {
              "The exact cost of the transaction that it is part of."),
     CU_FIELD(CuSample, shape, CU_OPTIONAL, "A hash of which programs it calls, and in what order."),
     CU_FIELD(CuSample, profiles, CU_OPTIONAL, "The ids of the profiles of its traced frames."),
+    CU_FIELD(CuSample, limit_requested, CU_OPTIONAL,
+             "Its transaction has a Compute Budget instruction that may set the limit."),
 };
 const CuShape cu_sample_shape = CU_SHAPE("sample", CuSample, sample_fields);
 

@@ -3,6 +3,7 @@
 #include "base/figures.h"
 #include "base/number.h"
 #include "model/noise.h"
+#include "model/policy.h"
 #include "model/provenance.h"
 #include "model/spread.h"
 #include "record/verdict.h"
@@ -261,16 +262,19 @@ static bool is_certain_fall(const Comparing *comparing, const CuCostPair *pair) 
                                                  (double)pair->after.count);
 }
 
-static bool has_improved(const Comparing *comparing) {
-    bool fell = false;
-    CU_EACH (const CuLimit, limit, comparing->limits)
-        CU_EACH (const CuCostPair, pair, comparing->matchings[limit->measure].pairing.pairs) {
-            if (pair->change > 0)
-                return false;
-            fell |= is_certain_fall(comparing, pair) &&
-                    cu_is_over_limit(limit, pair->before.cu, -pair->change);
-        }
-    return fell && comparing->scenario->status < CU_STATUS_UNKNOWN;
+/* The largest fall of a total that is beyond a limit. NULL when there is none, or anything rose. */
+static const CuCostPair *greatest_fall(const Comparing *comparing) {
+    const CuCostPair *greatest = NULL;
+    CU_EACH (const CuCostPair, pair, comparing->matchings[CU_MEASURE_TOTAL].pairing.pairs) {
+        if (pair->change > 0)
+            return NULL;
+        if (!is_certain_fall(comparing, pair) || (greatest && greatest->change <= pair->change))
+            continue;
+        CU_EACH (const CuLimit, limit, comparing->limits)
+            if (cu_is_over_limit(limit, pair->before.cu, -pair->change))
+                greatest = pair;
+    }
+    return comparing->scenario->status < CU_STATUS_UNKNOWN ? greatest : NULL;
 }
 
 static void check_staleness(const Comparing *comparing, CuComparison *comparison) {
@@ -322,7 +326,7 @@ static void compare_setups(const Comparing *comparing, CuComparison *comparison)
         check_staleness(comparing, comparison);
         note_resolution(comparing, comparison);
         comparison->baseline_samples = cu_count(old->costs->count);
-        if (old->costs->count != scenario->state->seen)
+        if (cu_coverage_changed(scenario))
             cu_worsen(&scenario->status, CU_STATUS_WARN);
     } else {
         comparison->legacy = true;
@@ -357,6 +361,10 @@ void cu_compare_scenario(CuArena *arena, const CuSides *sides, CuScenario *scena
     check_limits(&comparing, &unchanged);
     CuText failing_test = check_outcomes(&comparing);
 
+    const CuCostPair *fall = greatest_fall(&comparing);
+    comparison->improved = fall != NULL;
+    if (fall)
+        choice = (Choice){.pair = fall};
     if (choice.pair && !comparison->ambiguous) {
         comparison->test = test_of(&comparing, choice);
         blame_choice(&comparing, choice, comparison);
@@ -366,6 +374,6 @@ void cu_compare_scenario(CuArena *arena, const CuSides *sides, CuScenario *scena
     }
     if (failing_test.length && !comparison->delta_units)
         comparison->test = failing_test;
-    comparison->improved = has_improved(&comparing);
+
     compare_setups(&comparing, comparison);
 }

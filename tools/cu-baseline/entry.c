@@ -18,7 +18,7 @@ static void list_labels(CuArena *arena, const CuFrames *frames, CuPairs *labels)
 static CuBaselineSample keep_sample(CuArena *arena, const CuScenario *scenario,
                                     const CuSample *sample, const CuProfiles *profiles) {
     const CuTransaction *run = &sample->run;
-    CuPathCosts rows = cu_split_costs(arena, &run->instructions, &run->scopes, NULL);
+    CuPathCosts rows = cu_split_costs(arena, &run->instructions, &run->scopes);
     return (CuBaselineSample){.cu = run->total_cu.value,
                               .own_cu = cu_own_units(&run->instructions),
                               .paths = cu_merge_costs(arena, &rows),

@@ -171,19 +171,17 @@ static void warn_of_noise(Update *update, const CuBaseline *fresh) {
     const CuBaselineEntry *first = NULL;
     size_t noisy = 0;
     CU_EACH (const CuBaselineEntry, entry, fresh->records)
-        if (entry->costs && !cu_has_seeded_keys(&entry->roster) &&
-            cu_shows_pda_noise(entry->costs)) {
+        if (cu_is_noisy(entry)) {
             first = first ? first : entry;
             noisy++;
         }
     if (first)
-        cu_note(
-            update->context, CU_NOTE,
-            "the costs of %s scenario%s, such as %s, differ by steps of 1,500 CU. That is PDA "
-            "noise if "
-            "the tests draw random keys, and unchanged code may then fail: record them with `cu-ci "
-            "test`, which seeds the keys, or set tolerate_pda_noise",
-            cu_grouped(noisy).text, cu_plural(noisy), first->name.data);
+        cu_note(update->context, CU_NOTE,
+                "%s scenario%s show%s PDA noise, such as %s: costs differ by steps of 1,500 CU. If "
+                "the tests draw "
+                "random keys, unchanged code can fail; record them with `cu-ci test`, which seeds "
+                "the keys, or set tolerate_pda_noise",
+                cu_grouped(noisy).text, cu_plural(noisy), noisy == 1 ? "s" : "", first->name.data);
 }
 
 static bool merge(Update *update) {

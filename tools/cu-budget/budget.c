@@ -135,8 +135,8 @@ static void judge_soundness(Budget *budget, const CuTally *tally, CuScenario *sc
 static void judge_outcome(CuArena *arena, CuScenario *scenario) {
     const CuState *state = scenario->state;
     bool must_fail = scenario->about.expected == CU_EXPECT_FAILURE;
-    uint64_t wrong = !scenario->about.expected ? 0 : must_fail ? state->succeeded : state->failed;
-    if (!wrong)
+    uint64_t wrong = must_fail ? state->succeeded : state->failed;
+    if (!scenario->about.expected || !wrong)
         return;
     CuText cause = {0};
     CU_EACH (const CuSample, sample, state->samples)
@@ -144,10 +144,12 @@ static void judge_outcome(CuArena *arena, CuScenario *scenario) {
     CuText reason = cu_format(
         arena, "%s of %s sample%s %s", cu_grouped(wrong).text, cu_grouped(state->seen).text,
         cu_plural(state->seen),
-        must_fail ? "succeeded, and the scenario expects failure"
-                  : cu_format(arena, "failed%s%.*s; fix the test, or set `expected: failure`",
-                              cause.length ? " with " : "", CU_SHOW(cause))
-                        .data);
+        must_fail
+            ? "succeeded, and the scenario expects failure"
+            : cu_format(arena,
+                        "failed%s%.*s; fix the test, or set `expected: failure` or `may_fail`",
+                        cause.length ? " with " : "", CU_SHOW(cause))
+                  .data);
     scenario->status = CU_STATUS_FAIL;
     cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_UNMEASURED, reason);
 }
@@ -177,6 +179,8 @@ static void count_failed_twin(Budget *budget, CuTally *tally) {
 static CuExpected expected_of(const CuTally *tally) {
     if (tally->config && tally->config->about.expected)
         return tally->config->about.expected;
+    if (tally->config && tally->config->may_fail)
+        return CU_EXPECT_NONE;
     return tally->config && !tally->expected ? CU_EXPECT_SUCCESS : tally->expected;
 }
 
@@ -200,11 +204,11 @@ static bool emit_scenario(Budget *budget, CuTally *tally) {
     scenario.about.expected = expected_of(tally);
     scenario.gated = tally->origin == CU_ORIGIN_UNSEEN ? budget->any_gate
                                                        : cu_has_absolute_gate(&scenario.policy);
-    const CuSample *dearest = cu_dearest_sample(&state);
-    if (dearest &&
+    const CuSample *costliest = cu_costliest_sample(&state);
+    if (costliest &&
         (scenario.policy.max_unattributed_pct.known ||
          scenario.policy.instrumentation_overhead_warn_pct.known) &&
-        cu_has_unread_markers(&dearest->run.instructions))
+        cu_has_unread_markers(&costliest->run.instructions))
         return cu_fail(
             context, CU_EXIT_USAGE,
             "the scenario `%.*s` has markers and a limit on scopes: put cu-scope before cu-budget",
@@ -281,7 +285,9 @@ static void survey_tallies(Budget *budget) {
     CuSampler *sampler = &budget->sampler;
     budget->any_gate = cu_has_absolute_gate(&budget->run.defaults);
     for (size_t i = 0; i < sampler->tallies.count; i++) {
-        const CuTally *tally = sampler->tallies.items[i];
+        CuTally *tally = sampler->tallies.items[i];
+        if (tally->config && tally->config->demo && !tally->state.seen)
+            tally->has_no_row = true;
         CuPolicy policy = resolve_policy(budget, tally->config);
         budget->any_gate |= selects(budget, tally) && cu_has_absolute_gate(&policy);
         budget->any_row |= !tally->has_no_row;

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-const CuSample *cu_dearest_sample(const CuState *state) {
+const CuSample *cu_costliest_sample(const CuState *state) {
     return state && state->samples.count ? &state->samples.items[state->samples.count - 1] : NULL;
 }
 
@@ -59,8 +59,8 @@ static void list_lines(CuArena *arena, const CuFrame *frame, CuTexts *lines) {
     *CU_APPEND(arena, *lines) = cu_format(arena, "Program %.*s invoke [%" PRIu64 "]",
                                           CU_SHOW(frame->program_id), frame->depth);
     size_t before_consumed = frame->logs.count;
-    before_consumed -=
-        before_consumed && cu_starts(frame->logs.items[before_consumed - 1], CU_RETURN_PREFIX);
+    if (before_consumed && cu_starts(frame->logs.items[before_consumed - 1], CU_RETURN_PREFIX))
+        before_consumed--;
     size_t log = 0;
     CU_EACH (const CuFrame, child, frame->children) {
         for (; log < cu_min(child->log_index, before_consumed); log++)
@@ -104,8 +104,9 @@ static uint64_t attributed_units(const CuTransaction *sample, size_t index) {
     return units;
 }
 
-static void describe_dearest(CuArena *arena, CuMeasurement *measurement, const CuSample *dearest) {
-    const CuTransaction *sample = &dearest->run;
+static void describe_costliest(CuArena *arena, CuMeasurement *measurement,
+                               const CuSample *costliest) {
+    const CuTransaction *sample = &costliest->run;
     uint64_t total = sample->total_cu.value;
     uint64_t attributed = 0;
     bool sound = sample->total_basis != CU_BASIS_LOWER_BOUND && sample->instructions.count;
@@ -117,17 +118,17 @@ static void describe_dearest(CuArena *arena, CuMeasurement *measurement, const C
         sound &= !frame->damage;
     }
     measurement->logged_cu = sample->logged_cu;
-    measurement->transaction_cu = dearest->transaction_cu;
+    measurement->transaction_cu = costliest->transaction_cu;
     measurement->requested_limit = sample->requested_limit;
     measurement->unit_price = sample->unit_price;
     measurement->writable_accounts = sample->writable_accounts;
     measurement->signature = sample->signature;
     measurement->error = sample->error;
     measurement->source = (CuSource *)&sample->source;
-    if (dearest->transaction_cu.known && sample->requested_limit.known &&
-        sample->requested_limit.value >= dearest->transaction_cu.value)
+    if (costliest->transaction_cu.known && sample->requested_limit.known &&
+        sample->requested_limit.value >= costliest->transaction_cu.value)
         measurement->over_requested =
-            cu_count(sample->requested_limit.value - dearest->transaction_cu.value);
+            cu_count(sample->requested_limit.value - costliest->transaction_cu.value);
     if (!sound)
         return;
     measurement->own_cu = cu_own_units(&sample->instructions);
@@ -142,7 +143,7 @@ static void describe_dearest(CuArena *arena, CuMeasurement *measurement, const C
 void cu_measure(CuArena *arena, CuScenario *scenario, bool raw_logs) {
     const CuState *state = scenario->state;
     CuMeasurement *measurement = &scenario->measurement;
-    const CuSample *dearest = cu_dearest_sample(state);
+    const CuSample *costliest = cu_costliest_sample(state);
     measurement->failed_samples = state->failed;
     measurement->damaged_samples = state->damaged;
     measurement->simulation_success =
@@ -152,10 +153,10 @@ void cu_measure(CuArena *arena, CuScenario *scenario, bool raw_logs) {
             cu_format(arena, "%.*s:%" PRIu64 ": %.*s: %.*s", CU_SHOW(state->trouble->source.file),
                       state->trouble->source.line, CU_SHOW(state->trouble->code),
                       CU_SHOW(state->trouble->message));
-    if (!dearest || !state->costs.count)
+    if (!costliest || !state->costs.count)
         return;
     CuStatistic statistic = scenario->policy.statistic;
-    const CuTransaction *sample = &dearest->run;
+    const CuTransaction *sample = &costliest->run;
     measurement->total_cu = measurement->consumed =
         cu_count(cu_statistic(&state->costs, statistic));
     measurement->total_basis = state->unsound                               ? CU_BASIS_LOWER_BOUND
@@ -165,7 +166,7 @@ void cu_measure(CuArena *arena, CuScenario *scenario, bool raw_logs) {
     measurement->cpi_depth = cu_count(state->max_cpi_depth);
     measurement->sample_stats = CU_NEW(arena, CuSampleStats);
     *measurement->sample_stats = cu_sample_stats(&state->costs);
-    describe_dearest(arena, measurement, dearest);
+    describe_costliest(arena, measurement, costliest);
     scenario->call_tree = CU_NEW(arena, CuFrame);
     *scenario->call_tree = (CuFrame){.program_id = CU_TEXT("transaction"),
                                      .label = CU_TEXT("root transaction"),

@@ -10,7 +10,7 @@
 void cu_measure(CuArena *arena, CuScenario *scenario, bool raw_logs);
 
 /* NULL when no sample has a figure. */
-const CuSample *cu_dearest_sample(const CuState *state);
+const CuSample *cu_costliest_sample(const CuState *state);
 
 /* Whether a frame, or one beneath it, logged a marker that cu-scope has not seen. */
 bool cu_has_unread_markers(const CuFrames *frames);

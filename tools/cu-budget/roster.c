@@ -170,7 +170,7 @@ static uint64_t split_costs(CuArena *arena, CuCosts costs, CuTexts *names, CuCou
 void cu_roster_describe(CuRosterBuilder *builder, CuArena *scratch, CuSampleSet *set,
                         const CuSample *sample) {
     const CuTransaction *run = &sample->run;
-    CuPathCosts rows = cu_split_costs(scratch, &run->instructions, &run->scopes, NULL);
+    CuPathCosts rows = cu_split_costs(scratch, &run->instructions, &run->scopes);
     CuLegend legend = {.shape = set->shape};
     CuCounts units = {0};
     uint64_t hash =

@@ -238,6 +238,8 @@ static bool sample_automatically(Visit *visit, const CuFrame *frame) {
     CuBuffer *name = &sampler->name;
     CuGrouping by = sampler->run->by;
     bool by_test = by == CU_BY_TEST && visit->transaction->test.length;
+    if (by_test && is_ignored_program(sampler, frame))
+        return true;
     CuText instruction = by_test || by == CU_BY_PROGRAM ? (CuText){0} : frame->instruction;
     name->length = 0;
     cu_put(name, by_test ? visit->transaction->test : cu_program_name(frame));
@@ -265,7 +267,7 @@ static bool sample_frame(Visit *visit, const CuFrame *frame, bool focused) {
         if (rule == visit->whole || !fits(rule->config->match, visit->transaction, frame))
             continue;
         bool must_fail = rule->config->about.expected == CU_EXPECT_FAILURE;
-        if (!must_fail && frame->status == CU_OUTCOME_FAILED) {
+        if (!must_fail && !rule->config->may_fail && frame->status == CU_OUTCOME_FAILED) {
             cu_roster_count_diverted(&rule->roster, cu_roster_test(&rule->roster, visit->test));
         } else if (!must_fail || frame->status != CU_OUTCOME_SUCCESS) {
             if (!add_sample(visit, rule, frame))
@@ -273,8 +275,7 @@ static bool sample_frame(Visit *visit, const CuFrame *frame, bool focused) {
             matched = true;
         }
     }
-    if (matched || visit->whole || (!focused && gets_no_row(frame)) ||
-        is_ignored_program(visit->sampler, frame))
+    if (matched || visit->whole || (!focused && gets_no_row(frame)))
         return true;
     return sample_automatically(visit, frame);
 }

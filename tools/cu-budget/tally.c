@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/number.h"
+#include "model/solana.h"
 #include "model/spread.h"
 #include "record/records.h"
 
@@ -64,9 +65,11 @@ static void note_warnings(CuTally *tally, const CuTransaction *transaction, bool
         damaged |= is_damage(warning);
         bool applies = is_damage(warning) || (unsound && cu_is(warning->code, "lower_bound")) ||
                        (unbalanced && cu_is(warning->code, "unbalanced_markers"));
-        chosen = chosen || !applies ? chosen : warning;
+        if (applies && !chosen)
+            chosen = warning;
     }
-    tally->state.damaged += damaged;
+    if (damaged)
+        tally->state.damaged++;
     if (chosen)
         note_trouble(
             tally,
@@ -99,7 +102,8 @@ typedef struct Survey {
 } Survey;
 
 static void survey(Survey *found, const CuFrame *frame, CuText program_id, uint64_t depth) {
-    found->cpi_count += depth > 0;
+    if (depth)
+        found->cpi_count++;
     found->cpi_depth = cu_max(found->cpi_depth, depth);
     found->unbalanced |= frame->unbalanced;
     if (depth && !cu_equal(frame->program_id, program_id))
@@ -112,11 +116,16 @@ static void count_sample(CuTally *tally, const CuTransaction *transaction, CuOut
                          CuCount cu, const Survey *found, bool unsound) {
     CuState *state = &tally->state;
     state->seen++;
-    state->failed += status == CU_OUTCOME_FAILED;
-    state->succeeded += status == CU_OUTCOME_SUCCESS;
-    state->unsound += unsound;
-    state->unbalanced += found->unbalanced;
-    state->live += transaction->live;
+    if (status == CU_OUTCOME_FAILED)
+        state->failed++;
+    if (status == CU_OUTCOME_SUCCESS)
+        state->succeeded++;
+    if (unsound)
+        state->unsound++;
+    if (found->unbalanced)
+        state->unbalanced++;
+    if (transaction->live)
+        state->live++;
     state->max_cpi_count = cu_max(state->max_cpi_count, found->cpi_count);
     state->max_cpi_depth = cu_max(state->max_cpi_depth, found->cpi_depth);
     if (transaction->warnings.count)
@@ -132,6 +141,15 @@ static void count_sample(CuTally *tally, const CuTransaction *transaction, CuOut
 
 static CuCount exact_total(const CuTransaction *transaction) {
     return transaction->total_basis == CU_BASIS_LOWER_BOUND ? (CuCount){0} : transaction->total_cu;
+}
+
+/* A log does not show an instruction's data. That of SetComputeUnitLimit begins with 2. */
+static bool requests_limit(const CuTransaction *transaction) {
+    CU_EACH (const CuFrame, frame, transaction->instructions)
+        if (cu_is(frame->program_id, CU_COMPUTE_BUDGET_PROGRAM) &&
+            (!frame->data.length || cu_starts(frame->data, "02")))
+            return true;
+    return false;
 }
 
 /* By address, so that no label or IDL changes it. A program's calls to itself have none. */
@@ -190,7 +208,7 @@ void cu_tally_transaction(CuTally *tally, const CuSighting *sighting) {
     if (!set && !kept)
         return;
     CuSample sample = {*transaction, exact_total(transaction), call_shape(tally, frames),
-                       sighting->profiles};
+                       sighting->profiles, requests_limit(transaction)};
     sample.run.extra = (CuText){0};
 
     if (set)
@@ -255,7 +273,8 @@ static CuSample sample_of_frame(const CuSighting *sighting, const Survey *found,
             },
         .transaction_cu = exact_total(whole),
         .shape = shape,
-        .profiles = sighting->profiles};
+        .profiles = sighting->profiles,
+        .limit_requested = requests_limit(whole)};
     CU_EACH (const CuScope, original, whole->scopes)
         if (cu_path_is(&original->frame, path, true)) {
             CuScope *scope = CU_APPEND(scratch, sample.run.scopes);

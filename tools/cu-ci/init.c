@@ -2,17 +2,19 @@
 #include "base/number.h"
 #include "commands.h"
 
-#include "data/value.h"
+#include "inputs.h"
 #include "io/output.h"
 #include "model/collector.h"
+#include "model/names.h"
 #include "model/noise.h"
 #include "model/solana.h"
+#include "project.h"
 #include "session.h"
 #include "starter.h"
 #include "workflow.h"
 
 #include <errno.h>
-#include <glob.h>
+
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -31,7 +33,8 @@ static const CuOption options[] = {
     CU_OPTION("force", NULL, InitSettings, force, "Replace the files that are there already."),
     CU_OPTION("workflow", NULL, InitSettings, workflow, "Also write " CU_WORKFLOW_PATH "."),
     CU_OPTION("action", "OWNER/REPO@REF", InitSettings, action,
-              "Where the workflow finds cu-tools; by default " CU_VENDORED_ACTION "."),
+              "Where the workflow finds cu-tools; by default the project's npm package, or else a "
+              "submodule."),
 };
 static const CuOptionGroup init_options =
     CU_OPTION_GROUP("Starting a project", InitSettings, options);
@@ -69,89 +72,105 @@ static bool enter_folder(CuInvocation *invocation, const char *folder) {
     return true;
 }
 
-/* [programs.CLUSTER] NAME = "ADDRESS", or a table with `address`. */
-static bool read_anchor_toml(CuInvocation *invocation, CuConfig *config) {
-    CuValue root = {0};
-    if (cu_file_exists("Anchor.toml") &&
-        !cu_load_document(invocation->context, invocation->arena, "Anchor.toml", &root))
-        return false;
-    const CuValue *clusters = cu_value_get(&root, "programs");
-    for (size_t i = 0; clusters && i < clusters->items.count; i++)
-        CU_EACH (const CuValue, program, clusters->items.items[i].items) {
-            CuText address =
-                cu_or(cu_value_text(cu_value_get(program, "address")), cu_value_text(program));
-            if (address.length && !cu_pairs_get(&config->program_labels, address).data)
-                *CU_APPEND(invocation->arena, config->program_labels) =
-                    (CuPair){address, program->key};
-        }
-    return true;
-}
-
-static bool read_idls(CuInvocation *invocation, CuConfig *config) {
+static bool name_programs(CuInvocation *invocation, CuConfig *config) {
     CuArena *arena = invocation->arena;
     const CuTreeSettings *given = cu_settings(invocation, &cu_tree_options);
-    glob_t found;
-    config->anchor.idl = given->idls;
-    if (glob("target/idl/*.json", 0, NULL, &found) == 0)
-        for (size_t i = 0; !given->idls.count && i < found.gl_pathc; i++)
-            *CU_APPEND(arena, config->anchor.idl) = cu_copy(arena, cu_text(found.gl_pathv[i]));
-    globfree(&found);
+    cu_find_labels(arena, &config->program_labels);
+    config->anchor.idl = given->idls.count ? given->idls : cu_find_idls(invocation->context, arena);
     CU_EACH (const CuText, path, config->anchor.idl)
         if (!cu_add_idl_labels(invocation->context, arena, path->data, &config->program_labels))
             return false;
     return true;
 }
 
+static uint64_t budget_for(const CuBaselineEntry *entry) {
+    uint64_t most = entry->costs->max;
+    uint64_t headroom = most / 100 * HEADROOM_PCT + HEADROOM_PCT;
+    if (cu_has_bump_searches(entry))
+        headroom = cu_max(headroom, (uint64_t)PDA_HEADROOM_STEPS * CU_PDA_TRY_COST);
+    return cu_add(cu_add(most, headroom), ROUND_TO - 1) / ROUND_TO * ROUND_TO;
+}
+
 static void declare(CuInvocation *invocation, CuConfig *config, const CuScenario *scenario) {
-    const CuMeasurement *measurement = &scenario->measurement;
-    const CuSpread *costs = scenario->baseline_entry ? scenario->baseline_entry->costs : NULL;
-    bool mixed = costs && measurement->failed_samples && measurement->failed_samples < costs->count;
-    if (!costs || mixed || !cu_is_safe_name(scenario->name)) {
+    const CuBaselineEntry *entry = scenario->baseline_entry;
+    if (!entry || !cu_is_safe_name(scenario->name)) {
         cu_note(invocation->context, CU_NOTE, "%.*s gets no budget: %.*s", CU_SHOW(scenario->name),
-                CU_SHOW(cu_or(scenario->unknown_reason,
-                              cu_text(mixed ? "some of its samples fail and some do not"
-                                            : "a config cannot hold its name"))));
+                CU_SHOW(cu_or(scenario->unknown_reason, CU_TEXT("a config cannot have its name"))));
         return;
     }
-    bool noisy = cu_shows_pda_noise(costs);
-    uint64_t headroom = cu_max(costs->max / 100 * HEADROOM_PCT + HEADROOM_PCT,
-                               noisy ? (uint64_t)PDA_HEADROOM_STEPS * CU_PDA_TRY_COST : 0);
-    if (noisy)
-        config->defaults.tolerate_pda_noise = (CuSwitch){true, true};
+    uint64_t count = entry->costs->count;
+    uint64_t failed = scenario->measurement.failed_samples;
     *CU_APPEND(invocation->arena, config->scenario) = (CuScenarioConfig){
         .name = scenario->name,
-        .about.description = cu_format(invocation->arena, "the dearest of %s sample%s was %s",
-                                       cu_grouped(costs->count).text, cu_plural(costs->count),
-                                       cu_grouped(costs->max).text),
-        .about.expected = measurement->failed_samples ? CU_EXPECT_FAILURE : CU_EXPECT_NONE,
-        .policy.budget =
-            cu_count(cu_add(cu_add(costs->max, headroom), ROUND_TO - 1) / ROUND_TO * ROUND_TO),
+        .about.description =
+            cu_format(invocation->arena, "the most expensive of %s sample%s was %s",
+                      cu_grouped(count).text, cu_plural(count), cu_grouped(entry->costs->max).text),
+        .about.expected = failed == count ? CU_EXPECT_FAILURE : CU_EXPECT_NONE,
+        .may_fail = failed && failed < count,
+        .policy.budget = cu_count(budget_for(entry)),
+        .policy.tolerate_pda_noise = {true, cu_is_noisy(entry)},
     };
 }
 
-/* The tests' set-up calls to System and Token are not the team's to budget, unless that is all. */
-static bool declare_found(CuInvocation *invocation, CuConfig *config) {
-    const CuBudgetSettings *settings = cu_settings(invocation, &cu_budget_options);
-    CuConfig empty = *config;
+static bool is_own_program(CuText id) {
+    return id.length && !cu_known_program(id) && !cu_is(id, CU_UNKNOWN_PROGRAM);
+}
+
+/* The tests' set-up calls are not the team's to gate, unless the team has no program of its own. */
+static void ignore_set_up(CuArena *arena, CuConfig *config, const CuReport *found) {
+    static const char *const set_up[] = {CU_SYSTEM_PROGRAM, CU_TOKEN_PROGRAM, CU_TOKEN_2022_PROGRAM,
+                                         CU_ASSOCIATED_TOKEN_PROGRAM};
+    bool has_own = false;
+    CU_EACH (const CuScenario, scenario, found->scenarios)
+        has_own |= is_own_program(scenario->program_id);
+    CU_EACH (const CuPair, label, config->program_labels)
+        has_own |= is_own_program(label->key);
+    for (size_t i = 0; has_own && !config->focus.length && i < CU_LENGTH(set_up); i++) {
+        CuText id = cu_text(set_up[i]);
+        if (!cu_pairs_get(&config->program_labels, id).data)
+            *CU_APPEND(arena, config->ignore) = cu_known_program(id)->label;
+    }
+}
+
+static bool measure(CuInvocation *invocation, const CuConfig *config, CuReport *found) {
+    CuConfigSettings *settings = cu_settings(invocation, &cu_config_options);
+    CuConfig copy = *config;
     CuCollector collector;
-    CuStageMaker *const later[] = {cu_baseline_create_for_update, NULL};
-    ((CuConfigSettings *)cu_settings(invocation, &cu_config_options))->loaded = &empty;
     cu_collector_open(&collector, invocation->context, invocation->arena);
-    bool ok = cu_run_stages(invocation, cu_feed_captures, later, &collector.stage);
-    ((CuConfigSettings *)cu_settings(invocation, &cu_config_options))->loaded = NULL;
-    for (int pass = 0; ok && pass < 2 && !config->scenario.count; pass++)
-        CU_EACH (const CuScenario, scenario, collector.report.scenarios)
-            if ((cu_known_program(scenario->program_id) != NULL) == pass)
-                declare(invocation, config, scenario);
-    config->by = settings->by;
-    config->focus = settings->focus;
-    CU_EACH (const CuText, path, invocation->operands)
-        if (!cu_is(*path, "-"))
-            *CU_APPEND(invocation->arena, config->inputs) = *path;
+    settings->loaded = &copy;
+    bool ok = cu_measure_entries(invocation, &collector.stage);
+    settings->loaded = NULL;
+    *found = collector.report;
     return ok;
 }
 
+static bool declare_found(CuInvocation *invocation, CuConfig *config) {
+    const CuBudgetSettings *settings = cu_settings(invocation, &cu_budget_options);
+    CuReport found;
+    if (!measure(invocation, config, &found))
+        return false;
+    config->by = settings->by;
+    config->focus = settings->focus;
+    CU_EACH (const CuText, pattern, settings->ignore)
+        *CU_APPEND(invocation->arena, config->ignore) = *pattern;
+    ignore_set_up(invocation->arena, config, &found);
+    /* Where a row is a test, what is ignored changes its samples. */
+    bool can_read_again = !cu_texts_contain(&invocation->operands, CU_TEXT("-"));
+    if (config->by == CU_BY_TEST && config->ignore.count && can_read_again &&
+        !measure(invocation, config, &found))
+        return false;
+    CU_EACH (const CuScenario, scenario, found.scenarios)
+        if (!cu_is_ignored(&config->ignore, scenario->name, scenario->program_id,
+                           scenario->instruction))
+            declare(invocation, config, scenario);
+    CU_EACH (const CuText, path, invocation->operands)
+        if (!cu_is(*path, "-") && !cu_ends(*path, CU_KEPT_CAPTURE))
+            *CU_APPEND(invocation->arena, config->inputs) = *path;
+    return true;
+}
+
 static bool write_starter(CuInvocation *invocation, CuConfig *config) {
+    ignore_set_up(invocation->arena, config, &(CuReport){0});
     cu_declare_starter_scenarios(invocation->arena, config);
     for (size_t i = 0; i < CU_LENGTH(cu_starter_files); i++)
         if (!write_new(invocation, cu_starter_files[i].key.data, cu_starter_files[i].value))
@@ -164,8 +183,9 @@ static bool write_config(CuInvocation *invocation, const char *path, CuConfig *c
     while (folder.length)
         config->project.name = cu_take_until(&folder, '/');
     config->project.name = cu_or(config->project.name, CU_TEXT("project"));
-    if (!read_anchor_toml(invocation, config) || !read_idls(invocation, config) ||
-        !(invocation->operands.count ? declare_found : write_starter)(invocation, config))
+    bool has_capture = invocation->operands.count || cu_file_exists(CU_KEPT_CAPTURE);
+    if (!name_programs(invocation, config) || (has_capture && !declare_found(invocation, config)) ||
+        (!has_capture && !write_starter(invocation, config)))
         return false;
     CuBuffer text = {0};
     cu_put_config(&text, config, !cu_ends(cu_text(path), ".toml"));
@@ -174,30 +194,26 @@ static bool write_config(CuInvocation *invocation, const char *path, CuConfig *c
     return ok;
 }
 
-static bool make_workflow(CuInvocation *invocation, const InitSettings *settings, CuText *text) {
+static bool check_workflow_flags(CuContext *context, const InitSettings *settings) {
     if (settings->workflow)
-        return cu_make_workflow(invocation->context, invocation->arena, settings->action, text);
+        return cu_check_action(context, settings->action);
     return !settings->action.data ||
-           cu_fail(invocation->context, CU_EXIT_USAGE, "--action goes with --workflow");
+           cu_fail(context, CU_EXIT_USAGE, "--action goes with --workflow");
 }
 
-static bool write_workflow(CuInvocation *invocation, const InitSettings *settings, CuText text) {
-    bool keep = !settings->force && cu_file_exists(CU_WORKFLOW_PATH);
-    if (!write_new(invocation, CU_WORKFLOW_PATH, text))
+static bool write_workflow(CuInvocation *invocation, const InitSettings *settings) {
+    CuText text = {0};
+    if ((settings->force || !cu_file_exists(CU_WORKFLOW_PATH)) &&
+        !cu_make_workflow(invocation->context, invocation->arena, settings->action, &text))
         return false;
-    if (!keep && !settings->action.data && !cu_file_exists(CU_VENDORED_ACTION "/action.yml"))
-        cu_note(invocation->context, CU_NOTE,
-                "the workflow needs cu-tools at " CU_VENDORED_ACTION
-                ": add it as a git submodule, or name its repository with --action");
-    return true;
+    return write_new(invocation, CU_WORKFLOW_PATH, text);
 }
 
 static bool init(CuInvocation *invocation) {
     const InitSettings *settings = cu_settings(invocation, &init_options);
     const char *path =
         ((const CuConfigSettings *)cu_settings(invocation, &cu_config_options))->path.data;
-    CuText workflow = {0};
-    if (!make_workflow(invocation, settings, &workflow) ||
+    if (!check_workflow_flags(invocation->context, settings) ||
         (settings->folder.data && !enter_folder(invocation, settings->folder.data)) ||
         (!path && !cu_find_config(invocation->context, &path)))
         return false;
@@ -205,12 +221,12 @@ static bool init(CuInvocation *invocation) {
     CuConfig config = {0};
     bool ok = settings->force || !cu_file_exists(path) ? write_config(invocation, path, &config)
                                                        : write_new(invocation, path, (CuText){0});
-    return ok && (!workflow.data || write_workflow(invocation, settings, workflow));
+    return ok && (!settings->workflow || write_workflow(invocation, settings));
 }
 
-const CuCommand cu_init_command = {
-    "init",
-    "[FILE...]",
-    "Write a config with budgets for the scenarios in the captures, or a starter without any.",
-    {CU_MEASURING_GROUPS, &init_options},
-    .run = init};
+const CuCommand cu_init_command = {"init",
+                                   "[FILE...]",
+                                   "Write a config with budgets for the scenarios in the captures "
+                                   "or the last recording, or else a starter.",
+                                   {CU_MEASURING_GROUPS, &init_options},
+                                   .run = init};

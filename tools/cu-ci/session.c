@@ -1,6 +1,8 @@
 #include "session.h"
 
 #include "cu-scope/scope.h"
+#include "inputs.h"
+#include "io/output.h"
 #include "model/collector.h"
 #include "project.h"
 
@@ -12,6 +14,18 @@ static bool has_program_flag(const CuInvocation *invocation) {
     return settings && ((const CuTexts *)(settings + option->offset))->count;
 }
 
+/* Their logs would otherwise be the input of every command that is given no FILE. */
+static void drop_demo_scenarios(CuInvocation *invocation) {
+    CuConfigSettings *settings = cu_settings(invocation, &cu_config_options);
+    CuConfig *config = CU_NEW(invocation->arena, CuConfig);
+    *config = *settings->loaded;
+    memset(&config->scenario, 0, sizeof config->scenario);
+    CU_EACH (const CuScenarioConfig, scenario, settings->loaded->scenario)
+        if (!scenario->demo)
+            *CU_APPEND(invocation->arena, config->scenario) = *scenario;
+    settings->loaded = config;
+}
+
 /* Tells each stage what only the flags of another say. */
 static bool prepare_settings(CuInvocation *invocation) {
     const CuConfig *config = cu_config(invocation);
@@ -20,6 +34,8 @@ static bool prepare_settings(CuInvocation *invocation) {
     CuRegressionSettings *regression = cu_settings(invocation, &cu_regression_options);
     if (!config)
         return false;
+    if (!invocation->operands.count && (config->inputs.count || cu_file_exists(CU_KEPT_CAPTURE)))
+        drop_demo_scenarios(invocation);
     cu_name_project_programs(invocation);
     if (baseline)
         budget->baseline = baseline->path;

@@ -37,14 +37,18 @@ const CuPair cu_starter_files[3] = {
 /* clang-format on */
 
 void cu_declare_starter_scenarios(CuArena *arena, CuConfig *config) {
-    *CU_APPEND(arena, config->scenario) =
-        (CuScenarioConfig){.name = CU_TEXT("initialize_pool"), .policy.budget = cu_count(15000)};
-    *CU_APPEND(arena, config->scenario) =
-        (CuScenarioConfig){.name = CU_TEXT("swap_exact_in"), .policy.budget = cu_count(36000)};
+    *CU_APPEND(arena, config->scenario) = (CuScenarioConfig){
+        .name = CU_TEXT("initialize_pool"), .policy.budget = cu_count(15000), .demo = true};
+    *CU_APPEND(arena, config->scenario) = (CuScenarioConfig){
+        .name = CU_TEXT("swap_exact_in"), .policy.budget = cu_count(36000), .demo = true};
 }
 
 static const CuPair comments[] = {
     {CU_LITERAL("inputs"), CU_LITERAL("What cu-ci reads when it is given no file.")},
+    {CU_LITERAL("ignore"),
+     CU_LITERAL("The tests' own set-up calls to these get no row. Your program's CPIs to them "
+                "still count.\nIf the tests reach your program through another one, set focus = "
+                "\"LABEL\" to sample only its frames.")},
     {CU_LITERAL("defaults"),
      CU_LITERAL(
          "For every scenario. Regressions are gated once `cu-ci baseline save` has been run.")},

@@ -5,10 +5,7 @@
 #include "base/buffer.h"
 #include "record/config.h"
 
-/*
- * A commented config, in TOML or YAML, with the project's name, `by`, `focus`, `inputs`, labels,
- * IDLs, tolerate_pda_noise, and each scenario's description, budget and expected outcome.
- */
+/* Every key that is set, and the usual limits and reports, as commented TOML or YAML. */
 void cu_put_config(CuBuffer *out, const CuConfig *config, bool yaml);
 
 /* Made-up logs and a plan, by path, for a project that has no capture yet. */

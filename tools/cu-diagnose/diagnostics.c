@@ -2,8 +2,10 @@
 
 #include "base/figures.h"
 #include "base/number.h"
+#include "model/client_limit.h"
 #include "model/costs.h"
 #include "model/noise.h"
+#include "model/policy.h"
 #include "model/solana.h"
 #include "record/verdict.h"
 
@@ -64,15 +66,16 @@ static CuText regressed(CuArena *arena, const CuScenario *scenario) {
 }
 
 static CuText expensive_failure(CuArena *arena, const CuScenario *scenario) {
-    const CuTransaction *dearest = NULL;
+    const CuTransaction *costliest = NULL;
     CU_EACH (const CuSample, sample, samples_of(scenario))
-        dearest = sample->run.status == CU_OUTCOME_FAILED ? &sample->run : dearest;
-    if (!dearest || dearest->total_cu.value < EXPENSIVE_FAILURE_CU)
+        costliest = sample->run.status == CU_OUTCOME_FAILED ? &sample->run : costliest;
+    if (!costliest || costliest->total_cu.value < EXPENSIVE_FAILURE_CU)
         return nothing;
     return at_place(arena,
                     cu_format(arena, "it spends %s CU before it fails with %.*s",
-                              cu_grouped(dearest->total_cu.value).text, CU_SHOW(dearest->error)),
-                    dearest);
+                              cu_grouped(costliest->total_cu.value).text,
+                              CU_SHOW(costliest->error)),
+                    costliest);
 }
 
 static CuText many_cpis(CuArena *arena, const CuScenario *scenario) {
@@ -91,29 +94,34 @@ static CuText deep_cpis(CuArena *arena, const CuScenario *scenario) {
 
 static CuText high_cpi_share(CuArena *arena, const CuScenario *scenario) {
     const CuFrame *root = scenario->call_tree;
-    const CuFrame *dearest = NULL;
+    const CuFrame *costliest = NULL;
     uint64_t called = 0;
     for (size_t i = 0; root && i < root->children.count; i++)
         CU_EACH (const CuFrame, call, root->children.items[i].children) {
             called = cu_add(called, call->units_consumed.value);
-            dearest = dearest && dearest->units_consumed.value >= call->units_consumed.value
-                          ? dearest
-                          : call;
+            costliest = costliest && costliest->units_consumed.value >= call->units_consumed.value
+                            ? costliest
+                            : call;
         }
-    CuReal share = dearest && !scenario->unknown_reason.length
+    CuReal share = costliest && !scenario->unknown_reason.length
                        ? cu_percent((double)called, root->units_consumed.value)
                        : (CuReal){0};
-    if (!dearest || share.value < HIGH_CPI_SHARE_PCT)
+    if (!costliest || share.value < HIGH_CPI_SHARE_PCT)
         return nothing;
-    return cu_format(arena, "%.0f%% of the cost is in CPIs; the dearest is %s, at %s CU",
-                     share.value, cu_frame_name(arena, dearest).data,
-                     cu_grouped(dearest->units_consumed.value).text);
+    return cu_format(arena, "%.0f%% of the cost is in CPIs; the most expensive is %s, at %s CU",
+                     share.value, cu_frame_name(arena, costliest).data,
+                     cu_grouped(costliest->units_consumed.value).text);
 }
 
+/* Only for a limit that was asked for, and is above any that `--format limits` could advise. */
 static CuText over_requested(CuArena *arena, const CuScenario *scenario) {
     const CuMeasurement *measurement = &scenario->measurement;
-    if (cu_percent((double)measurement->over_requested.value, measurement->requested_limit.value)
-            .value < OVER_REQUESTED_PCT)
+    CuSamples samples = samples_of(scenario);
+    uint64_t limit = measurement->requested_limit.value;
+    uint64_t cost = measurement->transaction_cu.value;
+    if (!samples.count || !samples.items[samples.count - 1].limit_requested ||
+        cu_percent((double)measurement->over_requested.value, limit).value < OVER_REQUESTED_PCT ||
+        limit <= cu_client_limit(cost, cost / CU_PDA_TRY_COST, 0).total)
         return nothing;
     return cu_format(arena, "its transaction leaves %s of a limit of %s CU unused",
                      cu_grouped(measurement->over_requested.value).text,
@@ -135,7 +143,8 @@ static uint64_t count_messages(const CuFrames *frames) {
     CU_EACH (const CuFrame, frame, *frames) {
         uint64_t own = 0;
         CU_EACH (const CuText, line, frame->logs)
-            own += cu_starts(*line, CU_MESSAGE_PREFIX) || cu_starts(*line, CU_DATA_PREFIX);
+            if (cu_starts(*line, CU_MESSAGE_PREFIX) || cu_starts(*line, CU_DATA_PREFIX))
+                own++;
         count += cu_subtract(own, frame->markers) + count_messages(&frame->children);
     }
     return count;
@@ -229,10 +238,9 @@ static CuText missing_critical(CuArena *arena, const CuScenario *scenario) {
 }
 
 static CuText coverage_changed(CuArena *arena, const CuScenario *scenario) {
-    CuCount before = scenario->baseline_comparison ? scenario->baseline_comparison->baseline_samples
-                                                   : (CuCount){0};
-    if (!before.known || !scenario->state || before.value == scenario->state->seen)
+    if (!cu_coverage_changed(scenario))
         return nothing;
+    CuCount before = scenario->baseline_comparison->baseline_samples;
     return cu_format(arena, "the baseline has %s sample%s and this run has %s",
                      cu_grouped(before.value).text, cu_plural(before.value),
                      cu_grouped(scenario->state->seen).text);
@@ -248,20 +256,21 @@ static CuText improved(CuArena *arena, const CuScenario *scenario) {
 
 static CuText pda_noise(CuArena *arena, const CuScenario *scenario) {
     const CuComparison *comparison = scenario->baseline_comparison;
-    const CuSpread *costs = scenario->state ? &scenario->state->costs : NULL;
-    CuText evidence = nothing;
-    if (costs && cu_shows_pda_noise(costs))
-        evidence = cu_format(arena,
-                             "its costs, from %s to %s CU, differ by whole steps of 1,500, as PDA "
-                             "bump searches with random keys do",
-                             cu_grouped(costs->min).text, cu_grouped(costs->max).text);
-    else if (comparison && comparison->delta_units &&
-             comparison->delta_units % CU_PDA_TRY_COST == 0)
-        evidence = cu_format(arena,
-                             "the change of %s CU is whole steps of 1,500, as a PDA bump search "
-                             "with other keys gives",
-                             cu_signed(comparison->delta_units).text);
-    return evidence;
+    const CuState *state = scenario->state;
+    if (!state || cu_has_seeded_keys(&state->roster))
+        return nothing;
+    if (cu_shows_pda_noise(&state->costs) ||
+        (scenario->baseline_entry && cu_is_noisy(scenario->baseline_entry)))
+        return cu_format(arena,
+                         "its samples, from %s to %s CU, differ by whole steps of 1,500, as PDA "
+                         "bump searches with random keys do",
+                         cu_grouped(state->costs.min).text, cu_grouped(state->costs.max).text);
+    if (comparison && comparison->delta_units && comparison->delta_units % CU_PDA_TRY_COST == 0)
+        return cu_format(arena,
+                         "the change of %s CU is whole steps of 1,500, as a PDA bump search with "
+                         "other keys gives",
+                         cu_signed(comparison->delta_units).text);
+    return nothing;
 }
 
 static CuText mixed_instructions(CuArena *arena, const CuScenario *scenario) {
@@ -300,12 +309,13 @@ static const struct Kind {
     const char *recommendation;
 } kinds[] = {
     {"absolute_budget_exceeded", CU_SEVERITY_ERROR, CU_ROLE_ECHO, over_budget, "Over its budget",
-     "Start with the dearest call or scope. Store PDA bumps instead of searching, and read large "
+     "Start with the most expensive call or scope. Store PDA bumps instead of searching, and read "
+     "large "
      "accounts zero-copy."},
     {"near_budget_limit", CU_SEVERITY_WARNING, CU_ROLE_ECHO, near_budget, "Near its budget",
      "Make room before the next feature: drop formatted msg! calls, and store PDA bumps."},
     {"regression_exceeded", CU_SEVERITY_ERROR, CU_ROLE_ECHO, regressed,
-     "Dearer than the baseline allows",
+     "Costs more than the baseline allows",
      "Check the paths that grew for a new CPI, a bump search or a larger account. Approve the rise "
      "if it is meant."},
     {"expensive_failure_path", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, expensive_failure, "Fails late",
@@ -339,7 +349,7 @@ static const struct Kind {
      "accounts and signers to another program."},
     {"near_limit_critical", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, critical_near_limit,
      "A critical instruction is near its limit",
-     "Find out whether a user can make it dearer, by more accounts or an unlucky bump: one that "
+     "Find out whether a user can make it cost more, by more accounts or an unlucky bump: one that "
      "runs out of CU can lock funds."},
     {"high_writable_accounts", CU_SEVERITY_INFO, CU_ROLE_ADVICE, many_writable,
      "Many writable accounts",
@@ -354,8 +364,8 @@ static const struct Kind {
     {"baseline_improved", CU_SEVERITY_INFO, CU_ROLE_REASON, improved, "Cheaper than the baseline",
      "Run `cu-ci baseline save` to keep the gain, or a later rise can take it back unnoticed."},
     {"pda_noise", CU_SEVERITY_INFO, CU_ROLE_CAVEAT, pda_noise, "PDA bump searches move the cost",
-     "Give the tests fixed keys, or store the bump and use create_program_address. Until then set "
-     "tolerate_pda_noise."},
+     "Record the tests with `cu-ci test`, which seeds their keys, or store the bump. Until then "
+     "set tolerate_pda_noise."},
     {"mixed_instructions", CU_SEVERITY_INFO, CU_ROLE_CAVEAT, mixed_instructions,
      "One row mixes several instructions",
      "Name them: log `Instruction: X`, set instruction_names in the config, give --idl, print "
@@ -363,7 +373,8 @@ static const struct Kind {
     {"stale_baseline", CU_SEVERITY_WARNING, CU_ROLE_REASON, stale, "The baseline is stale",
      "The gate is still on. Save the baseline again on the main branch with the new set-up."},
     {"low_confidence", CU_SEVERITY_WARNING, CU_ROLE_ECHO, low_confidence, "Low confidence",
-     "Mend the cause before acting on this figure: capture whole logs, from one test thread."},
+     "Fix the cause before acting on this figure: record the tests with `cu-ci test`, or capture "
+     "whole logs from one thread."},
 };
 
 void cu_add_diagnostics(CuArena *arena, CuScenario *scenario) {
