@@ -1,12 +1,14 @@
 """Lays out the suite of fixtures/suites/node, and holds a recording to the charges that the suite wrote down."""
 import base64
 import json
+import os
 import shutil
 from pathlib import Path
 
 from harness import FIXTURES, read, sh, transactions
 
 SUITES = FIXTURES / "suites"
+NEWER_NODE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "cu-tools/node-tools"
 PROGRAM = "5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf"
 FILES = "deposits.test.cjs withdrawals.test.cjs"
 BIN = "node_modules/.bin"

@@ -9,7 +9,7 @@ import pytest
 
 from harness import BUILD, FIXTURES, read, report, sh, transactions, write
 from loopback import Reply, serve
-from recording import BIN, FILES, PROGRAM, RUNNERS, SUITES
+from recording import BIN, FILES, NEWER_NODE, PROGRAM, RUNNERS, SUITES
 from recording import check_exact_and_repeatable, keys, lay_suite, lines, record, record_exactly, run
 from surfpool import surfpool
 
@@ -27,7 +27,15 @@ DIALECTS = {
     "jest": "const before = beforeAll, after = afterAll;",
     "vitest": "const before = beforeAll, after = afterAll;",
 }
-PACKAGES = ["node", pytest.param("node-old", marks=pytest.mark.toolchains)]
+
+
+@pytest.fixture(params=["current", pytest.param("old packages", marks=pytest.mark.toolchains),
+                        pytest.param("newer Node", marks=pytest.mark.toolchains)])
+def packages(request, monkeypatch):
+    """The folder of fixtures/suites whose packages the test uses."""
+    if request.param == "newer Node":
+        monkeypatch.setenv("PATH", f"{NEWER_NODE}/bin:{os.environ['PATH']}")
+    return "node-old" if request.param == "old packages" else "node"
 
 
 def cost(rounds):
@@ -87,6 +95,27 @@ def test_old_litesvm(version):
     assert lines()[1]["cuProvenance"]["runtime"] == f"litesvm {version}"
 
 
+@pytest.mark.toolchains
+@pytest.mark.parametrize("runtime, runner", [
+    ("litesvm", "ava"), ("bankrun", "node:test"), ("surfpool-kit", "vitest forks"), ("surfpool", "jest")])
+def test_a_newer_node(runtime, runner, monkeypatch):
+    monkeypatch.setenv("PATH", f"{NEWER_NODE}/bin:{os.environ['PATH']}")
+    lay_suite()
+    check_exact_and_repeatable(RUNNERS[runner], RUNTIME=runtime)
+
+
+@pytest.mark.toolchains
+def test_anchor_test():
+    lay_suite()
+    libraries = NEWER_NODE / "x86_64-conda-linux-gnu/sysroot/lib64"
+    anchor = (f"{libraries}/ld-linux-x86-64.so.2 --library-path {libraries}:/usr/lib/x86_64-linux-gnu "
+              f"{SUITES}/node-old/node_modules/@anchor-lang/cli/anchor")
+    script = f"NODE_URL=$ANCHOR_PROVIDER_URL {RUNNERS['mocha']}"
+    with surfpool() as node:
+        write("Anchor.toml", f'[provider]\ncluster = "{node.url}"\nwallet = "id.json"\n[scripts]\ntest = "{script}"\n')
+        record_exactly(f"{anchor} test --skip-build --skip-deploy --skip-local-validator", RUNTIME="surfpool")
+
+
 @pytest.mark.parametrize("manager", ["npm test", f"{BIN}/yarn --offline test", f"{BIN}/pnpm test"])
 def test_package_managers_and_the_users_own_node_options(manager):
     lay_suite()
@@ -111,7 +140,6 @@ def test_typescript_and_es_modules():
     assert lines("mocha")[1:] == lines("vitest forks")[1:]
 
 
-@pytest.mark.parametrize("packages", PACKAGES)
 @pytest.mark.parametrize("runner", ["node:test", "mocha", "mocha --parallel", "jest", "vitest forks"])
 def test_hooks_have_names_of_their_own(runner, packages):
     lay_suite(packages, tests=False)
@@ -140,7 +168,6 @@ def test_hooks_of_ava():
         "(before all)": 1, "one for all > (before each)": 2, "(after all)": 3, "one for all": 4}.items()}
 
 
-@pytest.mark.parametrize("packages", PACKAGES)
 @pytest.mark.parametrize("runner, group, each", [
     ("node:test", 'describe("g", { concurrency: true },', "it"), ("jest", 'describe("g",', "it.concurrent"),
     ("vitest threads", 'describe("g",', "it.concurrent")])
@@ -158,7 +185,6 @@ def test_concurrent_tests_keep_their_own_transactions(runner, group, each, packa
         "a.test.cjs > g > (after all)": [cost(20)], "a.test.cjs > later > alone": [cost(30)]}
 
 
-@pytest.mark.parametrize("packages", PACKAGES)
 @pytest.mark.parametrize("runner, flag, line", [
     ("mocha", "--retries 2", ""), ("jest", "", "jest.retryTimes(2);"), ("vitest forks", "--retry 2", "")])
 def test_a_retried_test_counts_once(runner, flag, line, packages):

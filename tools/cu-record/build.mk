@@ -15,7 +15,15 @@ install-node-hook:
 
 # The suites that the tests record. Old versions are for `make test-all`.
 test-deps: fixtures/suites/node/node_modules/.package-lock.json
-test-all-deps: fixtures/suites/node-old/node_modules/.package-lock.json
+test-all-deps: fixtures/suites/node-old/node_modules/.package-lock.json newer-node
+
+# A Node later than Debian's, and the glibc that Anchor's own program needs.
+NEWER_NODE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cu-tools/node-tools
+
+.PHONY: newer-node
+newer-node:
+	@test -x "$(NEWER_NODE)/bin/node" || micromamba create -q -y -p "$(NEWER_NODE)" \
+	    -c conda-forge --override-channels nodejs=24 sysroot_linux-64=2.39
 
 fixtures/suites/%/node_modules/.package-lock.json: fixtures/suites/%/package-lock.json | build-packages
 	cd $(<D) && $(NPM_CI)

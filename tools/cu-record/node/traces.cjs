@@ -1,5 +1,5 @@
 // Under `cu-ci test --profile`, hands each transaction's register traces to cu-trace as one folder.
-// docs/function-profiles.md describes the queue.
+// cu-trace(1) describes the queue.
 "use strict";
 
 const { mkdirSync, readdirSync, renameSync, rmSync } = require("node:fs");
