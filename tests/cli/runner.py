@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import yaml
 from github import TOKEN
-from harness import ROOT, read, sh, write
+from harness import ROOT, environment, read, sh, write
 
 
 def commands_in(text):
@@ -24,6 +24,7 @@ class Runner:
 
     def __init__(self, action=ROOT, cache="cache", base_commit="", head_commit="", run=1, **env):
         self.action, self.cache, self.env = Path(action).resolve(), Path(cache).resolve(), env
+        self.env.setdefault("PATH", environment()["PATH"])
         self.temporary = Path("runner").resolve()
         self.values = {"github.token": TOKEN, "github.event.pull_request.base.sha": base_commit,
                        "github.event.pull_request.head.sha": head_commit, "github.run_id": str(run),

@@ -111,7 +111,9 @@ def test_the_arm64_package_under_qemu():
         write(program, f'#!/bin/sh\nexec qemu-aarch64 {program}.arm64 "$@"\n')
         program.chmod(0o755)
     catches_a_regression("package/bin")
-    run = "cu-ci run $FIXTURES/{runtime,rpc,captures} --program $FIXTURES/sbf/demo.v3.so --format json"
+    # UTF-16 needs a module of glibc, which this machine has only for its own processor.
+    sh("cp -R $FIXTURES/captures . && rm captures/*utf16*")
+    run = "cu-ci run $FIXTURES/{runtime,rpc} captures --program $FIXTURES/sbf/demo.v3.so --format json"
     here = sh(f"rm -r .cu; {run}", None)
     assert len(here.scenarios()) > 10 and sh(run, here.code, build=Path("package").resolve()).out == here.out
     gates_the_suite(lay_suite("project"), "cu-ci", f"{Path('package/bin').resolve()}:{SYSTEM_PATH}")

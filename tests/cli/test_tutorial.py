@@ -10,9 +10,9 @@ from suite import lay_suite, npm_packages, slow_down
 from test_release import SYSTEM_PATH
 
 PARTS = dict(re.findall(r"^## (\w+)(.*?)(?=^## )", read(ROOT / "docs/tutorial.md"), re.M | re.S))
-GIT = {"GIT_CONFIG_COUNT": "3", "GIT_CONFIG_KEY_0": "user.name", "GIT_CONFIG_VALUE_0": "test",
-       "GIT_CONFIG_KEY_1": "user.email", "GIT_CONFIG_VALUE_1": "test@localhost",
-       "GIT_CONFIG_KEY_2": "protocol.file.allow", "GIT_CONFIG_VALUE_2": "always"}
+GIT = {"GIT_ALLOW_PROTOCOL": "file", "GIT_CONFIG_COUNT": "2",
+       "GIT_CONFIG_KEY_0": "user.name", "GIT_CONFIG_VALUE_0": "test",
+       "GIT_CONFIG_KEY_1": "user.email", "GIT_CONFIG_VALUE_1": "test@localhost"}
 
 
 def commands(part):
