@@ -7,11 +7,11 @@ CLIPPY := MAKEFLAGS= clippy-driver --test -D warnings --emit metadata --out-dir 
 
 test-all-deps: rust-tools
 
-# Debian has no cargo-nextest, and its cargo is too old for Solana's crates.
+# Debian's cargo is too old for Solana's crates, and it has neither nextest nor just.
 rust-tools: test-packages
 	@command -v cargo >/dev/null || { echo "the tests need Rust 1.89 or later on PATH" >&2; exit 1; }
-	@test -x "$(RUST_TOOLS)/bin/cargo-nextest" || \
-	    micromamba create -q -y -p "$(RUST_TOOLS)" -c conda-forge --override-channels cargo-nextest sccache
+	@test -x "$(RUST_TOOLS)/bin/just" || \
+	    micromamba create -q -y -p "$(RUST_TOOLS)" -c conda-forge --override-channels cargo-nextest sccache just
 
 lint:: lint-rust
 

@@ -29,6 +29,8 @@ def test_version(runtime, version):
     name, sdk = f"{runtime}-{version}", VERSIONS[runtime][version]
 
     def edit(path, text):
+        if name == "mollusk-0.15":  # It takes a payer too.
+            text = text.replace("demo(&[5, 4])], &[])", "demo(&[5, 4])], &[], None)")
         if not path.endswith("Cargo.toml"):
             return "" if path.endswith("remote.rs") else text
         for crate, number in {**sdk, **dict.fromkeys(CRATES[runtime], f"~{version}")}.items():

@@ -2,6 +2,7 @@
 import pytest
 from harness import ROOT, read, report, write
 from loopback import Reply, serve
+from recording import NEWER_NODE, SUITES
 from rust_suite import SOURCE, captured, cargo_sh, suite_in
 
 pytestmark = pytest.mark.toolchains
@@ -30,6 +31,20 @@ def test_every_runner_gives_the_charged_costs_and_a_new_test_moves_no_other(suit
     assert extended.pop("deposits > a_new_case") and extended.pop("withdrawals > a_new_case")
     assert extended == first
     assert read(suite.folder / "Cargo.lock") == read(SOURCE / "Cargo.lock")
+
+
+def test_just_and_anchor_give_the_same_costs(suite):
+    expected = suite.record(LITESVM)
+    write("justfile", f"test:\n    {LITESVM}\n")
+    assert suite.record('just --working-directory . --justfile "$OUT/justfile"') == expected
+    libraries = NEWER_NODE / "x86_64-conda-linux-gnu/sysroot/lib64"
+    anchor = (f"{libraries}/ld-linux-x86-64.so.2 --library-path {libraries}:/usr/lib/x86_64-linux-gnu "
+              f"{SUITES}/node-old/node_modules/@anchor-lang/cli/anchor")
+    with serve(lambda request: Reply(status=400)) as node:
+        write("Anchor.toml", f'[provider]\ncluster = "{node.url}"\nwallet = "id.json"\n'
+                             f'[scripts]\ntest = "cd {suite.folder} && {LITESVM}"\n')
+        command = f'cd "$OUT" && {anchor} test --skip-build --skip-deploy --skip-local-validator'
+        assert suite.record(f"sh -c '{command}'") == expected
 
 
 @pytest.mark.parametrize("runtime", RUNTIMES)
