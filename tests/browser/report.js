@@ -185,9 +185,9 @@ onPage(
 
 onPage(
     "without scripts every panel shows, and no dead control",
-    "gate.html",
+    "many.html",
     async (page) => {
-        assert.equal((await seen(page, "h3")).length, 5);
+        assert.equal((await seen(page, "h3")).length, 1000);
         assert.deepEqual(await seen(page, "input, #theme"), []);
     },
     { javaScriptEnabled: false },
