@@ -176,3 +176,13 @@ def test_against_a_capture():
     assert "+7" in run(f"cu-ci test --against main.ndjson {STRICT} -- node a.test.cjs", 1, WORK="21").out
     assert "copy" in run(f"cu-ci test --against {CAPTURE} -- true", 2).err
     assert lines(CAPTURE)[-1] == {"cuCommand": {"exit": 0}}
+
+
+@pytest.mark.parametrize("runner", ["mocha", "vitest threads"])
+def test_each_trace_goes_to_its_own_sample(runner):
+    """Both files make the same calls, whose traces LiteSVM gives the same file names."""
+    lay_suite()
+    os.makedirs("tmp")
+    run(f"cu-ci test --profile -- {RUNNERS[runner]}", TMPDIR=f"{Path.cwd()}/tmp")
+    print(read(f"{CAPTURE}.profiles")[:3000])
+    assert False

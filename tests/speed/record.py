@@ -11,14 +11,16 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SUITE = ROOT / "fixtures/suites/node"
 ROUNDS = 5
-FILES, TESTS = 4, 50
-SOURCE = f"""
-const {{ openAccountAndCall }} = require("./cases.cjs");
-const {{ open }} = require("./runtimes.cjs");
-const {{ it }} = globalThis.it ? globalThis : require("node:test");
+FILES = 4
+# In each file. A node is far slower.
+TESTS = {"litesvm": 50, "bankrun": 50, "surfpool": 10}
+SOURCE = """
+const { openAccountAndCall } = require("./cases.cjs");
+const { open } = require("./runtimes.cjs");
+const { it } = globalThis.it ? globalThis : require("node:test");
 let ledger;
-for (let n = 0; n < {TESTS}; n++)
-    it(`test ${{n}}`, async () => openAccountAndCall(ledger ??= await open(), "", [5, n]));
+for (let n = 0; n < Number(process.env.TESTS); n++)
+    it(`test ${n}`, async () => openAccountAndCall(ledger ??= await open(), "", [5, n]));
 """
 MOCHA = "node_modules/.bin/mocha --exit --timeout 60000 *.test.cjs"
 CASES = [
@@ -33,9 +35,9 @@ CASES = [
 
 def timed(folder: Path, runtime: str, command: list[str]) -> float:
     env = {**os.environ, "RUNTIME": runtime, "SBF": str(ROOT / "fixtures/sbf"), "CHARGED": os.devnull,
-           "RUST_LOG": "off"}
+           "RUST_LOG": "off", "TESTS": str(TESTS[runtime])}
     start = time.perf_counter()
-    subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True)
+    subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True, timeout=300)
     return time.perf_counter() - start
 
 
@@ -43,9 +45,10 @@ def compare(folder: Path, build: Path, runtime: str, line: str) -> None:
     command = line.split()
     recorder = [str(build / "bin/cu-record"), "--output", "capture", "--"]
     pairs = [(timed(folder, runtime, command), timed(folder, runtime, recorder + command)) for _ in range(ROUNDS)]
-    assert (folder / "capture").read_text().count('"meta"') == 3 * FILES * TESTS
+    assert (folder / "capture").read_text().count('"meta"') == 3 * FILES * TESTS[runtime]
     bare, ours = (statistics.median(column) for column in zip(*pairs))
-    print(f"{runtime:<9} {Path(command[0]).name:<7} bare {bare:5.2f} s   recorded {ours:5.2f} s   "
+    print(f"{runtime:<9} {Path(command[0]).name:<7} {FILES * TESTS[runtime]:3} tests   "
+          f"bare {bare:5.2f} s   recorded {ours:5.2f} s   "
           f"ratio {ours / bare:.2f}   added {ours - bare:+.2f} s", flush=True)
 
 
@@ -57,7 +60,7 @@ def main(build: Path) -> None:
         (folder / "node_modules").symlink_to(SUITE / "node_modules")
         for number in range(FILES):
             (folder / f"{number}.test.cjs").write_text(SOURCE)
-        print(f"{FILES * TESTS} tests of 3 transactions. Medians of {ROUNDS} alternating runs, start-up included.")
+        print(f"Tests of 3 transactions. Medians of {ROUNDS} alternating runs, start-up included.")
         for runtime, line in CASES:
             compare(folder, build, runtime, line)
 

@@ -7,9 +7,10 @@ const { guarded, write } = require("./spool.cjs");
 const { currentScope } = require("./tests.cjs");
 const { wrap, afterLoad } = require("./wrap.cjs");
 
-const { createHash, createPrivateKey, createPublicKey, webcrypto } = crypto;
+const { createHash, createPrivateKey, webcrypto } = crypto;
 const SEED = process.env.CU_RECORD_SEED;
 const KEY_BYTES = 32;
+const CURVE = { kty: "OKP", crv: "Ed25519" };
 /** What stands before an Ed25519 secret in PKCS #8 (RFC 8410). */
 const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
 const LIBRARY = /^node:|node_modules(?!.*(@noble|tweetnacl))/;
@@ -97,10 +98,22 @@ function drawSecret(algorithm) {
     return draw("key pair", KEY_BYTES);
 }
 
+/**
+ * OpenSSL takes a millisecond to read PKCS #8, which is longer than a transaction takes.
+ * @param {Buffer} secret
+ */
+function privateKeyOf(secret) {
+    try {
+        return createPrivateKey({ key: { ...CURVE, d: secret.toString("base64url"), x: "" }, format: "jwk" });
+    } catch {
+        // Node has so far derived `x` itself, but may come to check it.
+        return createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, secret]), format: "der", type: "pkcs8" });
+    }
+}
+
 /** @param {Buffer} secret */
 function publicKeyOf(secret) {
-    const key = createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, secret]), format: "der", type: "pkcs8" });
-    return Buffer.from(createPublicKey(key).export({ format: "jwk" }).x ?? "", "base64url");
+    return Buffer.from(privateKeyOf(secret).export({ format: "jwk" }).x ?? "", "base64url");
 }
 
 /**
@@ -109,12 +122,13 @@ function publicKeyOf(secret) {
  * @param {KeyUsage[]} usages
  */
 async function importPair(secret, extractable, usages) {
-    const key = Buffer.concat([PKCS8_PREFIX, secret]);
+    const address = publicKeyOf(secret);
+    const key = { ...CURVE, d: secret.toString("base64url"), x: address.toString("base64url") };
     const verifies = usages.filter((usage) => usage === "verify");
     const others = usages.filter((usage) => usage !== "verify");
     return {
-        publicKey: await webcrypto.subtle.importKey("raw", publicKeyOf(secret), "Ed25519", true, verifies),
-        privateKey: await webcrypto.subtle.importKey("pkcs8", key, "Ed25519", extractable, others),
+        publicKey: await webcrypto.subtle.importKey("raw", address, "Ed25519", true, verifies),
+        privateKey: await webcrypto.subtle.importKey("jwk", key, "Ed25519", extractable, others),
     };
 }
 
