@@ -16,10 +16,26 @@ TOOL_LIBS := $(call libs_of,$(filter $(FOUND),$(OPTIONAL)))
 
 .PHONY: test test-all test-all-deps test-deps test-packages test-programs sanitized fuzzers lint format regenerate
 
+# The black-box tests that need nothing but the core programs.
+CORE_TESTS := accounting baseline captures damage diagnostics gate history layout pipeline render scopes
+
+.PHONY: check check-packages
+check: core $(UNITS)
+	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider -m 'not toolchains' -k 'not sanitized' \
+	    tests/cli/test_native.py::test_unit $(CORE_TESTS:%=tests/cli/test_%.py)
+
+check-packages: build-packages
+	.ci/install-packages check
+
 test: all test-deps test-programs sanitized packaged $(BUILD)/faults/allocator.so
 	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests -m 'not toolchains'
 
-test-all: test test-all-deps
+# One after the other, since each uses every core.
+.PHONY: test-toolchains
+test-all: test
+	$(MAKE) test-toolchains
+
+test-toolchains: all test-all-deps
 	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests -m toolchains
 
 test-all-deps: test-deps
@@ -42,7 +58,8 @@ packaged: | test-packages
 	for cpu in $(sort $(OWN_CPU) arm64); do \
 	    $(MAKE) npm BUILD=$(BUILD)/packaged CPU=$$cpu CFLAGS=-O0 || exit; done
 
-$(UNITS) $(HELPERS): | $(if $(filter test,$(MAKECMDGOALS)),test-packages)
+$(UNITS) $(HELPERS): | $(if $(filter test test-all,$(MAKECMDGOALS)),test-packages) \
+    $(if $(filter check,$(MAKECMDGOALS)),check-packages)
 
 $(BUILD)/unit/%: LIBS += -lcmocka $(TOOL_LIBS)
 $(BUILD)/unit/%: tests/unit/%.c $(wildcard tests/unit/*.h) $(ARCHIVE)

@@ -12,10 +12,11 @@ static const struct Owner {
     {"cu-tree and cu-budget", "config"},
     {"cu-tree", "idl"},
     {"cu-budget",
-     "by focus scenario tag logs-dir budget warn-at-budget-pct min-margin-pct max-cpi-count "
+     "by focus ignore max-heap-bytes scenario tag logs-dir budget warn-at-budget-pct "
+     "min-margin-pct max-cpi-count "
      "max-cpi-depth max-unattributed-pct instrumentation-overhead-warn-pct max-size-bytes "
      "max-frame-bytes statistic fail-on-budget raw-logs samples"},
-    {"cu-baseline", "baseline commit timestamp max-regression-pct max-regression-units "
+    {"cu-baseline", "baseline against commit timestamp max-regression-pct max-regression-units "
                     "max-self-regression-pct max-size-regression-pct tolerate-pda-noise "
                     "fail-on-regression fail-on-stale-baseline allow-missing base-baseline"},
     {"cu-diagnose", "strict fail-on-low-confidence"},

@@ -134,7 +134,7 @@ def test_the_generated_step_runs_the_tests_and_keeps_reports_and_history():
     slow_down(project)
     job = Runner(run=3, base_commit="0" * 40, GITHUB_REF="refs/pull/7/merge", GITHUB_SHA="pull").run(inputs, 1)
     reports = job.artifacts["cu-tools-report"]
-    assert "Save the history" not in job.ran and "main2" in reports["report.html"]
+    assert "Save the history" not in job.ran and "main1" in reports["report.html"]
     write("report.json", reports["report.json"])
     sh("cu-ci baseline approve --all --from report.json && cu-ci test")
 

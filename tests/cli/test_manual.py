@@ -4,29 +4,29 @@ import re
 
 import yaml
 from calls import Call, log
-from harness import FIXTURES, ROOT, read, sh, validate, write
+from harness import ROOT, read, sh, validate, write
+from suite import lay_suite, npm_packages, slow_down
+from test_release import SYSTEM_PATH
 
 README = read(ROOT / "README.md")
-INSTALL, USE, TEST = re.findall(r"^```sh\n(.*?)^```", README, re.M | re.S)
+USE, TEST = re.findall(r"^```sh\n(.*?)^```", README, re.M | re.S)
 
 
-def stand_in(name, script):
-    write(f"bin/{name}", f"#!/bin/sh\n{script}\n")
-    os.chmod(f"bin/{name}", 0o755)
-
-
-def test_the_demo_and_the_install():
-    stand_in("sudo", 'exec "$@"')
-    result = sh(f'set -e; PATH="$PWD/bin:$PATH"; export DESTDIR="$PWD/root"; cd $ROOT\n{INSTALL}', seconds=600)
+def test_the_demo_prints_the_readmes_report():
+    command = re.search(r"`(make deps demo)`", README)[1]
+    result = sh(f"cd $ROOT && {command} DEMO=$OLDPWD/demo", seconds=600)
     assert re.search(r"^```text\n(.*?)^```", README, re.M | re.S)[1] in result.out
-    assert "14,886" in sh("root/usr/local/bin/cu-ci run $FIXTURES/runtime/15*").out
 
 
 def test_from_nothing_to_a_gate():
-    """The stand-in for cargo prints what solana-program-test really printed."""
-    stand_in("cargo", f"cat {FIXTURES}/runtime/bankrun-stderr.log >&2")
-    assert "Memo Program" in sh(f'set -e; PATH="$PWD/bin:$PATH"\n{USE}').out
-    assert os.path.exists(".github/workflows/cu-profiler.yml") and "PASS" in sh("cu-ci compare").out
+    """The clone's make only copies the packages that `make packaged` has built already."""
+    write("clone/Makefile", f"deps:\nnpm:\n\tmkdir -p build/npm && cp {' '.join(map(str, npm_packages()))} build/npm\n")
+    env = {"CU_TOOLS": os.path.abspath("clone"), "PATH": SYSTEM_PATH, "npm_config_offline": "true"}
+    project = lay_suite("project", packages_in=".")
+    write(project / "package.json", '{"scripts": {"test": "node --test"}}')
+    assert "vault::Withdraw" in sh(f"set -e; cd project\n{USE}", **env).out
+    slow_down(project)
+    sh("cd project && npx cu-ci test", 1, **env)
 
 
 def test_ci_runs_the_readmes_test_command():
