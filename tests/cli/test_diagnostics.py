@@ -1,6 +1,7 @@
 """Each diagnostic fires on its cause, and not just short of it."""
 import pytest
-from calls import (ORACLE, TOKEN, VAULT, Call, deposit, diagnostics, project, reading, reply, save_then)
+from calls import (BUDGET, ORACLE, TOKEN, VAULT, Call, builtin, deposit, diagnostics, project, reading, reply,
+                   save_then, transaction)
 from harness import report, sh, write
 
 pytestmark = pytest.mark.usefixtures("both_builds")
@@ -25,7 +26,6 @@ def found(flags=""):
     ("cpi_explosion", Call("A", 900, [TRANSFER] * 7), Call("A", 900, [TRANSFER] * 8), "8 CPIs"),
     ("high_cpi_depth", nested(3), nested(4), "4 deep"),
     ("high_cpi_share", Call("A", 301, [TRANSFER] * 7), Call("A", 300, [TRANSFER] * 7), "SPL Token::Transfer"),
-    ("over_requested_compute", Call("A", 700_001), Call("A", 700_000), "700,000 of a limit of 1,400,000"),
     ("high_unattributed", Call("A", 1_000, scope("a", 401)), Call("A", 1_000, scope("a", 400)), "60%"),
     ("event_log_bloat", Call("", 9_000, ["x"] * 24 + scope("a")), Call("", 9_000, ["x"] * 25), "2,500 CU"),
     ("late_validation", Call("A", 900, scope("Check") + [TRANSFER]), Call("A", 900, [TRANSFER] + scope("Check")),
@@ -59,9 +59,17 @@ def test_from_the_baseline():
     project()
     save_then(deposit(price=6_000))
     assert "+2,000 in vault::Deposit > oracle::Price" in found()["regression_exceeded"]["evidence"]
-    assert "stale_baseline" in found("--by test") and "baseline_improved" not in found()
+    assert "stale_baseline" in found("--focus vault") and "baseline_improved" not in found()
     save_then(deposit())
     assert "baseline save" in sh("cu-ci compare a.log").out
+
+
+@pytest.mark.parametrize("requested, units, fires", [(True, 300_000, True), (True, 700_001, False),
+                                                     (False, 300_000, False)])
+def test_a_limit_far_above_the_cost_counts_only_when_it_was_requested(requested, units, fires):
+    calls = [builtin(BUDGET)] * requested + [Call("A", units)]
+    write("a.log", reply(transaction(*calls, limit=1_400_000)))
+    assert ("over_requested_compute" in found()) == fires
 
 
 def test_many_writable_accounts():

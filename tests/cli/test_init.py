@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 import yaml
-from calls import ORACLE, SYSTEM, VAULT, Call, builtin, costs, deposit, log
+from calls import ORACLE, SYSTEM, VAULT, Call, builtin, costs, deposit, log, reply
 from harness import read, report, sh, validate, write
 
 pytestmark = pytest.mark.usefixtures("both_builds")
@@ -28,10 +28,44 @@ def test_budgets_from_a_capture(name, load):
 
 
 def test_it_sees_pda_noise():
-    write("x/a.log", log(*(Call("Open", cu) for cu in (9_000, 10_500, 15_000))))
+    write("x/a.log", log(*(Call("Open", cu) for cu in (9_000, 10_500, 15_000)), Call("Steady", 700)))
     sh("cu-ci init --dir x x/a.log")
     config = tomllib.loads(read("x/cu-profiler.toml"))
-    assert config["defaults"]["tolerate_pda_noise"] and config["inputs"] == ["a.log"]
+    assert "tolerate_pda_noise" not in config["defaults"] and config["inputs"] == ["a.log"]
+    assert [row.get("tolerate_pda_noise") for row in config["scenario"].values()] == [True, None]
+
+
+def test_it_sees_noise_in_a_callee_when_the_totals_show_none():
+    write("a.log", log(deposit(9_000, 4_000), deposit(9_100, 5_500), deposit(9_300, 8_500)))
+    sh("cu-ci init a.log")
+    assert "tolerate_pda_noise = true" in read("cu-profiler.toml")
+
+
+def test_set_up_calls_are_ignored_only_beside_a_program_of_its_own():
+    write("a.log", log(builtin(SYSTEM)))
+    sh("cu-ci init a.log")
+    assert list(report("run").scenarios()) == ["System Program"]
+    write("a.log", log(builtin(SYSTEM), deposit()))
+    sh("cu-ci init --force a.log")
+    assert list(report("run").scenarios()) == [f"{VAULT}::Deposit"] and "focus" in read("cu-profiler.toml")
+
+
+def test_a_named_scenario_with_failures_gets_a_budget():
+    write("a[1].log", "CU_SCENARIO both\n" + reply(deposit().lines())
+          + reply(Call("A", 50, error="no").lines(), err={"InstructionError": [0, "InvalidArgument"]}))
+    sh("cu-ci init 'a[1].log'")
+    assert report("run").only()["policy"]["budget"] == 19_300
+
+
+def test_the_starter_makes_way_for_real_input():
+    write("a.log", log(deposit()))
+    sh("cu-ci init")
+    assert list(report("run a.log").scenarios()) == [f"{VAULT}::Deposit"]
+    sh("cp a.log .cu/capture.ndjson")
+    assert list(report("run").scenarios()) == [f"{VAULT}::Deposit"]
+    sh("cu-ci init --force")
+    config = tomllib.loads(read("cu-profiler.toml"))
+    assert list(config["scenario"]) == [f"{VAULT}::Deposit"] and "inputs" not in config
 
 
 def test_the_starter_runs_and_says_that_it_is_made_up():
