@@ -18,26 +18,52 @@ static bool can_search(const CuFrame *frame) {
     return !is_builtin && !cu_is(frame->program_id, CU_TOKEN_PROGRAM);
 }
 
-/* Absent when the log does not show some frame's own cost. */
-static CuCount most_tries_in(const CuFrames *frames) {
-    uint64_t tries = 0;
-    CU_EACH (const CuFrame, frame, *frames) {
-        CuCount beneath = most_tries_in(&frame->children);
-        if (!beneath.known || frame->damage || (can_search(frame) && !frame->self_units.known))
+/* Absent when the profile may hide a search, as one that tests its own hashes on the curve does. */
+static CuCount traced_tries(const CuProfile *profile) {
+    if (!profile || profile->total_basis == CU_BASIS_LOWER_BOUND)
+        return (CuCount){0};
+    uint64_t units = profile->unattributed_units;
+    CU_EACH (const CuFunctionCost, function, profile->functions) {
+        if (cu_is(function->name, "sol_curve_validate_point"))
             return (CuCount){0};
-        tries = cu_add(tries, beneath.value);
-        uint64_t work = cu_subtract(frame->self_units.value, frame->children.count * LEAST_CPI_FEE);
-        if (can_search(frame))
-            tries = cu_add(tries, work / CU_PDA_TRY_COST);
+        if (cu_is(function->name, "sol_try_find_program_address"))
+            units = cu_add(units, function->self_units);
+    }
+    return cu_count(units / CU_PDA_TRY_COST);
+}
+
+static uint64_t own_tries(const CuTransaction *transaction, const CuFrame *call,
+                          const CuProfileFinder *finder) {
+    uint64_t work = cu_subtract(call->self_units.value, call->children.count * LEAST_CPI_FEE);
+    if (work < CU_PDA_TRY_COST || !can_search(call))
+        return 0;
+    CuCount traced =
+        traced_tries(finder ? finder->find(finder->profiles, transaction, call) : NULL);
+    return traced.known ? traced.value : work / CU_PDA_TRY_COST;
+}
+
+/* Absent when the log does not show some call's own cost. */
+static CuCount tries_in(const CuTransaction *transaction, const CuFrames *calls,
+                        const CuProfileFinder *finder) {
+    uint64_t tries = 0;
+    CU_EACH (const CuFrame, call, *calls) {
+        CuCount beneath = tries_in(transaction, &call->children, finder);
+        if (!beneath.known || call->damage || (!call->self_units.known && can_search(call)))
+            return (CuCount){0};
+        tries = cu_add(cu_add(tries, beneath.value), own_tries(transaction, call, finder));
     }
     return cu_count(tries);
 }
 
-uint64_t cu_most_search_tries(const CuTransaction *transaction) {
-    CuCount tries = most_tries_in(&transaction->instructions);
+uint64_t cu_count_search_tries(const CuTransaction *transaction, const CuProfileFinder *finder) {
+    CuCount tries = tries_in(transaction, &transaction->instructions, finder);
     if (tries.known && !transaction->unseen)
         return tries.value;
     return transaction->total_cu.value / CU_PDA_TRY_COST;
+}
+
+uint64_t cu_most_search_tries(const CuTransaction *transaction) {
+    return cu_count_search_tries(transaction, NULL);
 }
 
 /*

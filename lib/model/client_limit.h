@@ -2,7 +2,7 @@
 #ifndef CU_CLIENT_LIMIT_H
 #define CU_CLIENT_LIMIT_H
 
-#include <cu/transaction.h>
+#include <cu/binary.h>
 
 /* SetComputeUnitLimit and SetComputeUnitPrice, at 150 CU each. */
 enum { CU_CLIENT_BUDGET_INSTRUCTIONS_CU = 300 };
@@ -13,10 +13,18 @@ typedef struct CuClientLimit {
     bool capped;       /* the runtime's ceiling cut `total` short */
 } CuClientLimit;
 
+/* Gives the profile of one call, or NULL when it was not traced. */
+typedef struct CuProfileFinder {
+    const CuProfile *(*find)(void *profiles, const CuTransaction *transaction, const CuFrame *call);
+    void *profiles;
+} CuProfileFinder;
+
 /*
  * The most bumps that the transaction's address searches can have tried. Logs do not show a search,
- * so all of a program's own cost is taken to be tries, apart from its CPI fees.
+ * so all the own cost of a call with no profile is taken to be tries, apart from its CPI fees.
+ * `finder` may be NULL.
  */
+uint64_t cu_count_search_tries(const CuTransaction *transaction, const CuProfileFinder *finder);
 uint64_t cu_most_search_tries(const CuTransaction *transaction);
 
 /* For a whole transaction that cost `measured_cu` and tried at most `tries` bumps. */

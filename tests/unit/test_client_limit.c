@@ -14,7 +14,7 @@ static CuFrame frame_of(const char *program, uint64_t own) {
 
 static uint64_t tries_in(CuFrame frame, uint64_t total) {
     CuTransaction transaction = {.instructions = {&frame, 1, 1}, .total_cu = cu_count(total)};
-    return cu_most_search_tries(&transaction);
+    return cu_count_search_tries(&transaction, NULL);
 }
 
 TEST(cpi_fees_are_no_tries) {
@@ -31,6 +31,29 @@ TEST(cpi_fees_are_no_tries) {
 TEST(all_of_a_cut_log_may_be_tries) {
     CuFrame cut = {.program_id = cu_text(VAULT), .damage = CU_DAMAGE_TRUNCATED};
     assert_int_equal(tries_in(cut, 30000), 20);
+}
+
+static const CuProfile *the_one_profile(void *profile, const CuTransaction *transaction,
+                                        const CuFrame *call) {
+    (void)transaction;
+    (void)call;
+    return profile;
+}
+
+TEST(a_profile_shows_the_tries_unless_it_may_hide_some) {
+    CuFrame call = frame_of(VAULT, 30000);
+    CuTransaction transaction = {.instructions = {&call, 1, 1}};
+    CuFunctionCost function = {.name = CU_TEXT("sol_try_find_program_address"), .self_units = 4500};
+    CuProfile profile = {.functions = {&function, 1, 1}};
+    CuProfileFinder finder = {the_one_profile, &profile};
+    assert_int_equal(cu_count_search_tries(&transaction, &finder), 3);
+    function.name = CU_TEXT("sol_create_program_address");
+    assert_int_equal(cu_count_search_tries(&transaction, &finder), 0);
+    profile.total_basis = CU_BASIS_LOWER_BOUND;
+    assert_int_equal(cu_count_search_tries(&transaction, &finder), 20);
+    profile.total_basis = CU_BASIS_DERIVED;
+    function.name = CU_TEXT("sol_curve_validate_point");
+    assert_int_equal(cu_count_search_tries(&transaction, &finder), 20);
 }
 
 TEST(a_limit_adds_its_parts) {
@@ -79,6 +102,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cpi_fees_are_no_tries),
         cmocka_unit_test(all_of_a_cut_log_may_be_tries),
+        cmocka_unit_test(a_profile_shows_the_tries_unless_it_may_hide_some),
         cmocka_unit_test(a_limit_adds_its_parts),
         cmocka_unit_test(a_limit_stops_at_the_ceiling),
         cmocka_unit_test(fresh_keys_run_out_less_than_once_in_30000),
