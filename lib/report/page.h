@@ -11,6 +11,7 @@ typedef struct CuCommandLine {
     bool known;           /* false in a filter, which sees only its own flags */
     CuTexts flags;        /* those that shape a baseline's entry and are not in the report */
     bool finds_its_input; /* it names no file, so the config chose them */
+    bool from_npm;        /* so cu-ci is not on the PATH of the user's shell */
     CuText saved_json;    /* where this run's JSON report is kept; may be absent */
 } CuCommandLine;
 

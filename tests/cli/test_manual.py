@@ -26,7 +26,8 @@ def test_from_nothing_to_a_gate():
     write(project / "package.json", '{"scripts": {"test": "node --test"}}')
     assert "vault::Withdraw" in sh(f"set -e; cd project\n{USE}", **env).out
     slow_down(project)
-    sh("cd project && npx cu-ci test", 1, **env)
+    printed = sh("cd project && npx cu-ci test", 1, **env).out.replace("\\\n", "")
+    sh(f"cd project && {re.search('accept it: (.*)', printed)[1]} && npx cu-ci test", **env)
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -32,6 +32,7 @@ static CuText kept_report(const CuInvocation *invocation, const char *name) {
 
 static CuCommandLine describe_command_line(CuInvocation *invocation) {
     CuCommandLine line = {.known = true, .finds_its_input = !invocation->operands.count};
+    line.from_npm = cu_contains(cu_own_folder(invocation), "/node_modules/");
     const CuParseSettings *reading = cu_settings(invocation, &cu_parse_options);
     CU_EACH (const CuPair, pair, reading->provenance)
         cu_add_remark(invocation->arena, &line.flags, "--provenance=%.*s=%.*s", CU_SHOW(pair->key),

@@ -114,6 +114,8 @@ static void add_approval(CuDocument *document, const CuPage *page, const CuTexts
     CuTexts files = {0};
     bool measures = find_files(page, &files);
     CuBuffer command = {0};
+    /* Without the flag, npx would fetch a stranger's package where ours is not installed. */
+    cu_puts(&command, page->command_line.from_npm ? "npx --no-install " : "");
     cu_puts(&command, "cu-ci baseline approve");
     if (!cu_is(run->baseline, CU_DEFAULT_BASELINE))
         put_argument(&command, "--baseline ", run->baseline);
