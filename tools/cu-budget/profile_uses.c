@@ -71,6 +71,18 @@ static CuHeldProfile *find_profile(CuProfileUses *uses, const Sample *sample,
     return held ? held : choose_by_cost(first, CU_TEXT(""));
 }
 
+const CuProfile *cu_profile_of_call(void *uses, const CuTransaction *transaction,
+                                    const CuFrame *call) {
+    CuProfileUses *all = uses;
+    if (!all->by_frame.count)
+        return NULL;
+    cu_arena_reset(&all->scratch);
+    CuText cost = cost_key(&all->scratch, call->program_id, call->self_units.value);
+    CuTracedFrame place = {transaction->source.line, call->remaining.value};
+    const CuHeldProfile *held = cu_map_get(&all->by_frame, frame_key(&all->scratch, place, cost));
+    return held ? &held->profile : NULL;
+}
+
 static void raise_peak(CuCount *peak, CuCount figure) {
     if (figure.known)
         *peak = cu_count(cu_max(peak->value, figure.value));
