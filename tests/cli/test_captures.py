@@ -303,7 +303,7 @@ def test_a_string_names_no_test():
 
 def test_a_test_that_has_ended_names_nothing():
     write("a.log", f"test one ... ok\n{ONE}")
-    assert costs(report("run a.log --by test")) == {VAULT: 900}
+    assert "test" not in transactions("a.log")[0]
 
 
 def test_a_printed_scenario_name():

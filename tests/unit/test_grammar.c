@@ -72,6 +72,36 @@ TEST(the_explorers_success_names_no_program) {
     assert_no_line("> Program returned success");
 }
 
+/* Each line is spoilt at a random byte, or left whole. */
+TEST(the_short_way_agrees_with_the_grammar) {
+#define ID "TokenkegQfeZyiNwAJbNbGKPFXCWuBvf9Ss623VQ5DA"
+    static const char *const lines[] = {"Program " ID " success\n", "Program " ID " invoke [2]\n",
+                                        "Program " ID " consumed 105 of 1400000 compute units\n"};
+    static const char bytes[] = " 0:,[]\nx\x80";
+    uint64_t seed = 1;
+    size_t taken = 0;
+    for (size_t i = 0; i < 20000; i++) {
+        char text[CU_USUAL_LINE_BYTES] = {0};
+        memcpy(text, lines[i % 3], strlen(lines[i % 3]));
+        text[next_random(&seed) % 100] = bytes[next_random(&seed) % (sizeof bytes - 1)];
+        CuText last_id = cu_text(i % 2 ? ID : NULL);
+        CuLogLine quick;
+        CuLogLine full;
+        const char *end = cu_parse_usual_line(text, &last_id, &quick);
+        if (!end)
+            continue;
+        taken++;
+        assert_ptr_equal(end, memchr(text, '\n', sizeof text));
+        assert_true(cu_parse_log_line(cu_span(text, end), &full));
+        assert_int_equal(quick.type, full.type);
+        assert_true(cu_equal(quick.event.program_id, full.event.program_id));
+        assert_int_equal(quick.event.depth, full.event.depth);
+        assert_int_equal(quick.event.units, full.event.units);
+        assert_int_equal(quick.event.remaining, full.event.remaining);
+    }
+    assert_in_range(taken, 5000, 15000);
+}
+
 TEST(colour_is_removed_in_both_spellings) {
     CuBuffer out = {0};
     bool painted = false;
@@ -107,6 +137,7 @@ int main(void) {
         cmocka_unit_test(the_leftmost_line_wins),
         cmocka_unit_test(a_line_must_end_its_text),
         cmocka_unit_test(the_explorers_success_names_no_program),
+        cmocka_unit_test(the_short_way_agrees_with_the_grammar),
         cmocka_unit_test(colour_is_removed_in_both_spellings),
         cmocka_unit_test(a_joined_log_splits_at_runtime_lines_only),
         cmocka_unit_test(an_unread_line_is_told_from_prose_and_strings),

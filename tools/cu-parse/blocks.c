@@ -62,12 +62,18 @@ static inline bool parse_at_hint(CuToken *token, const char *line_end) {
 }
 
 /* Behind a prefix like one that held no hint and no line end, neither need be searched for. */
-static bool tokenise_as_usual(const CuStencil *prefix, CuToken *token, const char *at,
-                              const char *end) {
-    if (end - at <= CU_STENCIL_BYTES || at[prefix->length] != 'P' || !cu_fits_stencil(prefix, at))
+static bool tokenise_as_usual(const CuStencil *prefix, CuText *last_id, CuToken *token,
+                              const char *at, const char *end) {
+    if (end - at <= CU_STENCIL_BYTES + CU_USUAL_LINE_BYTES || at[prefix->length] != 'P' ||
+        !cu_fits_stencil(prefix, at))
         return false;
     token->hint = at + prefix->length;
-    const char *line_end = cu_scan_unprintable(token->hint, end);
+    const char *line_end = cu_parse_usual_line(token->hint, last_id, &token->line);
+    if (line_end) {
+        token->text = cu_span(at, line_end);
+        return true;
+    }
+    line_end = cu_scan_unprintable(token->hint, end);
     token->text = cu_span(at, line_end);
     return *line_end == '\n' && cu_parse_log_line(cu_span(token->hint, line_end), &token->line);
 }
@@ -89,8 +95,9 @@ static void tokenise(const CuPairFilter *filter, Block *block, size_t most) {
     const char *at = block->untokenised.data;
     const char *end = cu_end(block->untokenised);
     CuToken *token = block->tokens;
+    CuText last_id = {0};
     for (; at < end && token < block->tokens + most; token++) {
-        if (!tokenise_as_usual(&block->prefix, token, at, end)) {
+        if (!tokenise_as_usual(&block->prefix, &last_id, token, at, end)) {
             tokenise_by_search(filter, token, at, end);
             if (token->line.type && token->hint - at <= CU_STENCIL_BYTES)
                 cu_cut_stencil(&block->prefix, cu_span(at, token->hint));

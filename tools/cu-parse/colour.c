@@ -7,11 +7,8 @@ static bool take_escape(CuText *text) {
     return cu_take(text, "\x1b") || cu_take(text, "^[");
 }
 
-static bool take_one_of(CuText *text, const char *bytes) {
-    bool found = text->length && text->data[0] && strchr(bytes, text->data[0]);
-    if (found)
-        *text = cu_after(*text, 1);
-    return found;
+static bool is_parameter(char c) {
+    return cu_is_digit(c) || c == ';' || c == ':' || c == '?';
 }
 
 /* None holds a quote or a backslash, so a message that imitates one cannot leave its string. */
@@ -20,9 +17,10 @@ static bool take_sequence(CuText *text) {
         return false;
     if (!cu_take(text, "["))
         return cu_take(text, "(B"); /* half of `tput sgr0` */
-    while (take_one_of(text, "0123456789;:?"))
-        continue;
-    return take_one_of(text, "mKGhl");
+    while (text->length && is_parameter(text->data[0]))
+        *text = cu_after(*text, 1);
+    return cu_take(text, "m") || cu_take(text, "K") || cu_take(text, "G") || cu_take(text, "h") ||
+           cu_take(text, "l");
 }
 
 CuText cu_remove_colour(CuBuffer *out, CuText text, bool *painted) {

@@ -2,6 +2,7 @@
 
 #include "base/scan.h"
 #include "base/text.h"
+#include "model/solana.h"
 
 /* An address has 32 to 44 characters, but logs written by hand have shorter stand-ins. */
 enum { LONGEST_ID = 64 };
@@ -102,11 +103,62 @@ bool cu_parse_log_line(CuText text, CuLogLine *line) {
     return parse_old_spelling(text, line);
 }
 
+/* No compute figure is longer, so these need no test for overflow. */
+static inline bool take_short_count(CuText *text, uint64_t *count) {
+    enum { MOST_DIGITS = 8 };
+    size_t length = 0;
+    uint64_t value = 0;
+    for (; length < MOST_DIGITS && cu_is_digit(text->data[length]); length++)
+        value = 10 * value + (unsigned)(text->data[length] - '0');
+    *count = value;
+    *text = cu_after(*text, length);
+    return length > 0;
+}
+
+const char *cu_parse_usual_line(const char *at, CuText *last_id, CuLogLine *line) {
+    CuText text = {at, CU_USUAL_LINE_BYTES};
+    if (!cu_take(&text, "Program ") || text.data[strlen("log")] == ':')
+        return NULL;
+    CuText id = {text.data, last_id->length};
+    if (id.data[id.length] != ' ' || !cu_equal(id, *last_id))
+        id = cu_span(text.data, cu_scan_word(text.data, text.data + LONGEST_ID));
+    if (id.length < CU_ADDRESS_BYTES)
+        return NULL;
+    *last_id = id;
+    text = (CuText){cu_end(id), CU_USUAL_LINE_BYTES - strlen("Program ") - LONGEST_ID};
+    *line = (CuLogLine){.event.program_id = id};
+    CuLineEvent *event = &line->event;
+    if (cu_take(&text, " success"))
+        line->type = CU_RECORD_SUCCESS;
+    else if (cu_take(&text, " invoke [") && take_short_count(&text, &event->depth) &&
+             cu_take(&text, "]"))
+        line->type = CU_RECORD_INVOKE;
+    else if (text.data == cu_end(id) && cu_take(&text, " consumed ") &&
+             take_short_count(&text, &event->units) && cu_take(&text, " of ") &&
+             take_short_count(&text, &event->remaining) && cu_take(&text, " compute units"))
+        line->type = CU_RECORD_CONSUMED;
+    return line->type && *text.data == '\n' ? text.data : NULL;
+}
+
+/* Where a line would begin that has this `P`: in `Program`, `BPF` or `Call BPF`. */
+static const char *start_around(CuText text, const char *letter) {
+    CuText before = cu_span(text.data, letter);
+    if (cu_starts(cu_span(letter, cu_end(text)), "PF ") && cu_take_suffix(&before, "B"))
+        cu_take_suffix(&before, "Call ");
+    return cu_end(before);
+}
+
 const char *cu_find_log_line(CuText text, CuLogLine *line) {
-    for (const char *at = text.data, *end = cu_end(text); at < end; at++)
-        if ((*at == 'P' || *at == 'L' || *at == 'B' || *at == 'C') &&
-            cu_parse_log_line(cu_span(at, end), line))
-            return at;
+    const char *end = cu_end(text);
+    for (const char *at = text.data; at < end && (at = memchr(at, 'P', (size_t)(end - at))); at++) {
+        const char *start = start_around(text, at);
+        if (cu_parse_log_line(cu_span(start, end), line))
+            return start;
+    }
+    CuText rest = cu_trim(text);
+    if (cu_take_suffix(&rest, "Log truncated") &&
+        cu_parse_log_line(cu_span(cu_end(rest), end), line))
+        return cu_end(rest);
     line->type = CU_RECORD_OTHER;
     return NULL;
 }

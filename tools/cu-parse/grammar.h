@@ -18,6 +18,16 @@ bool cu_parse_log_line(CuText text, CuLogLine *line);
  */
 const char *cu_find_log_line(CuText text, CuLogLine *line);
 
+/* How many bytes cu_parse_usual_line may look at. */
+enum { CU_USUAL_LINE_BYTES = 160 };
+
+/*
+ * A short way through cu_parse_log_line, for an invoke, consumed or success line that is spelled as
+ * today's runtime spells it. Gives the line's `\n`, or NULL for any other line. `last_id` is the
+ * address of the last such line, which most repeat; it starts absent, and is kept up to date.
+ */
+const char *cu_parse_usual_line(const char *at, CuText *last_id, CuLogLine *line);
+
 /* Reads `X of Y compute units`. */
 bool cu_parse_consumed(CuText text, CuLogLine *line);
 

@@ -8,7 +8,8 @@
 
 bool cu_is_quoted(CuText line, const char *at) {
     bool inside = false;
-    for (const char *c = line.data; c < at; c++)
+    const char *first_quote = cu_find(cu_span(line.data, at), CU_TEXT("\""));
+    for (const char *c = first_quote; c && c < at; c++)
         if (*c == '\\' && inside)
             c++;
         else if (*c == '"')

@@ -319,12 +319,18 @@ const char *const *cu_form_examples(size_t index) {
 
 static Line survey(const CuTextReader *reader, CuText text) {
     Line line = {.text = text};
+    /* A recording's long lines need no search. */
+    line.quoted = cu_starts(text, "{\"cuTest\":");
+    if (line.quoted)
+        return line;
     line.start = cu_find_log_line(text, &line.runtime);
     line.quoted = line.start ? cu_is_quoted(text, line.start)
                              : cu_contains(text, "\"Program ") || cu_contains(text, "'Program ");
     /* What looks like a log inside a program's message is none. */
-    bool is_message = reader->depth && after_message(reader);
-    const char *joined = line.quoted || is_message ? NULL : cu_find_joined_log(text);
+    if (line.quoted || (reader->depth && after_message(reader)) ||
+        (line.start && !cu_contains(cu_span(text.data, line.start), "invoke [")))
+        return line;
+    const char *joined = cu_find_joined_log(text);
     if (joined && (!line.start || joined < line.start)) {
         line.joined = joined;
         line.quoted = cu_is_quoted(text, joined);

@@ -141,7 +141,8 @@ static void warn_of_damage(CuArena *arena, CuTransaction *transaction, CuDamage 
         [CU_DAMAGE_INCOMPLETE] = "the log lacks some of this transaction's lines; capture the "
                                  "whole output, not its start, its end or an error's last lines",
         [CU_DAMAGE_INTERLEAVED] =
-            "lines of parallel tests are mixed; run the tests with --test-threads=1",
+            "lines of parallel tests are mixed; record the tests with `cu-ci test`, or run them "
+            "one at a time (cargo: -- --test-threads=1 --nocapture)",
         [CU_DAMAGE_NO_LOGS] =
             "the transaction has no log lines; fetch it from a node that keeps them",
         [CU_DAMAGE_NOT_MEASURED] =
