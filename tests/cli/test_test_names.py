@@ -106,5 +106,6 @@ def test_parallel_tests_name_no_scenario():
 def test_an_empty_input_says_whether_it_was_named():
     for path, content in {"a.log": ONE, "b.log": "error\n", "logs/c.log": "error\n", "logs/d.log": TWO}.items():
         write(path, content)
-    sources = sh("cu-parse a.log b.log logs | cu-tree").records("source")
-    assert [(source["file"], source.get("named")) for source in sources] == [("b.log", True), ("logs/c.log", None)]
+    sources = sh("mkdir none; cu-parse a.log b.log ./logs/d.log logs none | cu-tree").records("source")
+    assert [(source["file"], source.get("named")) for source in sources] == [
+        ("b.log", True), ("logs/c.log", None), ("none", True)]

@@ -1,11 +1,14 @@
 #include "inputs.h"
 
 #include "base/map.h"
+#include "binaries.h"
+#include "cli/config_options.h"
+#include "cu-budget/budget.h"
+#include "cu-parse/parse.h"
 #include "io/folder.h"
 #include "io/protect.h"
 #include "jobs.h"
 #include "model/policy.h"
-#include "session.h"
 
 #include <unistd.h>
 

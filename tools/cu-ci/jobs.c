@@ -51,16 +51,20 @@ static bool share_a_signature(const Crew *crew) {
     return shared;
 }
 
-/* An input with no transaction is left to one job too, which knows how to explain it. */
 static bool is_sound(const Crew *crew) {
-    bool has_transactions = false;
-    for (size_t i = 0; i < crew->count; i++) {
-        if (i > 0 && !agree_on_edge(&crew->workers[i - 1], &crew->workers[i]))
+    for (size_t i = 1; i < crew->count; i++)
+        if (!agree_on_edge(&crew->workers[i - 1], &crew->workers[i]))
             return false;
-        CU_EACH (const CuPiece, piece, crew->workers[i].share)
-            has_transactions |= piece->has_transactions;
-    }
-    return has_transactions && !share_a_signature(crew);
+    return !share_a_signature(crew);
+}
+
+static CuTexts list_fruitful(CuArena *arena, const CuShares *shares) {
+    CuTexts paths = {0};
+    CU_EACH (const CuShare, share, *shares)
+        CU_EACH (const CuPiece, piece, *share)
+            if (piece->has_transactions)
+                *CU_APPEND(arena, paths) = piece->file.path;
+    return paths;
 }
 
 /* Takes `excess` from each `line` in a record that a slice numbered. */
@@ -144,12 +148,15 @@ bool cu_feed_by_jobs(CuInvocation *invocation, const CuTexts *paths, CuStage *he
     Crew crew = {.workers = cu_arena_array(invocation->arena, shares.count, sizeof(CuWorker)),
                  .count = shares.count};
     run_crew(&crew, invocation, &shares);
-    *done = !crew.abandoned && !cu_interrupted() && is_sound(&crew);
+    CuTexts fruitful = list_fruitful(invocation->arena, &shares);
+    /* An input with no transaction is left to one job too, which knows how to explain it. */
+    *done = fruitful.count && !crew.abandoned && !cu_interrupted() && is_sound(&crew);
     cu_note(context, CU_VERBOSE, "the input was measured in %zu shares%s", crew.count,
             *done ? "" : ", which could not be merged; one job reads it again");
     /* The files are listed again for the notes, which only the way that is taken may give. */
-    bool ok = !*done || (cu_list_files(context, invocation->arena, paths, &(CuListedFiles){0}) &&
-                         merge(context, &crew, head) && cu_push_given_provenance(settings, head));
+    bool ok =
+        !*done || (cu_list_files(context, invocation->arena, paths, &(CuListedFiles){0}) &&
+                   merge(context, &crew, head) && cu_end_parsing(settings, paths, &fruitful, head));
     for (size_t i = 0; i < crew.count; i++)
         cu_free_worker(&crew.workers[i]);
     return ok;

@@ -2,11 +2,13 @@
 
 #include "base/figures.h"
 #include "cli/program.h"
+#include "io/paths.h"
 #include "record/config.h"
 #include "text_reader.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 enum { SILENCE_MS = 200, PROGRESS_STEP_BYTES = 64 << 20 };
 
@@ -20,7 +22,7 @@ typedef struct Parser {
     CuArena arena;
     bool is_only_file;
     uint64_t shown_bytes;
-    bool found_any;
+    CuTexts fruitful; /* the files that held a transaction */
     bool saw_validator;
     bool saw_unread;
     CuText rpc_error; /* the first */
@@ -79,9 +81,10 @@ static bool parse_file(Parser *parser, const CuListedFile *file) {
               cu_read_end(parser->reader) && cu_end_file(events);
     cu_show_progress(parser->context, NULL);
     cu_note(parser->context, CU_VERBOSE, "%s: read %" PRIu64 " lines", path.data, events->line);
-    if (events->evidence)
+    if (events->evidence) {
         cu_input_protect(parser->context, parser->input);
-    parser->found_any |= events->evidence > 0;
+        *CU_APPEND(&parser->arena, parser->fruitful) = path;
+    }
     parser->saw_recording |= events->is_recording;
     if (events->is_recording && events->problem.length && !parser->failed_recording.length)
         parser->failed_recording = cu_copy(&parser->arena, cu_buffer_text(&events->problem));
@@ -152,10 +155,33 @@ static void free_parser(Parser *parser) {
     cu_arena_free(&parser->arena);
 }
 
-/* They replace what a capture says of itself under the same keys. */
-bool cu_push_given_provenance(const CuParseSettings *settings, CuStage *sink) {
+static bool is_inside(CuText path, CuText folder) {
+    cu_take_suffix(&folder, "/");
+    return cu_has_prefix(path, folder) && cu_starts(cu_after(path, folder.length), "/");
+}
+
+/* A file that is reached twice is listed under one of its names, so the real path counts too. */
+static bool is_barren_folder(CuArena *arena, CuText path, const CuTexts *fruitful) {
+    struct stat facts;
+    if (stat(path.data, &facts) != 0 || !S_ISDIR(facts.st_mode))
+        return false;
+    CuText real = cu_resolve_path(arena, path.data);
+    CU_EACH (const CuText, file, *fruitful)
+        if (is_inside(*file, path))
+            return false;
+    CU_EACH (const CuText, file, *fruitful)
+        if (is_inside(cu_resolve_path(arena, file->data), real))
+            return false;
+    return true;
+}
+
+bool cu_end_parsing(const CuParseSettings *settings, const CuTexts *paths, const CuTexts *fruitful,
+                    CuStage *sink) {
     CuEvents events = {.sink = sink};
     bool ok = true;
+    CU_EACH (const CuText, path, *paths)
+        if (ok && is_barren_folder(&events.arena, *path, fruitful))
+            ok = cu_emit_empty_input(&events, *path, true);
     CU_EACH (const CuPair, pair, settings->provenance)
         ok = ok && cu_emit_provenance(&events, pair->key, pair->value);
     cu_events_free(&events);
@@ -166,7 +192,7 @@ bool cu_parse_one_file(CuContext *context, const CuParseSettings *settings,
                        const CuListedFile *file, CuStage *sink, bool *has_transactions) {
     Parser parser = new_parser(context, settings, sink);
     bool ok = parse_file(&parser, file);
-    *has_transactions = parser.found_any;
+    *has_transactions = parser.fruitful.count > 0;
     free_parser(&parser);
     return ok;
 }
@@ -182,7 +208,8 @@ bool cu_parse_files(CuContext *context, const CuParseSettings *settings, const C
     parser.is_only_file = files.count == 1;
     CU_EACH (const CuListedFile, file, files)
         ok = ok && (cu_interrupted() || parse_file(&parser, file));
-    ok = ok && (parser.found_any || cu_interrupted() || explain_nothing_found(&parser, paths));
+    ok = ok && (parser.fruitful.count || cu_interrupted() || explain_nothing_found(&parser, paths));
+    ok = ok && cu_end_parsing(settings, paths, &parser.fruitful, sink);
     free_parser(&parser);
-    return ok && cu_push_given_provenance(settings, sink);
+    return ok;
 }

@@ -33,8 +33,12 @@ bool cu_parse_files(CuContext *context, const CuParseSettings *settings, const C
 bool cu_parse_one_file(CuContext *context, const CuParseSettings *settings,
                        const CuListedFile *file, CuStage *sink, bool *has_transactions);
 
-/* What cu_parse_files ends with: a record for each --provenance. */
-bool cu_push_given_provenance(const CuParseSettings *settings, CuStage *sink);
+/*
+ * What cu_parse_files ends with: a record for each folder among `paths` that held no transaction,
+ * and one for each --provenance. `fruitful` are the files that held one.
+ */
+bool cu_end_parsing(const CuParseSettings *settings, const CuTexts *paths, const CuTexts *fruitful,
+                    CuStage *sink);
 
 /* Where a slice's own bytes begin or end. */
 typedef struct CuSliceEdge {
