@@ -183,6 +183,11 @@ def test_each_trace_goes_to_its_own_sample(runner):
     """Both files make the same calls, whose traces LiteSVM gives the same file names."""
     lay_suite()
     os.makedirs("tmp")
+    write("target/deploy/demo.so", (FIXTURES / "sbf/demo.v0.so").read_bytes())
     run(f"cu-ci test --profile -- {RUNNERS[runner]}", TMPDIR=f"{Path.cwd()}/tmp")
-    print(read(f"{CAPTURE}.profiles")[:3000])
-    assert False
+    charged = {number: line["meta"]["computeUnitsConsumed"] for number, line in enumerate(lines(CAPTURE), 1)
+               if PROGRAM in str(line.get("meta"))}
+    traced = {frame["line"]: profile["total_units"] for profile in lines(f"{CAPTURE}.profiles")
+              if profile.get("program_id") == PROGRAM for frame in profile["frames"]}
+    assert traced == charged and len(charged) == 6
+    assert not [name for name in os.listdir("tmp") if name.startswith("cu-")]

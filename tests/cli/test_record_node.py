@@ -62,6 +62,17 @@ def test_each_runner_gives_the_same_names_and_keys(runner):
     assert any("InitializeMint2" in name for name in report("run capture").scenarios())
 
 
+@pytest.mark.parametrize("runner, flags", [
+    ("vitest forks", "--no-isolate --maxWorkers 1 --sequence.shuffle"), ("vitest forks", "--sequence.concurrent"),
+    ("jest", "--randomize --maxWorkers 1")])
+def test_order_and_workers_change_nothing(runner, flags):
+    lay_suite()
+    record(RUNNERS["mocha"])
+    expected = lines()[1:]
+    record(f"{RUNNERS[runner].replace('--maxWorkers 2', '')} {flags}")
+    assert lines()[1:] == expected
+
+
 @pytest.mark.parametrize("runtime, runner", [
     ("anchor-litesvm", "mocha"), ("bankrun", "jest"), ("bankrun", "ava processes"), ("anchor-bankrun", "mocha"),
     ("surfpool", "jest"), ("surfpool-kit", "vitest threads"), ("surfpool-anchor", "mocha")])

@@ -43,7 +43,7 @@ static CuText library_name(CuArena *arena, const CuValue *manifest) {
     CuText name = cu_or(cu_value_text(cu_value_get(cu_value_get(manifest, "lib"), "name")),
                         cu_value_text(cu_value_get(cu_value_get(manifest, "package"), "name")));
     char *copy = (char *)cu_copy(arena, name).data;
-    for (size_t i = 0; i < name.length; i++)
+    for (size_t i = 0; copy && i < name.length; i++)
         if (copy[i] == '-')
             copy[i] = '_';
     return (CuText){copy, name.length};

@@ -103,7 +103,8 @@ function watchFetch() {
     wrap(globalThis, "fetch", async (original, self, args) => {
         const [resource, options] = args;
         const findUrl = () => new URL(resource.url ?? resource);
-        const body = options?.body ?? (resource?.body && (await resource.clone().text()));
+        const hasText = resource?.bodyUsed === false && /json|text\/plain/.test(resource.headers.get("content-type"));
+        const body = options?.body ?? (hasText && (await resource.clone().text()));
         const { refusal, takeReply } = guarded(() => inspect(findUrl, body)) ?? {};
         if (refusal) throw refusal;
         if (!takeReply) return original.apply(self, args);

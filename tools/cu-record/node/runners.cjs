@@ -117,7 +117,8 @@ function watchJestFile(environment, file) {
     environment.handleTestEvent ??= () => {};
     beforeCall(environment, "handleTestEvent", (_, [event, state]) => {
         guarded(() => listeners[event.name]?.(event, state));
-        environment.global.process.env.CU_RECORD_TEST = process.env.CU_RECORD_TEST; // The tests have a copy.
+        const copy = environment.global?.process?.env; // This is the one that the tests see.
+        if (copy) copy.CU_RECORD_TEST = process.env.CU_RECORD_TEST;
     });
     enterScope(topLevel(file));
 }
