@@ -10,6 +10,6 @@ static const CuOption rpc_options[] = {
     CU_OPTION("timeout", "SECONDS", CuRpcSettings, timeout,
               "Give up on one attempt after this long; 60 by default."),
     CU_OPTION("retries", "N", CuRpcSettings, retries,
-              "Repeat a request this often after a passing fault; 4 by default."),
+              "Retry a request this many times after a temporary fault; 4 by default."),
 };
 const CuOptionGroup cu_rpc_options = CU_OPTION_GROUP("The node", CuRpcSettings, rpc_options);

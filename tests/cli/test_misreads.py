@@ -54,6 +54,10 @@ def test_a_log_on_one_line_is_read(content):
     assert found["instructions"][0]["logs"][1] == "Program log: amounts 1, 2"
 
 
+def test_a_paste_with_no_break_spaces():
+    assert totals(GOOD + text(LINES).replace(" ", "\u00a0")) == [(700, "derived"), (6_000, "derived")]
+
+
 def test_a_joined_log_with_free_text():
     lines = Call("", 0, program=SYSTEM, error="custom program error: 0x1").lines()
     lines.insert(1, "Transfer: insufficient lamports 5, need 7")

@@ -5,6 +5,7 @@
 #include "model/solana.h"
 
 #define PROGRAM "Program "
+#define HARD_SPACE "\xc2\xa0"
 
 bool cu_is_quoted(CuText line, const char *at) {
     bool inside = false;
@@ -112,4 +113,20 @@ bool cu_holds_unread_line(CuText text) {
     /* The second half of a wrapped line. */
     return text.length > 2 && cu_ends(text, "]") && cu_is_digit(text.data[text.length - 2]) &&
            cu_ends((CuText){text.data, text.length - 2}, "invoke [");
+}
+
+bool cu_has_hard_spaces(CuText text) {
+    return !cu_contains(text, "\"") && cu_contains(text, HARD_SPACE) &&
+           cu_contains(text, "Program");
+}
+
+CuText cu_soften_spaces(CuBuffer *out, CuText text) {
+    out->length = 0;
+    for (const char *at = NULL; (at = cu_find(text, CU_TEXT(HARD_SPACE)));) {
+        cu_put(out, cu_span(text.data, at));
+        cu_putc(out, ' ');
+        text = cu_span(at + strlen(HARD_SPACE), cu_end(text));
+    }
+    cu_put(out, text);
+    return cu_buffer_text(out);
 }

@@ -1,8 +1,9 @@
-/* Runtime lines that do not stand whole at the end of a line: in a string, joined, or wrapped. */
+/* Runtime lines that do not stand whole at the end of a line: quoted, joined, wrapped or respaced.
+ */
 #ifndef CU_REMNANTS_H
 #define CU_REMNANTS_H
 
-#include <cu/base.h>
+#include "base/buffer.h"
 
 /* Whether `at` lies in a string of JSON or of a dump. */
 bool cu_is_quoted(CuText line, const char *at);
@@ -18,5 +19,10 @@ CuText cu_take_joined_line(CuText *log);
  * with more text behind it, or as one half of a wrapped line.
  */
 bool cu_holds_unread_line(CuText text);
+
+/* Whether it may be a runtime line from a web page, which made its spaces no-break ones. */
+bool cu_has_hard_spaces(CuText text);
+/* The text with plain spaces, in `out`. */
+CuText cu_soften_spaces(CuBuffer *out, CuText text);
 
 #endif

@@ -54,6 +54,7 @@ void cu_text_reader_free(CuTextReader *reader) {
     cu_dump_free(&reader->dump);
     cu_harness_free(&reader->harness);
     cu_buffer_free(&reader->uncoloured);
+    cu_buffer_free(&reader->respaced);
     free(reader);
 }
 
@@ -344,6 +345,8 @@ static bool read_line(CuTextReader *reader, CuText text) {
     text = cu_remove_colour(&reader->uncoloured, text, &reader->painted);
     cu_take(&text, "\xef\xbb\xbf"); /* where saved files were joined */
     Line line = survey(reader, text);
+    if (!line.start && cu_has_hard_spaces(text))
+        line = survey(reader, cu_soften_spaces(&reader->respaced, text));
     for (size_t i = 0; i < CU_LENGTH(forms) && !line.taken; i++)
         if (!forms[i].read(reader, &line))
             return false;

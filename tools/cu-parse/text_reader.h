@@ -32,6 +32,7 @@ struct CuTextReader {
     uint64_t long_line_bytes; /* so far, of a line that comes in fragments */
     bool skipping_long_line;
     CuBuffer uncoloured;
+    CuBuffer respaced;
     CuExplorer explorer;
     CuDump dump;
     size_t nesting;      /* how many strings deep this reader is */
