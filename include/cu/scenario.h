@@ -96,7 +96,7 @@ typedef struct CuTestSamples {
     CuCounts digests;     /* what `accounts` is made from; not in a baseline */
     uint64_t failed;      /* its samples that failed */
     uint64_t diverted;    /* its calls that went to another scenario because they failed */
-    bool pooled;          /* it has too many distinct costs, so they count as unnamed */
+    bool pooled;          /* it has too many distinct samples, so only the histogram has them */
 } CuTestSamples;
 
 typedef CU_LIST(CuTestSamples) CuTests;
@@ -374,7 +374,7 @@ typedef struct CuRun {
 
 /* The successful transactions that hold the same instructions in the same order. */
 typedef struct CuSequence {
-    CuTexts instructions; /* `LABEL::Instruction`, without those of Compute Budget */
+    CuTexts instructions; /* `LABEL::Instruction`, without those of Compute Budget and Vote */
     uint64_t samples;
     uint64_t measured_cu; /* the greatest exact total, Compute Budget instructions included */
     uint64_t max_tries;   /* the most bumps that one of them can have tried */

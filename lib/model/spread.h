@@ -6,8 +6,8 @@
 
 enum { CU_MAX_BUCKETS = 1024 };
 
-/* A test with more distinct samples, such as a fuzzer's loop, has none to tell from the next. */
-enum { CU_MAX_SETS_IN_TEST = 256 };
+/* The distinct samples that a roster lists for one test, or for no test. A fuzzer has more. */
+enum { CU_MAX_SETS = 256 };
 
 /* These three work on a spread whose histogram is malloc's; free() releases that. */
 void cu_spread_add(CuSpread *spread, uint64_t cu);

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "costs.h"
+#include "solana.h"
 
 static CuText call_name(CuArena *arena, const CuFrame *frame, const CuFrame *call) {
     size_t ordinal = 1;
@@ -14,12 +15,14 @@ static CuText call_name(CuArena *arena, const CuFrame *frame, const CuFrame *cal
 }
 
 static CuText stretch_name(CuArena *arena, CuText previous, CuText next, bool spans_builtin) {
-    const char *remark = spans_builtin ? " (spans a builtin)" : "";
+    CuText name;
     if (!previous.data)
-        return cu_format(arena, "before %s%s", next.data, remark);
-    if (!next.data)
-        return cu_format(arena, "after %s%s", previous.data, remark);
-    return cu_format(arena, "between %s and %s%s", previous.data, next.data, remark);
+        name = cu_join(arena, CU_TEXT("before "), next);
+    else if (!next.data)
+        name = cu_join(arena, CU_TEXT("after "), previous);
+    else
+        name = cu_format(arena, "between %s and %s", previous.data, next.data);
+    return spans_builtin ? cu_join(arena, name, CU_TEXT(" (spans a builtin)")) : name;
 }
 
 CuStretches cu_find_stretches(CuArena *arena, const CuFrame *frame) {
@@ -59,16 +62,16 @@ CuStretches cu_find_stretches(CuArena *arena, const CuFrame *frame) {
 static void add_costs(CuArena *arena, const CuFrames *frames, CuText parent, CuCosts *costs) {
     bool is_sole_top_level = !parent.length && frames->count == 1;
     CU_EACH (const CuFrame, frame, *frames) {
-        if (!frame->children.count)
+        if (!frame->children.count || (parent.length && cu_known_program(frame->program_id)))
             continue;
         CuText path = cu_frame_name(arena, frame);
         if (parent.length)
-            path = cu_format(arena, "%s" CU_PATH_SEPARATOR "%s", parent.data, path.data);
+            path = cu_join(arena, cu_join(arena, parent, CU_TEXT(CU_PATH_SEPARATOR)), path);
         CuStretches stretches = cu_find_stretches(arena, frame);
         CU_EACH (const CuStretch, stretch, stretches) {
             CuText name = stretch->name;
             if (!is_sole_top_level)
-                name = cu_format(arena, "%s: %s", path.data, name.data);
+                name = cu_join(arena, cu_join(arena, path, CU_TEXT(": ")), name);
             *CU_APPEND(arena, *costs) = (CuCost){name, stretch->units};
         }
         add_costs(arena, &frame->children, path, costs);

@@ -22,7 +22,10 @@ typedef CU_LIST(CuStretch) CuStretches;
 /* In order; they add up to its self_units. Empty unless a CPI of it logged its figures. */
 CuStretches cu_find_stretches(CuArena *arena, const CuFrame *frame);
 
-/* Those of a whole sample. All but the names in a sole top-level frame begin with `PATH: `. */
+/*
+ * Those of a whole sample, sorted, apart from the well-known programs that it calls. All but the
+ * names in a sole top-level frame begin with `PATH: `.
+ */
 CuCosts cu_stretch_costs(CuArena *arena, const CuFrames *instructions);
 
 #endif

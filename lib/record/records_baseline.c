@@ -65,13 +65,14 @@ static const CuField test_fields[] = {
     CU_FIELD(CuTestSamples, diverted, CU_OPTIONAL,
              "How many of its calls went to another scenario because they failed."),
     CU_FIELD(CuTestSamples, pooled, CU_OPTIONAL,
-             "It has over 256 distinct costs, so they count as unnamed."),
+             "It has over 256 distinct samples, so only the histogram has them."),
 };
 static const CuShape test_shape = CU_SHAPE("test_samples", CuTestSamples, test_fields);
 
 static const CuField roster_fields[] = {
-    CU_FIELD(CuRoster, too_many_unnamed, CU_OPTIONAL,
-             "Over 1,024 distinct samples have no test, so only the histogram has them."),
+    CU_FIELD(
+        CuRoster, too_many_unnamed, CU_OPTIONAL,
+        "Over 256 distinct samples are of one test or of none, so only the histogram has all."),
     CU_FIELD(CuRoster, unnamed_failed, CU_OPTIONAL, "How many samples of no test failed."),
     CU_FIELD(CuRoster, unnamed_diverted, CU_OPTIONAL,
              "How many calls of no test went to another scenario because they failed."),

@@ -211,7 +211,7 @@ const CuShape cu_run_shape = CU_OPEN_SHAPE("run", CuRun, run_fields);
 
 static const CuField sequence_fields[] = {
     CU_FIELD(CuSequence, instructions, CU_REQUIRED,
-             "Their names in order, without those of Compute Budget."),
+             "Their names in order, without those of Compute Budget and Vote."),
     CU_FIELD(CuSequence, samples, CU_ALWAYS, "How many successful transactions hold just these."),
     CU_FIELD(CuSequence, measured_cu, CU_ALWAYS, "The greatest exact total among them."),
     CU_FIELD(CuSequence, max_tries, CU_OPTIONAL, "The most bumps that one of them can have tried."),

@@ -1,94 +1,196 @@
-/* Histograms, and the pairing of like samples. */
+/* Histograms, and the pairing of samples. */
 #include "unit.h"
 
 #include "base/number.h"
+#include "model/noise.h"
 #include "model/pairing.h"
 #include "model/spread.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static CuSpread spread_of(const char *costs) {
-    CuSpread spread = {0};
-    uint64_t cu = 0;
-    for (CuText rest = cu_text(costs); cu_parse_count(cu_take_word(&rest), &cu);)
-        cu_spread_add(&spread, cu);
-    return spread;
+/* Costs in order. `COST/SHAPE` gives a shape, and `COSTxN` a count. */
+static CuLots lots_of(CuArena *arena, const char *costs) {
+    CuLots lots = {0};
+    for (CuText rest = cu_text(costs); rest.length;) {
+        CuText word = cu_take_word(&rest);
+        CuLot lot = {.count = 1};
+        assert_true(cu_take_count(&word, &lot.cu));
+        assert_true(!cu_take(&word, "/") || cu_take_count(&word, &lot.shape));
+        assert_true(!cu_take(&word, "x") || cu_take_count(&word, &lot.count));
+        *CU_APPEND(arena, lots) = lot;
+    }
+    return lots;
 }
 
-typedef CuCostPairs Pairing(CuArena *, const CuSpread *, const CuSpread *);
-
-static void assert_pairs(Pairing *pair_up, const char *before, const char *after,
-                         const char *wanted) {
-    CuArena arena = {0};
-    CuSpread old = spread_of(before);
-    CuSpread new = spread_of(after);
-    CuCostPairs pairs = pair_up(&arena, &old, &new);
+/* The pairs that changed, with `~` before a guess, and then the doubts after `?`. */
+static void assert_pairing(CuArena *arena, const CuPairing *pairing, const char *wanted) {
     CuText found = CU_TEXT("");
-    CU_EACH (const CuCostPair, pair, pairs)
-        found =
-            cu_format(&arena, "%s%" PRIu64 "%+" PRId64 " ", found.data, pair->before, pair->change);
+    CU_EACH (const CuCostPair, pair, pairing->pairs)
+        if (pair->change)
+            found = cu_format(arena, "%s%s%" PRIu64 "%+" PRId64 " ", found.data,
+                              pair->guessed ? "~" : "", pair->before.cu, pair->change);
+    CU_EACH (const CuDoubt, doubt, pairing->doubts)
+        found = cu_format(arena, "%s?%" PRIu64 "%+" PRId64 " ", found.data, doubt->harsh.before.cu,
+                          doubt->harsh.change);
     assert_text(cu_trim(found), wanted);
-    free(old.histogram.items);
-    free(new.histogram.items);
+}
+
+typedef void Rule(CuArena *, CuLots, CuLots, bool, CuPairing *);
+
+static void check(Rule *rule, bool noisy, const char *before, const char *after,
+                  const char *wanted) {
+    CuArena arena = {0};
+    CuPairing pairing = {0};
+    rule(&arena, lots_of(&arena, before), lots_of(&arena, after), noisy, &pairing);
+    assert_pairing(&arena, &pairing, wanted);
     cu_arena_free(&arena);
 }
 
-TEST(like_samples) {
-    assert_pairs(cu_pair_like_samples, "10 10 30", "30 10 10 99", "");
-    assert_pairs(cu_pair_like_samples, "10 10 30", "10 30 11", "10+1");
-    assert_pairs(cu_pair_like_samples, "10 20 30", "20 30 40", "10+10 20+10 30+10");
-    assert_pairs(cu_pair_like_samples, "10 20 30", "20 30 41", "10+31");
-    assert_pairs(cu_pair_like_samples, "100", "60 150", "100+50");
-    assert_pairs(cu_pair_like_samples, "60 150 900", "90 900", "60+30");
+#define IN_TEST(...) check(cu_pair_within_test, false, __VA_ARGS__)
+#define IN_TEST_WITH_OTHER_KEYS(...) check(cu_pair_within_test, true, __VA_ARGS__)
+#define NAMELESS(...) check(cu_pair_without_names, false, __VA_ARGS__)
+#define NOISY(...) check(cu_pair_without_names, true, __VA_ARGS__)
+
+TEST(in_a_test_equal_costs_cancel_in_any_order) {
+    IN_TEST("1000 2000 3000", "3000 1000 2000", "");
 }
 
-TEST(through_pda_noise) {
-    assert_pairs(cu_pair_through_pda_noise, "10000", "13200", "10000+200");
-    assert_pairs(cu_pair_through_pda_noise, "10000", "11400", "10000-100");
-    assert_pairs(cu_pair_through_pda_noise, "10000", "40000", "10000+30000");
-    /* The dearer of two tests rises, and the cheapest sample of all does not. */
-    assert_pairs(cu_pair_through_pda_noise, "10000 50700", "10000 52400", "50700+200");
-    assert_pairs(cu_pair_through_pda_noise, "1500 1700", "1700 1900", "1500+200 1700+200");
+TEST(in_a_test_the_rest_pair_by_order) {
+    IN_TEST("10000 12000", "13000 11500", "10000+3000 12000-500");
 }
 
-static CuSpread searches(uint64_t *seed, size_t samples, size_t pdas, uint64_t base) {
+TEST(in_a_test_small_changes_pair_whatever_their_order) {
+    IN_TEST("10000 20000", "20009 10006", "10000+6 20000+9");
+}
+
+TEST(in_a_test_an_even_rise_is_not_overstated) {
+    IN_TEST("1000 1400 1800", "1400 1800 2200", "1000+400 1400+400 1800+400");
+}
+
+TEST(in_a_test_repeats_that_split_pair_by_rank) {
+    IN_TEST("1000x2 5000", "1100 5300 1200", "1000+100 1000+200 5000+300");
+}
+
+TEST(in_a_test_an_added_call_pairs_with_nothing) {
+    IN_TEST("1000", "9000 1006", "1000+6");
+}
+
+TEST(in_a_test_shapes_stay_apart) {
+    IN_TEST("1000/1 2000/2", "2000/1 1000/2", "1000+1000 2000-1000");
+}
+
+TEST(in_a_test_a_call_with_a_new_shape_still_pairs) {
+    IN_TEST("1000/1 700/2", "3000/3 700/2", "1000+2000");
+}
+
+TEST(in_a_test_other_keys_excuse_whole_steps) {
+    IN_TEST_WITH_OTHER_KEYS("10000x9", "13000x9", "");
+    IN_TEST_WITH_OTHER_KEYS("10000", "8506", "10000+6");
+}
+
+TEST(in_a_test_other_keys_excuse_nothing_else) {
+    IN_TEST_WITH_OTHER_KEYS("10000", "13700", "10000+3700");
+    IN_TEST_WITH_OTHER_KEYS("10000", "70000", "10000+60000");
+}
+
+TEST(added_or_removed_tests_change_nothing) {
+    NAMELESS("1000x2 3000", "3000 1000x2 9900", "");
+    NAMELESS("1000x2 3000", "1000", "");
+}
+
+TEST(one_common_shift_cancels) {
+    NAMELESS("1000 2000 3000", "1400 2400 3400 9000", "1000+400 2000+400 3000+400");
+}
+
+TEST(a_small_shift_needs_no_second_pair) {
+    NAMELESS("1000 5000", "5006", "5000+6");
+}
+
+TEST(a_large_shift_of_one_sample_is_a_doubt) {
+    NAMELESS("10000", "9000 30000", "~10000-1000 ?10000+20000");
+}
+
+TEST(as_many_leftovers_pair_by_rank) {
+    NAMELESS("10000 10300 10750", "10300 10750 11200", "10000+1200");
+}
+
+TEST(a_fall_to_under_half_is_no_reading) {
+    NAMELESS("30000", "100 36000", "~30000+6000 ?30000+6000");
+}
+
+TEST(a_removed_test_may_hide_a_rise) {
+    NAMELESS("10000 15000", "14000", "~15000-1000 ?10000+4000");
+}
+
+TEST(a_move_between_known_shapes_is_only_a_doubt) {
+    NAMELESS("100/1 5000/1 200/2", "100/1 200/2 9000/2", "?5000+4000");
+}
+
+TEST(a_new_shape_pairs_with_the_one_that_went) {
+    NAMELESS("5000/1", "9000/2", "5000+4000");
+}
+
+TEST(an_equal_remainder_is_the_same_code) {
+    NOISY("10000 13000 20200", "11500x2 24700", "");
+}
+
+TEST(a_small_remainder_is_a_small_change) {
+    NOISY("10000", "14530", "10000+30");
+}
+
+TEST(any_other_remainder_counts_what_was_seen) {
+    NOISY("8681x4", "9986x4", "8681+1305");
+}
+
+TEST(lucky_keys_do_not_turn_a_rise_into_a_fall) {
+    NOISY("13000", "10200", "13000+200");
+}
+
+TEST(steps_beyond_chance_count) {
+    NOISY("10000", "40000", "10000+30000");
+    NOISY("10000x50", "16000x50", "10000+6000");
+}
+
+TEST(a_chance_remainder_does_not_pair_unlike_samples) {
+    NOISY("27106 34632", "31098 39064", "27106+3992 34632+4432");
+}
+
+TEST(a_remainder_is_within_half_a_step) {
+    assert_int_equal(cu_step_remainder(3750), 750);
+    assert_int_equal(cu_step_remainder(3751), -749);
+    assert_int_equal(cu_step_remainder(-1506), -6);
+    assert_int_equal(cu_nearest_with_remainder(4100, 200), 4700);
+}
+
+/* 1,100 costs that are 290 apart; each from the `first` on costs `more`. */
+static CuSpread many_costs(uint64_t first, uint64_t end, uint64_t more) {
     CuSpread spread = {0};
-    for (size_t i = 0; i < samples; i++) {
-        uint64_t cu = base;
-        for (size_t pda = 0; pda < pdas; pda++)
-            cu += 1500 * (uint64_t)__builtin_ctzll(next_random(seed) >> 8 | (uint64_t)1 << 40);
-        cu_spread_add(&spread, cu);
-    }
+    for (uint64_t i = 0; i < 1100; i++)
+        cu_spread_add(&spread, 1023 + 290 * i + (i >= first && i < end ? more : 0));
     return spread;
 }
 
-/* In how many of 1,000 runs a rise of `rise` passes a limit of 100 CU. */
-static size_t failures(size_t samples, size_t pdas, uint64_t rise) {
-    uint64_t seed = 0x9e3779b97f4a7c15 + samples * 8 + pdas;
-    size_t failed = 0;
+static void check_coarse(uint64_t first, uint64_t end, uint64_t more, const char *wanted) {
     CuArena arena = {0};
-    for (size_t run = 0; run < 1000; run++) {
-        CuSpread old = searches(&seed, samples, pdas, 10000);
-        CuSpread new = searches(&seed, samples, pdas, 10000 + rise);
-        CuCostPairs pairs = cu_pair_through_pda_noise(&arena, &old, &new);
-        failed += pairs.count && pairs.items[0].change > 100;
-        free(old.histogram.items);
-        free(new.histogram.items);
-        cu_arena_reset(&arena);
-    }
+    CuSpread before = many_costs(0, 0, 0);
+    CuSpread after = many_costs(first, end, more);
+    CuPairing pairing = {0};
+    cu_pair_spreads(&arena, &before, &after, false, &pairing);
+    assert_pairing(&arena, &pairing, wanted);
+    free(before.histogram.items);
+    free(after.histogram.items);
     cu_arena_free(&arena);
-    return failed;
 }
 
-TEST(pda_noise_seldom_fails_and_hides_no_small_or_large_rise) {
-    static const size_t counts[] = {1, 2, 5, 50};
-    for (size_t pdas = 1; pdas <= 4; pdas += 3) {
-        for (size_t i = 0; i < CU_LENGTH(counts); i++)
-            assert_in_range(failures(counts[i], pdas, 0), 0, 9);
-        assert_int_equal(failures(1, pdas, 200), 1000);
-        assert_in_range(failures(50, pdas, 6000), 995, 1000);
-    }
+TEST(the_edge_of_a_bucket_is_no_cost) {
+    check_coarse(0, 1100, 1, "1023+1 319733+1");
+    check_coarse(0, 500, 1, "1023+1");
+}
+
+/* 3,923 lies in the bucket that ends at 4,095, and 53,923 in the one that begins at 53,760. */
+TEST(one_rise_among_very_many_costs_is_a_doubt) {
+    check_coarse(10, 11, 50000, "?4095+49665");
 }
 
 TEST(a_coarse_histogram_merges_like_the_whole) {
@@ -115,9 +217,34 @@ TEST(a_coarse_histogram_merges_like_the_whole) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(like_samples),
-        cmocka_unit_test(through_pda_noise),
-        cmocka_unit_test(pda_noise_seldom_fails_and_hides_no_small_or_large_rise),
+        cmocka_unit_test(in_a_test_equal_costs_cancel_in_any_order),
+        cmocka_unit_test(in_a_test_the_rest_pair_by_order),
+        cmocka_unit_test(in_a_test_small_changes_pair_whatever_their_order),
+        cmocka_unit_test(in_a_test_an_even_rise_is_not_overstated),
+        cmocka_unit_test(in_a_test_repeats_that_split_pair_by_rank),
+        cmocka_unit_test(in_a_test_an_added_call_pairs_with_nothing),
+        cmocka_unit_test(in_a_test_shapes_stay_apart),
+        cmocka_unit_test(in_a_test_a_call_with_a_new_shape_still_pairs),
+        cmocka_unit_test(in_a_test_other_keys_excuse_whole_steps),
+        cmocka_unit_test(in_a_test_other_keys_excuse_nothing_else),
+        cmocka_unit_test(added_or_removed_tests_change_nothing),
+        cmocka_unit_test(one_common_shift_cancels),
+        cmocka_unit_test(a_small_shift_needs_no_second_pair),
+        cmocka_unit_test(a_large_shift_of_one_sample_is_a_doubt),
+        cmocka_unit_test(as_many_leftovers_pair_by_rank),
+        cmocka_unit_test(a_fall_to_under_half_is_no_reading),
+        cmocka_unit_test(a_removed_test_may_hide_a_rise),
+        cmocka_unit_test(a_move_between_known_shapes_is_only_a_doubt),
+        cmocka_unit_test(a_new_shape_pairs_with_the_one_that_went),
+        cmocka_unit_test(an_equal_remainder_is_the_same_code),
+        cmocka_unit_test(a_small_remainder_is_a_small_change),
+        cmocka_unit_test(any_other_remainder_counts_what_was_seen),
+        cmocka_unit_test(lucky_keys_do_not_turn_a_rise_into_a_fall),
+        cmocka_unit_test(steps_beyond_chance_count),
+        cmocka_unit_test(a_chance_remainder_does_not_pair_unlike_samples),
+        cmocka_unit_test(a_remainder_is_within_half_a_step),
+        cmocka_unit_test(the_edge_of_a_bucket_is_no_cost),
+        cmocka_unit_test(one_rise_among_very_many_costs_is_a_doubt),
         cmocka_unit_test(a_coarse_histogram_merges_like_the_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -125,9 +125,9 @@ static bool pair_pools(Matcher *matcher, const CuRoster *old, const CuRoster *ne
     CU_EACH (const CuTestMatch, test, matching->tests) {
         if (can_pair(test))
             continue;
-        if (!any_paired || lost_names || (test->after && test->after->pooled))
+        if (!any_paired || lost_names)
             add_to_pool(matcher, &before, test->before);
-        if (!any_paired || gained_names || (test->before && test->before->pooled))
+        if (!any_paired || gained_names)
             add_to_pool(matcher, &after, test->after);
     }
     matching->nameless_before = before.outcomes;

@@ -64,12 +64,12 @@ static const char *find_fault(const CuBaselineEntry *entry) {
         return "has a histogram that does not add up to its count";
     if (roster->unnamed.count && (!entry->costs || !cu_roster_has_all(roster, entry->costs)))
         return "has samples that do not add up to its histogram";
-    if (roster->unnamed.count > CU_MAX_BUCKETS)
+    if (roster->unnamed.count > CU_MAX_SETS)
         return "has more distinct samples than a save writes";
     CU_EACH (const CuTestSamples, test, roster->tests) {
         if (test > roster->tests.items && cu_equal(test[-1].name, test->name))
             return "has a test twice";
-        if (test->samples.count > CU_MAX_SETS_IN_TEST)
+        if (test->samples.count > CU_MAX_SETS)
             return "has a test with more distinct samples than a save writes";
     }
     return NULL;

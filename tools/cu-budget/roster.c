@@ -7,6 +7,7 @@
 #include "record/gate_shapes.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* The lowest digests stand for them all: any change of keys moves some of them. */
 enum { KEPT_DIGESTS = 32 };
@@ -71,60 +72,79 @@ static int compare_figures(const CuSampleSet *a, const CuSampleSet *b) {
     return cu_order(a->called_cu, b->called_cu);
 }
 
-/* Adds the samples to a sorted list, and returns the set that holds them. */
-static CuSampleSet *add_sorted(CuArena *arena, CuSampleSets *sets, const CuSampleSet *set) {
-    size_t at = 0;
-    for (size_t end = sets->count; at < end;) {
-        size_t middle = at + (end - at) / 2;
+/* Counts the samples in the set of a sorted list that has their figures, if there is one at `*at`.
+ */
+static bool add_to_known(CuSampleSets *sets, const CuSampleSet *set, size_t *at) {
+    *at = 0;
+    for (size_t end = sets->count; *at < end;) {
+        size_t middle = *at + (end - *at) / 2;
         CuSampleSet *known = &sets->items[middle];
         int order = compare_figures(known, set);
         if (order == 0) {
-            known->repeats = cu_add(known->repeats, cu_add(set->repeats, 1));
-            return known;
+            known->repeats = cu_add(known->repeats, cu_samples_in(set));
+            *at = middle;
+            return true;
         }
         if (order < 0)
-            at = middle + 1;
+            *at = middle + 1;
         else
             end = middle;
     }
-    (void)CU_APPEND(arena, *sets);
+    return false;
+}
+
+/* The list has grown by one already. */
+static void insert(CuSampleSets *sets, size_t at, const CuSampleSet *set) {
     memmove(sets->items + at + 1, sets->items + at, (sets->count - 1 - at) * sizeof *sets->items);
     sets->items[at] = (CuSampleSet){
         .cu = set->cu, .called_cu = set->called_cu, .repeats = set->repeats, .shape = set->shape};
-    return &sets->items[at];
 }
 
 static void give_up_unnamed(CuRoster *roster) {
     roster->too_many_unnamed = true;
-    roster->unnamed.count = 0;
+    free(roster->unnamed.items);
+    roster->unnamed = (CuSampleSets){0};
 }
 
-static void add_unnamed(CuRosterBuilder *builder, const CuSampleSet *set) {
-    CuRoster *roster = &builder->unnamed;
-    if (roster->too_many_unnamed)
+/* The list is malloc's, so that a scenario of live traffic can give it back. */
+static void add_unnamed(CuRoster *roster, const CuSampleSet *set) {
+    CuSampleSets *sets = &roster->unnamed;
+    size_t at = 0;
+    if (roster->too_many_unnamed || add_to_known(sets, set, &at))
         return;
-    add_sorted(&builder->arena, &roster->unnamed, set);
-    if (roster->unnamed.count > CU_MAX_BUCKETS)
+    if (sets->count == CU_MAX_SETS) {
         give_up_unnamed(roster);
+        return;
+    }
+    if (sets->count == sets->capacity) {
+        sets->capacity += sets->capacity / 2 + 1;
+        sets->items = cu_resize(sets->items, sets->capacity, sizeof *sets->items);
+    }
+    sets->count++;
+    insert(sets, at, set);
 }
 
 static void pool(CuRosterBuilder *builder, CuTestSamples *test) {
-    CU_EACH (const CuSampleSet, set, test->samples)
-        add_unnamed(builder, set);
+    give_up_unnamed(&builder->unnamed);
     test->samples.count = 0;
     test->pooled = true;
 }
 
 CuSampleSet *cu_roster_add(CuRosterBuilder *builder, CuTestSamples *test, const CuSampleSet *set) {
     if (!test || test->pooled) {
-        add_unnamed(builder, set);
+        add_unnamed(&builder->unnamed, set);
         return NULL;
     }
-    CuSampleSet *holder = add_sorted(&builder->arena, &test->samples, set);
-    if (test->samples.count > CU_MAX_SETS_IN_TEST) {
-        pool(builder, test);
-        return NULL;
+    size_t at = 0;
+    if (!add_to_known(&test->samples, set, &at)) {
+        if (test->samples.count == CU_MAX_SETS) {
+            pool(builder, test);
+            return NULL;
+        }
+        (void)CU_APPEND(&builder->arena, test->samples);
+        insert(&test->samples, at, set);
     }
+    CuSampleSet *holder = &test->samples.items[at];
     if (holder->legend.data && !cu_comes_first(set->source, holder->source))
         return NULL;
     if (!cu_equal(builder->file, set->source.file))
@@ -206,7 +226,7 @@ void cu_roster_merge(CuRosterBuilder *builder, const CuState *other) {
     if (!cu_roster_has_all(roster, &other->costs))
         give_up_unnamed(own);
     CU_EACH (const CuSampleSet, set, roster->unnamed)
-        add_unnamed(builder, set);
+        add_unnamed(own, set);
     CU_EACH (const CuTestSamples, test, roster->tests)
         merge_test(builder, roster, test);
 }
@@ -258,6 +278,7 @@ CuRoster cu_roster_finish(CuArena *arena, CuRosterBuilder *builder) {
 }
 
 void cu_roster_free(CuRosterBuilder *builder) {
+    free(builder->unnamed.unnamed.items);
     cu_map_free(&builder->tests_by_name);
     cu_map_free(&builder->legends_by_id);
     cu_arena_free(&builder->arena);

@@ -198,8 +198,13 @@ static const CuTransaction *certain_part(CuArena *arena, const CuTransaction *tr
 static bool add_sample(Visit *visit, CuTally *tally, const CuFrame *frame) {
     CuSampler *sampler = visit->sampler;
     CuFrames frames = frame ? (CuFrames){(CuFrame *)frame, 1, 1} : visit->transaction->instructions;
-    CuSighting sighting = {visit->transaction, visit->test, frame,
-                           &visit->at,         {0},         &sampler->scratch};
+    CuSighting sighting = {.transaction = visit->transaction,
+                           .test = visit->test,
+                           .frame = frame,
+                           .path = &visit->at,
+                           .scratch = &sampler->scratch,
+                           .is_mixed = !frame || (tally->config && tally->config->match) ||
+                                       sampler->run->by != CU_BY_INSTRUCTION};
     if (sampler->profiles.held.count)
         sighting.profiles =
             cu_use_profiles(&sampler->profiles, tally->name, visit->transaction, &frames);

@@ -52,7 +52,8 @@ void cu_count_sequence(CuSequenceTable *table, const CuTransaction *transaction)
     CuBuffer *key = &table->key;
     key->length = 0;
     CU_EACH (const CuFrame, frame, transaction->instructions) {
-        if (cu_is(frame->program_id, CU_COMPUTE_BUDGET_PROGRAM))
+        if (cu_is(frame->program_id, CU_COMPUTE_BUDGET_PROGRAM) ||
+            cu_is(frame->program_id, CU_VOTE_PROGRAM))
             continue;
         cu_put(key, cu_program_name(frame));
         if (frame->instruction.length) {

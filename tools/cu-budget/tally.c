@@ -152,23 +152,39 @@ static bool requests_limit(const CuTransaction *transaction) {
     return false;
 }
 
+/* This runs for every CPI, so it reads only the two ends, which is enough to tell addresses apart.
+ */
+static uint64_t ends_of(CuText address) {
+    uint64_t head = 0;
+    uint64_t tail = 0;
+    if (address.length < sizeof head)
+        return 0;
+    memcpy(&head, address.data, sizeof head);
+    memcpy(&tail, cu_end(address) - sizeof tail, sizeof tail);
+    return head + 3 * tail;
+}
+
 /* By address, so that no label or IDL changes it. A program's calls to itself have none. */
-static uint64_t hash_calls(const CuFrame *frame, CuText own_id, uint64_t hash) {
+static uint64_t hash_calls(const CuFrame *frame, uint64_t own, uint64_t hash) {
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
     CU_EACH (const CuFrame, call, frame->children) {
-        CuText callee = cu_equal(call->program_id, own_id) ? (CuText){0} : call->program_id;
-        hash = hash_calls(call, own_id, cu_hash(callee, hash)) + 1;
+        uint64_t callee = ends_of(call->program_id);
+        hash = (hash + (callee == own ? 1 : callee)) * golden_ratio;
+        hash ^= hash >> 32;
+        if (call->children.count)
+            hash = hash_calls(call, own, hash) + 1;
     }
     return hash;
 }
 
 /* In a scenario that mixes instructions, which instruction it is is part of a sample's shape. */
-static uint64_t call_shape(const CuTally *tally, const CuFrames *frames) {
+static uint64_t call_shape(const CuSighting *sighting, const CuFrames *frames) {
     uint64_t hash = 0;
 
     CU_EACH (const CuFrame, frame, *frames) {
-        if (!tally->instruction.length)
+        if (sighting->is_mixed)
             hash = cu_hash(frame->instruction, cu_hash(cu_program_name(frame), hash));
-        hash = hash_calls(frame, frame->program_id, hash);
+        hash = hash_calls(frame, ends_of(frame->program_id), hash);
     }
     return (uint32_t)hash;
 }
@@ -185,7 +201,7 @@ static CuSampleSet *enrol(CuTally *tally, const CuSighting *sighting, CuOutcome 
     cu_roster_note_accounts(roster, test, sighting->transaction->accounts_digest);
     CuSampleSet set = {.cu = cu.value,
                        .called_cu = cu_min(found->others, cu.value),
-                       .shape = call_shape(tally, frames),
+                       .shape = call_shape(sighting, frames),
                        .source = source};
     return cu_roster_add(roster, test, &set);
 }
@@ -207,7 +223,7 @@ void cu_tally_transaction(CuTally *tally, const CuSighting *sighting) {
     CuKept *kept = cu.known ? place_for(tally, cu.value, &transaction->source) : NULL;
     if (!set && !kept)
         return;
-    CuSample sample = {*transaction, exact_total(transaction), call_shape(tally, frames),
+    CuSample sample = {*transaction, exact_total(transaction), call_shape(sighting, frames),
                        sighting->profiles, requests_limit(transaction)};
     sample.run.extra = (CuText){0};
 
@@ -314,7 +330,7 @@ void cu_tally_frame(CuTally *tally, const CuSighting *sighting) {
     CuKept *kept = cu.known ? place_for(tally, cu.value, &source) : NULL;
     if (!set && !kept)
         return;
-    CuSample sample = sample_of_frame(sighting, &found, call_shape(tally, &alone));
+    CuSample sample = sample_of_frame(sighting, &found, call_shape(sighting, &alone));
     if (set)
         cu_roster_describe(&tally->roster, sighting->scratch, set, &sample);
     if (kept) {

@@ -20,6 +20,7 @@ typedef struct CuTally {
     CuExpected expected; /* by the capture, or by its name */
     CuText program_id;   /* of its first sample; empty when its samples are whole transactions */
     CuText instruction;
+
     bool has_no_row; /* it is ignored, or it is declared under a name that its samples no longer
                         have */
     CuState state;   /* but for the samples, which are in `kept`, and the roster */
@@ -39,6 +40,7 @@ typedef struct CuSighting {
     const CuTreePath *path; /* of the frame */
     CuTexts profiles;       /* the ids of the profiles of its traced frames */
     CuArena *scratch;
+    bool is_mixed; /* its scenario takes instructions of more than one name */
 } CuSighting;
 
 void cu_tally_frame(CuTally *tally, const CuSighting *sighting);
