@@ -50,7 +50,7 @@ def test_prose_is_no_damage(prose):
     f"stdout={chr(10).join(LINES).encode()!r}"])
 def test_a_log_on_one_line_is_read(content):
     (found,) = parsed(content + "\n")
-    assert (found["total_cu"], found["status"], found["cpi_count"], found.get("warnings")) == (6_000, "success", 2, None)
+    assert (found["total_cu"], found["status"], found["cpi_count"]) == (6_000, "success", 2) and "warnings" not in found
     assert found["instructions"][0]["logs"][1] == "Program log: amounts 1, 2"
 
 

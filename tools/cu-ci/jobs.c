@@ -68,11 +68,11 @@ static CuTexts list_fruitful(CuArena *arena, const CuShares *shares) {
 }
 
 /* Takes `excess` from each `line` in a record that a slice numbered. */
-static void renumber(const CuShape *shape, void *value, uint64_t excess) {
+__attribute__((nonnull)) static void renumber(const CuShape *shape, void *value, uint64_t excess) {
     for (const CuField *field = shape->fields; field < shape->fields + shape->field_count;
          field++) {
         void *member = (char *)value + field->offset;
-        CuAnyList items = {member, 1, 1};
+        CuAnyList items = {member, 1, 1}; /* the structs that the field holds */
         if (field->kind == CU_KIND_UINT && cu_is(field->key, "line") &&
             *(uint64_t *)member >> SLICE_LINE_BITS)
             *(uint64_t *)member -= excess;
@@ -80,7 +80,9 @@ static void renumber(const CuShape *shape, void *value, uint64_t excess) {
             memcpy(&items, member, sizeof items);
         else if (field->kind == CU_KIND_POINTER)
             memcpy(&items.items, member, sizeof items.items);
-        for (size_t i = 0; field->shape && items.items && i < items.count; i++)
+        if (!field->shape || !items.items)
+            continue;
+        for (size_t i = 0; i < items.count; i++)
             renumber(field->shape, items.items + i * field->shape->size, excess);
     }
 }

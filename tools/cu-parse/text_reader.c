@@ -308,7 +308,7 @@ static const struct Form {
       "PASS [ 1s] b a", "FAIL [ 1s] b a", "STDERR: b a"}},
     {read_header,
      {"Transaction executed in slot 1:", "Transaction processed 1", "Log Messages:", "Logs:",
-      "Transaction simulation failed: " CU_INSTRUCTION_ERROR "0: 3 log messages:"}},
+      "Transaction simulation failed: Error processing Instruction 0: 3 log messages:"}},
     {read_late_failure, {NULL}},
     {read_remnant, {"111 invoke [1]", "Program 1 invoke [1] and more"}},
     {read_dump, {"{", "logs: [", "'a'", "\"a\""}},
