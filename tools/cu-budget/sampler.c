@@ -94,7 +94,8 @@ static void count_transaction(CuSampler *sampler, const CuTransaction *transacti
         totals->inexact_transactions++;
     if (transaction->test.length)
         totals->named_transactions++;
-    cu_count_sequence(&sampler->sequences, transaction);
+    cu_count_sequence(&sampler->sequences, transaction,
+                      &(CuProfileFinder){cu_profile_of_call, &sampler->profiles});
     if (transaction->total_cu.known)
         totals->transactions_cu =
             cu_count(cu_add(totals->transactions_cu.value, transaction->total_cu.value));

@@ -1,7 +1,6 @@
 #include "sequences.h"
 
 #include "base/number.h"
-#include "model/client_limit.h"
 #include "model/costs.h"
 #include "model/solana.h"
 
@@ -46,7 +45,8 @@ static CuSequence *find_row(CuSequenceTable *table) {
     return &row->sequence;
 }
 
-void cu_count_sequence(CuSequenceTable *table, const CuTransaction *transaction) {
+void cu_count_sequence(CuSequenceTable *table, const CuTransaction *transaction,
+                       const CuProfileFinder *finder) {
     if (transaction->status != CU_OUTCOME_SUCCESS)
         return;
     CuBuffer *key = &table->key;
@@ -75,7 +75,7 @@ void cu_count_sequence(CuSequenceTable *table, const CuTransaction *transaction)
     }
     row->measured_cu = cu_max(row->measured_cu, transaction->total_cu.value);
     if (transaction->total_cu.value / CU_PDA_TRY_COST > row->max_tries)
-        row->max_tries = cu_max(row->max_tries, cu_most_search_tries(transaction));
+        row->max_tries = cu_max(row->max_tries, cu_count_search_tries(transaction, finder));
 }
 
 void cu_merge_sequences(CuSequenceTable *table, const CuTotals *other) {

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/map.h"
+#include "model/client_limit.h"
 
 #include <cu/scenario.h>
 
@@ -22,7 +23,8 @@ typedef struct CuSequenceTable {
     uint64_t transactions; /* in a row or not */
 } CuSequenceTable;
 
-void cu_count_sequence(CuSequenceTable *table, const CuTransaction *transaction);
+void cu_count_sequence(CuSequenceTable *table, const CuTransaction *transaction,
+                       const CuProfileFinder *finder);
 void cu_merge_sequences(CuSequenceTable *table, const CuTotals *other);
 
 /* Sets `sequences` and `unlisted_sequences`, which borrow from the table. */

@@ -1,7 +1,7 @@
 #include "session.h"
 
 #include "cu-scope/scope.h"
-#include "inputs.h"
+
 #include "io/output.h"
 #include "model/collector.h"
 #include "project.h"

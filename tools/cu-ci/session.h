@@ -10,6 +10,7 @@
 #include "cu-parse/parse.h"
 #include "cu-render/render.h"
 #include "cu-tree/tree.h"
+#include "inputs.h"
 
 /* The flags of a command that makes scenarios, and of one that also judges them. */
 #define CU_MEASURING_GROUPS                                                                        \
@@ -19,10 +20,6 @@
 
 /* Pushes the run's input to the first stage, and does not finish it. */
 typedef bool CuFeeder(CuInvocation *invocation, CuStage *head);
-
-/* The programs and their traces, and then the captures. Those are the operands; without any, the
- * config's `inputs` and each scenario's file in the logs folder. */
-CuFeeder cu_feed_captures;
 
 /*
  * Runs cu-tree, cu-scope, cu-budget and then the stages that `later` makes, which ends in NULL.
