@@ -109,6 +109,7 @@ static bool merge_worker(CuContext *context, CuWorker *worker, uint64_t excess, 
         if (!head->push(head, record))
             return false;
     }
+    cu_arena_free(&worker->arena); /* before the next adds to the peak of memory */
     return true;
 }
 

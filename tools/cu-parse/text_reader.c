@@ -62,16 +62,18 @@ static bool in_record(const CuTextReader *reader) {
     return reader->header.part == CU_IN_BODY;
 }
 
-static inline void follow_frames(CuTextReader *reader, const CuLogLine *line) {
-    CuRecordType type = line->type;
-    if (type == CU_RECORD_INVOKE)
-        reader->depth = line->event.depth ? line->event.depth : reader->depth + 1;
-    else if ((type == CU_RECORD_SUCCESS || type == CU_RECORD_FAILED) && reader->depth)
-        reader->depth--;
-    else if (type == CU_RECORD_TRUNCATED)
-        reader->depth = 0;
-    reader->last_type = type;
-    reader->saw_message |= type == CU_RECORD_LOG;
+static inline uint64_t depth_after(uint64_t depth, const CuLogLine *line) {
+    switch (line->type) {
+    case CU_RECORD_INVOKE:
+        return line->event.depth ? line->event.depth : depth + 1;
+    case CU_RECORD_SUCCESS:
+    case CU_RECORD_FAILED:
+        return depth ? depth - 1 : 0;
+    case CU_RECORD_TRUNCATED:
+        return 0;
+    default:
+        return depth;
+    }
 }
 
 static bool after_message(const CuTextReader *reader) {
@@ -183,7 +185,9 @@ static bool read_runtime_line(CuTextReader *reader, CuText text, const char *sta
         (line->type == CU_RECORD_LOG || line->type == CU_RECORD_CONSUMED))
         reader->explorer.foreign_line = reader->events->line;
     follow_style(reader, line);
-    follow_frames(reader, line);
+    reader->depth = depth_after(reader->depth, line);
+    reader->last_type = line->type;
+    reader->saw_message |= line->type == CU_RECORD_LOG;
     reader->unsettled = true;
     if (is_ascii)
         return cu_emit_plain_line(reader->events, line);
@@ -364,16 +368,24 @@ static bool is_steady(const CuTextReader *reader) {
 }
 
 /* The short way through read_runtime_line, for a run of such lines. NULL after an error. */
-static CuToken *read_steady_run(CuTextReader *reader, CuToken *token, const CuToken *end) {
-    CuEvents *events = reader->events;
-    for (;
-         token < end && token->line.type && token->hint == token->text.data + reader->prefix.length;
+static CuToken *read_steady_run(CuTextReader *reader, CuToken *first, const CuToken *end) {
+    /* In locals, since the compiler must assume that the sink changes the reader. */
+    CuStage *sink = reader->events->sink;
+    size_t prefix_length = reader->prefix.length;
+    uint64_t line = reader->events->line;
+    uint64_t depth = reader->depth;
+    CuToken *token = first;
+    for (; token < end && token->line.type && token->hint == token->text.data + prefix_length;
          token++) {
-        follow_frames(reader, &token->line);
-        token->line.event.line = ++events->line;
-        if (!cu_push(events->sink, token->line.type, &token->line.event))
+        depth = depth_after(depth, &token->line);
+        token->line.event.line = ++line;
+        if (!cu_push(sink, token->line.type, &token->line.event))
             return NULL;
     }
+    reader->events->line = line;
+    reader->depth = depth;
+    if (token > first)
+        reader->last_type = token[-1].line.type;
     return token;
 }
 

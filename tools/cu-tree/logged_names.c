@@ -22,9 +22,12 @@ static size_t wide_letter_length(CuText text) {
 /* Letters of any script, digits and `_`. */
 static CuText take_identifier(CuText *text) {
     CuText whole = *text;
-    for (size_t more = 1; more && text->length; *text = cu_after(*text, more)) {
+    for (size_t more = 1; more;) {
         *text = cu_span(cu_scan_word(text->data, cu_end(*text)), cu_end(*text));
-        more = cu_starts(*text, "_") ? 1 : wide_letter_length(*text);
+        if (!text->length)
+            break;
+        more = text->data[0] == '_' ? 1 : wide_letter_length(*text);
+        *text = cu_after(*text, more);
     }
     return (CuText){whole.data, whole.length - text->length};
 }
