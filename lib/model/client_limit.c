@@ -62,10 +62,6 @@ uint64_t cu_count_search_tries(const CuTransaction *transaction, const CuProfile
     return transaction->total_cu.value / CU_PDA_TRY_COST;
 }
 
-uint64_t cu_most_search_tries(const CuTransaction *transaction) {
-    return cu_count_search_tries(transaction, NULL);
-}
-
 /*
  * A try is a fair coin, and a search ends at its first head. So the tries of two sets of keys
  * differ with a mean of 0, and a variance that is about their sum. It is common for two

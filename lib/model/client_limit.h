@@ -25,7 +25,6 @@ typedef struct CuProfileFinder {
  * `finder` may be NULL.
  */
 uint64_t cu_count_search_tries(const CuTransaction *transaction, const CuProfileFinder *finder);
-uint64_t cu_most_search_tries(const CuTransaction *transaction);
 
 /* For a whole transaction that cost `measured_cu` and tried at most `tries` bumps. */
 CuClientLimit cu_client_limit(uint64_t measured_cu, uint64_t tries, double margin_pct);

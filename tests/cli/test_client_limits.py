@@ -105,28 +105,34 @@ def test_the_rust_module_compiles_and_answers():
     assert answers.out.split() == ["Some(1310)", "Some(1411)", "None"]
 
 
-def test_no_transaction_runs_out_under_fresh_keys():
+@pytest.mark.parametrize("flag", ["", "--profile"])
+def test_no_transaction_runs_out_under_fresh_keys(flag):
     """Records one seeded draw of the bumps, and then sends each transaction from 200 new wallets on LiteSVM."""
     client = ROOT / "tests/limits"
-    build_c(client / "search.c", "search.so")
+    Path("target/deploy").mkdir(parents=True)
+    build_c(client / "search.c", "target/deploy/search.so")
     for script in client.glob("*.js"):
         shutil.copy(script, script.name)
     Path("node_modules").symlink_to(client / "node_modules")
     write("package.json", '{"type": "module"}')
     write("cu-profiler.yaml", "program_labels: {5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf: search, "
           "7v54NWdBtkjuAFJrLGsS2SXnuk8nKam81mZJeeYxVFi9: stored}\n")
-    sh("cu-record --output capture -- node --test wallet.test.js")
-    sh(f"cu-ci run capture --format limits-ts --output limits.ts && {TSC} --typeRoots none limits.ts")
+    sh(f"cu-ci test {flag} -- node --test wallet.test.js")
+    sh(f"cu-ci run --format limits-ts --output limits.ts && {TSC} --typeRoots none limits.ts")
     # cu-record draws the users' keys from another seed, so that a failure here would repeat.
     users = "cu-record --seed users --output /dev/null -- sh -c 'node users.js {} > failures' && cat failures"
     assert sh(users.format("limits.js 200")).json() == [0, 0, 0]
 
     # The test can fail: each part of the limit is needed.
     def failures(limit_of):
-        table = {",".join(names): limit_of(row) for names, row in rows("cu-ci run capture").items()}
+        table = {",".join(names): limit_of(row) for names, row in rows("cu-ci run").items()}
         write("less.js", f"export const computeUnitLimit = (names) => ({json.dumps(table)})[names];\n")
         return sh(users.format("less.js 40")).json()
 
     searching, stored, with_an_account = failures(lambda row: row["measured_cu"] + 300)
     assert searching + with_an_account > 0 and stored == 0
-    assert failures(lambda row: row["measured_cu"] + row["headroom_cu"])[1] == 40
+    if flag:  # The trace shows that `stored` makes no search.
+        assert rows("cu-ci run")["stored",]["headroom_cu"] < 100
+        assert failures(lambda row: row["measured_cu"] + row["headroom_cu"])[1] == 40
+    else:
+        assert rows("cu-ci run")["stored",]["headroom_cu"] > 27_000

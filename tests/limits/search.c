@@ -14,6 +14,9 @@ extern u64 sol_try_find_program_address(const Seed *seeds, u64 count, const u8 *
 enum { KEY_AT = 16, DATA_AT = 8 + 88 + 10240 + 8 + 8, DATA_BYTES = 1 };
 
 u64 entrypoint(u8 *input) {
+    /* Work that a log cannot tell from a search. */
+    for (volatile u64 round = 0; round < 400; round++)
+        continue;
     u8 address[32];
     u8 bump = 0;
     for (u8 number = 0; number < input[DATA_AT]; number++) {

@@ -10,8 +10,8 @@ const TOKEN = kit.address("TokenkegQfeZyiNwAJbNbGKPFXCWuBvf9Ss623VQ5DA");
 const COMPUTE_BUDGET = kit.address("ComputeBudget111111111111111111111111111111");
 
 const svm = new LiteSVM();
-svm.addProgramFromFile(SEARCH, "search.so");
-svm.addProgramFromFile(STORED, "search.so");
+svm.addProgramFromFile(SEARCH, "target/deploy/search.so");
+svm.addProgramFromFile(STORED, "target/deploy/search.so");
 const mint = { mintAuthority: null, supply: 0, decimals: 0, isInitialized: true, freezeAuthority: null };
 const data = new Uint8Array(getMintEncoder().encode(mint));
 const lamports = kit.lamports(1_000_000_000n);
