@@ -89,6 +89,7 @@ fuzz: sanitized
 .PHONY: bench
 bench: all | test-deps
 	$(PYTHON) tests/speed/pipeline.py $(BUILD)
+	$(PYTHON) tests/speed/gate.py $(BUILD)
 	$(MAKE) bench-binary
 	$(MAKE) bench-executor
 	$(MAKE) bench-record

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Blocks double up to the larger size, which bounds what a big arena wastes. */
-enum { FIRST_BLOCK_BYTES = 256, LARGEST_STEP_BYTES = 256 * 1024 };
+/* An arena grows by a quarter, up to the larger size, which bounds what it wastes. */
+enum { FIRST_BLOCK_BYTES = 256, LARGEST_STEP_BYTES = 32 * 1024 };
 
 struct CuArenaBlock {
     CuArenaBlock *older;
@@ -16,7 +16,7 @@ struct CuArenaBlock {
 void cu_arena_reserve(CuArena *arena, size_t size) {
     if (arena->next && size <= arena->room)
         return;
-    size = cu_max(size, cu_min(cu_max(arena->size, FIRST_BLOCK_BYTES), LARGEST_STEP_BYTES));
+    size = cu_max(size, cu_min(cu_max(arena->size / 4, FIRST_BLOCK_BYTES), LARGEST_STEP_BYTES));
     CuArenaBlock *block = cu_resize(NULL, 1, cu_add(sizeof *block, size));
     block->older = arena->blocks;
     *arena = (CuArena){(char *)block->data, size, arena->size + size, block};
