@@ -16,13 +16,14 @@ static bool check_stages(const CuCollector *collector, const CuScenario *scenari
     if (regression && !scenario->baseline)
         return cu_fail(
             collector->stage.context, CU_EXIT_USAGE,
-            "`%.*s` has a regression limit that nothing held: put cu-baseline before cu-render",
+            "`%.*s` has a regression limit that nothing checked: put cu-baseline before cu-render",
             CU_SHOW(scenario->name));
     if (!scenario->confidence &&
         (cu_is_on(policy->fail_on_low_confidence, false) || (run && run->rules.count)))
-        return cu_fail(collector->stage.context, CU_EXIT_USAGE,
-                       "the config has `rules` or fail_on_low_confidence, which nothing held: put "
-                       "cu-diagnose before cu-render");
+        return cu_fail(
+            collector->stage.context, CU_EXIT_USAGE,
+            "the config has `rules` or fail_on_low_confidence, which nothing checked: put "
+            "cu-diagnose before cu-render");
     return true;
 }
 

@@ -25,6 +25,13 @@ uint64_t cu_unpaired_samples(CuLots lots) {
     return samples;
 }
 
+uint64_t cu_highest_lot(CuLots lots) {
+    uint64_t highest = 0;
+    CU_EACH (const CuLot, lot, lots)
+        highest = cu_max(highest, lot->cu);
+    return highest;
+}
+
 static int by_value(const void *a, const void *b) {
     return cu_order(*(const uint64_t *)a, *(const uint64_t *)b);
 }

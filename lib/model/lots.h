@@ -11,6 +11,7 @@ void cu_start_lots(CuLots lots);
 CuLots cu_unpaired_lots(CuArena *arena, CuLots lots, CuCount shape);
 
 uint64_t cu_unpaired_samples(CuLots lots);
+uint64_t cu_highest_lot(CuLots lots);
 
 /* The distinct shapes of both sides, sorted. */
 CuCounts cu_shapes_of(CuArena *arena, CuLots before, CuLots after);

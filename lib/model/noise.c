@@ -20,6 +20,13 @@ int64_t cu_nearest_with_remainder(double observed, int64_t change) {
     return remainder + (int64_t)fmax(-most_steps, fmin(steps, most_steps)) * CU_PDA_TRY_COST;
 }
 
+/* An instruction that creates many accounts makes a search for about every 9,000 CU that it costs.
+ */
+double cu_likely_variance(uint64_t cu) {
+    const double cu_for_each_search = 9000;
+    return fmax(CU_FOUR_SEARCHES, CU_ONE_SEARCH * (double)cu / cu_for_each_search);
+}
+
 /* At 3.5 standard deviations, identical code fails well under one run in a hundred. */
 double cu_pda_chance(double variance, double samples_before, double samples_after) {
     const double deviations = 3.5;

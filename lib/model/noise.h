@@ -21,6 +21,9 @@ int64_t cu_nearest_with_remainder(double observed, int64_t change);
 /* In steps squared. A search takes a geometric number of tries, of variance 2. */
 enum { CU_ONE_SEARCH = 2, CU_FOUR_SEARCHES = 8 };
 
+/* The most variance that a call of this cost is likely to have, when no samples say. */
+double cu_likely_variance(uint64_t cu);
+
 /* The largest difference between the means of two runs, in CU, that chance explains. */
 double cu_pda_chance(double variance, double samples_before, double samples_after);
 

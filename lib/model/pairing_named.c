@@ -102,7 +102,8 @@ static void keep_unpaired(CuLots all, uint64_t shape, CuLots left) {
 
 void cu_pair_within_test(CuArena *arena, CuLots before, CuLots after, bool noisy,
                          CuPairing *pairing) {
-    Pairer pairer = {arena, noisy ? CU_FOUR_SEARCHES : 0, &pairing->pairs};
+    Pairer pairer = {arena, noisy ? cu_likely_variance(cu_highest_lot(before)) : 0,
+                     &pairing->pairs};
     start(before);
     start(after);
     CuCounts shapes = cu_shapes_of(arena, before, after);

@@ -14,6 +14,7 @@ typedef struct Pairer {
     CuArena *arena;
     CuPairing *pairing;
     double variance; /* of the noise, as the samples suggest; 0 when none is discounted */
+    double generous; /* no less; for equal remainders, which are strong evidence of the same code */
 } Pairer;
 
 static int by_remainder(const void *a, const void *b) {
@@ -43,7 +44,7 @@ static CuLots join_noisy_lots(CuArena *arena, CuLots lots) {
         cu_sort_lots(alike);
         CU_EACH (const CuLot, lot, alike)
             if (lot > alike.items &&
-                lot->mean - lot[-1].mean <= cu_pda_chance(CU_FOUR_SEARCHES, 1, 1))
+                lot->mean - lot[-1].mean <= cu_pda_chance(cu_likely_variance(lot->cu), 1, 1))
                 absorb(&joined.items[joined.count - 1], lot);
             else
                 *CU_APPEND(arena, joined) = *lot;
@@ -64,10 +65,10 @@ static double estimate_variance(CuLots before, CuLots after) {
     return fmax(squares / freedom, CU_ONE_SEARCH);
 }
 
-/* Samples that share a key understate the variance, so the same code gets the benefit of the doubt.
- */
-static double generous_variance(const Pairer *pairer) {
-    return pairer->variance > 0 ? fmax(pairer->variance, CU_FOUR_SEARCHES) : 0;
+/* Few samples, or samples that share a key, understate the variance. */
+static void allow_for_noise(Pairer *pairer, CuLots before, CuLots after) {
+    pairer->variance = estimate_variance(before, after);
+    pairer->generous = fmax(pairer->variance, cu_likely_variance(cu_highest_lot(before)));
 }
 
 /* A change that samples may share. */
@@ -130,9 +131,8 @@ typedef struct Search {
 
 /* Any two costs differ by something, so a large shift needs more than one pair to vouch for it. */
 static void try_shift(Search *search, int64_t units) {
-    Support support =
-        cancel(search->pairer, search->before, search->after,
-               (Shift){units, CU_KEY_JITTER, generous_variance(search->pairer)}, NULL);
+    Support support = cancel(search->pairer, search->before, search->after,
+                             (Shift){units, CU_KEY_JITTER, search->pairer->generous}, NULL);
     unpair(search->before);
     unpair(search->after);
     size_t fewer = cu_min(search->before.count, search->after.count);
@@ -271,8 +271,8 @@ static void pair_leftovers(const Pairer *pairer, CuLots before, CuLots after, bo
 static CuCostPairs cancel_through_noise(const Pairer *pairer, CuLots before, CuLots after,
                                         int64_t shift) {
     CuCostPairs pairs = {0};
-    cancel(pairer, before, after, (Shift){shift, 0, generous_variance(pairer)}, &pairs);
-    cancel(pairer, before, after, (Shift){shift, CU_KEY_JITTER, generous_variance(pairer)}, &pairs);
+    cancel(pairer, before, after, (Shift){shift, 0, pairer->generous}, &pairs);
+    cancel(pairer, before, after, (Shift){shift, CU_KEY_JITTER, pairer->generous}, &pairs);
     return pairs;
 }
 
@@ -292,7 +292,7 @@ static void cancel_common_shift(Pairer *pairer, CuLots before, CuLots after) {
         cancel(pairer, before, after, (Shift){.units = shift}, &pairer->pairing->pairs);
         return;
     }
-    double generous = generous_variance(pairer);
+    double generous = pairer->generous;
     CuCostPairs pairs = cancel_through_noise(pairer, before, after, shift);
     CuCostPairs small_changes = {0};
     if (both_have_leftovers(before, after)) {
@@ -323,7 +323,7 @@ typedef struct Strays {
 
 void cu_pair_without_names(CuArena *arena, CuLots before, CuLots after, bool noisy,
                            CuPairing *pairing) {
-    Pairer pairer = {arena, pairing, 0};
+    Pairer pairer = {.arena = arena, .pairing = pairing};
     Strays lone = {0};   /* of shapes that only one side has */
     Strays shared = {0}; /* of shapes that both have */
     cu_start_lots(before);
@@ -336,7 +336,7 @@ void cu_pair_without_names(CuArena *arena, CuLots before, CuLots after, bool noi
         if (noisy) {
             old = join_noisy_lots(arena, old);
             new = join_noisy_lots(arena, new);
-            pairer.variance = estimate_variance(old, new);
+            allow_for_noise(&pairer, old, new);
         }
         if (strays == &shared)
             cancel_common_shift(&pairer, old, new);
@@ -348,7 +348,7 @@ void cu_pair_without_names(CuArena *arena, CuLots before, CuLots after, bool noi
         }
     }
     if (noisy)
-        pairer.variance = estimate_variance(lone.before, lone.after);
+        allow_for_noise(&pairer, lone.before, lone.after);
     /* A shape that went and one that came are the same code, which now makes other CPIs. */
     if (lone.before.count && lone.after.count)
         cancel_common_shift(&pairer, lone.before, lone.after);
@@ -413,7 +413,7 @@ static void pair_coarse_spreads(const Pairer *pairer, const CuSpread *before,
     cancel(pairer, old, new, (Shift){.units = cu_change(0, width)}, NULL);
     cancel(pairer, old, new, (Shift){.units = cu_change(width, 0)}, NULL);
     CuPairing leftovers = {0};
-    pair_leftovers(&(Pairer){arena, &leftovers, 0}, old, new, false);
+    pair_leftovers(&(Pairer){.arena = arena, .pairing = &leftovers}, old, new, false);
     CU_EACH (CuDoubt, doubt, leftovers.doubts)
         if (narrow(&doubt->harsh, width))
             add_doubt(pairer, *doubt);
@@ -422,7 +422,7 @@ static void pair_coarse_spreads(const Pairer *pairer, const CuSpread *before,
 void cu_pair_spreads(CuArena *arena, const CuSpread *before, const CuSpread *after, bool noisy,
                      CuPairing *pairing) {
     if (before->dropped_bits || after->dropped_bits)
-        pair_coarse_spreads(&(Pairer){arena, pairing, 0}, before, after);
+        pair_coarse_spreads(&(Pairer){.arena = arena, .pairing = pairing}, before, after);
     else
         cu_pair_without_names(arena, lots_of(arena, before, 0), lots_of(arena, after, 0), noisy,
                               pairing);

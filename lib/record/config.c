@@ -25,7 +25,7 @@ static const CuField scenario_fields[] = {
     CU_NESTED(CuScenarioConfig, match, CU_OPTIONAL, POINTER, match_shape,
               "Picks the instructions that fit all of its keys."),
     CU_FIELD(CuScenarioConfig, samples, CU_OPTIONAL,
-             "Taken for cu-profiler's sake. A capture is read whole."),
+             "Accepted for compatibility with cu-profiler. It has no effect."),
     CU_FIELD(CuScenarioConfig, fixtures, CU_OPTIONAL,
              "Files whose change makes the baseline stale."),
     CU_FIELD(CuScenarioConfig, may_fail, CU_OPTIONAL,
@@ -49,9 +49,9 @@ static const CuShape name_rules_shape = CU_SHAPE_AS(CU_AS_VALUE, CuNameRules, na
 static const CuField project_fields[] = {
     CU_FIELD(CuProjectConfig, name, CU_OPTIONAL, "Shown in reports."),
     CU_FIELD(CuProjectConfig, program_id, CU_OPTIONAL,
-             "Taken for cu-profiler's sake; it has no effect."),
+             "Accepted for compatibility with cu-profiler. It has no effect."),
     CU_ENUM(CuProjectConfig, mode, CU_OPTIONAL, mode_names,
-            "Likewise: logs are read whatever made them."),
+            "Accepted for compatibility with cu-profiler. It has no effect."),
 };
 static const CuShape project_shape = CU_SHAPE("project", CuProjectConfig, project_fields);
 
@@ -69,7 +69,7 @@ static const CuField output_fields[] = {
 static const CuShape output_shape = CU_SHAPE("output", CuOutputConfig, output_fields);
 
 static const CuField anchor_fields[] = {
-    CU_FIELD(CuAnchorConfig, idl, CU_OPTIONAL, "Anchor IDL files, as --idl.")};
+    CU_FIELD(CuAnchorConfig, idl, CU_OPTIONAL, "Anchor or Codama IDL files, as --idl.")};
 static const CuShape anchor_shape = CU_SHAPE("anchor", CuAnchorConfig, anchor_fields);
 
 static const CuField test_fields[] = {

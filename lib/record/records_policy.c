@@ -24,7 +24,7 @@ static const CuField policy_fields[] = {
     LIMIT(max_size_regression_pct, "Fail when a program's file grows by more."),
     LIMIT(max_frame_bytes, "Fail when a function's stack frame is larger. 4096 unless set."),
     CU_ENUM(CuPolicy, statistic, CU_OPTIONAL, cu_statistic_names,
-            "Hold this one figure to the limits."),
+            "Apply the limits to this one figure of the samples."),
     LIMIT(tolerate_pda_noise, "Discount the steps of 1,500 CU that bump searches explain."),
     LIMIT(fail_on_budget, "Whether a failed absolute limit fails the run. True unless set."),
     LIMIT(fail_on_regression, "Whether a failed regression limit fails the run. True unless set."),
@@ -38,7 +38,8 @@ const CuShape cu_policy_shape = CU_SHAPE("policy", CuPolicy, policy_fields);
 static const CuField result_fields[] = {
     CU_FIELD(CuPolicyResult, policy_id, CU_REQUIRED,
              "The policy's key; `absolute_max_cu` for `budget`."),
-    CU_ENUM(CuPolicyResult, status, CU_REQUIRED, cu_status_names, "Whether it held."),
+    CU_ENUM(CuPolicyResult, status, CU_REQUIRED, cu_status_names,
+            "Whether the figure is within the limit."),
     CU_ENUM(CuPolicyResult, severity, CU_ALWAYS, cu_severity_names, "Follows the status."),
     CU_FIELD(CuPolicyResult, actual, CU_OPTIONAL, "The figure, in the policy's unit."),
     CU_FIELD(CuPolicyResult, expected, CU_OPTIONAL, "The limit."),

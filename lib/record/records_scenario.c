@@ -48,7 +48,7 @@ static const CuField state_fields[] = {
     CU_FIELD(CuState, succeeded, CU_ALWAYS, "Those that succeeded."),
     CU_FIELD(CuState, damaged, CU_ALWAYS, "Those from a damaged transaction."),
     CU_FIELD(CuState, unsound, CU_OPTIONAL,
-             "Those that no gate can hold: interleaved, cut, or a lower bound."),
+             "Those that no gate can pass: interleaved, cut, or a lower bound."),
     CU_FIELD(CuState, nameless, CU_OPTIONAL, "Those whose name the damage may have taken."),
     CU_FIELD(CuState, unbalanced, CU_OPTIONAL,
              "Those with unbalanced markers in a frame that succeeded."),

@@ -69,7 +69,7 @@ static const CuCommand *const commands[] = {
 static const CuCommand program = {
     .name = "cu-baseline",
     .operands = "[FILE...]",
-    .summary = "Compare each scenario with the baseline, name what grew, and hold it to the "
+    .summary = "Compare each scenario with the baseline, name what grew, and check it against the "
                "regression limits.",
     .groups = {&cu_baseline_options, &cu_regression_options},
     .run = compare,

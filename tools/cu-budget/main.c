@@ -9,7 +9,7 @@ static bool run(CuInvocation *invocation) {
 static const CuCommand program = {
     .name = "cu-budget",
     .operands = "[FILE...]",
-    .summary = "Group transactions into scenarios, or merge scenarios, and hold them to the "
+    .summary = "Group transactions into scenarios, or merge scenarios, and check them against the "
                "absolute limits.",
     .groups = {&cu_config_options, &cu_budget_options},
     .run = run,

@@ -35,13 +35,13 @@ static const CuOption options[] = {
     LIMIT("max-heap-bytes", "BYTES", max_heap_bytes,
           "Fail when a traced call uses more of the heap."),
     CU_CHOICE("statistic", "NAME", CuBudgetSettings, policy.statistic, cu_statistic_names,
-              "Hold one figure of the samples to the limits, for live traffic."),
+              "Apply the limits to this one figure of the samples, for live traffic."),
     LIMIT("fail-on-budget", NULL, fail_on_budget,
           "Let the absolute limits fail the run, as they do unless this is =false."),
     CU_OPTION("raw-logs", NULL, CuBudgetSettings, raw_logs,
               "Put the most expensive sample's log lines in each scenario."),
     CU_OPTION("samples", "N", CuBudgetSettings, samples,
-              "Taken for cu-profiler's sake. A capture is read whole."),
+              "Accepted for compatibility with cu-profiler. It has no effect."),
 };
 const CuOptionGroup cu_budget_options =
     CU_OPTION_GROUP("Scenarios and absolute limits (cu-budget)", CuBudgetSettings, options);

@@ -259,12 +259,14 @@ static CuText pda_noise(CuArena *arena, const CuScenario *scenario) {
     const CuState *state = scenario->state;
     if (!state || cu_has_seeded_keys(&state->roster))
         return nothing;
-    if (cu_shows_pda_noise(&state->costs) ||
-        (scenario->baseline_entry && cu_is_noisy(scenario->baseline_entry)))
+    if (cu_shows_pda_noise(&state->costs))
         return cu_format(arena,
-                         "its samples, from %s to %s CU, differ by whole steps of 1,500, as PDA "
+                         "its costs, from %s to %s CU, differ by whole steps of 1,500, as PDA "
                          "bump searches with random keys do",
                          cu_grouped(state->costs.min).text, cu_grouped(state->costs.max).text);
+    if (scenario->baseline_entry && cu_is_noisy(scenario->baseline_entry))
+        return CU_TEXT("one part of it differs between samples by whole steps of 1,500 CU, as a "
+                       "PDA bump search with random keys does");
     if (comparison && comparison->delta_units && comparison->delta_units % CU_PDA_TRY_COST == 0)
         return cu_format(arena,
                          "the change of %s CU is whole steps of 1,500, as a PDA bump search with "

@@ -1,7 +1,8 @@
 #include "diagnose.h"
 
 static const CuOption options[] = {
-    CU_OPTION("strict", NULL, CuDiagnoseSettings, strict, "Make Low or Unknown confidence exit 6."),
+    CU_OPTION("strict", NULL, CuDiagnoseSettings, strict,
+              "Exit 6 for Low or Unknown confidence, or a named input with no transaction."),
     CU_OPTION("fail-on-low-confidence", NULL, CuDiagnoseSettings, strict, "The same as --strict."),
 };
 const CuOptionGroup cu_diagnose_options =
