@@ -1,4 +1,6 @@
 """cu-record on real LiteSVM, Mollusk and solana-program-test suites that know nothing of it."""
+from pathlib import Path
+
 import pytest
 from harness import ROOT, read, report, write
 from loopback import Reply, serve
@@ -101,6 +103,15 @@ def test_a_binary_that_cargo_test_builds_keeps_random_keys(suite):
     tool = '"$CARGO_TARGET_DIR/debug/new-key" >> "$OUT/keys"'
     suite.run(f"cu-record -- sh -c '{LITESVM} --test deposits && {tool} && {tool}'")
     assert len(set(read("keys").split())) == 2
+
+
+def test_a_hook_that_cannot_write_lets_the_tests_run_and_never_passes(suite):
+    suite.record(f"{LITESVM} --test deposits")
+    write("limited", '#!/bin/sh\ntrap "" XFSZ\nulimit -f 8\nexec "$@"\n')
+    runner = f"""--config 'target."cfg(unix)".runner = "sh {Path.cwd()}/limited"'"""
+    done = suite.run(f'cu-record --output "$OUT/capture.ndjson" -- {LITESVM} --test deposits {runner}', None)
+    assert "4 passed" in done.err and "cannot write" in done.err
+    cargo_sh("cu-ci baseline save capture.ndjson", 3)
 
 
 def test_a_native_program_is_named_and_never_passes(suite):

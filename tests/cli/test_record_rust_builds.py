@@ -115,6 +115,19 @@ def test_a_thread_is_seeded_by_its_test_or_not_at_all(can_follow_threads):
     assert (first[1] == second[1]) == can_follow_threads
 
 
+def test_tls_and_rayons_shared_pool_keep_real_randomness():
+    project('rayon-core = "=1.13.0"\nring = "=0.17.14"\n')
+    write("tests/own.rs", """#[test]
+        fn draws() {
+            dice::draw();
+            rayon_core::join(dice::draw, || ());
+            let key: [u8; 16] = ring::rand::generate(&ring::rand::SystemRandom::new()).unwrap().expose();
+            println!("drew {key:?}");
+        }""")
+    first, second = (re.findall(r"drew \[.*\]", record("cargo test --test own -- --nocapture")) for _ in range(2))
+    assert [one == other for one, other in zip(first, second)] == [True, False, False]
+
+
 def test_a_changed_patch_rebuilds_only_its_crate_and_those_above():
     project()
     record("cargo test")

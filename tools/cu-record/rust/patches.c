@@ -6,6 +6,7 @@
 #include "patches.h"
 
 #define VERSION CU_CRATE_VERSION
+#define REQUIRED 0
 
 #define SEEDS(source) .modules = "start origin seed", .loss = source " may differ from run to run"
 #define RECORDS(name, own_modules)                                                                 \
@@ -19,10 +20,8 @@
 #define UNINIT_PARAMETERS "(dest: &mut [MaybeUninit<u8>]) -> Result<&mut [u8], Error> {"
 
 #define NEW_UNIQUE                                                                                 \
-    {                                                                                              \
-        "pub fn new_unique() -> Self {", "@ if let Some(bytes) = $::seed::unique_address() { "     \
-                                         "return Self::new_from_array(bytes); }"                   \
-    }
+    "pub fn new_unique() -> Self {",                                                               \
+        "@ if let Some(bytes) = $::seed::unique_address() { return Self::new_from_array(bytes); }"
 
 #define TRACE_REGISTERS                                                                            \
     .modules = "", .loss = "programs are not traced",                                              \
@@ -39,67 +38,71 @@ const CuCrate cu_crates[] = {
     {"litesvm", RECORDS("litesvm", "trace litesvm"), .patches = {
         {"pub fn send_transaction(&mut self, tx: impl Into<VersionedTransaction>) -> TransactionResult {",
          "@ let tx: VersionedTransaction = tx.into();"
-         " let mut cu_call = $::call::begin!(Sent, $::call::test_name(), tx);"},
+         " let mut cu_call = $::call::begin!(Sent, $::call::test_name(), tx);", REQUIRED},
         {"-> Result<SimulatedTransactionInfo, FailedTransactionMetadata> {",
          "@ let tx: VersionedTransaction = tx.into();"
-         " let mut cu_call = $::call::begin!(Simulated, $::call::test_name(), tx);"},
-        {" bytes_limit: self.log_bytes_limit,", " bytes_limit: None,"},
+         " let mut cu_call = $::call::begin!(Simulated, $::call::test_name(), tx);", REQUIRED},
+        {" bytes_limit: self.log_bytes_limit,", " bytes_limit: None,", REQUIRED},
         {"lc.into_inner().messages",
          "$::litesvm::finish!(cu_call, lc.into_inner(), self.log_bytes_limit, tx_result,"
-         " compute_units_consumed, inner_instructions)"},
-        {"self.send_transaction(tx)", "$::litesvm::airdrop(|| @)"},
+         " compute_units_consumed, inner_instructions)", REQUIRED},
+        {"self.send_transaction(tx)", "$::litesvm::airdrop(|| @)", REQUIRED},
         /* Found before the message runs, when there is no trace yet, and again after. */
         {"#[cfg(feature = \"invocation-inspect-callback\")]\n                self.invocation_inspect_callback",
          "$::trace::collect!(invoke_context); @", CU_HOOK_TRACING}}},
 
     {"mollusk-svm", RECORDS("mollusk-svm", "trace mollusk"), .patches = {
         {"let mut timings = ExecuteTimings::default();",
-         "@ let cu_log = $::mollusk::borrow_log!(self.logger);"},
-        {"self.logger.clone(),", "Some(cu_log.0.clone()),"},
+         "@ let cu_log = $::mollusk::borrow_log!(self.logger);", REQUIRED},
+        {"self.logger.clone(),", "Some(cu_log.0.clone()),", REQUIRED},
         {"let return_data = transaction_context.get_return_data()",
          "$::trace::collect!(invoke_context); @", CU_HOOK_TRACING},
         {"let return_data = transaction_context.get_return_data()",
-         "$::mollusk::finish!(cu_log, sanitized_message, raw_result, compute_units_consumed); @"}}},
+         "$::mollusk::finish!(cu_log, sanitized_message, raw_result, compute_units_consumed); @", REQUIRED}}},
 
     /* The server learns its test when it is made, since its tasks may run on any thread. */
     {"solana-banks-server", .file = "banks_server.rs", RECORDS("solana-program-test", "banks"), .patches = {
-        {"struct BanksServer {", "@ cu_test: String,"},
-        {") -> Self {\n        Self {", "@ cu_test: $::call::test_name(),"},
-        {"self.transaction_sender.send(info).unwrap();", PROCESS_AT_ONCE},
+        {"struct BanksServer {", "@ cu_test: String,", REQUIRED},
+        {") -> Self {\n        Self {", "@ cu_test: $::call::test_name(),", REQUIRED},
+        {"self.transaction_sender.send(info).unwrap();", PROCESS_AT_ONCE, REQUIRED},
         {"simulate_transaction(&self.bank(commitment),",
-         "$::banks::simulate!(self.cu_test, &self.bank(commitment),"},
+         "$::banks::simulate!(self.cu_test, &self.bank(commitment),", REQUIRED},
         {"return Some(Err(err))",
          "return { $::banks::finish(&$::call::begin!(Sent, self.cu_test.clone(), transaction),"
-         " Some(&err), None); Some(Err(err)) }"},
+         " Some(&err), None); Some(Err(err)) }", REQUIRED},
         {"match bank.process_transaction_with_metadata(transaction) {",
-         "let cu_call = $::call::begin!(Sent, self.cu_test.clone(), transaction); let cu_reply = @"},
+         "let cu_call = $::call::begin!(Sent, self.cu_test.clone(), transaction); let cu_reply = @", REQUIRED},
         {"\n    }\n\n    async fn get_account_with_commitment_and_context(",
-         "; $::banks::processed!(cu_call, cu_reply)@"}}},
+         "; $::banks::processed!(cu_call, cu_reply)@", REQUIRED}}},
 
     {"agave-syscalls", VERSION(3, 1, 0), TRACE_REGISTERS},
     {"solana-syscalls", TRACE_REGISTERS},
 
     {"getrandom", 0, VERSION(0, 2, 0), SEEDS("what it draws"), .patches = {
-        {"pub fn getrandom(dest: &mut [u8]) -> Result<(), error::Error> {", FILL("0.1")}}},
+        {"pub fn getrandom(dest: &mut [u8]) -> Result<(), error::Error> {", FILL("0.1"), REQUIRED}}},
     {"getrandom", VERSION(0, 2, 0), VERSION(0, 2, 9), SEEDS("what it draws"), .patches = {
-        {"pub fn getrandom(dest: &mut [u8]) -> Result<(), Error> {", FILL("0.2")}}},
+        {"pub fn getrandom(dest: &mut [u8]) -> Result<(), Error> {", FILL("0.2"), REQUIRED}}},
     {"getrandom", VERSION(0, 2, 9), VERSION(0, 3, 0), SEEDS("what it draws"), .patches = {
-        {"pub fn getrandom_uninit" UNINIT_PARAMETERS, FILL_UNINIT("0.2")}}},
+        {"pub fn getrandom_uninit" UNINIT_PARAMETERS, FILL_UNINIT("0.2"), REQUIRED}}},
     {"getrandom", VERSION(0, 3, 0), VERSION(0, 4, 0), SEEDS("what it draws"), .patches = {
-        {"pub fn fill_uninit" UNINIT_PARAMETERS, FILL_UNINIT("0.3")}}},
+        {"pub fn fill_uninit" UNINIT_PARAMETERS, FILL_UNINIT("0.3"), REQUIRED}}},
     {"getrandom", VERSION(0, 4, 0), SEEDS("what it draws"), .patches = {
-        {"pub fn fill_uninit" UNINIT_PARAMETERS, FILL_UNINIT("0.4")}}},
+        {"pub fn fill_uninit" UNINIT_PARAMETERS, FILL_UNINIT("0.4"), REQUIRED}}},
 
     /* From 3.1 it draws from the thread's generator, which the runtime's own draws would shift. */
     {"solana-keypair", VERSION(3, 0, 0), SEEDS("Keypair::new"), .patches = {
         {"pub fn new() -> Self {",
-         "@ if let Some(key) = $::seed::secret_key() { return Self::new_from_array(key); }"}}},
+         "@ if let Some(key) = $::seed::secret_key() { return Self::new_from_array(key); }", REQUIRED}}},
 
     /* The address type has moved twice. The versions between these only re-export it. */
-    {"solana-program", 0, VERSION(2, 1, 0), "pubkey.rs", SEEDS("Pubkey::new_unique"), .patches = {NEW_UNIQUE}},
-    {"solana-pubkey", 0, VERSION(3, 0, 0), SEEDS("Pubkey::new_unique"), .patches = {NEW_UNIQUE}},
-    {"solana-address", VERSION(1, 0, 0), VERSION(1, 1, 0), SEEDS("Address::new_unique"), .patches = {NEW_UNIQUE}},
-    {"solana-address", VERSION(2, 0, 0), SEEDS("Address::new_unique"), .patches = {NEW_UNIQUE}},
+    {"solana-program", 0, VERSION(2, 1, 0), "pubkey.rs", SEEDS("Pubkey::new_unique"), .patches = {
+        {NEW_UNIQUE, REQUIRED}}},
+    {"solana-pubkey", 0, VERSION(3, 0, 0), SEEDS("Pubkey::new_unique"), .patches = {
+        {NEW_UNIQUE, REQUIRED}}},
+    {"solana-address", VERSION(1, 0, 0), VERSION(1, 1, 0), SEEDS("Address::new_unique"), .patches = {
+        {NEW_UNIQUE, REQUIRED}}},
+    {"solana-address", VERSION(2, 0, 0), SEEDS("Address::new_unique"), .patches = {
+        {NEW_UNIQUE, REQUIRED}}},
 
     /* Its pool serves every test, so it must not inherit the one that happens to start it. */
     {"rayon-core", .file = "registry.rs", .modules = "", .loss = "its threads may get the wrong test", .patches = {
@@ -109,12 +112,12 @@ const CuCrate cu_crates[] = {
     {"ring", VERSION(0, 17, 0), .file = "rand.rs", .modules = "", .loss = "its TLS keys are seeded too", .patches = {
         {"getrandom::getrandom(dest)",
          "({ extern crate std; use std::io::Read;"
-         " std::fs::File::open(\"/dev/urandom\").and_then(|mut file| file.read_exact(dest)) })"}}},
+         " std::fs::File::open(\"/dev/urandom\").and_then(|mut file| file.read_exact(dest)) })", REQUIRED}}},
     {"solana-rpc-client", .file = "http_sender.rs", .modules = "start origin spool remote",
      .loss = "it may send seeded keys to a remote node", .patches = {
         {"let mut stats_updater = StatsUpdater::new(&self.stats);",
          "if let Ok(url) = reqwest::Url::parse(&self.url) {"
-         " $::remote::check(&request.to_string(), url.host_str().unwrap_or_default())?; } @"}}},
+         " $::remote::check(&request.to_string(), url.host_str().unwrap_or_default())?; } @", REQUIRED}}},
 };
 /* clang-format on */
 

@@ -4,7 +4,7 @@ extern crate std;
 use std::string::String;
 use std::sync::OnceLock;
 use std::time::UNIX_EPOCH;
-use std::{env, eprintln, format, fs::File, io, io::Write, path::PathBuf, process};
+use std::{env, format, fs, fs::File, io, io::Write, path::PathBuf, process};
 
 pub fn folder() -> Option<&'static PathBuf> {
     static FOLDER: OnceLock<Option<PathBuf>> = OnceLock::new();
@@ -29,8 +29,13 @@ pub fn write(mut line: String) {
         Ok(file) => { file }.write_all(line.as_bytes()),
         Err(error) => Err(error.kind().into()),
     };
-    if let Err(error) = written {
-        eprintln!("cu-record: cannot write {}: {error}", path().display());
+    let Err(error) = written else { return };
+    // The name tells cu-record that lines are missing, and takes no room on a full disk.
+    let broken = path().with_extension("broken");
+    if !broken.exists() {
+        let _ = fs::rename(path(), &broken).or_else(|_| fs::write(&broken, ""));
+        // Not which libtest would hide.
+        let _ = writeln!(io::stderr(), "cu-record: cannot write {}: {error}", path().display());
     }
 }
 
