@@ -243,9 +243,12 @@ bool cu_coverage_changed(const CuScenario *scenario) {
         return false;
     uint64_t before = comparison->baseline_samples.value;
     uint64_t in_new_tests = 0;
-    CU_EACH (const CuTestResult, test, scenario->tests)
+    CU_EACH (const CuTestResult, test, scenario->tests) {
+        if (test->change == CU_TEST_NOW_FAILS)
+            return false;
         if (test->change == CU_TEST_NEW)
             in_new_tests = cu_add(in_new_tests, test->samples);
+    }
     return scenario->state->seen != before && scenario->state->seen != cu_add(before, in_new_tests);
 }
 

@@ -33,7 +33,8 @@ bool cu_is_budget_result(const CuPolicyResult *result);
 /* Its role, also when it is from a report that was stored before diagnostics had one. */
 CuDiagnosticRole cu_diagnostic_role(const CuDiagnostic *diagnostic);
 
-/* Whether its number of samples is not the baseline's, for another reason than new tests. */
+/* Whether its number of samples is not the baseline's, and neither new tests nor a failure say why.
+ */
 bool cu_coverage_changed(const CuScenario *scenario);
 
 /* Whether the run's --scenario and --tag take a scenario. */

@@ -1,5 +1,6 @@
 #include "provenance.h"
 #include "base/buffer.h"
+#include "base/map.h"
 
 CuText cu_provenance_get(const CuPairs *provenance, CuText key) {
     CU_EACH (const CuPair, item, *provenance)
@@ -50,6 +51,12 @@ void cu_provenance_add(CuArena *arena, CuPairs *provenance, const CuPair *pair) 
     }
     CuPair copy = {cu_copy(arena, pair->key), cu_copy(arena, pair->value)};
     *CU_APPEND(arena, *provenance) = copy;
+}
+
+/* The program that --focus names is in the scenario's name, and may be given by its label. */
+CuText cu_picking_hash(CuArena *arena, const char *way, bool focused) {
+    return cu_hash_text(arena,
+                        cu_hash(cu_format(arena, "%s%s", way, focused ? " focused" : ""), 0));
 }
 
 bool cu_provenance_differs(CuText a, CuText b) {

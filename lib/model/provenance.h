@@ -22,6 +22,9 @@ void cu_provenance_set(CuArena *arena, CuPairs *provenance, CuText key, CuText v
  */
 void cu_provenance_add(CuArena *arena, CuPairs *provenance, const CuPair *pair);
 
+/* A fingerprint's config_hash, for the name of a grouping or of another way to pick samples. */
+CuText cu_picking_hash(CuArena *arena, const char *way, bool focused);
+
 /* The rule for every comparison: a side that does not say differs from none. */
 bool cu_provenance_differs(CuText a, CuText b);
 

@@ -284,3 +284,11 @@ def test_a_stored_baseline_of_a_suite_gates_and_migrates(version):
     assert [(row["path"].split("::")[-1], row["delta_units"]) for row in compared["blame"]] == [("Price", 2_000)]
     sh("cu-ci baseline save same.log")
     assert read(".cu/baseline.json") == read(FIXTURES / "stored/suite-baseline-3.json")
+
+
+def test_a_baseline_of_version_2_is_not_pruned_under_another_grouping():
+    sh("mkdir .cu; cp $FIXTURES/stored/suite-baseline-2.json .cu/baseline.json")
+    write("a.log", suite(t=deposit()))
+    reason = report("compare a.log --by test", 3).scenarios()[f"{VAULT}::Deposit"]["unknown_reason"]
+    assert "saved with `--by instruction`" in reason and "prune" not in reason
+    sh("cu-ci baseline prune a.log --by test", 2)

@@ -369,7 +369,8 @@ void cu_compare_scenario(CuArena *arena, const CuSides *sides, CuScenario *scena
         comparison->test = test_of(&comparing, choice);
         blame_choice(&comparing, choice, comparison);
     } else {
-        comparison->baseline_units = comparison->current_units = cu;
+        comparison->baseline_units = comparison->current_units =
+            comparison->ambiguous ? sides->old->actual_units : cu;
         comparison->delta_pct = comparison->ambiguous ? (CuReal){0} : cu_real(0);
     }
     if (failing_test.length && !comparison->delta_units)

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "io/input.h"
+#include "model/provenance.h"
 #include "record/records.h"
 #include "record/stream.h"
 
@@ -21,23 +22,24 @@ static bool hash_fixture(CuContext *context, const CuScenarioConfig *declared, C
                          CU_SHOW(declared->name), declared->line, attempt.message);
 }
 
+static CuText picking_hash(CuArena *arena, const CuRun *run, CuOrigin origin) {
+    if (origin == CU_ORIGIN_FILE || origin == CU_ORIGIN_NAMED)
+        return cu_picking_hash(arena, "transactions", false);
+    const char *way =
+        origin == CU_ORIGIN_MATCH ? "match" : cu_enum_name(cu_grouping_names, run->by);
+    return cu_picking_hash(arena, way, run->focus.length > 0);
+}
+
 bool cu_fingerprint(CuContext *context, CuArena *arena, const CuRun *run,
                     const CuScenarioConfig *declared, CuScenario *scenario) {
     CuMatch match = declared && declared->match ? *declared->match : (CuMatch){0};
-    bool whole = scenario->origin == CU_ORIGIN_FILE || scenario->origin == CU_ORIGIN_NAMED;
+
     CuText rule = cu_format(arena, "%s\n%.*s\n%.*s\n%.*s\n%.*s",
                             scenario->about.expected == CU_EXPECT_FAILURE ? "failure" : "success",
                             CU_SHOW(match.program), CU_SHOW(match.instruction), CU_SHOW(match.log),
                             CU_SHOW(match.test));
-    /* The program that --focus names is in the scenario's name, and may be given by its label. */
-    CuText picking = whole ? CU_TEXT("transactions")
-                           : cu_format(arena, "%s%s",
-                                       scenario->origin == CU_ORIGIN_MATCH
-                                           ? "match"
-                                           : cu_enum_name(cu_grouping_names, run->by),
-                                       run->focus.length ? " focused" : "");
     scenario->fingerprint.scenario_hash = cu_hash_text(arena, cu_hash(rule, 0));
-    scenario->fingerprint.config_hash = cu_hash_text(arena, cu_hash(picking, 0));
+    scenario->fingerprint.config_hash = picking_hash(arena, run, scenario->origin);
     uint64_t fixtures = 0;
     for (size_t i = 0; declared && i < declared->fixtures.count; i++)
         if (!hash_fixture(context, declared, declared->fixtures.items[i], &fixtures))
