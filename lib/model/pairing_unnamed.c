@@ -103,9 +103,11 @@ static Support cancel(const Pairer *pairer, CuLots before, CuLots after, Shift s
         double expected = old->mean + (double)shift.units;
         while (first < after.count && after.items[first].mean < expected - window)
             first++;
-        for (size_t j = first; j < after.count && after.items[j].mean <= expected + window; j++) {
+        for (size_t j = first; j < after.count && old->unpaired; j++) {
             CuLot *new = &after.items[j];
-            if (!old->unpaired || !new->unpaired || !fits(old, new, shift))
+            if (new->mean > expected + window)
+                break;
+            if (!new->unpaired || !fits(old, new, shift))
                 continue;
             support.samples = cu_add(support.samples, cu_take_samples(old, new));
             support.pairs++;

@@ -6,7 +6,7 @@
 #include "record/config.h"
 
 /* Every key that is set, and the usual limits and reports, as commented TOML or YAML. */
-void cu_put_config(CuBuffer *out, const CuConfig *config, bool yaml);
+void cu_put_config(CuBuffer *out, const CuConfig *found, bool yaml);
 
 /* Made-up logs and a plan, by path, for a project that has no capture yet. */
 extern const CuPair cu_starter_files[3];
