@@ -40,8 +40,11 @@ int64_t cu_change_through_noise(int64_t change, double observed, double chance) 
         return nearest;
     if (cu_magnitude(remainder) <= CU_SMALL_CHANGE)
         return remainder;
-    /* The code changed. Lucky keys must not make a fall of what may be a rise. */
-    return remainder > 0 && nearest < remainder ? remainder : nearest;
+    /* The code changed. A rise of a few hundred is common, and lucky keys must not hide it. */
+    const int64_t modest_rise = 300;
+    if (remainder > 0 && remainder <= modest_rise && nearest < remainder)
+        return remainder;
+    return nearest;
 }
 
 bool cu_shows_pda_noise(const CuSpread *spread) {

@@ -147,6 +147,10 @@ TEST(lucky_keys_do_not_turn_a_rise_into_a_fall) {
     NOISY("13000", "10200", "13000+200");
 }
 
+TEST(a_real_fall_is_not_read_as_its_remainder) {
+    NOISY("9646x4", "8681x4", "9646-965");
+}
+
 TEST(steps_beyond_chance_count) {
     NOISY("10000", "40000", "10000+30000");
     NOISY("10000x50", "16000x50", "10000+6000");
@@ -240,6 +244,7 @@ int main(void) {
         cmocka_unit_test(a_small_remainder_is_a_small_change),
         cmocka_unit_test(any_other_remainder_counts_what_was_seen),
         cmocka_unit_test(lucky_keys_do_not_turn_a_rise_into_a_fall),
+        cmocka_unit_test(a_real_fall_is_not_read_as_its_remainder),
         cmocka_unit_test(steps_beyond_chance_count),
         cmocka_unit_test(a_chance_remainder_does_not_pair_unlike_samples),
         cmocka_unit_test(a_remainder_is_within_half_a_step),
