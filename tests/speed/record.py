@@ -5,7 +5,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -33,23 +32,26 @@ CASES = [
 ]
 
 
-def timed(folder: Path, runtime: str, command: list[str]) -> float:
+def timed(folder: Path, runtime: str, command: list[str]) -> tuple[float, float]:
+    """Seconds on the clock, and on the processors."""
     env = {**os.environ, "RUNTIME": runtime, "SBF": str(ROOT / "fixtures/sbf"), "CHARGED": os.devnull,
            "RUST_LOG": "off", "TESTS": str(TESTS[runtime])}
-    start = time.perf_counter()
+    start = os.times()
     subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True, timeout=300)
-    return time.perf_counter() - start
+    end = os.times()
+    busy = end.children_user + end.children_system - start.children_user - start.children_system
+    return end.elapsed - start.elapsed, busy
 
 
 def compare(folder: Path, build: Path, runtime: str, line: str) -> None:
     command = line.split()
     recorder = [str(build / "bin/cu-record"), "--output", "capture", "--"]
-    pairs = [(timed(folder, runtime, command), timed(folder, runtime, recorder + command)) for _ in range(ROUNDS)]
-    assert (folder / "capture").read_text().count('"meta"') == 3 * FILES * TESTS[runtime]
-    bare, ours = (statistics.median(column) for column in zip(*pairs))
-    print(f"{runtime:<9} {Path(command[0]).name:<7} {FILES * TESTS[runtime]:3} tests   "
-          f"bare {bare:5.2f} s   recorded {ours:5.2f} s   "
-          f"ratio {ours / bare:.2f}   added {ours - bare:+.2f} s", flush=True)
+    rounds = [timed(folder, runtime, command) + timed(folder, runtime, recorder + command) for _ in range(ROUNDS)]
+    tests = FILES * TESTS[runtime]
+    assert (folder / "capture").read_text().count('"meta"') == 3 * tests
+    bare, bare_busy, ours, our_busy = (statistics.median(column) for column in zip(*rounds))
+    print(f"{runtime:<9} {Path(command[0]).name:<7} {tests:3} tests   bare {bare:5.2f} s   recorded {ours:5.2f} s   "
+          f"ratio {ours / bare:.2f}   in processor time {our_busy / bare_busy:.2f}", flush=True)
 
 
 def main(build: Path) -> None:
