@@ -11,6 +11,7 @@ const { now } = Date;
 
 const PATIENCE_MS = 15_000;
 const LONGEST_PAUSE_MS = 200;
+const BRIEF_MS = 20;
 
 /**
  * @typedef {Omit<import("./spool.cjs").Outcome, "runtime">} Reply
@@ -116,6 +117,15 @@ function expect(sample, url) {
     };
 }
 
+/**
+ * Surfpool replies just before it stores a result. A test that asks for it at once usually wins that race, and must not
+ * lose it because our own request keeps the node busy, so ours goes first.
+ * @param {Promise<unknown>} answers
+ */
+function waitBriefly(answers) {
+    return Promise.race([answers, new Promise((resolve) => setTimeout(resolve, BRIEF_MS).unref())]);
+}
+
 /** Blocks until every result is written, for when the node or this process is about to end. */
 function settle() {
     const open = queue.filter((entry) => entry.question && !entry.answer);
@@ -139,4 +149,4 @@ if (require.main === module) {
     Promise.all(questions.map(ask)).then((answers) => process.stdout.write(JSON.stringify(answers)));
 }
 
-module.exports = { expect, settle };
+module.exports = { expect, settle, waitBriefly };

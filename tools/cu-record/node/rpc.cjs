@@ -3,7 +3,7 @@
 
 const { ChildProcess } = require("node:child_process");
 const { ClientRequest } = require("node:http");
-const { expect, settle } = require("./results.cjs");
+const { expect, settle, waitBriefly } = require("./results.cjs");
 const { isSeeded, warnOfEarlyKeys } = require("./seed.cjs");
 const { guarded, reportFault, write, writeLost } = require("./spool.cjs");
 const { isTool, sampleOf, takeScriptForTest } = require("./tests.cjs");
@@ -64,7 +64,7 @@ function refuse(url, request) {
 /**
  * @param {() => URL} findUrl
  * @param {unknown} body
- * @returns {{refusal?: Error, takeReply?: (body?: string) => void}} With no body, the reply was lost on its way,
+ * @returns {{refusal?: Error, takeReply?: (body?: string) => Promise<unknown>}} With no body, the reply was lost on its way,
  * and the transaction may have run.
  */
 function inspect(findUrl, body) {
@@ -90,11 +90,12 @@ function inspect(findUrl, body) {
     });
     const takeReply = (/** @type {string | undefined} */ reply) => {
         const replies = parseBatch(reply);
-        for (const { request, sample, answer } of waiting) {
+        const answers = waiting.map(({ request, sample, answer }) => {
             let own = replies.length === 1 ? replies[0] : replies.find((each) => each?.id === request.id);
             if (reply === undefined) own = { result: toBase58(signatureOf(sample.wire)) };
-            answer?.(questionFor(url.href, request.method, own)).catch(reportFault);
-        }
+            return answer?.(questionFor(url.href, request.method, own)).catch(reportFault);
+        });
+        return waitBriefly(Promise.all(answers));
     };
     return { takeReply };
 }
@@ -116,7 +117,7 @@ function watchFetch() {
             .clone()
             .text()
             .catch(() => undefined);
-        guarded(() => takeReply(reply));
+        await guarded(() => takeReply(reply));
         return response;
     });
 }
