@@ -30,7 +30,8 @@ static inline void render_all(CuContext *context, CuArena *arena, const CuReport
         renderer(&(CuPage){.report = report, .arena = arena, .out = &out});
         CuText text = cu_buffer_text(&out);
         CuJsonReader json = cu_json_reader(text, arena);
-        if ((must_be_utf8 && cu_utf8_valid_length(text) != text.length) ||
+        if ((must_be_utf8 && renderer != cu_render_pprof &&
+             cu_utf8_valid_length(text) != text.length) ||
             (renderer == cu_render_json && !(cu_json_skip(&json, &text) && cu_json_end(&json))))
             abort();
         cu_buffer_free(&out);

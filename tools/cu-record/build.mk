@@ -25,8 +25,12 @@ newer-node:
 	@test -x "$(NEWER_NODE)/bin/node" || micromamba create -q -y -p "$(NEWER_NODE)" \
 	    -c conda-forge --override-channels nodejs=24 sysroot_linux-64=2.39
 
-fixtures/suites/%/node_modules/.package-lock.json: fixtures/suites/%/package-lock.json | build-packages
+fixtures/suites/node/node_modules/.package-lock.json: fixtures/suites/node/package-lock.json | build-packages
 	cd $(<D) && $(NPM_CI)
+
+# Its lock file lacks old LiteSVM builds for other systems, for which `npm ci` would refuse it.
+fixtures/suites/node-old/node_modules/.package-lock.json: fixtures/suites/node-old/package-lock.json | build-packages
+	cd $(<D) && npm install --no-save --ignore-scripts --no-audit --no-fund --loglevel=error
 
 .PHONY: bench-record
 bench-record: core | test-deps
