@@ -4,21 +4,27 @@ static void *copy_bytes(CuArena *arena, const void *bytes, size_t size) {
     return memcpy(cu_arena_bytes(arena, size), bytes, size);
 }
 
-static void own_text(CuArena *arena, void *member) {
-    *(CuText *)member = cu_copy(arena, *(CuText *)member);
+/* Most members are absent, and are left unwritten. */
+static inline void own_text(CuArena *arena, void *member) {
+    CuText *text = member;
+    if (text->data)
+        *text = cu_copy(arena, *text);
 }
 
 static void own_items(CuArena *arena, const CuField *field, void *member) {
     CuAnyList list;
     memcpy(&list, member, sizeof list);
+    if (!list.items)
+        return;
     size_t size = field->shape->size;
     list.items = list.count ? copy_bytes(arena, list.items, list.count * size) : NULL;
     list.capacity = list.count;
     memcpy(member, &list, sizeof list);
     for (size_t i = 0; i < list.count; i++) {
-        if (field->kind == CU_KIND_MAP)
+        if (field->kind == CU_KIND_MAP || field->shape == &cu_text_shape)
             own_text(arena, list.items + i * size);
-        cu_own(arena, field->shape, list.items + i * size);
+        if (field->shape != &cu_text_shape)
+            cu_own(arena, field->shape, list.items + i * size);
     }
 }
 
@@ -31,16 +37,18 @@ static void own_pointee(CuArena *arena, const CuShape *shape, void *member) {
 }
 
 void cu_own(CuArena *arena, const CuShape *shape, void *value) {
-    for (const CuField *field = shape->fields; field < shape->fields + shape->field_count;
-         field++) {
+    const CuField *end = shape->fields + shape->field_count;
+    for (const CuField *field = shape->fields; field < end; field++) {
         void *member = (char *)value + field->offset;
         if (field->kind == CU_KIND_TEXT || field->kind == CU_KIND_JSON)
             own_text(arena, member);
+        else if (!field->shape)
+            continue;
         else if (field->kind == CU_KIND_LIST || field->kind == CU_KIND_MAP)
             own_items(arena, field, member);
         else if (field->kind == CU_KIND_POINTER)
             own_pointee(arena, field->shape, member);
-        else if (field->shape)
+        else
             cu_own(arena, field->shape, member);
     }
     if (shape->extra_offset)

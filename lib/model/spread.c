@@ -27,28 +27,10 @@ void cu_spread_coarsen(CuSpread *spread, uint64_t dropped_bits) {
     spread->histogram.count = kept;
 }
 
-/* Runs for every sample. Unlike a binary search's, a round's probes miss the cache together. */
-static size_t count_below(const CuBuckets *buckets, uint64_t cu) {
-    enum { WAYS = 8 };
-    size_t below = 0;
-    size_t left = buckets->count;
-    while (left > WAYS) {
-        size_t step = left / WAYS;
-        size_t passed = 0;
-        for (size_t i = 1; i < WAYS; i++)
-            passed += buckets->items[below + i * step - 1].cu < cu;
-        below += passed * step;
-        left -= (WAYS - 1) * step;
-    }
-    for (size_t i = below, end = below + left; i < end; i++)
-        below += buckets->items[i].cu < cu;
-    return below;
-}
-
 static void add_to_histogram(CuSpread *spread, uint64_t cu, uint64_t count) {
     CuBuckets *buckets = &spread->histogram;
     cu = bucket_of(spread, cu);
-    size_t at = count_below(buckets, cu);
+    size_t at = cu_count_below(buckets->items, buckets->count, sizeof *buckets->items, cu);
     if (at < buckets->count && buckets->items[at].cu == cu) {
         buckets->items[at].count = cu_add(buckets->items[at].count, count);
         return;

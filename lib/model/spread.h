@@ -41,4 +41,27 @@ static inline const CuSpread *cu_own_spread(const CuState *state) {
     return state->own.count ? &state->own : &state->costs;
 }
 
+/*
+ * How many items of a sorted list cost less than `cu`. Each has `size` bytes and begins with its
+ * cost. This runs for every sample. Unlike a binary search's, a round's probes miss the cache
+ * together.
+ */
+static inline size_t cu_count_below(const void *items, size_t count, size_t size, uint64_t cu) {
+    enum { WAYS = 8 };
+    const uint64_t *costs = items;
+    size_t stride = size / sizeof *costs;
+    size_t below = 0;
+    while (count > WAYS) {
+        size_t step = count / WAYS;
+        size_t passed = 0;
+        for (size_t i = 1; i < WAYS; i++)
+            passed += costs[(below + i * step - 1) * stride] < cu ? 1 : 0;
+        below += passed * step;
+        count -= (WAYS - 1) * step;
+    }
+    for (size_t i = below, end = below + count; i < end; i++)
+        below += costs[i * stride] < cu ? 1 : 0;
+    return below;
+}
+
 #endif

@@ -100,39 +100,50 @@ static void insert(CuSampleSets *sets, size_t at, const CuSampleSet *set) {
         .cu = set->cu, .called_cu = set->called_cu, .repeats = set->repeats, .shape = set->shape};
 }
 
-static void give_up_unnamed(CuRoster *roster) {
-    roster->too_many_unnamed = true;
-    free(roster->unnamed.items);
-    roster->unnamed = (CuSampleSets){0};
+static void give_up_unnamed(CuRosterBuilder *builder) {
+    builder->unnamed.too_many_unnamed = true;
+    free(builder->plain_sets.items);
+    memset(&builder->plain_sets, 0, sizeof builder->plain_sets);
 }
 
-/* The list is malloc's, so that a scenario of live traffic can give it back. */
-static void add_unnamed(CuRoster *roster, const CuSampleSet *set) {
-    CuSampleSets *sets = &roster->unnamed;
-    size_t at = 0;
-    if (roster->too_many_unnamed || add_to_known(sets, set, &at))
+static void add_unnamed(CuRosterBuilder *builder, const CuSampleSet *set) {
+    CuPlainSet *sets = builder->plain_sets.items;
+    size_t count = builder->plain_sets.count;
+    if (builder->unnamed.too_many_unnamed)
         return;
-    if (sets->count == CU_MAX_SETS) {
-        give_up_unnamed(roster);
+    size_t at = cu_count_below(sets, count, sizeof *sets, set->cu);
+    for (; at < count && sets[at].cu == set->cu; at++) {
+        int order = cu_order(sets[at].shape, set->shape);
+        order = order ? order : cu_order(sets[at].called_cu, set->called_cu);
+        if (order > 0)
+            break;
+        if (order == 0) {
+            sets[at].repeats = cu_add(sets[at].repeats, cu_samples_in(set));
+            return;
+        }
+    }
+    if (count == CU_MAX_SETS) {
+        give_up_unnamed(builder);
         return;
     }
-    if (sets->count == sets->capacity) {
-        sets->capacity += sets->capacity / 2 + 1;
-        sets->items = cu_resize(sets->items, sets->capacity, sizeof *sets->items);
+    if (count == builder->plain_sets.capacity) {
+        builder->plain_sets.capacity = 2 * count + 1;
+        sets = builder->plain_sets.items = cu_resize(sets, 2 * count + 1, sizeof *sets);
     }
-    sets->count++;
-    insert(sets, at, set);
+    memmove(sets + at + 1, sets + at, (count - at) * sizeof *sets);
+    sets[at] = (CuPlainSet){set->cu, set->shape, set->called_cu, set->repeats};
+    builder->plain_sets.count++;
 }
 
 static void pool(CuRosterBuilder *builder, CuTestSamples *test) {
-    give_up_unnamed(&builder->unnamed);
+    give_up_unnamed(builder);
     test->samples.count = 0;
     test->pooled = true;
 }
 
 CuSampleSet *cu_roster_add(CuRosterBuilder *builder, CuTestSamples *test, const CuSampleSet *set) {
     if (!test || test->pooled) {
-        add_unnamed(&builder->unnamed, set);
+        add_unnamed(builder, set);
         return NULL;
     }
     size_t at = 0;
@@ -224,9 +235,9 @@ void cu_roster_merge(CuRosterBuilder *builder, const CuState *other) {
     own->unnamed_failed = cu_add(own->unnamed_failed, roster->unnamed_failed);
     own->unnamed_diverted = cu_add(own->unnamed_diverted, roster->unnamed_diverted);
     if (!cu_roster_has_all(roster, &other->costs))
-        give_up_unnamed(own);
+        give_up_unnamed(builder);
     CU_EACH (const CuSampleSet, set, roster->unnamed)
-        add_unnamed(own, set);
+        add_unnamed(builder, set);
     CU_EACH (const CuTestSamples, test, roster->tests)
         merge_test(builder, roster, test);
 }
@@ -255,6 +266,11 @@ static CuText hash_digests(CuArena *arena, const CuCounts *digests) {
 
 CuRoster cu_roster_finish(CuArena *arena, CuRosterBuilder *builder) {
     CuRoster roster = builder->unnamed;
+    CU_EACH (const CuPlainSet, set, builder->plain_sets)
+        *CU_APPEND(arena, roster.unnamed) = (CuSampleSet){.cu = set->cu,
+                                                          .called_cu = set->called_cu,
+                                                          .repeats = set->repeats,
+                                                          .shape = set->shape};
     size_t count = builder->tests.count;
     roster.tests = (CuTests){cu_arena_array(arena, count, sizeof(CuTestSamples)), count, count};
     CuMap listed = {0};
@@ -278,7 +294,7 @@ CuRoster cu_roster_finish(CuArena *arena, CuRosterBuilder *builder) {
 }
 
 void cu_roster_free(CuRosterBuilder *builder) {
-    free(builder->unnamed.unnamed.items);
+    free(builder->plain_sets.items);
     cu_map_free(&builder->tests_by_name);
     cu_map_free(&builder->legends_by_id);
     cu_arena_free(&builder->arena);

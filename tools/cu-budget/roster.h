@@ -6,14 +6,24 @@
 
 #include <cu/scenario.h>
 
+/* A CuSampleSet of no test, in a quarter of the room, since every sample of a plain log seeks one.
+ */
+typedef struct CuPlainSet {
+    uint64_t cu;
+    uint64_t shape;
+    uint64_t called_cu;
+    uint64_t repeats;
+} CuPlainSet;
+
 /* Ready for use when zeroed. */
 typedef struct CuRosterBuilder {
     CuArena arena;
     CuMap tests_by_name;
     CU_LIST(CuTestSamples *) tests;
     CuMap legends_by_id;
-    CuRoster unnamed; /* only its members for samples of no test are used */
-    CuText file;      /* the last that a source named, so that it is copied once */
+    CuRoster unnamed;               /* only its counts for samples of no test are used */
+    CU_LIST(CuPlainSet) plain_sets; /* sorted; malloc's, so that live traffic can give it back */
+    CuText file;                    /* the last that a source named, so that it is copied once */
 } CuRosterBuilder;
 
 /* Finds or adds the test. NULL for no name, which the functions below take to mean no test. */

@@ -199,10 +199,12 @@ static CuSampleSet *enrol(CuTally *tally, const CuSighting *sighting, CuOutcome 
     if (!cu.known || (!test && roster->unnamed.too_many_unnamed))
         return NULL;
     cu_roster_note_accounts(roster, test, sighting->transaction->accounts_digest);
-    CuSampleSet set = {.cu = cu.value,
-                       .called_cu = cu_min(found->others, cu.value),
-                       .shape = call_shape(sighting, frames),
-                       .source = source};
+    CuSampleSet set;
+    cu_clear(&set, sizeof set);
+    set.cu = cu.value;
+    set.called_cu = cu_min(found->others, cu.value);
+    set.shape = call_shape(sighting, frames);
+    set.source = source;
     return cu_roster_add(roster, test, &set);
 }
 

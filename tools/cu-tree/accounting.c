@@ -44,7 +44,7 @@ typedef struct Sum {
     CuFrame *inexact;
 } Sum;
 
-static Sum add_up(CuFrames *instructions, uint64_t heap_cost) {
+static inline Sum add_up(CuFrames *instructions, uint64_t heap_cost) {
     Sum sum = {0};
     CU_EACH (CuFrame, frame, *instructions) {
         bool logged = cu_has_consumed_line(frame);
