@@ -1,8 +1,8 @@
 """The README's commands run, and the manual agrees with the programs."""
 import os
 import re
+import tomllib
 
-import yaml
 from calls import Call, log
 from harness import ROOT, read, sh, validate, write
 from suite import lay_suite, npm_packages, slow_down
@@ -43,9 +43,9 @@ def test_links_lead_somewhere_and_every_page_is_linked():
 
 
 def test_the_example_config_loads():
-    config = re.search(r"^```yaml\n(.*?)^```", read(ROOT / "docs/config.md"), re.M | re.S)[1]
-    validate("config", yaml.safe_load(config))
-    write("cu-profiler.yaml", config)
+    config = re.search(r"^```toml\n(.*?)^```", read(ROOT / "docs/config.md"), re.M | re.S)[1]
+    validate("config", tomllib.loads(config))
+    write("cu-profiler.toml", config)
     write("tests/pool.json", "{}")
     write("a.log", log(Call(own=900, steps=["op=2"], program="5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf")))
     write("target/idl/vault.json", '{"name": "vault", "instructions": []}')
