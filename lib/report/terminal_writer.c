@@ -5,6 +5,9 @@
 
 enum { INDENT = 2, GAP = 2, NARROWEST_TEXT = 12, NARROWEST_PROGRAM = 7, WIDEST_KEPT_NAME = 44 };
 
+/* The end of a path or of a test's name tells the reader nothing in fewer columns than this. */
+enum { NARROWEST_PATH = 24 };
+
 static size_t indent_of(const CuDocument *document) {
     return INDENT * document->folds + (document->in_section ? INDENT : 0);
 }
@@ -106,14 +109,13 @@ static size_t narrowest_for(CuText text, CuAlignment alignment) {
     return cu_min(cu_max(needed, NARROWEST_TEXT), WIDEST_KEPT_NAME);
 }
 
-/* Takes one column at a time from the widest column that can spare it. */
-static size_t *fit_widths(CuArena *arena, const CuGrid *grid, size_t room) {
-    size_t count = grid->columns.count;
-    size_t *widths = cu_arena_array(arena, count, sizeof *widths);
-    size_t *narrowest = cu_arena_array(arena, count, sizeof *narrowest);
+/* Of the first `count` columns. Takes one character at a time from the widest that can spare it. */
+static size_t *fit_widths(CuArena *arena, const CuGrid *grid, size_t count, size_t room) {
+    size_t *widths = cu_arena_array(arena, grid->columns.count, sizeof *widths);
+    size_t *narrowest = cu_arena_array(arena, grid->columns.count, sizeof *narrowest);
     for (size_t i = 0; i < grid->cells.count; i++) {
         CuText text = grid->cells.items[i].text;
-        size_t column = i % count;
+        size_t column = i % grid->columns.count;
         widths[column] = cu_max(widths[column], cu_min(cu_display_width(text), room));
         narrowest[column] =
             cu_max(narrowest[column], narrowest_for(text, grid->columns.items[column]));
@@ -132,35 +134,80 @@ static size_t *fit_widths(CuArena *arena, const CuGrid *grid, size_t room) {
     }
 }
 
-static void put_rows(const CuDocument *document, CuBuffer *lines, const CuGrid *grid,
-                     size_t indent) {
-    size_t count = grid->columns.count;
-    const size_t *widths = fit_widths(document->arena, grid, CU_PAGE_COLUMNS - indent);
-    size_t owed = indent; /* Spaces are written only before text, so that no line ends in them. */
-    for (size_t i = 0; i < grid->cells.count; i++) {
-        size_t column = i % count;
-        CuText text = shorten(document->arena, grid->cells.items[i].text,
-                              grid->columns.items[column], widths[column]);
-        size_t padding = cu_subtract(widths[column], cu_display_width(text));
-        bool right = grid->columns.items[column] == CU_RIGHT;
-        owed += right ? padding : 0;
+typedef struct Layout {
+    size_t indent;
+    size_t columns; /* how many stand side by side */
+    const size_t *widths;
+} Layout;
+
+static bool cuts_last_column_too_short(const CuGrid *grid, const size_t *widths) {
+    size_t last = grid->columns.count - 1;
+    if (grid->columns.items[last] != CU_PATH || widths[last] >= NARROWEST_PATH)
+        return false;
+    for (size_t i = last; i < grid->cells.count; i += grid->columns.count)
+        if (cu_display_width(grid->cells.items[i].text) > widths[last])
+            return true;
+    return false;
+}
+
+static Layout lay_out(const CuDocument *document, const CuGrid *grid) {
+    Layout layout = {.indent = indent_of(document), .columns = grid->columns.count};
+    size_t room = CU_PAGE_COLUMNS - layout.indent;
+    layout.widths = fit_widths(document->arena, grid, layout.columns, room);
+    if (cuts_last_column_too_short(grid, layout.widths)) {
+        layout.columns--;
+        layout.widths = fit_widths(document->arena, grid, layout.columns, room);
+    }
+    return layout;
+}
+
+static void put_row(const CuDocument *document, CuBuffer *lines, const CuGrid *grid,
+                    const Layout *layout, const CuCell *cells) {
+    size_t owed = layout->indent; /* Spaces wait for text, so that no line ends in them. */
+    for (size_t i = 0; i < layout->columns; i++) {
+        CuAlignment alignment = grid->columns.items[i];
+        CuText text = shorten(document->arena, cells[i].text, alignment, layout->widths[i]);
+        size_t padding = cu_subtract(layout->widths[i], cu_display_width(text));
+        if (alignment == CU_RIGHT)
+            owed += padding;
         if (text.length) {
             cu_put_repeated(lines, ' ', owed);
-            put_in_colour(document, lines, text, grid->cells.items[i].colour);
+            put_in_colour(document, lines, text, cells[i].colour);
             owed = 0;
         }
-        owed += GAP + (right ? 0 : padding);
-        if (column + 1 == count) {
-            cu_putc(lines, '\n');
-            owed = indent;
-        }
+        if (alignment != CU_RIGHT)
+            owed += padding;
+        owed += GAP;
     }
+    cu_putc(lines, '\n');
+}
+
+/* For a cell that has no room in its row. */
+static void put_under_row(const CuDocument *document, CuBuffer *lines, size_t indent,
+                          CuText heading, CuText text) {
+    CuArena *arena = document->arena;
+    CuText label = cu_join(arena, heading, CU_TEXT(": "));
+    size_t room = cu_subtract(CU_PAGE_COLUMNS, indent + cu_display_width(label));
+    cu_put_repeated(lines, ' ', indent);
+    put_in_colour(document, lines, cu_join(arena, label, cu_elide_start(arena, text, room)),
+                  CU_DIM);
+    cu_putc(lines, '\n');
 }
 
 static void write_table(CuDocument *document, const CuGrid *grid) {
     CuBuffer lines = {0};
     start_block(document, CU_BLOCK_TABLE);
-    put_rows(document, &lines, grid, indent_of(document));
+    Layout layout = lay_out(document, grid);
+    const CuCell *headings = grid->cells.items;
+    put_row(document, &lines, grid, &layout, headings);
+    for (size_t row = 1; row <= cu_grid_rows(grid); row++) {
+        const CuCell *cells = &grid->cells.items[row * grid->columns.count];
+        put_row(document, &lines, grid, &layout, cells);
+        for (size_t i = layout.columns; i < grid->columns.count; i++)
+            if (cells[i].text.length)
+                put_under_row(document, &lines, layout.indent + INDENT, headings[i].text,
+                              cells[i].text);
+    }
     finish_block(document, &lines);
 }
 

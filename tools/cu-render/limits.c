@@ -112,6 +112,15 @@ CuTransactionLimits cu_transaction_limits(CuArena *arena, const CuReport *report
     return limits;
 }
 
+void cu_note_missing_limits(CuContext *context, const CuReport *report) {
+    const CuTotals *input = report->summary.input;
+    if (!input || !input->sequences.count)
+        cu_note(
+            context, CU_NOTE,
+            "there is no limit for any transaction: either none succeeded, or an earlier release "
+            "saved this report without them. For such a report, run `cu-ci run` again on its logs");
+}
+
 void cu_render_limits(const CuPage *page) {
     const CuReport *report = page->report;
     Limits limits = {.margin_pct = page->margin_pct.value};

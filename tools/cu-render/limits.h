@@ -2,6 +2,7 @@
 #ifndef CU_CLIENT_LIMITS_H
 #define CU_CLIENT_LIMITS_H
 
+#include "base/context.h"
 #include "data/shape.h"
 #include "report/document.h"
 
@@ -23,6 +24,9 @@ extern const CuShape cu_limits_shape;
 
 CuTransactionLimits cu_transaction_limits(CuArena *arena, const CuReport *report,
                                           double margin_pct);
+
+/* Says why, when the report has no limit for any transaction. */
+void cu_note_missing_limits(CuContext *context, const CuReport *report);
 
 /*
  * Writes the limit of each transaction that holds the scenario's instruction, and returns the

@@ -28,6 +28,7 @@ CuRenderSettings cu_render_settings_from_flags(const CuInvocation *invocation) {
 }
 
 bool cu_check_render_settings(CuInvocation *invocation) {
-    CuText format = cu_render_settings_from_flags(invocation).format;
-    return !format.data || cu_find_renderer(invocation->context, format);
+    CuRenderSettings settings = cu_render_settings_from_flags(invocation);
+    return !settings.format.data ||
+           cu_choose_renderer(invocation->context, settings.format, settings.output);
 }

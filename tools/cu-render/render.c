@@ -4,6 +4,7 @@
 #include "io/input.h"
 #include "io/output.h"
 #include "io/protect.h"
+#include "limits.h"
 #include "model/collector.h"
 #include "record/stream.h"
 #include "summary.h"
@@ -38,11 +39,15 @@ static void drain(const CuPage *page) {
     write_out((Drawing *)page);
 }
 
+static bool names_a_file(const char *path) {
+    return path && strcmp(path, "-") != 0;
+}
+
 static bool begin_drawing(Drawing *drawing, CuContext *context, const CuPage *page,
                           const char *path) {
     *drawing = (Drawing){.page = *page,
                          .context = context,
-                         .path = path && strcmp(path, "-") != 0 ? path : NULL,
+                         .path = names_a_file(path) ? path : NULL,
                          .file.descriptor = STDOUT_FILENO};
     drawing->page.arena = &drawing->arena;
     drawing->page.out = &drawing->out;
@@ -99,13 +104,31 @@ bool cu_open_page(CuContext *context, CuArena *arena, const CuRenderSettings *se
            cu_append_history(context, arena, settings->history.data, report, &page->history);
 }
 
+CuRenderer *cu_choose_renderer(CuContext *context, CuText format, CuText output) {
+    CuRenderer *renderer = cu_find_renderer(context, format);
+    if (renderer == cu_render_pprof && !names_a_file(output.data) && isatty(STDOUT_FILENO)) {
+        cu_set_error(context, CU_EXIT_USAGE,
+                     "--format pprof is binary, so it is not written to a terminal; add `--output "
+                     "cu.pb.gz`");
+        return NULL;
+    }
+    return renderer;
+}
+
+static bool writes_limits(CuRenderer *renderer) {
+    return renderer == cu_render_limits || renderer == cu_render_limits_typescript ||
+           renderer == cu_render_limits_rust;
+}
+
 bool cu_publish(CuContext *context, const CuRenderSettings *settings, const CuPage *page) {
     const CuReport *report = page->report;
     CuText configured = report->metadata.run ? report->metadata.run->default_format : (CuText){0};
-    CuRenderer *renderer =
-        cu_find_renderer(context, cu_or(settings->format, cu_or(configured, CU_TEXT("table"))));
+    CuText format = cu_or(settings->format, cu_or(configured, CU_TEXT("table")));
+    CuRenderer *renderer = cu_choose_renderer(context, format, settings->output);
     if (!renderer || !cu_draw(context, page, renderer, settings->output.data))
         return false;
+    if (writes_limits(renderer))
+        cu_note_missing_limits(context, report);
     /* Whoever reads the job's log must still learn why it failed. */
     if (report->summary.exit && (renderer != cu_render_table || settings->output.data)) {
         CuArena arena = {0};

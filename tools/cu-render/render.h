@@ -26,7 +26,10 @@ bool cu_open_page(CuContext *context, CuArena *arena, const CuRenderSettings *se
 /* Draws the page to a file, or to standard output when `path` is NULL. */
 bool cu_draw(CuContext *context, const CuPage *page, CuRenderer *renderer, const char *path);
 
-/* Draws it as the settings and the config say. */
+/* NULL, with exit 2, for an unknown format and for a binary one that would go to a terminal. */
+CuRenderer *cu_choose_renderer(CuContext *context, CuText format, CuText output);
+
+/* Draws the page as the settings and the config say. */
 bool cu_publish(CuContext *context, const CuRenderSettings *settings, const CuPage *page);
 
 /* Makes the report's verdict the exit code. Comes after all that can still fail. */
