@@ -1,11 +1,14 @@
 """Runs the examples in the manual, in the project that the cookbook describes."""
+import json
 import os
 import re
+import tomllib
 
 import pytest
 import yaml
 from harness import ROOT, read, report, sh, write
-from vault_project import call, compare, configure, log, swap
+from suite import lay_suite
+from vault_project import PROGRAMS, call, log, swap
 
 CLOSE = call("vault::Close", 700)
 # In place of the network, each host is an empty folder. GNU parallel and rsync are real.
@@ -35,34 +38,65 @@ def run(script, code=0):
               HOSTS="1/one.invalid,1/two.invalid", PARALLEL_SSH=f"{os.getcwd()}/ssh", HOME=os.getcwd())
 
 
-@pytest.fixture(autouse=True)
-def project(empty_folder):
-    compare([swap(), CLOSE], [swap(oracle=9_000), CLOSE])
+def configure(more=""):
+    labels = "".join(f'{address} = "{label}"\n' for label, address in PROGRAMS.items())
+    write("cu-profiler.toml", f"[program_labels]\n{labels}{more}")
+
+
+def leave_recording(tests):
+    write(".cu/capture.ndjson", "".join(
+        json.dumps({"cuTest": name, "meta": {"err": None, "logMessages": lines(1, 200_000)}}) + "\n"
+        for name, (_, lines) in tests.items()))
+
+
+@pytest.fixture(name="project")
+def cookbook_project(empty_folder):
+    configure()
+    leave_recording({"swap > exact in": swap(oracle=9_000), "close": CLOSE})
     log("logs/swap.log", swap(), swap(own=19_000))
     log("logs/close.log", CLOSE, swap(own=18_000))
     sh("cu-ci baseline save logs/*.log; cp $FIXTURES/history/vault.ndjson history.ndjson")
 
 
 @pytest.mark.parametrize("script, output", examples("cookbook"))
-def test_cookbook(script, output):
+def test_cookbook(project, script, output):
     result = run(script)
     assert result.out == output and "error" not in result.err
 
 
-@pytest.mark.parametrize("script, output", examples("reports") + examples("rules"))
-def test_other_pages(script, output):
-    sh("rm -r .cu")
+@pytest.mark.parametrize("script, output", [example for example in examples("reports") + examples("rules")
+                                            if "cu-ci test" not in example.values[0]])
+def test_other_pages(project, script, output):
+    os.remove(".cu/baseline.json")
     result = run(script)
     assert "error" not in result.err
-    assert result.out == output if output else "vault::Swap" in (result.out or read("report.html"))
+    assert result.out == output if output else "vault::Swap" in result.out
+
+
+@pytest.fixture(name="recording_examples")
+def real_suite(empty_folder):
+    """The examples of docs/reports.md that run the tests, and a suite for them to run."""
+    write(lay_suite() / "package.json", '{"scripts": {"test": "node --test"}}')
+    page, pprof = (script for script, _ in blocks("reports", "sh") if "cu-ci test" in script)
+    return {"page": page, "pprof": pprof}
+
+
+def test_the_page_of_a_real_suite(recording_examples):
+    sh(recording_examples["page"])
+    assert 'id="scenario=vault::Withdraw"' in read("report.html")
+
+
+def test_pprof_of_a_real_suite(recording_examples):
+    result = sh(f"set -e\n{recording_examples['pprof']}", seconds=600, GOTOOLCHAIN="local")
+    assert re.search(r"^ +\d+ .*% +find_vault$", result.out, re.M)
 
 
 def test_the_example_rules():
-    ((rules, _),) = blocks("rules", "yaml")
+    ((rules, _),) = blocks("rules", "toml")
     configure(rules)
     log("test.log", call("vault::Deposit", 900, call("oracle::Quote", 5_000)), swap(), CLOSE,
         call("vault::Close", 1_401))
-    ids = {rule["id"] for rule in yaml.safe_load(rules)["rules"]}
+    ids = {rule["id"] for rule in tomllib.loads(rules)["rules"]}
     found = {name: {hit["id"] for hit in scenario["diagnostics"]} & ids
              for name, scenario in report("run test.log", 1).scenarios().items()}
     assert found == {"vault::Deposit": {"no_oracle_on_deposit"}, "vault::Close": {"wide_spread"},
@@ -70,7 +104,7 @@ def test_the_example_rules():
 
 
 @pytest.mark.parametrize("oracle, code", [(5_000, 0), (9_000, 1)])
-def test_the_matrix_gates_its_shards_as_one_run(oracle, code):
+def test_the_matrix_gates_its_shards_as_one_run(project, oracle, code):
     jobs = yaml.safe_load(blocks("cookbook", "yaml")[0][0])["jobs"]
     log("logs/swap.log", swap(oracle=oracle), swap(own=19_000))
     sh("cp logs/* .")
@@ -79,7 +113,7 @@ def test_the_matrix_gates_its_shards_as_one_run(oracle, code):
     assert "vault::Close" in run(jobs["gate"]["steps"][-1]["run"], code).out
 
 
-def test_a_shard_that_failed_fails_the_merge():
+def test_a_shard_that_failed_fails_the_merge(project):
     sh("parallel 'cu-parse {} | cu-tree | cu-budget' ::: logs/*.log missing.log > shards", None,
        HOME=os.getcwd())
     result = sh("cu-budget shards | cu-baseline | cu-render", None)
