@@ -1,4 +1,7 @@
-/* The value types that records are made of. In each of them, all zeros means absent. */
+/*
+ * The value types that records are made of. In each of them, all zeros means absent. This header
+ * only describes the records: no library is installed with it.
+ */
 #ifndef CU_BASE_H
 #define CU_BASE_H
 
@@ -13,7 +16,7 @@ typedef enum CuExit {
     CU_EXIT_OK = 0,
     CU_EXIT_POLICY = 1,     /* a policy failed */
     CU_EXIT_USAGE = 2,      /* a bad flag or config, or an unreadable file */
-    CU_EXIT_UNMEASURED = 3, /* a gate has nothing sound to hold; an executor or RPC failed */
+    CU_EXIT_UNMEASURED = 3, /* a gate has no sound figure; an executor or RPC failed */
     CU_EXIT_BASELINE = 4,   /* the baseline is missing, or stale where that is forbidden */
     CU_EXIT_DATA = 5,       /* malformed input, failed output, or no memory */
     CU_EXIT_CONFIDENCE = 6, /* low confidence under --strict */

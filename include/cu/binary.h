@@ -124,9 +124,8 @@ typedef CU_LIST(CuLineCost) CuLineCosts;
 
 /* One call of a program in a capture. */
 typedef struct CuTracedFrame {
-    uint64_t line; /* of its transaction */
-    uint64_t
-        remaining; /* the CU left when it began, which tells it from the transaction's others */
+    uint64_t line;      /* of its transaction */
+    uint64_t remaining; /* the CU left when it began, which tells it from the others there */
 } CuTracedFrame;
 
 /* One invocation. The self_units of its functions add up to total_units, and so do its stacks. */
@@ -141,8 +140,7 @@ typedef struct CuProfile {
     CuBasis total_basis;
     CuTexts unpriced_syscalls;   /* those that may have cost more than is shown */
     uint64_t unattributed_units; /* what the log shows beyond the trace */
-    CuFunctionCosts
-        functions; /* by symbol, so inlined code counts for the function that holds it */
+    CuFunctionCosts functions;   /* by symbol, so inlined code counts for its caller */
     CuStackCosts stacks;
     CuLineCosts lines; /* the most expensive lines of any source, libraries included */
     CuText extra;      /* the members that this release does not know */
@@ -152,13 +150,11 @@ typedef struct CuProfile {
     bool stripped;     /* no symbols were found, so its functions are named by their code */
     CuCount peak_heap_bytes;
     CuCount peak_call_depth;
-    CuStackCosts source_stacks; /* `stacks`, with the functions that were inlined */
-    CuFunctionCosts
-        source_functions;      /* the project's own, each with the library code that it uses */
-    CuLineCosts source_lines;  /* every cost, at the nearest line of the project's own source */
-    CuDiagnostics diagnostics; /* savings, and warnings near the runtime's limits */
-    CU_LIST(CuTracedFrame)
-    frames; /* the calls that it is known to be of; cu-budget consumes them */
+    CuStackCosts source_stacks;       /* `stacks`, with the functions that were inlined */
+    CuFunctionCosts source_functions; /* the project's own, with the library code they use */
+    CuLineCosts source_lines;      /* every cost, at the nearest line of the project's own source */
+    CuDiagnostics diagnostics;     /* savings, and warnings near the runtime's limits */
+    CU_LIST(CuTracedFrame) frames; /* the calls that it is of; cu-budget consumes them */
 } CuProfile;
 
 typedef CU_LIST(CuProfile) CuProfiles;

@@ -1,4 +1,7 @@
-/* What cu-parse writes. schemas/ describes every field. */
+/*
+ * What cu-parse writes. This header only describes the records: no library is installed with it.
+ * schemas/ gives their JSON form.
+ */
 #ifndef CU_EVENT_H
 #define CU_EVENT_H
 

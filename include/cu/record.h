@@ -1,4 +1,7 @@
-/* What stages pass to each other: a struct in one process, a line of JSON on a pipe. */
+/*
+ * What stages pass to each other: a struct in one process, a line of JSON on a pipe. This header
+ * only describes the records: no library is installed with it.
+ */
 #ifndef CU_RECORD_H
 #define CU_RECORD_H
 
@@ -36,13 +39,15 @@ typedef enum CuRecordType {
     CU_RECORD_TYPE_COUNT,
 } CuRecordType;
 
+/* The first record of a stream. */
 typedef struct CuBegin {
     uint64_t schema_version;
 } CuBegin;
 
+/* The last. A stream without it was cut short. */
 typedef struct CuEnd {
-    uint64_t exit;
-    CuText message;
+    uint64_t exit;  /* a CuExit */
+    CuText message; /* why the stream stopped early */
 } CuEnd;
 
 typedef struct CuRecord {

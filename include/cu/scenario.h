@@ -251,8 +251,7 @@ typedef struct CuBlame {
 
 typedef CU_LIST(CuBlame) CuBlames;
 
-/* The figures are of one pair of samples: the furthest over its limit, else the highest that
- * changed. */
+/* Of one pair of samples: the furthest over its limit, else the most expensive that changed. */
 typedef struct CuComparison {
     bool matched; /* the baseline is not stale */
     CuTexts stale_reasons;
@@ -270,11 +269,10 @@ typedef struct CuComparison {
     CuTexts notes;  /* what limits this row's comparison */
     CuBlames blame; /* by call path; adds up to delta_units */
     CuBlames functions;
-    CuText test;        /* the test that both samples are of */
-    CuBlames stretches; /* a further split of the frames in `blame` that make CPIs */
-    CuCodeChange *code; /* when both samples were traced */
-    int64_t
-        noise_units; /* what bump searches added to the sample, which current_units leaves out */
+    CuText test;          /* the test that both samples are of */
+    CuBlames stretches;   /* a further split of the frames in `blame` that make CPIs */
+    CuCodeChange *code;   /* when both samples were traced */
+    int64_t noise_units;  /* what bump searches added, which current_units leaves out */
     bool noise_tolerated; /* some pair was compared through PDA noise */
     bool ambiguous;       /* the samples can be read as a rise or not, so no change is shown */
 } CuComparison;

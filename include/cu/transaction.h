@@ -1,4 +1,7 @@
-/* What cu-tree and cu-scope write. schemas/ describes every field. */
+/*
+ * What cu-tree and cu-scope write. This header only describes the records: no library is installed
+ * with it. schemas/ gives their JSON form.
+ */
 #ifndef CU_TRANSACTION_H
 #define CU_TRANSACTION_H
 
@@ -154,8 +157,7 @@ typedef struct CuTransaction {
     CuText extra;
     CuText test_binary;     /* with `test`, it identifies a test of libtest or nextest */
     CuText accounts_digest; /* a hash of the set of its accounts; only in a named test */
-    uint64_t
-        uncertain_cu; /* of total_cu: builtins that may be of the transaction before or after */
+    uint64_t uncertain_cu;  /* of total_cu: builtins that may be a neighbour's */
 } CuTransaction;
 
 /* Which instructions of an IDL the input ran. */

@@ -77,9 +77,22 @@ void cu_sort_lots(CuLots lots) {
     CU_SORT(lots, by_mean);
 }
 
+/* A shape is made of addresses, so it also changes when a callee only gets a new program id. */
+bool cu_make_same_calls(const CuLot *before, const CuLot *after) {
+    if (before->shape == after->shape)
+        return true;
+    const CuSampleSet *old = before->set;
+    const CuSampleSet *new = after->set;
+    if (!old || !new)
+        return false;
+    if (old->units.count && new->units.count)
+        return old->units.count == new->units.count;
+    return cu_magnitude(cu_change(old->called_cu, new->called_cu)) <= CU_SMALL_CHANGE;
+}
+
 CuCostPair cu_pair_of(const CuLot *before, const CuLot *after, double variance) {
     CuCostPair pair = {*before, *after, cu_change(before->cu, after->cu), false};
-    if (variance == 0)
+    if (variance == 0 || !cu_make_same_calls(before, after))
         return pair;
     int64_t of_lowest = pair.change;
     pair.change = cu_change_through_noise(

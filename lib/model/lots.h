@@ -21,6 +21,9 @@ void cu_append_lots(CuArena *arena, CuLots *lots, CuLots more);
 /* By mean, which is `cu` unless the lot is noisy. */
 void cu_sort_lots(CuLots lots);
 
+/* When they do not, the code changed, and no part of the difference is put down to noise. */
+bool cu_make_same_calls(const CuLot *before, const CuLot *after);
+
 /* `variance` is that of the PDA noise to discount, in steps squared; 0 discounts none. */
 CuCostPair cu_pair_of(const CuLot *before, const CuLot *after, double variance);
 

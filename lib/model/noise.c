@@ -20,8 +20,7 @@ int64_t cu_nearest_with_remainder(double observed, int64_t change) {
     return remainder + (int64_t)fmax(-most_steps, fmin(steps, most_steps)) * CU_PDA_TRY_COST;
 }
 
-/* An instruction that creates many accounts makes a search for about every 9,000 CU that it costs.
- */
+/* An instruction that creates many accounts makes a search for about every 9,000 CU. */
 double cu_likely_variance(uint64_t cu) {
     const double cu_for_each_search = 9000;
     return fmax(CU_FOUR_SEARCHES, CU_ONE_SEARCH * (double)cu / cu_for_each_search);
@@ -47,15 +46,29 @@ int64_t cu_change_through_noise(int64_t change, double observed, double chance) 
     return nearest;
 }
 
-bool cu_shows_pda_noise(const CuSpread *spread) {
-    bool seen[CU_PDA_TRY_COST] = {0};
-    size_t repeats = 0;
-    CU_EACH (const CuBucket, bucket, spread->histogram) {
-        if (seen[bucket->cu % CU_PDA_TRY_COST])
-            repeats++;
-        seen[bucket->cu % CU_PDA_TRY_COST] = true;
+/* Even the luckiest search takes one step. */
+bool cu_searches_explain(uint64_t one, uint64_t other) {
+    uint64_t low = cu_min(one, other);
+    uint64_t gap = cu_max(one, other) - low;
+    return gap && gap % CU_PDA_TRY_COST == 0 && low >= CU_PDA_TRY_COST &&
+           (double)gap <= cu_pda_chance(cu_likely_variance(low), 1, 1);
+}
+
+CuSearchSign cu_search_sign_in_costs(const CuSpread *costs) {
+    CuSearchSign sign = {0};
+    if (costs->dropped_bits || costs->histogram.count < 2)
+        return sign;
+    uint64_t last_with_remainder[CU_PDA_TRY_COST] = {0};
+    size_t explained = 0;
+    CU_EACH (const CuBucket, bucket, costs->histogram) {
+        uint64_t *last = &last_with_remainder[bucket->cu % CU_PDA_TRY_COST];
+        if (cu_searches_explain(*last, bucket->cu)) {
+            sign = (CuSearchSign){.low = *last, .high = bucket->cu};
+            explained++;
+        }
+        *last = bucket->cu;
     }
-    return !spread->dropped_bits && repeats && 3 * repeats >= spread->histogram.count;
+    return 3 * explained >= costs->histogram.count ? sign : (CuSearchSign){0};
 }
 
 bool cu_has_seeded_keys(const CuRoster *roster) {
@@ -73,29 +86,27 @@ static void add_cost_of(CuSpread *spread, const CuCosts *costs, CuText path) {
         cu_spread_add(spread, cost->units);
 }
 
-static bool part_shows_noise(const CuBaselineEntry *entry, CuText path) {
-    CuSpread spread = {0};
-    CU_EACH (const CuBaselineSample, sample, entry->samples) {
-        add_cost_of(&spread, &sample->paths, path);
-        add_cost_of(&spread, &sample->stretches, path);
+static CuSearchSign sign_in_parts(const CuBaselineEntry *entry, const CuCosts *parts) {
+    CU_EACH (const CuCost, part, *parts) {
+        CuSpread spread = {0};
+        CU_EACH (const CuBaselineSample, sample, entry->samples) {
+            add_cost_of(&spread, &sample->paths, part->path);
+            add_cost_of(&spread, &sample->stretches, part->path);
+        }
+        CuSearchSign sign = cu_search_sign_in_costs(&spread);
+        free(spread.histogram.items);
+        if (sign.high)
+            return (CuSearchSign){sign.low, sign.high, part->path};
     }
-    bool noisy = spread.histogram.count > 1 && cu_shows_pda_noise(&spread);
-    free(spread.histogram.items);
-    return noisy;
+    return (CuSearchSign){0};
 }
 
 /* When every test takes its own path, the totals show nothing, but the part that searches does. */
-bool cu_has_bump_searches(const CuBaselineEntry *entry) {
-    if (entry->costs && cu_shows_pda_noise(entry->costs))
-        return true;
-    if (entry->samples.count < 2)
-        return false;
+CuSearchSign cu_search_sign_in_entry(const CuBaselineEntry *entry) {
+    CuSearchSign sign = entry->costs ? cu_search_sign_in_costs(entry->costs) : (CuSearchSign){0};
+    if (sign.high || entry->samples.count < 2)
+        return sign;
     const CuBaselineSample *highest = &entry->samples.items[entry->samples.count - 1];
-    CU_EACH (const CuCost, cost, highest->paths)
-        if (part_shows_noise(entry, cost->path))
-            return true;
-    CU_EACH (const CuCost, cost, highest->stretches)
-        if (part_shows_noise(entry, cost->path))
-            return true;
-    return false;
+    sign = sign_in_parts(entry, &highest->paths);
+    return sign.high ? sign : sign_in_parts(entry, &highest->stretches);
 }

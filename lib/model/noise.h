@@ -33,18 +33,28 @@ double cu_pda_chance(double variance, double samples_before, double samples_afte
  */
 int64_t cu_change_through_noise(int64_t change, double observed, double chance);
 
-/* Whether the costs differ by whole steps more often than they would by coincidence. */
-bool cu_shows_pda_noise(const CuSpread *spread);
+/* Whether two samples of one call, which cost these, may differ in their searches alone. */
+bool cu_searches_explain(uint64_t one, uint64_t other);
+
+/* Two samples that are whole steps apart. All zeros when there is no sign of searches. */
+typedef struct CuSearchSign {
+    uint64_t low;
+    uint64_t high;
+    CuText part; /* the call path or stretch that the figures are of; absent for whole samples */
+} CuSearchSign;
+
+/* Finds one if the costs differ by whole steps more often than they would by coincidence. */
+CuSearchSign cu_search_sign_in_costs(const CuSpread *costs);
+
+/* Looks in its costs, and then in those of each part of its samples. */
+CuSearchSign cu_search_sign_in_entry(const CuBaselineEntry *entry);
 
 /* Whether all its samples come from a recording, whose keys are the same in every run. */
 bool cu_has_seeded_keys(const CuRoster *roster);
 
-/* Whether its costs, or those of one part of its samples, show noise. Seeded keys do not matter. */
-bool cu_has_bump_searches(const CuBaselineEntry *entry);
-
 /* Whether the next run of the same code is likely to cost something else. */
 static inline bool cu_is_noisy(const CuBaselineEntry *entry) {
-    return !cu_has_seeded_keys(&entry->roster) && cu_has_bump_searches(entry);
+    return !cu_has_seeded_keys(&entry->roster) && cu_search_sign_in_entry(entry).high;
 }
 
 #endif

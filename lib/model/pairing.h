@@ -28,12 +28,13 @@ typedef struct CuCostPair {
 
 typedef CU_LIST(CuCostPair) CuCostPairs;
 
-/* Samples that can be read in two ways, because nothing says which test each is of. */
+/* Samples that can be read in two ways, because nothing says which of them is new or gone. */
 typedef struct CuDoubt {
     CuCostPair harsh; /* the greatest rise that they allow */
-    CuCount gentle;   /* with a test added, what `harsh.before` became; with one removed, what
-                         `harsh.after` was; absent when one test would have replaced another */
-    bool test_added;
+    CuCount gentle;   /* with one added, what `harsh.before` became; with one removed, what
+                         `harsh.after` was; absent when one would have replaced another */
+    bool added;
+    CuText test; /* the one that gained or lost a call; absent when whole tests came or went */
 } CuDoubt;
 
 typedef struct CuPairing {
@@ -43,7 +44,7 @@ typedef struct CuPairing {
 
 /* These three add to `pairing`, and reorder and use up the lots. `noisy` discounts PDA noise. */
 
-/* The samples of one test, in the order that they were sent. It leaves no doubts. */
+/* The samples of one test, in the order that they were sent. */
 void cu_pair_within_test(CuArena *arena, CuLots before, CuLots after, bool noisy,
                          CuPairing *pairing);
 

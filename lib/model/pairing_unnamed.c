@@ -31,8 +31,7 @@ static void absorb(CuLot *lot, const CuLot *other) {
     lot->unpaired = lot->count = cu_add(lot->count, other->count);
 }
 
-/* Joins the lots that may be one test's under other keys: alike modulo a step, and not far apart.
- */
+/* Joins the lots that may be one test's under other keys: alike modulo a step, and near. */
 static CuLots join_noisy_lots(CuArena *arena, CuLots lots) {
     CuLots joined = {0};
     CU_SORT(lots, by_remainder);
@@ -83,7 +82,7 @@ static bool fits(const CuLot *old, const CuLot *new, Shift shift) {
     if (shift.variance == 0)
         return change == shift.units;
     int64_t miss = cu_step_remainder(cu_step_remainder(change) - cu_step_remainder(shift.units));
-    return cu_magnitude(miss) <= shift.slack &&
+    return cu_magnitude(miss) <= shift.slack && cu_make_same_calls(old, new) &&
            fabs(new->mean - old->mean - (double)shift.units) <=
                cu_pda_chance(shift.variance, (double)old->count, (double)new->count);
 }
@@ -227,8 +226,8 @@ static void read_both_ways(const Pairer *pairer, CuLots before, CuLots after) {
     uint64_t old_count = cu_unpaired_samples(before);
     uint64_t new_count = cu_unpaired_samples(after);
     CuDoubt doubt = {.harsh = cu_pair_of(cheapest_old, most_expensive_new, pairer->variance),
-                     .test_added = new_count > old_count};
-    if (doubt.test_added) {
+                     .added = new_count > old_count};
+    if (doubt.added) {
         drop_cheapest(after, new_count - old_count, cheapest_old->mean / 2);
     } else {
         drop_most_expensive(before, old_count - new_count, 2 * most_expensive_new->mean);
@@ -237,7 +236,7 @@ static void read_both_ways(const Pairer *pairer, CuLots before, CuLots after) {
     CuCostPairs gentlest = cu_pair_in_order(pairer->arena, before, after, pairer->variance);
     CU_EACH (CuCostPair, pair, gentlest) {
         pair->guessed = true;
-        if (!doubt.test_added)
+        if (!doubt.added)
             doubt.gentle = cu_count(pair->before.cu);
         else if (pair == gentlest.items)
             doubt.gentle = cu_count(pair->after.cu);
@@ -378,8 +377,7 @@ static void pair_costs(const Pairer *pairer, uint64_t before, uint64_t after) {
         (CuCostPair){{.cu = before}, {.cu = after}, cu_change(before, after), false};
 }
 
-/* A bucket's edge is no cost, so this gives the least change between two buckets. False for none.
- */
+/* A bucket's edge is no cost, so this gives the least change between two. False for none. */
 static bool narrow(CuCostPair *pair, uint64_t width) {
     if (cu_magnitude(pair->change) <= width)
         return false;

@@ -136,8 +136,10 @@ static const CuShape confidence_shape = CU_SHAPE("confidence", CuConfidence, con
 static const CuField description_fields[] = {
     CU_FIELD(CuDescription, description, CU_OPTIONAL, "Free text."),
     CU_FIELD(CuDescription, tags, CU_OPTIONAL, "What --tag selects by."),
-    CU_FIELD(CuDescription, critical, CU_OPTIONAL, "Gives it the auditor's diagnostics."),
-    CU_FIELD(CuDescription, owner, CU_OPTIONAL, "Who answers for it."),
+    CU_FIELD(CuDescription, critical, CU_OPTIONAL,
+             "Warn when it nears its compute limit or budget, or has no figure."),
+    CU_FIELD(CuDescription, owner, CU_OPTIONAL,
+             "Who is responsible for it; passed on to the report."),
     CU_FIELD(CuDescription, metadata, CU_OPTIONAL, "Any value; it is passed on to the report."),
     CU_ENUM(CuDescription, expected, CU_OPTIONAL, cu_expected_names,
             "The outcome that every sample must have."),

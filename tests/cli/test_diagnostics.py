@@ -86,6 +86,23 @@ def test_pda_noise():
     assert "tolerate_pda_noise" in found()["pda_noise"]["recommendation"]
 
 
+@pytest.mark.parametrize("calls, evidence", [
+    ([Call("A", cu) for cu in (8_777, 9_000, 12_000)], "it costs 9,000 CU in one sample and 12,000 in another"),
+    ([deposit(9_900, 7_000), deposit(12_000, 4_000)], "oracle::Price costs 4,000 CU in one sample and 7,000 in")])
+def test_pda_noise_names_two_figures_that_are_whole_steps_apart(calls, evidence):
+    project("", *calls)
+    assert evidence in found()["pda_noise"]["evidence"]
+
+
+@pytest.mark.parametrize("one, other", [(9_000, 99_000), (150, 1_650)])
+def test_steps_that_no_search_could_take_are_not_pda_noise(one, other):
+    project("", Call("A", one), Call("A", other))
+    assert "pda_noise" not in found()
+    project("", Call("A", one))
+    save_then(Call("A", other))
+    assert "pda_noise" not in found()
+
+
 def test_an_unnamed_row_of_several_shapes():
     project("", Call("", 900, [TRANSFER]), Call("", 70, [TRANSFER]))
     assert "mixed_instructions" not in found()

@@ -90,6 +90,72 @@ def test_a_failure_is_not_lost_without_names_or_with_allow_missing():
     gate(log(swap(9_000)), log(swap(9_000), swap(9_000, error="custom program error: 0x1")), 0)
 
 
+def test_allow_missing_does_not_hide_a_failure_in_a_row_that_the_baseline_has():
+    refused = swap(700, error="custom program error: 0x1")
+    gate(suite(a=swap(9_000), b=refused), suite(a=swap(9_000, error=OUT_OF_CU), b=refused), 3, "--allow-missing")
+    gate(log(swap(9_000), refused), log(swap(9_000, error=OUT_OF_CU), refused), 3, "--allow-missing")
+    gate(suite(a=swap(9_000), b=refused), suite(b=refused, c=refused), 0, "--allow-missing")
+
+
+def test_a_call_that_fails_before_it_logs_its_name_stops_the_build():
+    early = Call("", 300, error=OUT_OF_CU)
+    rows = gate(suite(a=swap(9_000), b=swap(8_000)), suite(a=swap(9_000), b=early), 1).scenarios()
+    assert changes(rows[f"{VAULT}::Swap"])["b"][0] == "now_fails"
+    gate(log(swap(9_000), swap(8_000)), log(swap(9_000), early), 3)
+    gate(suite(a=swap(9_000), b=swap(8_000)), suite(a=swap(9_000), c=early), 0)
+    gate(suite(a=swap(9_000), b=[swap(8_000), early]), suite(a=swap(9_000), b=early), 0)
+
+
+@pytest.mark.parametrize("flags", ["--by test", "--focus typo"])
+def test_allow_missing_does_not_excuse_another_grouping(flags):
+    rows = gate(suite(a=swap(9_000)), suite(a=swap(19_000)), 3, f"--allow-missing {flags}").scenarios()
+    assert flags in rows[f"{VAULT}::Swap"]["unknown_reason"]
+
+
+def test_a_new_cpi_is_never_pda_noise():
+    before, after = swap(9_000), swap(10_500, Call("Transfer", 4_500, program=TOKEN))
+    gate(sent("t", before, key=7) + FINISHED, sent("t", after, key=8) + FINISHED, 1)
+    gate(log(before), log(after), 1, "--tolerate-pda-noise")
+
+
+def test_a_callee_with_a_new_address_leaves_pda_noise_discounted():
+    before, after = swap(9_000, Call("Price", 700, program=ORACLE)), swap(12_000, Call("Price", 700, program=TOKEN))
+    gate(sent("t", before, key=7) + FINISHED, sent("t", after, key=8) + FINISHED, 0)
+    gate(log(before), log(after), 0, "--tolerate-pda-noise")
+
+
+def test_concurrent_sends_that_each_rose_a_little_are_not_crossed():
+    found = gate(suite(t=[swap(7_000), swap(30_000)]), suite(t=[swap(30_200), swap(7_100)]), 0).only()
+    assert changes(found) == {"t": ("changed", 200)}
+
+
+def test_a_failure_is_not_lost_under_a_statistic():
+    write("cu-profiler.yaml", "defaults: {statistic: max}")
+    rows = gate(suite(a=swap(9_000), b=swap(8_000)), suite(a=swap(9_000), b=swap(8_000, error=OUT_OF_CU)), 1)
+    assert tripped(rows.scenarios()[f"{VAULT}::Swap"]) == {"outcome_regression": "fail"}
+
+
+@pytest.mark.parametrize("capture", [lambda calls: log(*calls), lambda calls: suite(fuzz=calls)])
+def test_a_failure_is_not_lost_among_very_many_costs(capture):
+    calls = [swap(10_000 + 7 * n) for n in range(300)]
+    gate(capture(calls), capture(calls[1:] + [swap(10_000, error=OUT_OF_CU)]), 3)
+    gate(capture(calls), capture(calls + [swap(10_000, error=OUT_OF_CU)]), 0)
+
+
+@pytest.mark.parametrize("before, after, reading", [
+    ([10_000], [9_000, 30_000], "10,000 became 9,000 CU and a call was added"),
+    ([40_000, 10_000], [30_000], "40,000 became 30,000 CU and a call was removed")])
+def test_a_call_that_a_test_gains_or_loses_does_not_turn_a_rise_into_a_fall(before, after, reading):
+    found = gate(suite(t=[swap(units) for units in before]), suite(t=[swap(units) for units in after]), 3).only()
+    for part in ("`t`", "10,000 to 30,000", reading):
+        assert part in found["unknown_reason"]
+
+
+@pytest.mark.parametrize("after", [[10_100, 50_000], [50_000, 10_000], [5_000, 7_000]])
+def test_a_call_that_a_test_gains_is_no_rise(after):
+    gate(suite(t=swap(10_000)), suite(t=[swap(units) for units in after]), 0)
+
+
 def test_two_readings_are_unknown_and_both_are_given():
     found = gate(log(swap(10_000)), log(swap(30_000), swap(9_000)), 3).only()
     assert found["status"] == "unknown" and found["baseline_comparison"]["delta_units"] == 0
@@ -189,6 +255,7 @@ def test_an_empty_baseline_or_shard_is_no_pass():
     write("a.log", log(swap(5)))
     write("empty.json", '{"version": 3, "records": {}}')
     assert "empty" in report("compare a.log --baseline empty.json", 4).err
+    report("run a.log --baseline empty.json", 4)
     write("b.log", "error: could not compile\n")
     report("run a.log b.log")
     assert "b.log" in report("run a.log b.log --strict", 6).json()["summary"]["verdicts"][0]["reason"]

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "compare.h"
 #include "entry.h"
+#include "failures.h"
 #include "io/output.h"
 #include "model/names.h"
 #include "model/policy.h"
@@ -31,8 +32,9 @@ typedef struct Comparer {
     CuText first_program_hash; /* absent until a program comes */
     CuProfiles profiles;
     bool any_program;
-    bool any_input;                  /* the run read a capture, and not only programs */
-    CuMap new_names;                 /* of the scenarios that have no entry */
+    bool any_found; /* some scenario has an entry */
+    bool any_input; /* the run read a capture, and not only programs */
+    CuFailures failures;
     CU_LIST(CuScenario *) unmatched; /* their entries may be there under an old name */
 } Comparer;
 
@@ -54,7 +56,7 @@ static void show_approval(Comparer *comparer, const CuBaselineEntry *current,
                         .tests = scenario->tests};
     use_default_limit(&trial.policy);
     CuSides sides = {base, &comparer->base.profiles, current, &comparer->profiles};
-    cu_compare_scenario(&comparer->scratch, &sides, &trial);
+    cu_compare_scenario(&comparer->scratch, &sides, &comparer->failures, &trial);
     CuComparison *from_base = trial.baseline_comparison;
     const CuComparison *own =
         scenario->baseline == CU_BASELINE_FOUND ? scenario->baseline_comparison : NULL;
@@ -78,9 +80,8 @@ static void add_provenance(const Comparer *comparer, CuFingerprint *fingerprint)
     cu_overlay(&cu_fingerprint_shape, fingerprint, &known);
 }
 
-static void note_new(Comparer *comparer, CuScenario *scenario) {
+static void note_new(CuScenario *scenario) {
     scenario->baseline = CU_BASELINE_NEW;
-    cu_map_put(&comparer->new_names, cu_copy(&comparer->arena, scenario->name), comparer);
     CU_EACH (CuTestResult, test, scenario->tests)
         test->change = CU_TEST_NEW;
 }
@@ -93,7 +94,7 @@ static bool judge(Comparer *comparer, CuScenario *scenario, const CuBaselineEntr
     add_provenance(comparer, &scenario->fingerprint);
     scenario->baseline = entry ? CU_BASELINE_FOUND : CU_BASELINE_ABSENT;
     if (!entry && comparer->loaded)
-        note_new(comparer, scenario);
+        note_new(scenario);
     CuBaselineEntry *current = NULL;
     if (scenario->state->costs.count)
         current = cu_make_entry(arena, scenario, &comparer->run, &comparer->profiles);
@@ -103,11 +104,12 @@ static bool judge(Comparer *comparer, CuScenario *scenario, const CuBaselineEntr
         scenario->gated = true;
     if (entry) {
         comparer->used[entry - comparer->baseline.records.items] = true;
+        comparer->any_found = true;
         use_default_limit(&scenario->policy);
     }
     if (entry && current) {
         CuSides sides = {entry, &comparer->baseline.profiles, current, &comparer->profiles};
-        cu_compare_scenario(arena, &sides, scenario);
+        cu_compare_scenario(arena, &sides, &comparer->failures, scenario);
     }
     if (entry && !scenario->state->seen && !scenario->verdicts.count)
         cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_UNMEASURED, scenario->unknown_reason);
@@ -125,6 +127,7 @@ static bool take_scenario(Comparer *comparer, CuScenario *scenario) {
                        "that cu-budget wrote",
                        CU_SHOW(scenario->name));
     const CuBaselineEntry *entry = cu_find_entry(&comparer->baseline, scenario->name);
+    cu_note_failures(&comparer->arena, &comparer->failures, &comparer->baseline, scenario);
     if (entry || !comparer->baseline.records.count || !scenario->program_id.length)
         return judge(comparer, scenario, entry);
     *CU_APPEND(&comparer->arena, comparer->unmatched) =
@@ -174,9 +177,11 @@ static CuText why_vanished(Comparer *comparer, bool now_fails) {
 static bool report_vanished(Comparer *comparer, const CuBaselineEntry *entry) {
     CuArena *arena = &comparer->scratch;
     cu_arena_reset(arena);
-    bool now_fails = cu_map_get(&comparer->new_names,
-                                cu_join(arena, entry->name, CU_TEXT(CU_FAILED_SUFFIX))) != NULL;
-    if (comparer->settings.allow_missing && !now_fails) {
+    bool now_fails = cu_calls_now_fail(&comparer->failures, entry);
+    /* Under another grouping nothing may be left to compare, which is more than the flag allows. */
+    bool regrouped = !comparer->any_found &&
+                     cu_other_grouping(arena, &comparer->baseline, &comparer->run).length;
+    if (comparer->settings.allow_missing && !now_fails && !regrouped) {
         cu_note(comparer->stage.context, CU_VERBOSE, "%.*s is in the baseline and not in this run",
                 CU_SHOW(entry->name));
         return true;
@@ -268,7 +273,7 @@ static void destroy(CuStage *stage) {
     Comparer *comparer = (Comparer *)stage;
     cu_arena_free(&comparer->arena);
     cu_arena_free(&comparer->scratch);
-    cu_map_free(&comparer->new_names);
+    cu_free_failures(&comparer->failures);
     free(comparer);
 }
 
@@ -288,7 +293,7 @@ static bool load(Comparer *comparer) {
     cu_note(context, CU_VERBOSE, "baseline: %s", comparer->loaded ? path : "none");
     if (comparer->loaded && !cu_load_baseline(context, &comparer->arena, path, &comparer->baseline))
         return false;
-    return !settings->required || comparer->baseline.records.count ||
+    return !(settings->required || given) || comparer->baseline.records.count ||
            comparer->baseline.programs.count ||
            cu_fail(
                context, CU_EXIT_BASELINE,

@@ -26,8 +26,7 @@ typedef struct CuSamplePair {
     int64_t noise; /* the part of the difference that is put down to bump searches */
 } CuSamplePair;
 
-/* Sets the figures of the change, and its blame, stretches, functions and code. It may add notes.
- */
+/* Sets the figures of the change, its blame, stretches, functions and code, and any notes. */
 void cu_blame(CuArena *arena, const CuSides *sides, const CuSamplePair *pair,
               CuComparison *comparison);
 

@@ -12,6 +12,7 @@
 typedef struct Comparing {
     CuArena *arena;
     const CuSides *sides;
+    const CuFailures *failures;
     CuScenario *scenario;
     CuRegressionLimits limits;
     CuMatching matchings[CU_MEASURE_COUNT]; /* the second only when a limit needs it */
@@ -114,13 +115,35 @@ static CuText test_of(const Comparing *comparing, Choice choice) {
     return (CuText){0};
 }
 
-static bool is_failing(const CuTestMatch *test) {
-    return test->before && test->after && !test->before->pooled && !test->after->pooled &&
-           cu_now_fails(cu_outcomes_of(test->before), cu_outcomes_of(test->after));
+/* Fewer calls succeed, and more fail. `test` is absent for the samples that have none. */
+static bool now_fails(const Comparing *comparing, CuText test, CuOutcomes before,
+                      CuOutcomes after) {
+    return after.succeeded < before.succeeded &&
+           (after.failed > before.failed ||
+            cu_fails_before_its_name(comparing->arena, comparing->failures,
+                                     comparing->scenario->program_id, test));
+}
+
+static bool is_failing(const Comparing *comparing, const CuTestMatch *test) {
+    if (!test->before || test->before->pooled || (test->after && test->after->pooled))
+        return false;
+    return now_fails(comparing, test->name, cu_outcomes_of(test->before),
+                     test->after ? cu_outcomes_of(test->after) : (CuOutcomes){0});
 }
 
 static CuCount highest_cost(const CuTestSamples *test) {
     return test && test->samples.count ? cu_count(cu_highest_cost(&test->samples)) : (CuCount){0};
+}
+
+static bool has_samples(const CuTestSamples *test) {
+    return test && (test->samples.count || test->pooled);
+}
+
+/* Both sides may have it all the same, when a statistic or a histogram is what is compared. */
+static CuTestChange change_without_pair(const CuTestMatch *test) {
+    if (!has_samples(test->before))
+        return CU_TEST_NEW;
+    return has_samples(test->after) ? CU_TEST_NOT_COMPARED : CU_TEST_REMOVED;
 }
 
 static CuTestResult judge_test(const Comparing *comparing, size_t index) {
@@ -132,7 +155,7 @@ static CuTestResult judge_test(const Comparing *comparing, size_t index) {
                            .accounts_changed = test->accounts_changed};
     Choice choice = choose_pair(comparing, cu_count(index));
     if (!choice.pair) {
-        result.change = result.current_units.known ? CU_TEST_NEW : CU_TEST_REMOVED;
+        result.change = change_without_pair(test);
     } else if (!choice.pair->change) {
         result.change = CU_TEST_SAME;
         result.baseline_units = result.current_units = cu_count(choice.pair->before.cu);
@@ -150,10 +173,7 @@ static CuTestResult judge_test(const Comparing *comparing, size_t index) {
         result.functions = found.functions;
         result.code = found.code;
     }
-    if (!choice.pair &&
-        ((test->before && test->before->pooled) || (test->after && test->after->pooled)))
-        result.change = CU_TEST_NOT_COMPARED;
-    if (is_failing(test))
+    if (is_failing(comparing, test))
         result.change = CU_TEST_NOW_FAILS;
     return result;
 }
@@ -217,11 +237,10 @@ static CuText check_outcomes(const Comparing *comparing) {
 /* Why samples that have no test's name may hide a regression; absent when they cannot. */
 static CuText find_doubt(const Comparing *comparing) {
     const CuMatching *totals = &comparing->matchings[CU_MEASURE_TOTAL];
-    if (cu_now_fails(totals->nameless_before, totals->nameless_after))
+    if (now_fails(comparing, (CuText){0}, totals->nameless_before, totals->nameless_after))
         return CU_TEXT(
             "fewer of its calls succeed than in the baseline, and more fail: either a call "
-            "now fails, or the tests changed. `cu-ci test` tells them apart by test name; "
-            "`cu-ci baseline save` accepts them");
+            "now fails, or the tests changed. " CU_NAMELESS_CURE);
     CU_EACH (const CuLimit, limit, comparing->limits)
         CU_EACH (const CuDoubt, doubt, comparing->matchings[limit->measure].pairing.doubts)
             if (cu_is_over_limit(limit, doubt->harsh.before.cu, doubt->harsh.change))
@@ -337,10 +356,12 @@ static void compare_setups(const Comparing *comparing, CuComparison *comparison)
     comparison->matched = !comparison->stale_reasons.count;
 }
 
-void cu_compare_scenario(CuArena *arena, const CuSides *sides, CuScenario *scenario) {
+void cu_compare_scenario(CuArena *arena, const CuSides *sides, const CuFailures *failures,
+                         CuScenario *scenario) {
     const CuPolicy *policy = &scenario->policy;
     Comparing comparing = {.arena = arena,
                            .sides = sides,
+                           .failures = failures,
                            .scenario = scenario,
                            .limits = cu_regression_limits(arena, policy)};
     CuMatching *totals = &comparing.matchings[CU_MEASURE_TOTAL];

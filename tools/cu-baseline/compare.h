@@ -3,12 +3,14 @@
 #define CU_COMPARE_H
 
 #include "blame.h"
+#include "failures.h"
 
 /*
  * Adds the comparison, results and verdicts to a scenario whose policy has a regression limit and
  * whose state has a figure, and says what became of each of its tests.
  */
-void cu_compare_scenario(CuArena *arena, const CuSides *sides, CuScenario *scenario);
+void cu_compare_scenario(CuArena *arena, const CuSides *sides, const CuFailures *failures,
+                         CuScenario *scenario);
 
 /* The tests of an entry whose scenario the run lacks. */
 CuTestResults cu_removed_tests(CuArena *arena, const CuBaselineEntry *entry);

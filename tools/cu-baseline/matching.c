@@ -61,6 +61,10 @@ static void pair_test(Matcher *matcher, CuArena *scratch, CuTestMatch *test) {
     CU_EACH (const CuCostPair, pair, pairing.pairs)
         *CU_APPEND(matcher->arena, matching->pairing.pairs) = *pair;
     test->end_pair = matching->pairing.pairs.count;
+    CU_EACH (CuDoubt, doubt, pairing.doubts) {
+        doubt->test = test->name;
+        *CU_APPEND(matcher->arena, matching->pairing.doubts) = *doubt;
+    }
     matching->noise_tolerated |= noisy;
 }
 
@@ -146,13 +150,21 @@ static void pair_figures(Matcher *matcher, uint64_t before, uint64_t after) {
         (CuCostPair){{.cu = before}, {.cu = after}, cu_change(before, after), false};
 }
 
+static CuOutcomes all_outcomes(const CuRoster *roster, const CuSpread *costs) {
+    uint64_t failed = roster->unnamed_failed;
+    uint64_t diverted = roster->unnamed_diverted;
+    CU_EACH (const CuTestSamples, test, roster->tests) {
+        failed = cu_add(failed, test->failed);
+        diverted = cu_add(diverted, test->diverted);
+    }
+    return (CuOutcomes){cu_subtract(costs->count, failed), cu_add(failed, diverted)};
+}
+
 static void pair_samples(Matcher *matcher, const CuBaselineEntry *old, const CuState *state,
                          const CuSpread *old_spread, const CuSpread *new_spread) {
     CuMatching *matching = &matcher->matching;
     CuArena scratch = {0};
     bool any_paired = false;
-    if (cu_has_roster(old))
-        join_tests(matcher, &old->roster.tests, &state->roster.tests);
     CU_EACH (CuTestMatch, test, matching->tests)
         if (can_pair(test)) {
             pair_test(matcher, &scratch, test);
@@ -166,6 +178,10 @@ static void pair_samples(Matcher *matcher, const CuBaselineEntry *old, const CuS
         cu_roster_has_all(&state->roster, &state->costs) &&
         pair_pools(matcher, &old->roster, &state->roster, any_paired, noisy))
         return;
+    if (cu_has_roster(old)) {
+        matching->nameless_before = all_outcomes(&old->roster, old->costs);
+        matching->nameless_after = all_outcomes(&state->roster, &state->costs);
+    }
     cu_pair_spreads(matcher->arena, old_spread, new_spread, noisy, &matching->pairing);
     matching->noise_tolerated |= noisy && !old_spread->dropped_bits && !new_spread->dropped_bits;
 }
@@ -176,6 +192,8 @@ CuMatching cu_match_samples(CuArena *arena, const CuPolicy *policy, CuMeasure me
     bool own = measure == CU_MEASURE_OWN;
     const CuSpread *before = own && old->own ? old->own : old->costs;
     const CuSpread *after = own ? cu_own_spread(state) : &state->costs;
+    if (cu_has_roster(old))
+        join_tests(&matcher, &old->roster.tests, &state->roster.tests);
     if (!old->costs) /* cu-profiler kept one sum, and no own share. */
         pair_figures(&matcher, old->actual_units, state->logged_sum);
     else if (policy->statistic)

@@ -34,9 +34,4 @@ CuMatching cu_match_samples(CuArena *arena, const CuPolicy *policy, CuMeasure me
 
 CuOutcomes cu_outcomes_of(const CuTestSamples *test);
 
-/* Fewer calls succeed, and more fail. */
-static inline bool cu_now_fails(CuOutcomes before, CuOutcomes after) {
-    return after.succeeded < before.succeeded && after.failed > before.failed;
-}
-
 #endif

@@ -9,7 +9,7 @@ static const CuOption file_options[] = {
     CU_OPTION("commit", "HASH", CuBaselineSettings, commit,
               "Record this commit in the baseline, the report and the history."),
     CU_OPTION("timestamp", "TIME", CuBaselineSettings, timestamp,
-              "Record this time in the same places."),
+              "Record this time in the baseline, the report and the history."),
 };
 const CuOptionGroup cu_baseline_options =
     CU_OPTION_GROUP("The baseline (cu-baseline)", CuBaselineSettings, file_options);
@@ -32,7 +32,7 @@ static const CuOption regression_options[] = {
           "Let the regression limits fail the run, as they do unless this is =false."),
     LIMIT("fail-on-stale-baseline", NULL, fail_on_stale_baseline, "Make a stale baseline exit 4."),
     CU_OPTION("allow-missing", NULL, CuRegressionSettings, allow_missing,
-              "Allow this run to lack scenarios that the baseline has."),
+              "Do not fail when this run lacks a scenario of the baseline."),
     CU_OPTION("against", "CAPTURE", CuRegressionSettings, against,
               "Compare with this capture in place of a baseline. cu-ci test also takes a git ref; "
               "cu-baseline takes the records of cu-budget."),

@@ -85,17 +85,21 @@ CuPolicyResult cu_check_pair(CuArena *arena, const CuLimit *limit, CuStatistic s
 static CuText describe_gentle_reading(CuArena *arena, const CuDoubt *doubt) {
     if (!doubt->gentle.known)
         return CU_TEXT("one test was removed and another added");
-    uint64_t before = doubt->test_added ? doubt->harsh.before.cu : doubt->gentle.value;
-    uint64_t after = doubt->test_added ? doubt->gentle.value : doubt->harsh.after.cu;
-    return cu_format(arena, "%s became %s CU and a test was %s", cu_grouped(before).text,
-                     cu_grouped(after).text, doubt->test_added ? "added" : "removed");
+    uint64_t before = doubt->added ? doubt->harsh.before.cu : doubt->gentle.value;
+    uint64_t after = doubt->added ? doubt->gentle.value : doubt->harsh.after.cu;
+    return cu_format(arena, "%s became %s CU and a %s was %s", cu_grouped(before).text,
+                     cu_grouped(after).text, doubt->test.length ? "call" : "test",
+                     doubt->added ? "added" : "removed");
 }
 
 CuText cu_describe_doubt(CuArena *arena, const CuLimit *limit, const CuDoubt *doubt) {
-    return cu_format(
-        arena,
-        "the samples can be read in two ways: either %s, over the limit of %s, or %s. "
-        "`cu-ci test` tells them apart by test name; `cu-ci baseline save` accepts them",
-        describe_change(arena, limit, &doubt->harsh).data, describe_limit(arena, limit).data,
-        describe_gentle_reading(arena, doubt).data);
+    CuText readings =
+        cu_format(arena, "can be read in two ways: either %s, over the limit of %s, or %s",
+                  describe_change(arena, limit, &doubt->harsh).data,
+                  describe_limit(arena, limit).data, describe_gentle_reading(arena, doubt).data);
+    if (doubt->test.length)
+        return cu_format(arena,
+                         "the calls of `%.*s` %s. If no call rose, run `cu-ci baseline save`",
+                         CU_SHOW(doubt->test), readings.data);
+    return cu_format(arena, "the samples %s. " CU_NAMELESS_CURE, readings.data);
 }

@@ -25,6 +25,9 @@ double cu_strain(const CuLimit *limit, const CuCostPair *pair);
 CuPolicyResult cu_check_pair(CuArena *arena, const CuLimit *limit, CuStatistic statistic,
                              const CuCostPair *pair);
 
+#define CU_NAMELESS_CURE                                                                           \
+    "`cu-ci test` tells them apart by test name; `cu-ci baseline save` accepts them"
+
 /* Both readings, and the cure. */
 CuText cu_describe_doubt(CuArena *arena, const CuLimit *limit, const CuDoubt *doubt);
 

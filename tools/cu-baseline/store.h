@@ -7,8 +7,7 @@
 
 #include <cu/report.h>
 
-/* Of any version, sorted, and with what the file leaves out. Missing is exit 4, malformed exit 5.
- */
+/* Any version, sorted, with what the file leaves out. Missing is exit 4, malformed exit 5. */
 bool cu_load_baseline(CuContext *context, CuArena *arena, const char *path, CuBaseline *baseline);
 
 /* Sorts it, and replaces the file by rename. A test takes one line. */

@@ -28,8 +28,7 @@ static bool is_wanted(const Update *update, CuText name) {
     return !update->settings->names.count || cu_texts_contain(&update->wanted, name);
 }
 
-/* A run without the labels of the one that was reported still has the same program and instruction.
- */
+/* A run without the report's labels still has the same program and instruction. */
 static CuText name_in_run(Update *update, CuText name) {
     const CuBaselineEntry *entry = cu_find_entry(&update->baseline, name);
     if (!entry || cu_map_get(&update->names, name))
@@ -113,8 +112,7 @@ static bool prune(Update *update) {
         return cu_fail(
             update->context, CU_EXIT_UNMEASURED,
             "%s is as it was: the run has none of its scenarios, so pruning would turn the gate "
-            "off; "
-            "check the input and its --by and --focus, or delete the file and save it again",
+            "off; check the input and its --by and --focus, or delete the file and save it again",
             update->settings->path);
     CU_EACH (const CuText, name, removed)
         cu_note(update->context, CU_NOTE, "removed %.*s", CU_SHOW(*name));
@@ -178,8 +176,8 @@ static void warn_of_noise(Update *update, const CuBaseline *fresh) {
     if (first)
         cu_note(update->context, CU_NOTE,
                 "%s scenario%s show%s PDA noise, such as %s: costs differ by steps of 1,500 CU. If "
-                "the tests draw "
-                "random keys, unchanged code can fail; record them with `cu-ci test`, which seeds "
+                "the tests draw random keys, unchanged code can fail; record them with `cu-ci "
+                "test`, which seeds "
                 "the keys, or set tolerate_pda_noise",
                 cu_grouped(noisy).text, cu_plural(noisy), noisy == 1 ? "s" : "", first->name.data);
 }

@@ -1,7 +1,6 @@
 #include "base/figures.h"
 #include "base/number.h"
 #include "commands.h"
-
 #include "inputs.h"
 #include "io/output.h"
 #include "model/collector.h"
@@ -14,7 +13,6 @@
 #include "workflow.h"
 
 #include <errno.h>
-
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -86,7 +84,7 @@ static bool name_programs(CuInvocation *invocation, CuConfig *config) {
 static uint64_t budget_for(const CuBaselineEntry *entry) {
     uint64_t most = entry->costs->max;
     uint64_t headroom = most / 100 * HEADROOM_PCT + HEADROOM_PCT;
-    if (cu_has_bump_searches(entry))
+    if (cu_search_sign_in_entry(entry).high)
         headroom = cu_max(headroom, (uint64_t)PDA_HEADROOM_STEPS * CU_PDA_TRY_COST);
     return cu_add(cu_add(most, headroom), ROUND_TO - 1) / ROUND_TO * ROUND_TO;
 }
@@ -108,7 +106,7 @@ static void declare(CuInvocation *invocation, CuConfig *config, const CuScenario
         .about.expected = failed == count ? CU_EXPECT_FAILURE : CU_EXPECT_NONE,
         .may_fail = failed && failed < count,
         .policy.budget = cu_count(budget_for(entry)),
-        .policy.tolerate_pda_noise = {true, cu_is_noisy(entry)},
+        .policy.tolerate_pda_noise = {.value = true, .known = cu_is_noisy(entry)},
     };
 }
 

@@ -259,15 +259,17 @@ static CuText pda_noise(CuArena *arena, const CuScenario *scenario) {
     const CuState *state = scenario->state;
     if (!state || cu_has_seeded_keys(&state->roster))
         return nothing;
-    if (cu_shows_pda_noise(&state->costs))
+    CuSearchSign sign = scenario->baseline_entry ? cu_search_sign_in_entry(scenario->baseline_entry)
+                                                 : cu_search_sign_in_costs(&state->costs);
+    CuText subject =
+        sign.part.length ? cu_format(arena, "its part %.*s", CU_SHOW(sign.part)) : CU_TEXT("it");
+    if (sign.high)
         return cu_format(arena,
-                         "its costs, from %s to %s CU, differ by whole steps of 1,500, as PDA "
-                         "bump searches with random keys do",
-                         cu_grouped(state->costs.min).text, cu_grouped(state->costs.max).text);
-    if (scenario->baseline_entry && cu_is_noisy(scenario->baseline_entry))
-        return CU_TEXT("one part of it differs between samples by whole steps of 1,500 CU, as a "
-                       "PDA bump search with random keys does");
-    if (comparison && comparison->delta_units && comparison->delta_units % CU_PDA_TRY_COST == 0)
+                         "%s costs %s CU in one sample and %s in another; PDA bump searches "
+                         "with random keys give such whole steps of 1,500",
+                         subject.data, cu_grouped(sign.low).text, cu_grouped(sign.high).text);
+    if (comparison && !comparison->noise_tolerated &&
+        cu_searches_explain(comparison->baseline_units, comparison->current_units))
         return cu_format(arena,
                          "the change of %s CU is whole steps of 1,500, as a PDA bump search with "
                          "other keys gives",
@@ -312,8 +314,7 @@ static const struct Kind {
 } kinds[] = {
     {"absolute_budget_exceeded", CU_SEVERITY_ERROR, CU_ROLE_ECHO, over_budget, "Over its budget",
      "Start with the most expensive call or scope. Store PDA bumps instead of searching, and read "
-     "large "
-     "accounts zero-copy."},
+     "large accounts zero-copy."},
     {"near_budget_limit", CU_SEVERITY_WARNING, CU_ROLE_ECHO, near_budget, "Near its budget",
      "Make room before the next feature: drop formatted msg! calls, and store PDA bumps."},
     {"regression_exceeded", CU_SEVERITY_ERROR, CU_ROLE_ECHO, regressed,
