@@ -182,8 +182,9 @@ CuHttp *cu_http_open(CuContext *context, const CuHttpSettings *settings) {
     http->context = context;
     if (curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK)
         http->curl = curl_easy_init();
-    if (http->curl ? set_up(http, settings)
-                   : cu_fail(context, CU_EXIT_DATA, "libcurl could not start"))
+    if (!http->curl)
+        cu_set_error(context, CU_EXIT_DATA, "libcurl could not start");
+    else if (set_up(http, settings))
         return http;
     cu_http_close(http);
     return NULL;

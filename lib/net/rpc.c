@@ -167,11 +167,14 @@ static Answer judge_error(CuArena *arena, const CuValue *error) {
 
 static Answer judge_refusal(CuArena *arena, const CuHttpResponse *response) {
     const CuValue *error = cu_value_get(parse(arena, response->body), "error");
-    CuText said = error ? judge_error(arena, error).fault : cu_trim(response->body);
-    const char *advice = response->status / 100 == 3 ? ", a redirect: give the final URL"
-                         : response->status == 401 || response->status == 403
-                             ? ": check the key in the URL"
-                             : "";
+    CuText said = cu_trim(response->body);
+    if (error)
+        said = judge_error(arena, error).fault;
+    const char *advice = "";
+    if (response->status / 100 == 3)
+        advice = ", a redirect: give the final URL";
+    else if (response->status == 401 || response->status == 403)
+        advice = ": check the key in the URL";
     return (Answer){.fault = cu_format(arena, "HTTP %ld%s%s%.*s", response->status, advice,
                                        said.length ? "; the server said: " : "", CU_SHOW(said))};
 }
@@ -204,8 +207,10 @@ static bool ask(CuRpc *rpc, CuArena *arena, const CuRpcQuery *query, Answer *ans
     };
     cu_note(rpc->context, CU_TRACE, "%s", request.body.data);
     for (CuHttpResponse response; cu_http_send(rpc->http, &request, &response);) {
-        *answer = cu_http_succeeded(response.status) ? judge_reply(rpc, arena)
-                                                     : judge_refusal(arena, &response);
+        if (cu_http_succeeded(response.status))
+            *answer = judge_reply(rpc, arena);
+        else
+            *answer = judge_refusal(arena, &response);
         if (query->if_null.data && !answer->fault.data && !answer->result && !rpc->spooled)
             *answer = (Answer){.treatment = RETRY, .fault = query->if_null};
         if (!answer->fault.data || answer->treatment != RETRY)

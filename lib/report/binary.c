@@ -1,7 +1,10 @@
 #include "binary.h"
 
+#include "io/output.h"
 #include "profile_tables.h"
 #include "program_tables.h"
+
+#include <unistd.h>
 
 static bool needs_attention(const CuProgram *program) {
     const CuSizeChange *change = program->baseline_comparison;
@@ -40,4 +43,16 @@ void cu_add_binaries(CuDocument *document, const CuReport *report) {
     CU_EACH (const CuProgram, program, report->programs)
         cu_add_program(document, program);
     cu_add_profiles(document, &report->profiles);
+}
+
+bool cu_print_binaries(CuContext *context, CuArena *arena, const CuReport *report) {
+    CuBuffer out = {0};
+    CuDocument document = {.writer = &cu_terminal_writer,
+                           .arena = arena,
+                           .out = &out,
+                           .colour = cu_wants_colour(STDOUT_FILENO)};
+    cu_add_binaries(&document, report);
+    bool ok = cu_write_stdout(context, cu_buffer_text(&out));
+    cu_buffer_free(&out);
+    return ok;
 }

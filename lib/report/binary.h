@@ -1,8 +1,8 @@
-/* Draws a report's programs and profiles. Each function adds nothing when it has nothing to draw.
- */
+/* Draws a report's programs and profiles. With none, each function adds nothing. */
 #ifndef CU_RENDER_BINARY_H
 #define CU_RENDER_BINARY_H
 
+#include "base/context.h"
 #include "page.h"
 
 /* In full when the report has no scenarios, and else as the two halves below. */
@@ -12,10 +12,7 @@ void cu_add_binary_changes(CuDocument *document, const CuReport *report);
 /* A row for each other program, and where to see the profiles. */
 void cu_add_binary_overview(CuDocument *document, const CuReport *report);
 
-/* One table, with a row for each program, section, crate and function. */
-CuRenderer cu_render_binaries_csv;
-
-/* A <testcase> for each program, to go inside the caller's <testsuite>. */
-CuRenderer cu_render_binaries_junit;
+/* For cu-elf and cu-trace on a terminal, where a person has no use for their records. */
+bool cu_print_binaries(CuContext *context, CuArena *arena, const CuReport *report);
 
 #endif

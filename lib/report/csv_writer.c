@@ -2,13 +2,9 @@
 #include "base/escape.h"
 #include "writer.h"
 
-static void set_aside(CuDocument *document, CuText text) {
-    *CU_APPEND(document->arena, document->asides) = cu_copy(document->arena, text);
-}
-
 static void write_text(CuDocument *document, CuBlock block, CuText text) {
     if (block == CU_BLOCK_PARAGRAPH || block == CU_BLOCK_ITEM)
-        set_aside(document, text);
+        *CU_APPEND(document->arena, document->asides) = cu_copy(document->arena, text);
 }
 
 static void write_finding(CuDocument *document, const CuFinding *finding) {
@@ -28,5 +24,4 @@ static void write_command(CuDocument *document, CuText lead, CuText command) {
     cu_add_remark(document->arena, &document->asides, "%.*s %.*s", CU_SHOW(lead), CU_SHOW(command));
 }
 
-const CuDocumentWriter cu_csv_writer = {write_text, write_finding, write_table, set_aside,
-                                        write_command};
+const CuDocumentWriter cu_csv_writer = {write_text, write_finding, write_table, write_command};

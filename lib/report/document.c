@@ -54,11 +54,6 @@ void cu_table(CuDocument *document, const CuGrid *grid) {
     document->last = CU_BLOCK_TABLE;
 }
 
-void cu_code(CuDocument *document, CuText lines) {
-    document->writer->code(document, lines);
-    document->last = CU_BLOCK_CODE;
-}
-
 void cu_command(CuDocument *document, CuText lead, CuText command) {
     document->writer->command(document, lead, command);
     document->last = CU_BLOCK_COMMAND;

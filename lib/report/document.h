@@ -23,7 +23,6 @@ typedef enum CuBlock {
     CU_BLOCK_ITEM,
     CU_BLOCK_FINDING,
     CU_BLOCK_TABLE,
-    CU_BLOCK_CODE,
     CU_BLOCK_COMMAND,
     CU_BLOCK_FOLD,
     CU_BLOCK_END_OF_FOLD,
@@ -57,7 +56,6 @@ struct CuDocumentWriter {
     void (*text)(CuDocument *document, CuBlock block, CuText text);
     void (*finding)(CuDocument *document, const CuFinding *finding);
     void (*table)(CuDocument *document, const CuGrid *grid);
-    void (*code)(CuDocument *document, CuText lines);
     void (*command)(CuDocument *document, CuText lead, CuText command);
 };
 
@@ -77,8 +75,6 @@ void cu_finding(CuDocument *document, CuFinding finding);
 
 /* Only CSV writes a grid that has no rows. */
 void cu_table(CuDocument *document, const CuGrid *grid);
-/* Lines in a fixed width, such as source code. They are never wrapped. */
-void cu_code(CuDocument *document, CuText lines);
 /* A shell command made of cu_put_shell's words, after a few words of `lead`. It can be pasted. */
 void cu_command(CuDocument *document, CuText lead, CuText command);
 

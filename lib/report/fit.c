@@ -39,8 +39,10 @@ static Blocks after_line(Blocks open, CuText line) {
         return open;
     }
     open.fence = fence;
-    open.details += cu_starts(line, "<details");
-    open.details -= open.details && cu_ends(line, "</details>");
+    if (cu_starts(line, "<details"))
+        open.details++;
+    if (open.details && cu_ends(line, "</details>"))
+        open.details--;
     return open;
 }
 

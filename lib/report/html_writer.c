@@ -171,11 +171,6 @@ static void write_table(CuDocument *document, const CuGrid *grid) {
     cu_html_close_table(document);
 }
 
-static void write_code(CuDocument *document, CuText lines) {
-    put_element(document->out, "pre", lines);
-    cu_putc(document->out, '\n');
-}
-
 static void write_command(CuDocument *document, CuText lead, CuText command) {
     cu_puts(document->out, "<p class=\"note\">");
     put_prose(document->out, lead);
@@ -184,5 +179,4 @@ static void write_command(CuDocument *document, CuText lead, CuText command) {
     cu_puts(document->out, "</p>\n");
 }
 
-const CuDocumentWriter cu_html_writer = {write_text, write_finding, write_table, write_code,
-                                         write_command};
+const CuDocumentWriter cu_html_writer = {write_text, write_finding, write_table, write_command};

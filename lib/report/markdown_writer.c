@@ -84,23 +84,6 @@ static void write_table(CuDocument *document, const CuGrid *grid) {
     }
 }
 
-/* The fence is longer than any run of backticks inside, so nothing there can close it. */
-static void write_code(CuDocument *document, CuText code) {
-    CuText fence = CU_TEXT("```");
-    while (cu_find(code, fence))
-        fence = cu_join(document->arena, fence, fence);
-    CuBuffer lines = {0};
-    while (code.length) {
-        cu_put_terminal(&lines, cu_take_until(&code, '\n'));
-        cu_putc(&lines, '\n');
-    }
-    cu_leave_blank_line(document);
-    cu_printf(document->out, "%s\n", fence.data);
-    cu_put_without_commands(document->out, cu_buffer_text(&lines));
-    cu_printf(document->out, "%s\n", fence.data);
-    cu_buffer_free(&lines);
-}
-
 /* An indented block has no fence for its text to close. */
 static void write_command(CuDocument *document, CuText lead, CuText command) {
     CuBuffer line = {0};
@@ -112,5 +95,4 @@ static void write_command(CuDocument *document, CuText lead, CuText command) {
     cu_buffer_free(&line);
 }
 
-const CuDocumentWriter cu_markdown_writer = {write_text, write_finding, write_table, write_code,
-                                             write_command};
+const CuDocumentWriter cu_markdown_writer = {write_text, write_finding, write_table, write_command};

@@ -1,5 +1,4 @@
-/* Names as people are shown them. Records, baselines and data formats keep the names as they are.
- */
+/* Names as people are shown them. Records, baselines and data formats keep them whole. */
 #ifndef CU_NAMES_H
 #define CU_NAMES_H
 

@@ -62,8 +62,8 @@ static void add_line_rows(CuDocument *document, const CuCodeBlames *blames, size
         if (blame->line) {
             cu_grid_cell(&grid, cu_short_place(arena, blame->file, blame->line,
                                                cu_columns_in(document, PATH_COLUMNS)));
-            cu_grid_cell(&grid, cu_short_source(arena, blame->text,
-                                                cu_columns_in(document, SOURCE_COLUMNS)));
+            cu_grid_cell(&grid,
+                         cu_elide_end(arena, blame->text, cu_columns_in(document, SOURCE_COLUMNS)));
         } else {
             cu_grid_cell(&grid, cu_short_function(arena, blame->name,
                                                   cu_columns_in(document, PATH_COLUMNS)));

@@ -109,13 +109,3 @@ CuText cu_short_place(CuArena *arena, CuText path, uint64_t line, size_t columns
     path = cu_short_path(arena, path, columns);
     return cu_format(arena, "%.*s:%" PRIu64, CU_SHOW(path), line);
 }
-
-CuText cu_short_source(CuArena *arena, CuText text, size_t columns) {
-    if (text.length <= columns)
-        return text;
-    text.length = columns - strlen(GAP);
-    /* Never within a character. */
-    while (text.length && (text.data[text.length] & 0xc0) == 0x80)
-        text.length--;
-    return cu_join(arena, text, CU_TEXT(GAP));
-}

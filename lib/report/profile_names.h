@@ -18,7 +18,4 @@ CuText cu_short_path(CuArena *arena, CuText path, size_t columns);
 /* `FILE:LINE`, with a short path. */
 CuText cu_short_place(CuArena *arena, CuText path, uint64_t line, size_t columns);
 
-/* A line of source that is too long loses its end. */
-CuText cu_short_source(CuArena *arena, CuText text, size_t columns);
-
 #endif

@@ -131,8 +131,8 @@ static void add_lines(CuDocument *document, const CuProfile *profile, size_t row
         cu_grid_count(&grid, cu_count(line->units));
         cu_grid_share(&grid, line->units, profile->total_units);
         if (by_source)
-            cu_grid_cell(
-                &grid, cu_short_source(arena, line->text, cu_columns_in(document, SOURCE_COLUMNS)));
+            cu_grid_cell(&grid,
+                         cu_elide_end(arena, line->text, cu_columns_in(document, SOURCE_COLUMNS)));
         else
             cu_grid_cell(&grid, cu_short_function(arena, line->function,
                                                   cu_columns_in(document, SOURCE_COLUMNS)));

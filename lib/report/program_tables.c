@@ -169,8 +169,12 @@ void cu_add_program(CuDocument *document, const CuProgram *program) {
     cu_end_section(document);
 }
 
-void cu_add_program_problems(CuDocument *document, const CuProgram *program) {
+void cu_add_program_findings(CuDocument *document, const CuProgram *program) {
     add_results(document, program, CU_STATUS_WARN);
+}
+
+void cu_add_program_problems(CuDocument *document, const CuProgram *program) {
+    cu_add_program_findings(document, program);
     if (program->status == CU_STATUS_FAIL && program->baseline_comparison)
         add_growth(document, program, "Function", &program->baseline_comparison->functions,
                    BRIEF_ROWS);

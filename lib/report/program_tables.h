@@ -8,7 +8,9 @@
 
 /* One table, with a row for each program. */
 void cu_add_program_rows(CuDocument *document, const CuPrograms *programs);
-/* The limits that it did not pass, and the functions that grew when it failed. */
+/* The limits that it failed or came near. */
+void cu_add_program_findings(CuDocument *document, const CuProgram *program);
+/* Those, and the functions that grew when it failed. */
 void cu_add_program_problems(CuDocument *document, const CuProgram *program);
 /* All that is known of it, under a heading. */
 void cu_add_program(CuDocument *document, const CuProgram *program);

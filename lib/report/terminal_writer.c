@@ -211,18 +211,6 @@ static void write_table(CuDocument *document, const CuGrid *grid) {
     finish_block(document, &lines);
 }
 
-static void write_code(CuDocument *document, CuText code) {
-    CuBuffer lines = {0};
-    start_block(document, CU_BLOCK_CODE);
-    while (code.length) {
-        CuText line = cu_take_until(&code, '\n');
-        cu_put_repeated(&lines, ' ', line.length ? indent_of(document) : 0);
-        cu_put_terminal(&lines, line);
-        cu_putc(&lines, '\n');
-    }
-    finish_block(document, &lines);
-}
-
 /* Removes one word of the shell's, whose quotes may hold spaces. */
 static CuText take_shell_word(CuText *command) {
     size_t length = 0;
@@ -267,5 +255,4 @@ static void write_command(CuDocument *document, CuText lead, CuText command) {
     finish_block(document, &lines);
 }
 
-const CuDocumentWriter cu_terminal_writer = {write_text, write_finding, write_table, write_code,
-                                             write_command};
+const CuDocumentWriter cu_terminal_writer = {write_text, write_finding, write_table, write_command};

@@ -1,6 +1,7 @@
 #include "builds.h"
 
 #include "base/number.h"
+#include "base/path.h"
 #include "base/utf8.h"
 #include "io/output.h"
 
@@ -99,9 +100,8 @@ static bool attach_symbols(CuContext *context, CuArena *arena, CuText path, CuBu
 /* Where `cargo build-sbf` leaves the unstripped build of a file in target/deploy. */
 static CuTexts usual_symbol_files(CuArena *arena, const char *path) {
     static const char *const triples[] = {"sbpf", "sbpfv1", "sbpfv2", "sbpfv3", "sbf"};
-    const char *slash = strrchr(path, '/');
-    CuText folder = cu_span(path, slash ? slash + 1 : path);
-    const char *file = cu_end(folder);
+    const char *file = cu_last_part(cu_text(path)).data;
+    CuText folder = cu_span(path, file);
     CuText stem = cu_path_stem(cu_text(file));
     CuTexts paths = {0};
     cu_add_remark(arena, &paths, "%.*sdebug/%s.debug", CU_SHOW(folder), file);

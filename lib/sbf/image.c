@@ -152,7 +152,9 @@ static bool load_sections(CuContext *context, CuImage *image) {
 }
 
 static bool read_layout(CuContext *context, CuImage *image) {
-    return image->header.e_shnum ? read_sections(context, image) : read_segments(context, image);
+    if (image->header.e_shnum)
+        return read_sections(context, image);
+    return read_segments(context, image);
 }
 
 bool cu_read_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size) {

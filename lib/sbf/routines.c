@@ -121,11 +121,16 @@ void cu_find_routines(CuImage *image) {
         const CuSymbol *symbol =
             marks[first].symbol ? &symbols->items[marks[first].symbol - 1] : NULL;
         CuRoutine routine = {.first = first, .unnamed = !symbol && first != entry};
-        routine.end = symbol && symbol->size ? end_of_symbol(image, marks, first, symbol->size)
-                                             : find_end(image, marks, first);
-        routine.name = symbol            ? cu_readable_name(&image->arena, symbol->name)
-                       : routine.unnamed ? name_by_content(image, &routine)
-                                         : CU_TEXT("entrypoint");
+        if (symbol && symbol->size)
+            routine.end = end_of_symbol(image, marks, first, symbol->size);
+        else
+            routine.end = find_end(image, marks, first);
+        if (symbol)
+            routine.name = cu_readable_name(&image->arena, symbol->name);
+        else if (routine.unnamed)
+            routine.name = name_by_content(image, &routine);
+        else
+            routine.name = CU_TEXT("entrypoint");
         routine.crate = cu_crate_of(routine.name);
         *CU_APPEND(&image->arena, image->routines) = routine;
         first = routine.end;

@@ -30,7 +30,6 @@ static void add_every_block(CuDocument *document, CuText text) {
     cu_finding(document, (CuFinding){text.data, CU_RED, text, text});
     add_table(document, CU_LEFT, text);
     cu_open_fold(document, text);
-    cu_code(document, text);
     cu_command(document, text, text);
     cu_close_fold(document);
 }
@@ -88,12 +87,6 @@ TEST(a_findings_word_may_be_wider_than_the_page) {
     cu_finding(&document,
                (CuFinding){.word = cu_format(&arena, "%0300d", 7).data, .text = CU_TEXT("a")});
     assert_true(cu_ends(cu_buffer_text(&out), "007 a\n"));
-}
-
-TEST(code_cannot_close_its_fence) {
-    CuDocument document = open_document(&cu_markdown_writer);
-    cu_code(&document, CU_TEXT("```\n# a"));
-    assert_text(cu_buffer_text(&out), "``````\n```\n# a\n``````\n");
 }
 
 TEST(a_paragraph_opens_no_markdown_block) {
@@ -154,7 +147,6 @@ int main(void) {
         cmocka_unit_test(no_block_starts_a_workflow_command),
         cmocka_unit_test(no_block_of_html_holds_a_logs_markup),
         cmocka_unit_test(a_findings_word_may_be_wider_than_the_page),
-        cmocka_unit_test(code_cannot_close_its_fence),
         cmocka_unit_test(a_paragraph_opens_no_markdown_block),
         cmocka_unit_test(each_kind_of_column_gives_way_in_its_own_place),
         cmocka_unit_test(a_long_command_breaks_between_words),

@@ -32,11 +32,12 @@ static bool make_tag(CuInvocation *invocation, CuText marker, CuComment *comment
 }
 
 static bool make_body(CuInvocation *invocation, CuText input, CuComment *comment) {
-    if (invocation->operands.count + (input.data != NULL) > 1)
+    const CuTexts *operands = &invocation->operands;
+    if (operands->count > 1 || (operands->count && input.data))
         return cu_fail(invocation->context, CU_EXIT_USAGE, "give one file of Markdown");
-    const char *path = input.data                   ? input.data
-                       : invocation->operands.count ? invocation->operands.items[0].data
-                                                    : "-";
+    if (operands->count)
+        input = operands->items[0];
+    const char *path = input.data ? input.data : "-";
     CuText markdown = {0};
     if (!cu_read_text_file(invocation->context, invocation->arena, path, MAX_INPUT_BYTES,
                            &markdown))

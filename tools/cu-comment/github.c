@@ -146,8 +146,9 @@ static bool create(Client *client) {
     Reply reply;
     if (!call(client, request, &client->arena, &reply))
         return false;
-    return cu_http_succeeded(reply.status) ? tell(client, "posted")
-                                           : refused(client, request.what, &reply);
+    if (!cu_http_succeeded(reply.status))
+        return refused(client, request.what, &reply);
+    return tell(client, "posted");
 }
 
 static bool update(Client *client, const CuValue *old) {
@@ -165,8 +166,18 @@ static bool update(Client *client, const CuValue *old) {
         return false;
     if (reply.status == 404) /* deleted since it was listed */
         return create(client);
-    return cu_http_succeeded(reply.status) ? tell(client, "updated")
-                                           : refused(client, request.what, &reply);
+    if (!cu_http_succeeded(reply.status))
+        return refused(client, request.what, &reply);
+    return tell(client, "updated");
+}
+
+static bool update_or_create(Client *client) {
+    const CuValue *old = NULL;
+    if (!find_comment(client, &old))
+        return false;
+    if (old)
+        return update(client, old);
+    return create(client);
 }
 
 static bool connect_to_github(Client *client, const CuCommentSettings *settings) {
@@ -195,9 +206,7 @@ static bool connect_to_github(Client *client, const CuCommentSettings *settings)
 bool cu_post_comment(CuContext *context, const CuCommentSettings *settings,
                      const CuComment *comment) {
     Client client = {.context = context, .comment = comment};
-    const CuValue *old = NULL;
-    bool ok = connect_to_github(&client, settings) && find_comment(&client, &old) &&
-              (old ? update(&client, old) : create(&client));
+    bool ok = connect_to_github(&client, settings) && update_or_create(&client);
     if (client.read_only)
         cu_note(context, CU_NOTE,
                 "no comment was posted: the token is read-only, as it is for a pull request from a "

@@ -144,7 +144,8 @@ static CuText log_sites(const Subject *subject) {
     for (size_t slot = 0; slot < image->slot_count; slot++)
         if (cu_instruction_at(image, slot).opcode == CU_OP_CALL) {
             const CuSyscall *syscall = cu_callee_of(image, slot).syscall;
-            count += syscall && syscall->tariff == CU_TARIFF_LOG;
+            if (syscall && syscall->tariff == CU_TARIFF_LOG)
+                count++;
         }
     return count < MANY_LOG_SITES
                ? (CuText){0}

@@ -1,7 +1,6 @@
 #include "command.h"
 
 #include "cli/symbol_options.h"
-#include "io/output.h"
 #include "measure.h"
 #include "model/program_change.h"
 #include "options.h"
@@ -62,20 +61,10 @@ static bool describe_all(CuInvocation *invocation, CuBuilds *builds, CuPrograms 
     return true;
 }
 
-/* A terminal has a person at it, who has no use for a record. */
 static bool draw(CuInvocation *invocation, CuBuilds *builds) {
     CuReport report = {0};
-    if (!describe_all(invocation, builds, &report.programs))
-        return false;
-    CuBuffer out = {0};
-    CuDocument document = {.writer = &cu_terminal_writer,
-                           .arena = invocation->arena,
-                           .out = &out,
-                           .colour = cu_wants_colour(STDOUT_FILENO)};
-    cu_add_binaries(&document, &report);
-    bool ok = cu_write_stdout(invocation->context, cu_buffer_text(&out));
-    cu_buffer_free(&out);
-    return ok;
+    return describe_all(invocation, builds, &report.programs) &&
+           cu_print_binaries(invocation->context, invocation->arena, &report);
 }
 
 static bool write_records(CuInvocation *invocation, CuBuilds *builds) {
@@ -91,8 +80,11 @@ static bool write_records(CuInvocation *invocation, CuBuilds *builds) {
 
 static bool run(CuInvocation *invocation) {
     CuBuilds builds = {0};
-    bool ok =
-        isatty(STDOUT_FILENO) ? draw(invocation, &builds) : write_records(invocation, &builds);
+    bool ok = false;
+    if (isatty(STDOUT_FILENO))
+        ok = draw(invocation, &builds);
+    else
+        ok = write_records(invocation, &builds);
     cu_close_builds(&builds);
     return ok;
 }

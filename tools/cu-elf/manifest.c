@@ -1,11 +1,11 @@
 /* The settings in Cargo.toml that decide a program's size. */
 #include "measure.h"
 
+#include "base/path.h"
 #include "data/value.h"
 #include "io/output.h"
+#include "io/paths.h"
 #include "sbf/builds.h"
-
-#include <stdlib.h>
 
 typedef struct Manifest {
     const char *path;
@@ -20,9 +20,9 @@ typedef struct Review {
 static void report(const Review *review, const Manifest *manifest, const CuValue *value,
                    CuSeverity severity, const char *id, const char *title, const char *advice) {
     CuArena *arena = review->arena;
-    CuText place =
-        value ? cu_format(arena, "%s:%llu", manifest->path, (unsigned long long)value->line)
-              : cu_format(arena, "%s does not set it", manifest->path);
+    CuText place = cu_format(arena, "%s does not set it", manifest->path);
+    if (value)
+        place = cu_format(arena, "%s:%llu", manifest->path, (unsigned long long)value->line);
     *CU_APPEND(arena, *review->diagnostics) =
         (CuDiagnostic){.id = cu_text(id),
                        .title = cu_text(title),
@@ -90,26 +90,22 @@ static void review_profile(const Review *review, const Manifest *root) {
 static bool find_root(CuContext *context, CuArena *arena, Manifest *root) {
     if (cu_value_get(&root->root, "workspace"))
         return true;
-    char *folder = realpath(root->path, NULL);
-    char *slash = folder ? strrchr(folder, '/') : NULL;
-    bool ok = true;
-    while (ok && slash) {
-        *slash = '\0';
-        slash = strrchr(folder, '/');
-        if (!slash)
-            break;
-        Manifest above = {cu_format(arena, "%.*s/Cargo.toml", (int)(slash - folder), folder).data,
-                          {.kind = CU_VALUE_NULL}};
-        ok = !cu_file_exists(above.path) ||
-             cu_load_document(context, arena, above.path, &above.root);
-        if (ok && cu_value_get(&above.root, "workspace")) {
+    CuText folder = cu_parent_path(cu_resolve_path(arena, root->path));
+    while (folder.length) {
+        folder = cu_parent_path(folder);
+        const char *path = cu_join(arena, folder, CU_TEXT("/Cargo.toml")).data;
+        CuValue above;
+        if (!cu_file_exists(path))
+            continue;
+        if (!cu_load_document(context, arena, path, &above))
+            return false;
+        if (cu_value_get(&above, "workspace")) {
             /* An absolute path would make reports differ from machine to machine. */
-            *root = (Manifest){"the workspace's Cargo.toml", above.root};
-            break;
+            *root = (Manifest){"the workspace's Cargo.toml", above};
+            return true;
         }
     }
-    free(folder);
-    return ok;
+    return true;
 }
 
 bool cu_advise_on_manifest(CuContext *context, CuArena *arena, const char *path,

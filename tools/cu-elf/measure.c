@@ -53,8 +53,9 @@ static void add_function(CuArena *arena, const CuImage *image, const CuRoutine *
 static int largest_function_first(const void *a, const void *b) {
     const CuFunction *left = a;
     const CuFunction *right = b;
-    return left->size != right->size ? cu_order(right->size, left->size)
-                                     : cu_order(left->address, right->address);
+    if (left->size != right->size)
+        return cu_order(right->size, left->size);
+    return cu_order(left->address, right->address);
 }
 
 static CuSizes measure_sections(CuArena *arena, const CuImage *image) {
@@ -110,8 +111,9 @@ typedef struct Piece {
 static int largest_piece_first(const void *a, const void *b) {
     const Piece *left = a;
     const Piece *right = b;
-    return left->size != right->size ? cu_order(right->size, left->size)
-                                     : cu_order(left->address, right->address);
+    if (left->size != right->size)
+        return cu_order(right->size, left->size);
+    return cu_order(left->address, right->address);
 }
 
 /* A piece of read-only data runs from one address that something refers to, up to the next. */

@@ -64,7 +64,8 @@ static void find_separator(Reader *reader) {
 static char take_byte(Reader *reader) {
     char c = reader->rest.data[0];
     reader->rest = cu_after(reader->rest, 1);
-    reader->line += c == '\n';
+    if (c == '\n')
+        reader->line++;
     return c;
 }
 

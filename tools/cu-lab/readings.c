@@ -169,7 +169,8 @@ static bool read_unbracketed(Visit *visit, const CuFrame *frame) {
         return true;
     if (frame->instruction.length)
         return add_reading(visit, frame->instruction, reading_of(visit, frame));
-    visit->readings->nameless_failures += frame->status == CU_OUTCOME_FAILED;
+    if (frame->status == CU_OUTCOME_FAILED)
+        visit->readings->nameless_failures++;
     return true;
 }
 
@@ -214,7 +215,8 @@ bool cu_lab_read(CuContext *context, CuLabReadings *readings, const CuTransactio
     for (size_t i = 0; ok && i < frames->count; i++)
         ok = bracketed[i] || read_unbracketed(&visit, &frames->items[i]);
     readings->transactions++;
-    readings->damaged += transaction->unseen != CU_DAMAGE_NONE;
+    if (transaction->unseen != CU_DAMAGE_NONE)
+        readings->damaged++;
     cu_arena_free(&visit.scratch);
     return ok;
 }

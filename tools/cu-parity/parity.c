@@ -32,7 +32,9 @@ static bool read_operands(CuInvocation *invocation, CuParityTable *table) {
                        CU_PARITY_MAX_REPORTS);
     CU_EACH (const CuText, operand, invocation->operands) {
         CuText path = *operand;
-        CuText name = cu_contains(path, "=") ? cu_take_until(&path, '=') : cu_path_stem(path);
+        CuText name = cu_path_stem(path);
+        if (cu_contains(path, "="))
+            name = cu_take_until(&path, '=');
         if (!name.length || !path.length)
             return cu_fail(context, CU_EXIT_USAGE, "`%s` is not NAME=REPORT.json", operand->data);
         if (implementation_named(table, name))

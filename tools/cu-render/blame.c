@@ -50,7 +50,9 @@ static void add_paths(CuDocument *document, const CuBlames *rows, size_t most) {
 /* Said only when some of the change is in other programs. */
 static void add_own_share(CuDocument *document, const CuComparison *comparison) {
     double own = comparison->own_delta_units.value;
-    int64_t own_change = own < 0 ? cu_change(cu_round(-own), 0) : cu_change(0, cu_round(own));
+    int64_t own_change = cu_change(0, cu_round(own));
+    if (own < 0)
+        own_change = cu_change(cu_round(-own), 0);
     if (!comparison->own_delta_units.known || own_change == comparison->delta_units)
         return;
     cu_item(

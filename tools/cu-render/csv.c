@@ -1,8 +1,8 @@
 /* A row for each scenario, and one for anything else that keeps the run from passing. */
 #include "base/number.h"
+#include "binary_csv.h"
 #include "formats.h"
 #include "record/records.h"
-#include "report/binary.h"
 #include "wording.h"
 
 #include <inttypes.h>

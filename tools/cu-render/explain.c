@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "blame.h"
 #include "limits.h"
+#include "model/client_limit.h"
 #include "model/solana.h"
 #include "record/records.h"
 #include "record/verdict.h"
@@ -17,6 +18,7 @@
 enum {
     BARS = 8,
     BAR_COLUMNS = 40,
+    SHOWN_LIMITS = 5,
     DEFAULT_MARGIN_PCT = 10,
     EXAMPLE_PRICE = 10000,
     MICRO = 1000000
@@ -148,9 +150,12 @@ static CuCount unit_price_of(const CuPage *page) {
     return page->unit_price.known ? page->unit_price : page->subject->measurement.unit_price;
 }
 
-static CuCount add_limits(CuDocument *document, const CuPage *page) {
-    double margin = page->margin_pct.known ? page->margin_pct.value : DEFAULT_MARGIN_PCT;
-    return cu_add_client_limits(document, page->report, page->subject, margin);
+static double margin_of(const CuPage *page) {
+    return page->margin_pct.known ? page->margin_pct.value : DEFAULT_MARGIN_PCT;
+}
+
+static CuTransactionLimits limits_of(const CuPage *page) {
+    return cu_scenario_limits(page->arena, page->report, page->subject, margin_of(page));
 }
 
 static void add_fee(CuDocument *document, const CuPage *page, uint64_t limit) {
@@ -165,6 +170,39 @@ static void add_fee(CuDocument *document, const CuPage *page, uint64_t limit) {
             document, "On its present limit of %s it is %s.", cu_grouped(requested.value).text,
             cu_grouped(priority_fee(cu_min(requested.value, CU_MAX_COMPUTE_LIMIT), micro_lamports))
                 .text);
+}
+
+static void add_limit(CuDocument *document, const CuTransactionLimit *limit) {
+    CuArena *arena = document->arena;
+    CuText names = {0};
+    CU_EACH (const CuText, name, limit->instructions)
+        names = cu_listed(arena, names, cu_display_name(arena, *name));
+    CuText line = cu_format(arena, "n/a for %.*s", CU_SHOW(names));
+    if (limit->cu_estimate.known)
+        line = cu_format(arena, "%s CU for %.*s (measured %s, headroom %s)",
+                         cu_grouped(limit->cu_estimate.value).text, CU_SHOW(names),
+                         cu_grouped(limit->measured_cu.value).text,
+                         cu_grouped(limit->headroom_cu.value).text);
+    if (limit->reason.length)
+        line = cu_format(arena, "%s: %.*s", line.data, CU_SHOW(limit->reason));
+    cu_item(document, line);
+}
+
+static void add_limits(CuDocument *document, const CuPage *page) {
+    CuTransactionLimits limits = limits_of(page);
+    cu_heading(document, CU_TEXT("The compute limit to request"));
+    if (!limits.count) {
+        cu_say(document, "n/a: no transaction that succeeded has this as one of its instructions.");
+        return;
+    }
+    for (size_t i = 0; i < cu_min(limits.count, SHOWN_LIMITS); i++)
+        add_limit(document, &limits.items[i]);
+    cu_say(document,
+           "A limit is for the whole transaction. It adds %d CU for two Compute Budget "
+           "instructions, headroom for other keys, and %g%%. `--format limits` lists them all.",
+           CU_CLIENT_BUDGET_INSTRUCTIONS_CU, margin_of(page));
+    if (limits.items[0].cu_estimate.known)
+        add_fee(document, page, limits.items[0].cu_estimate.value);
 }
 
 static void explain(const CuPage *page, const CuDocumentWriter *writer) {
@@ -184,12 +222,8 @@ static void explain(const CuPage *page, const CuDocumentWriter *writer) {
         add_confidence(&document, scenario->confidence);
     if (scenario->diagnostics.count)
         add_diagnostics(&document, &scenario->diagnostics);
-    if (!measured)
-        return;
-    cu_heading(&document, CU_TEXT("The compute limit to request"));
-    CuCount limit = add_limits(&document, page);
-    if (limit.known)
-        add_fee(&document, page, limit.value);
+    if (measured)
+        add_limits(&document, page);
 }
 
 void cu_render_explanation(const CuPage *page) {
@@ -219,10 +253,9 @@ static const CuShape explanation_shape = CU_SHAPE("explanation", Explanation, ex
 
 void cu_render_explanation_json(const CuPage *page) {
     Explanation explanation = {.scenario = *page->subject};
-    CuDocument unread = {.writer = &cu_csv_writer, .arena = page->arena, .out = &(CuBuffer){0}};
-    if (page->subject->call_tree)
-        explanation.compute_limit = add_limits(&unread, page);
-    cu_buffer_free(unread.out);
+    CuTransactionLimits limits = limits_of(page);
+    if (limits.count)
+        explanation.compute_limit = limits.items[0].cu_estimate;
     CuCount price = unit_price_of(page);
     if (explanation.compute_limit.known && price.known)
         explanation.priority_fee_lamports =

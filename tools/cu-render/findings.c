@@ -6,7 +6,7 @@
 #include "report/names.h"
 #include "topics.h"
 
-/* Information that holds for four in five scenarios, of five or more, tells none of them apart. */
+/* A remark that applies to four in five scenarios does not help to tell them apart. */
 static bool is_commonplace(const CuTopic *topic, size_t scenarios) {
     enum { FEWEST = 5 };
     const CuDiagnostic *diagnostic = topic->source;

@@ -166,7 +166,9 @@ static const char *title_of(const CuReport *report, const CuFlameGraph *graph) {
 static int order_by_total(const void *left, const void *right) {
     const CuFlame *a = *(CuFlame *const *)left;
     const CuFlame *b = *(CuFlame *const *)right;
-    return a->total == b->total ? cu_compare(a->name, b->name) : cu_order(b->total, a->total);
+    if (a->total != b->total)
+        return cu_order(b->total, a->total);
+    return cu_compare(a->name, b->name);
 }
 
 /* It has no script, so that GitHub and image viewers show it. */

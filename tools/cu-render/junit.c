@@ -3,9 +3,10 @@
 #include "blame.h"
 #include "formats.h"
 #include "record/verdict.h"
-#include "report/binary.h"
 #include "test_changes.h"
 #include "wording.h"
+
+#include <inttypes.h>
 
 static void put_lines(CuBuffer *out, const CuTexts *lines) {
     CU_EACH (const CuText, line, *lines) {
@@ -45,6 +46,36 @@ static void put_scenario(const CuPage *page, const CuScenario *scenario) {
     put_test_case(page->out, scenario->name, scenario->status, cu_is_failing(scenario), &lines);
 }
 
+/* One element however many limits it broke, since some readers take no more. */
+static void put_problems(CuBuffer *out, const CuProgram *program) {
+    bool open = false;
+    CU_EACH (const CuPolicyResult, result, program->policy_results) {
+        if (result->status < CU_STATUS_UNKNOWN)
+            continue;
+        if (!open) {
+            cu_puts(out, "    <failure message=\"");
+            cu_put_xml(out, result->message);
+            cu_puts(out, "\">");
+        }
+        open = true;
+        cu_put_xml(out, result->message);
+        cu_putc(out, '\n');
+    }
+    if (open)
+        cu_puts(out, "</failure>\n");
+}
+
+static void put_programs(const CuPage *page) {
+    CU_EACH (const CuProgram, program, page->report->programs) {
+        cu_puts(page->out, "  <testcase classname=\"programs\" name=\"");
+        cu_put_xml(page->out, program->name);
+        cu_puts(page->out, "\" time=\"0\">\n");
+        put_problems(page->out, program);
+        cu_printf(page->out, "    <system-out>%" PRIu64 " bytes</system-out>\n  </testcase>\n",
+                  program->size);
+    }
+}
+
 static void put_test_changes(const CuPage *page) {
     CuTestChanges changes = cu_find_test_changes(page->arena, page->report);
     CuTexts lines = cu_describe_test_changes(page->arena, &changes, SIZE_MAX);
@@ -65,8 +96,7 @@ void cu_render_junit(const CuPage *page) {
     CU_EACH (const CuProgram, program, report->programs)
         if (program->status >= CU_STATUS_UNKNOWN)
             failures++;
-    /* What could not be measured is a failure too, as in cu-profiler, so there is never an error.
-     */
+    /* As in cu-profiler, what could not be measured is a failure, and never an error. */
     cu_printf(page->out,
               "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"cu-profiler\" "
               "tests=\"%zu\" failures=\"%zu\" errors=\"0\" time=\"0\">\n",
@@ -76,7 +106,7 @@ void cu_render_junit(const CuPage *page) {
     CU_EACH (CuVerdict, verdict, *verdicts)
         put_test_case(page->out, CU_TEXT(CU_WHOLE_RUN), CU_STATUS_UNKNOWN, true,
                       &(CuTexts){&verdict->reason, 1, 1});
-    cu_render_binaries_junit(page);
+    put_programs(page);
     put_test_changes(page);
     cu_puts(page->out, "</testsuite>\n");
 }

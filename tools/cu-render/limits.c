@@ -5,7 +5,6 @@
 #include "model/client_limit.h"
 #include "model/costs.h"
 #include "model/solana.h"
-#include "report/names.h"
 
 typedef struct Limit {
     CuText name;
@@ -149,42 +148,14 @@ static int order_by_estimate(const void *left, const void *right) {
     return cu_compare(a->instructions.items[0], b->instructions.items[0]);
 }
 
-static void add_limit(CuDocument *document, const CuTransactionLimit *limit) {
-    CuArena *arena = document->arena;
-    CuText names = {0};
-    CU_EACH (const CuText, name, limit->instructions)
-        names = cu_listed(arena, names, cu_display_name(arena, *name));
-    CuText line = cu_format(arena, "n/a for %.*s", CU_SHOW(names));
-    if (limit->cu_estimate.known)
-        line = cu_format(arena, "%s CU for %.*s (measured %s, headroom %s)",
-                         cu_grouped(limit->cu_estimate.value).text, CU_SHOW(names),
-                         cu_grouped(limit->measured_cu.value).text,
-                         cu_grouped(limit->headroom_cu.value).text);
-    if (limit->reason.length)
-        line = cu_format(arena, "%s: %.*s", line.data, CU_SHOW(limit->reason));
-    cu_item(document, line);
-}
-
-CuCount cu_add_client_limits(CuDocument *document, const CuReport *report,
-                             const CuScenario *scenario, double margin_pct) {
-    enum { MOST_SHOWN = 5 };
-    CuArena *arena = document->arena;
+CuTransactionLimits cu_scenario_limits(CuArena *arena, const CuReport *report,
+                                       const CuScenario *scenario, double margin_pct) {
     CuTransactionLimits all = cu_transaction_limits(arena, report, margin_pct);
-    CuTransactionLimits holding = {0};
+    CuTransactionLimits found = {0};
     CU_EACH (const CuTransactionLimit, limit, all)
         if (limit->instructions.count && scenario->call_tree &&
             holds_sample(arena, limit, &scenario->call_tree->children))
-            *CU_APPEND(arena, holding) = *limit;
-    if (!holding.count) {
-        cu_say(document, "n/a: no transaction that succeeded has this as one of its instructions.");
-        return (CuCount){0};
-    }
-    CU_SORT(holding, order_by_estimate);
-    for (size_t i = 0; i < cu_min(holding.count, MOST_SHOWN); i++)
-        add_limit(document, &holding.items[i]);
-    cu_say(document,
-           "A limit is for the whole transaction. It adds %d CU for two Compute Budget "
-           "instructions, headroom for other keys, and %g%%. `--format limits` lists them all.",
-           CU_CLIENT_BUDGET_INSTRUCTIONS_CU, margin_pct);
-    return holding.items[0].cu_estimate;
+            *CU_APPEND(arena, found) = *limit;
+    CU_SORT(found, order_by_estimate);
+    return found;
 }

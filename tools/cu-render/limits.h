@@ -4,7 +4,6 @@
 
 #include "base/context.h"
 #include "data/shape.h"
-#include "report/document.h"
 
 #include <cu/report.h>
 
@@ -28,11 +27,8 @@ CuTransactionLimits cu_transaction_limits(CuArena *arena, const CuReport *report
 /* Says why, when the report has no limit for any transaction. */
 void cu_note_missing_limits(CuContext *context, const CuReport *report);
 
-/*
- * Writes the limit of each transaction that holds the scenario's instruction, and returns the
- * greatest. When there is none, it writes why.
- */
-CuCount cu_add_client_limits(CuDocument *document, const CuReport *report,
-                             const CuScenario *scenario, double margin_pct);
+/* Of the transactions that have the scenario's instruction, the greatest first. */
+CuTransactionLimits cu_scenario_limits(CuArena *arena, const CuReport *report,
+                                       const CuScenario *scenario, double margin_pct);
 
 #endif

@@ -173,8 +173,9 @@ static bool draw_transaction(Renderer *renderer, const CuTransaction *transactio
 
 static bool push(CuStage *stage, CuRecord *record) {
     Renderer *renderer = (Renderer *)stage;
-    return record->type == CU_RECORD_TRANSACTION ? draw_transaction(renderer, record->transaction)
-                                                 : cu_forward(stage, record);
+    if (record->type == CU_RECORD_TRANSACTION)
+        return draw_transaction(renderer, record->transaction);
+    return cu_forward(stage, record);
 }
 
 static bool finish(CuStage *stage) {

@@ -118,7 +118,10 @@ static CuReasons own_reasons(const Review *review, const CuScenario *scenario) {
     return own;
 }
 
-/* What needs attention is told sentence by sentence, and the others kind by kind. */
+/*
+ * Groups the reasons, so that each is given once. For a scenario that needs attention, only equal
+ * sentences are grouped. For the others, so are sentences that differ in their figures.
+ */
 static void divide_reasons(Review *review) {
     CuArena *arena = review->page->arena;
     for (size_t i = 0; i < review->all.count; i++) {

@@ -133,7 +133,9 @@ CuText cu_describe_verdict(CuArena *arena, const CuReport *report) {
     CuStatus status = status_of(&report->summary);
     if (!gated && status == CU_STATUS_PASS)
         return cu_text(ungated);
-    CuText name = gated ? cu_name_verdict(arena, report) : cu_text(cu_status_word(status));
+    CuText name = cu_text(cu_status_word(status));
+    if (gated)
+        name = cu_name_verdict(arena, report);
     CuText why = deciding_reason(report, &report->summary.verdicts);
     if (!why.length) {
         CuText programs = describe_programs(arena, report);

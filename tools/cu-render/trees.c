@@ -45,9 +45,10 @@ static CuText describe_frame(CuArena *arena, const CuFrame *frame) {
                          CU_SHOW(named->constraint));
     if (frame->status == CU_OUTCOME_FAILED)
         return cu_format(arena, "%s  failed: %.*s", name.data, CU_SHOW(frame->error));
-    return frame->damage ? cu_format(arena, "%s  (%s)", name.data,
-                                     cu_enum_name(cu_damage_names, frame->damage))
-                         : name;
+    if (frame->damage)
+        return cu_format(arena, "%s  (%s)", name.data,
+                         cu_enum_name(cu_damage_names, frame->damage));
+    return name;
 }
 
 static void add_frame(TreeDrawing *drawing, const CuFrame *frame, size_t index, size_t level);
@@ -58,8 +59,7 @@ typedef struct Calls {
     size_t next;
     CuStretches stretches;
     size_t next_stretch;
-    bool has_scopes; /* under which a stretch would seem to be a part of one, so they all come last
-                      */
+    bool has_scopes; /* then the stretches come last, or they would seem to be inside a scope */
 } Calls;
 
 /* The parts of the frame's own cost that end by its next call. */

@@ -10,11 +10,15 @@ bool cu_is_approved(const CuScenario *scenario) {
     return scenario->baseline_comparison && scenario->baseline_comparison->approved;
 }
 
+static bool fails_the_run(const CuScenario *scenario) {
+    return scenario->verdicts.count > 0;
+}
+
 static int most_urgent_first(const void *a, const void *b) {
     const CuScenario *first = *(const CuScenario *const *)a;
     const CuScenario *second = *(const CuScenario *const *)b;
-    if (!first->verdicts.count != !second->verdicts.count)
-        return first->verdicts.count ? -1 : 1;
+    if (fails_the_run(first) != fails_the_run(second))
+        return fails_the_run(first) ? -1 : 1;
     if (first->status != second->status)
         return cu_order(second->status, first->status);
     if (cu_is_approved(first) != cu_is_approved(second))
@@ -108,16 +112,19 @@ static CuText describe_diagnostic(CuArena *arena, const CuDiagnostic *diagnostic
                      CU_SHOW(diagnostic->evidence), CU_SHOW(diagnostic->recommendation));
 }
 
+static CuText describe_approval(CuArena *arena, const CuComparison *comparison) {
+    CuFigure change = cu_signed(comparison->delta_units);
+    if (comparison->delta_pct.known)
+        change = cu_signed_percent(comparison->delta_pct.value);
+    return cu_format(arena, "approved: %s to %s CU (%s) against the target branch",
+                     cu_grouped(comparison->baseline_units).text,
+                     cu_grouped(comparison->current_units).text, change.text);
+}
+
 static void add_comparison(CuArena *arena, const CuScenario *scenario, CuReasons *reasons) {
     const CuComparison *comparison = scenario->baseline_comparison;
     if (comparison->approved)
-        add_sentence(arena, reasons,
-                     cu_format(arena, "approved: %s to %s CU (%s) against the target branch",
-                               cu_grouped(comparison->baseline_units).text,
-                               cu_grouped(comparison->current_units).text,
-                               comparison->delta_pct.known
-                                   ? cu_signed_percent(comparison->delta_pct.value).text
-                                   : cu_signed(comparison->delta_units).text));
+        add_sentence(arena, reasons, describe_approval(arena, comparison));
     if (comparison->baseline_name.length)
         add_reason(arena, reasons, CU_TEXT("renamed"),
                    cu_join(arena, CU_TEXT("the baseline has it as "), comparison->baseline_name));

@@ -91,20 +91,10 @@ static bool collect(CuStage *stage, CuRecord *record) {
     return true;
 }
 
-/* A terminal has a person at it, who has no use for a record. */
 static bool draw(CuInvocation *invocation) {
     Collector collector = {.stage = {.push = collect}, .arena = invocation->arena};
-    if (!profile(invocation, &collector.stage))
-        return false;
-    CuBuffer out = {0};
-    CuDocument document = {.writer = &cu_terminal_writer,
-                           .arena = invocation->arena,
-                           .out = &out,
-                           .colour = cu_wants_colour(STDOUT_FILENO)};
-    cu_add_binaries(&document, &collector.report);
-    bool ok = cu_write_stdout(invocation->context, cu_buffer_text(&out));
-    cu_buffer_free(&out);
-    return ok;
+    return profile(invocation, &collector.stage) &&
+           cu_print_binaries(invocation->context, invocation->arena, &collector.report);
 }
 
 static bool run(CuInvocation *invocation) {

@@ -50,17 +50,22 @@ static CuCount field(const Cpi *cpi, uint64_t offset) {
 }
 
 static CuCount key_in(const Cpi *cpi, CuCount owner, uint64_t offset) {
-    return cpi->layout->keys_by_pointer ? cu_shadow_field(cpi->shadow, owner, offset)
-                                        : offset_from(owner, offset);
+    if (cpi->layout->keys_by_pointer)
+        return cu_shadow_field(cpi->shadow, owner, offset);
+    return offset_from(owner, offset);
+}
+
+/* C's account info has the length of its data in place, and Rust's behind an Rc. */
+static CuCount address_of_length(const Cpi *cpi, CuCount info) {
+    if (cpi->layout->keys_by_pointer)
+        return offset_from(info, INFO_DATA);
+    return offset_from(cu_shadow_field(cpi->shadow, info, INFO_DATA), RC_TO_LENGTH);
 }
 
 static void read_accounts(Cpi *cpi, uint64_t infos) {
     for (size_t i = 0; i < cpi->count; i++) {
         CuCount info = cu_count(infos + i * cpi->layout->info_bytes);
-        CuCount length_at =
-            cpi->layout->keys_by_pointer
-                ? offset_from(info, INFO_DATA)
-                : offset_from(cu_shadow_field(cpi->shadow, info, INFO_DATA), RC_TO_LENGTH);
+        CuCount length_at = address_of_length(cpi, info);
         cpi->accounts[i] = (Account){.key = cu_shadow_field(cpi->shadow, info, 0),
                                      .length_at = length_at,
                                      .length = cu_shadow_field(cpi->shadow, length_at, 0)};

@@ -1,5 +1,6 @@
 #include "files.h"
 
+#include "base/number.h"
 #include "io/input.h"
 #include "io/output.h"
 #include "sbf/builds.h"
@@ -20,7 +21,9 @@ static bool fail_to_read(CuContext *context, CuText path) {
 static int shorter_first(const void *a, const void *b) {
     size_t left = ((const CuText *)a)->length;
     size_t right = ((const CuText *)b)->length;
-    return left != right ? (left > right) - (left < right) : cu_order_by_name(a, b);
+    if (left != right)
+        return cu_order(left, right);
+    return cu_order_by_name(a, b);
 }
 
 static void add_entry(CuArena *arena, CuText path, CuTraceFolder *folder) {
@@ -93,19 +96,25 @@ static bool stream(CuContext *context, CuText stem, FILE *registers, FILE *instr
                    whole ? "are empty" : "do not hold the same whole number of steps");
 }
 
-bool cu_replay_files(CuContext *context, CuText stem, CuReplay *replay, CuReplayFault *fault) {
+static FILE *open_part(CuContext *context, CuText stem, const char *extension) {
     CuArena arena = {0};
-    CuText paths[] = {cu_join(&arena, stem, CU_TEXT(".regs")),
-                      cu_join(&arena, stem, CU_TEXT(".insns"))};
+    CuText path = cu_join(&arena, stem, cu_text(extension));
+    FILE *file = fopen(path.data, "rb");
+    if (!file)
+        fail_to_read(context, path);
+    cu_arena_free(&arena);
+    return file;
+}
+
+bool cu_replay_files(CuContext *context, CuText stem, CuReplay *replay, CuReplayFault *fault) {
     *fault = CU_REPLAY_OK;
-    FILE *registers = fopen(paths[0].data, "rb");
-    FILE *instructions = registers ? fopen(paths[1].data, "rb") : NULL;
-    bool ok = instructions ? stream(context, stem, registers, instructions, replay, fault)
-                           : fail_to_read(context, paths[registers != NULL]);
-    if (registers)
-        fclose(registers);
+    FILE *registers = open_part(context, stem, ".regs");
+    if (!registers)
+        return false;
+    FILE *instructions = open_part(context, stem, ".insns");
+    bool ok = instructions && stream(context, stem, registers, instructions, replay, fault);
     if (instructions)
         fclose(instructions);
-    cu_arena_free(&arena);
+    fclose(registers);
     return ok;
 }

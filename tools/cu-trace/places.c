@@ -15,7 +15,7 @@ static CuWork work_of(CuText function) {
     return CU_OTHER_WORK;
 }
 
-/* An instruction of no one line counts for the line that its function begins on. */
+/* An instruction that was merged from several lines counts for its function's first line. */
 static bool add_own_line(CuPlaces *places, CuPlace *place, const CuSourceFrame *frame) {
     CuText name = frame->line ? frame->file : frame->declared_file;
     uint64_t line = frame->line ? frame->line : frame->declared_line;

@@ -2,7 +2,7 @@
 #ifndef CU_PLACES_H
 #define CU_PLACES_H
 
-#include "project.h"
+#include "own_source.h"
 #include "sbf/builds.h"
 
 #include <cu/binary.h>

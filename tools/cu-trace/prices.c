@@ -28,11 +28,18 @@ static CuPrice at_least(uint64_t units) {
 /* A table has 0 for what it does not know. */
 static CuPrice from_table(const CuSyscallUse *use, const uint32_t *table, size_t count,
                           uint64_t index) {
-    return index < count && table[index] ? exactly(table[index])
-                                         : at_least(use->syscall->least_units);
+    if (index < count && table[index])
+        return exactly(table[index]);
+    return at_least(use->syscall->least_units);
 }
 
 #define FROM_TABLE(use, table, index) from_table(use, table, CU_LENGTH(table), index)
+
+static uint64_t price_slice(const CuSyscall *syscall, uint64_t length) {
+    if (syscall->tariff == CU_TARIFF_HASH)
+        return cu_max(MEMORY_UNITS, length / 2);
+    return cu_add(LOG_FIELD_UNITS, length);
+}
 
 /* For a list of (pointer, length) in r1 and r2. */
 static CuPrice price_slices(const CuShadow *shadow, const CuSyscallUse *use) {
@@ -40,9 +47,7 @@ static CuPrice price_slices(const CuShadow *shadow, const CuSyscallUse *use) {
     for (uint64_t i = 0; i < use->r[2] && use->r[2] <= MAX_SLICES; i++) {
         CuCount length = cu_shadow_read(shadow, use->r[1] + i * SLICE_BYTES + 8, 8);
         price.inexact |= !length.known;
-        price.units = cu_add(price.units, use->syscall->tariff == CU_TARIFF_HASH
-                                              ? cu_max(MEMORY_UNITS, length.value / 2)
-                                              : cu_add(LOG_FIELD_UNITS, length.value));
+        price.units = cu_add(price.units, price_slice(use->syscall, length.value));
     }
     return price;
 }

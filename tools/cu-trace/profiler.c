@@ -105,8 +105,7 @@ static bool are_alike(const CuTrace *a, const CuTrace *b) {
            cu_equal(a->profile.scenario, b->profile.scenario);
 }
 
-/* A frame costs at least what its trace shows, so the most expensive trace fits the fewest frames.
- */
+/* A frame costs at least what its trace shows, so the largest trace fits the fewest frames. */
 static bool settle_open_traces(Profiler *profiler) {
     CU_SORT(profiler->open, most_expensive_first);
     const Trace *previous = NULL;
@@ -165,7 +164,9 @@ static bool report_skipped(const Profiler *profiler) {
     }
     if (!count)
         return cu_fail(context, CU_EXIT_UNMEASURED,
-                       "%s holds no trace; run the tests with SBF_TRACE_DIR set to that folder",
+                       "%s holds no trace; run the tests with SBF_TRACE_DIR set to that folder, "
+                       "and in Rust with the `register-tracing` feature of litesvm or mollusk-svm. "
+                       "`cu-ci test --profile` does both for you",
                        job->folders->items[0].data);
     return cu_fail(context, CU_EXIT_UNMEASURED,
                    "found %s trace%s in %s, and none of %s; give the very file that ran, and its "

@@ -2,36 +2,28 @@
 #ifndef CU_TRACE_PROJECT_H
 #define CU_TRACE_PROJECT_H
 
-#include "sbf/debug_info.h"
+#include "base/map.h"
 
-#include <time.h>
-
-/* A file of the project's own source. */
-typedef struct CuSourceFile {
-    CuText path;  /* absolute */
-    CuText shown; /* relative to the project */
-    CuText crate; /* of the nearest Cargo.toml; absent when there is none */
-    time_t changed;
-    CuTexts lines; /* each without its indent */
-} CuSourceFile;
-
-/* Set `folder`, and leave the rest zero. The folder is searched when that is first needed. */
+/* Set `folder`, and leave the rest zero. */
 typedef struct CuProject {
     CuText folder;
     CuArena arena;
     CuText root;      /* the folder's real path */
     CuText workspace; /* the repository or Cargo workspace around it, or else the root */
     CuTexts builds;   /* the paths of .so and .debug files */
-    CuTexts sources;
-    CuMap files;   /* each CuSourceFile that was read, by its path */
-    CuMap matches; /* the files that a name in the debug information may mean */
+    CuTexts sources;  /* the paths of its source files */
+    CuMap files;      /* each CuSourceFile that was read, by its path */
+    CuMap matches;    /* the files that a name in the debug information may mean */
 } CuProject;
 
-/* Searches again, since a test command may build the programs. The likeliest come first. */
-CuTexts cu_find_builds(CuProject *project);
+/*
+ * Fills in `builds`, the likeliest first, and `sources`. It may be called again, since a test
+ * command may build the programs.
+ */
+void cu_search_project(CuProject *project);
 
-/* The file that `frame` names as `file`. NULL for a library's, and when it cannot be found. */
-const CuSourceFile *cu_find_own_source(CuProject *project, const CuSourceFrame *frame, CuText file);
+/* Where toolchains and package managers keep other people's code, and builds their own output. */
+bool cu_is_library_path(CuText path);
 
 void cu_close_project(CuProject *project);
 

@@ -1,5 +1,6 @@
 #include "queue.h"
 
+#include "base/path.h"
 #include "files.h"
 #include "io/output.h"
 #include "io/paths.h"
@@ -96,7 +97,7 @@ static void fold_transaction(Queue *queue, CuArena *scratch, CuText path) {
         return;
     CuHandedTraces *kept = CU_NEW(&queue->arena, CuHandedTraces);
     *kept = handed;
-    cu_map_put(&queue->handed, cu_copy(&queue->arena, cu_text(strrchr(path.data, '/') + 1)), kept);
+    cu_map_put(&queue->handed, cu_copy(&queue->arena, cu_last_part(path)), kept);
 }
 
 static bool input_has_ended(int wait_milliseconds) {
@@ -148,9 +149,9 @@ static void explain(const Queue *queue) {
     if (!queue->seen)
         cu_note(context, CU_NOTE,
                 "no call was traced, so there are no profiles. --profile needs LiteSVM (the npm "
-                "package "
-                "after 1.3.0, or the crate from 0.9) or Mollusk (from 0.8). bankrun, "
-                "solana-program-test and validators cannot trace");
+                "package from 1.4, or the crate from 0.9) or Mollusk (from 0.10), and turns the "
+                "crates' `register-tracing` on by itself. bankrun, solana-program-test and "
+                "validators cannot trace");
     else if (!queue->traces.count)
         cu_note(context, CU_NOTE,
                 "no .so file in this folder is of a program that ran, so there are no profiles; "

@@ -48,6 +48,13 @@ static CuShadowPage *make_page(CuShadow *shadow, uint64_t address) {
     return shadow->pages[region][page_of(address)] = CU_NEW(&shadow->arena, CuShadowPage);
 }
 
+/* A page that does not exist is unknown already, so unknown bytes need no new one. */
+static CuShadowPage *page_to_write(CuShadow *shadow, uint64_t address, bool any_known) {
+    if (any_known)
+        return make_page(shadow, address);
+    return find_page(shadow, address);
+}
+
 static size_t left_in_page(uint64_t address) {
     return PAGE_BYTES - address % PAGE_BYTES;
 }
@@ -104,8 +111,8 @@ void cu_shadow_copy(CuShadow *shadow, uint64_t to, uint64_t from, uint64_t lengt
         uint64_t offset = backward ? left - size : done;
         CuShadowPage piece;
         read_piece(shadow, from + offset, size, piece.bytes, piece.known);
-        CuShadowPage *page = memchr(piece.known, true, size) ? make_page(shadow, to + offset)
-                                                             : find_page(shadow, to + offset);
+        CuShadowPage *page =
+            page_to_write(shadow, to + offset, memchr(piece.known, true, size) != NULL);
         if (page) {
             memcpy(page->bytes + (to + offset) % PAGE_BYTES, piece.bytes, size);
             memcpy(page->known + (to + offset) % PAGE_BYTES, piece.known, size);
@@ -117,7 +124,7 @@ void cu_shadow_copy(CuShadow *shadow, uint64_t to, uint64_t from, uint64_t lengt
 void cu_shadow_fill(CuShadow *shadow, uint64_t address, uint64_t length, CuCount byte) {
     while (length && is_tracked(address)) {
         size_t size = cu_min(length, left_in_page(address));
-        CuShadowPage *page = byte.known ? make_page(shadow, address) : find_page(shadow, address);
+        CuShadowPage *page = page_to_write(shadow, address, byte.known);
         if (page) {
             memset(page->bytes + address % PAGE_BYTES, (unsigned char)byte.value, size);
             memset(page->known + address % PAGE_BYTES, byte.known, size);

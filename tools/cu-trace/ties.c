@@ -17,16 +17,16 @@ typedef struct Call {
 
 typedef CU_LIST(Call) Calls;
 
-typedef struct Tier {
+typedef struct Matcher {
     CuStage stage;
     CuArena arena;
     CuArena scratch;
     CU_LIST(CuHandedTraces *) by_line; /* from line 1; NULL for a line without traces */
     CuMap profiles_by_key;
     CU_LIST(CuProfile *) profiles;
-    uint64_t untied;
+    uint64_t untied; /* the traces that no call has taken */
     bool has_samples;
-} Tier;
+} Matcher;
 
 static CuText traces_named_in(CuArena *arena, CuText line) {
     CuJsonReader reader = cu_json_reader(line, arena);
@@ -44,20 +44,21 @@ static CuText traces_named_in(CuArena *arena, CuText line) {
 }
 
 /* Notes the traces of each whole line in `pending`, and leaves the rest there. */
-static void take_lines(Tier *tier, const CuMap *handed, CuBuffer *pending) {
+static void take_lines(Matcher *matcher, const CuMap *handed, CuBuffer *pending) {
     CuText rest = cu_buffer_text(pending);
     while (memchr(rest.data, '\n', rest.length)) {
-        cu_arena_reset(&tier->scratch);
+        cu_arena_reset(&matcher->scratch);
         CuText line = cu_take_until(&rest, '\n');
-        CuText name = traces_named_in(&tier->scratch, line);
-        tier->has_samples |= cu_starts(line, "{\"cuTest\":");
-        *CU_APPEND(&tier->arena, tier->by_line) = name.length ? cu_map_get(handed, name) : NULL;
+        CuText name = traces_named_in(&matcher->scratch, line);
+        matcher->has_samples |= cu_starts(line, "{\"cuTest\":");
+        *CU_APPEND(&matcher->arena, matcher->by_line) =
+            name.length ? cu_map_get(handed, name) : NULL;
     }
     memmove(pending->data, rest.data, rest.length);
     pending->length = rest.length;
 }
 
-static bool read_names(CuContext *context, Tier *tier, CuText capture, const CuMap *handed) {
+static bool read_names(CuContext *context, Matcher *matcher, CuText capture, const CuMap *handed) {
     CuInput *input = cu_input_open(context, capture.data);
     if (!input)
         return false;
@@ -68,7 +69,7 @@ static bool read_names(CuContext *context, Tier *tier, CuText capture, const CuM
                                &got)) &&
            got) {
         pending.length += got;
-        take_lines(tier, handed, &pending);
+        take_lines(matcher, handed, &pending);
     }
     cu_buffer_free(&pending);
     cu_input_close(input);
@@ -91,8 +92,7 @@ static bool matches(const CuHandedTrace *handed, const CuFrame *frame, Match mat
     uint64_t units = frame->self_units.value;
     if (!cu_equal(trace->profile.program_id, frame->program_id))
         return false;
-    /* Identical invocations leave one file that is named by its hash, so several frames may have
-     * it. */
+    /* Identical invocations leave one file, named by its hash, which their frames share. */
     if (match == SAME_COST && !handed->in_order)
         return trace->units == units;
     bool failed = frame->status != CU_OUTCOME_SUCCESS;
@@ -127,19 +127,19 @@ static void tie_calls(Calls *calls, CuHandedTraces *traces, Match match) {
     }
 }
 
-static void add_call(Tier *tier, const CuTransaction *transaction, const Call *call) {
-    CuArena *arena = &tier->arena;
+static void add_call(Matcher *matcher, const CuTransaction *transaction, const Call *call) {
+    CuArena *arena = &matcher->arena;
     CuTrace *trace = call->handed->trace;
     CuCount logged = call->frame->self_units;
-    CuText key = cu_format(&tier->scratch, "%p %" PRIu64, (void *)trace, logged.value);
-    CuProfile *profile = cu_map_get(&tier->profiles_by_key, key);
+    CuText key = cu_format(&matcher->scratch, "%p %" PRIu64, (void *)trace, logged.value);
+    CuProfile *profile = cu_map_get(&matcher->profiles_by_key, key);
     if (!profile) {
-        profile = *CU_APPEND(arena, tier->profiles) = CU_NEW(arena, CuProfile);
+        profile = *CU_APPEND(arena, matcher->profiles) = CU_NEW(arena, CuProfile);
         *profile = cu_profile_of(arena, trace, logged);
         profile->test = cu_copy(arena, transaction->test);
         /* The files are gone, and which of several came first was chance. */
         profile->trace = (CuText){0};
-        cu_map_put(&tier->profiles_by_key, cu_copy(arena, key), profile);
+        cu_map_put(&matcher->profiles_by_key, cu_copy(arena, key), profile);
     }
     profile->calls++;
     *CU_APPEND(arena, profile->frames) =
@@ -147,30 +147,30 @@ static void add_call(Tier *tier, const CuTransaction *transaction, const Call *c
 }
 
 static bool tie_transaction(CuStage *stage, CuRecord *record) {
-    Tier *tier = (Tier *)stage;
+    Matcher *matcher = (Matcher *)stage;
     if (record->type != CU_RECORD_TRANSACTION)
         return true;
     const CuTransaction *transaction = record->transaction;
     uint64_t index = transaction->source.line - 1;
-    CuHandedTraces *traces = index < tier->by_line.count ? tier->by_line.items[index] : NULL;
+    CuHandedTraces *traces = index < matcher->by_line.count ? matcher->by_line.items[index] : NULL;
     if (!traces)
         return true;
     Calls calls = {0};
-    cu_arena_reset(&tier->scratch);
-    list_calls(&tier->scratch, &transaction->instructions, &calls);
+    cu_arena_reset(&matcher->scratch);
+    list_calls(&matcher->scratch, &transaction->instructions, &calls);
     tie_calls(&calls, traces, SAME_COST);
     tie_calls(&calls, traces, COULD_COST);
     CU_EACH (const Call, call, calls)
         if (call->handed)
-            add_call(tier, transaction, call);
+            add_call(matcher, transaction, call);
     CU_EACH (const CuHandedTrace, handed, *traces)
         if (!handed->taken)
-            tier->untied++;
+            matcher->untied++;
     return true;
 }
 
-static bool has_traces(const Tier *tier) {
-    CU_EACH (CuHandedTraces *const, traces, tier->by_line)
+static bool has_traces(const Matcher *matcher) {
+    CU_EACH (CuHandedTraces *const, traces, matcher->by_line)
         if (*traces)
             return true;
     return false;
@@ -178,24 +178,24 @@ static bool has_traces(const Tier *tier) {
 
 bool cu_write_tied_profiles(CuContext *context, CuText capture, const CuMap *handed, CuStage *sink,
                             bool *has_samples) {
-    Tier tier = {.stage = {.push = tie_transaction, .context = context}};
-    bool ok = read_names(context, &tier, capture, handed);
+    Matcher matcher = {.stage = {.push = tie_transaction, .context = context}};
+    bool ok = read_names(context, &matcher, capture, handed);
     /* The run reads the capture too, and gives its notes then. */
     CuVerbosity verbosity = context->verbosity;
     context->verbosity = CU_QUIET;
-    if (ok && has_traces(&tier))
-        ok = cu_read_transactions(context, &(CuTexts){&capture, 1, 1}, &tier.stage);
+    if (ok && has_traces(&matcher))
+        ok = cu_read_transactions(context, &(CuTexts){&capture, 1, 1}, &matcher.stage);
     context->verbosity = verbosity;
-    CU_EACH (CuProfile *, profile, tier.profiles)
+    CU_EACH (CuProfile *, profile, matcher.profiles)
         ok = ok && cu_push(sink, CU_RECORD_PROFILE, *profile);
-    if (ok && tier.untied)
+    if (ok && matcher.untied)
         cu_note(
             context, CU_NOTE,
             "%s trace%s could not be tied to one call in the logs, so those calls have no profile",
-            cu_grouped(tier.untied).text, cu_plural(tier.untied));
-    *has_samples = tier.has_samples;
-    cu_map_free(&tier.profiles_by_key);
-    cu_arena_free(&tier.scratch);
-    cu_arena_free(&tier.arena);
+            cu_grouped(matcher.untied).text, cu_plural(matcher.untied));
+    *has_samples = matcher.has_samples;
+    cu_map_free(&matcher.profiles_by_key);
+    cu_arena_free(&matcher.scratch);
+    cu_arena_free(&matcher.arena);
     return ok;
 }

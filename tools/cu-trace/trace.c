@@ -3,72 +3,11 @@
 #include "advice.h"
 #include "base/figures.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "files.h"
-#include "io/paths.h"
 #include "model/function_costs.h"
 #include "model/solana.h"
 #include "record/records.h"
-
-void cu_open_tracer(CuTracer *tracer, const CuProfilingJob *job) {
-    *tracer = (CuTracer){.job = job, .project.folder = job->project};
-}
-
-static void add_program(CuTracer *tracer, const CuBuild *build) {
-    CuPlaces *program = *CU_APPEND(&tracer->arena, tracer->programs) =
-        CU_NEW(&tracer->arena, CuPlaces);
-    *program = (CuPlaces){.build = build, .project = &tracer->project};
-}
-
-bool cu_take_given_programs(CuContext *context, CuTracer *tracer) {
-    const CuProfilingJob *job = tracer->job;
-    if (!cu_open_builds(context, &tracer->arena, job->programs, job->symbols, &tracer->builds))
-        return false;
-    CU_EACH (CuBuild *, build, tracer->builds.programs)
-        add_program(tracer, *build);
-    return true;
-}
-
-static CuText name_of(CuText path) {
-    cu_take_suffix(&path, ".debug");
-    return cu_path_stem(path);
-}
-
-/* Any other file of its name, wherever it was found, may be its unstripped build. */
-static void try_program(CuContext *context, CuTracer *tracer, CuText path, const CuTexts *found) {
-    CuArena *arena = &tracer->arena;
-    path = cu_resolve_path(arena, path.data);
-    if (!path.data || cu_texts_contain(&tracer->tried, path))
-        return;
-    *CU_APPEND(arena, tracer->tried) = path;
-    CuTexts symbols = {0};
-    CU_EACH (const CuText, given, *tracer->job->symbols)
-        *CU_APPEND(arena, symbols) = *given;
-    CU_EACH (const CuText, other, *found)
-        if (cu_equal(name_of(*other), name_of(path)) && !cu_equal(*other, path))
-            *CU_APPEND(arena, symbols) = *other;
-    const CuBuild *build = cu_add_found_build(context, arena, path, &symbols, &tracer->builds);
-    if (build)
-        add_program(tracer, build);
-}
-
-bool cu_search_for_programs(CuContext *context, CuTracer *tracer) {
-    size_t known = tracer->programs.count;
-    CuTexts found = cu_find_builds(&tracer->project);
-    CU_EACH (const CuText, path, *tracer->job->programs)
-        try_program(context, tracer, *path, &found);
-    CU_EACH (const CuText, path, found)
-        if (cu_ends(*path, ".so"))
-            try_program(context, tracer, *path, &found);
-    return tracer->programs.count > known;
-}
-
-void cu_close_tracer(CuTracer *tracer) {
-    CU_EACH (CuPlaces *, program, tracer->programs)
-        cu_free_places(*program);
-    cu_close_builds(&tracer->builds);
-    cu_close_project(&tracer->project);
-    cu_arena_free(&tracer->arena);
-}
 
 static bool report_fault(CuContext *context, CuText stem, uint64_t step, CuReplayFault fault) {
     if (fault == CU_REPLAY_TOO_LARGE)
@@ -112,9 +51,8 @@ static bool replay(CuContext *context, const CuTracer *tracer, CuText stem, CuTe
 
 bool cu_read_trace(CuContext *context, const CuTracer *tracer, CuText stem, CuTrace *trace) {
     CuArena *arena = &trace->arena;
-    const char *slash = strrchr(stem.data, '/');
     CuText hash = {0};
-    trace->profile.trace = cu_repaired_path(arena, cu_text(slash ? slash + 1 : stem.data));
+    trace->profile.trace = cu_repaired_path(arena, cu_last_part(stem));
     return cu_read_label(context, arena, cu_join(arena, stem, CU_TEXT(".program_id")),
                          &trace->profile.program_id) &&
            cu_read_label(context, arena, cu_join(arena, stem, CU_TEXT(".exec.sha256")), &hash) &&

@@ -2,35 +2,8 @@
 #ifndef CU_TRACE_H
 #define CU_TRACE_H
 
-#include "places.h"
 #include "replay.h"
-
-/* What the command line asks for. */
-typedef struct CuProfilingJob {
-    const CuTexts *programs;
-    const CuTexts *symbols;
-    const CuTexts *folders;
-    const CuTexts *logs;
-    CuText project;
-    bool legacy_cpi_price;
-} CuProfilingJob;
-
-/* The programs that traces may be of. */
-typedef struct CuTracer {
-    const CuProfilingJob *job;
-    CuArena arena;
-    CuProject project;
-    CuBuilds builds;
-    CU_LIST(CuPlaces *) programs;
-    CuTexts tried; /* the paths that a search has opened */
-} CuTracer;
-
-void cu_open_tracer(CuTracer *tracer, const CuProfilingJob *job);
-/* The job's programs, each of which must be one. */
-bool cu_take_given_programs(CuContext *context, CuTracer *tracer);
-/* Those of the job's and the project's that can be read by now. True when any is new. */
-bool cu_search_for_programs(CuContext *context, CuTracer *tracer);
-void cu_close_tracer(CuTracer *tracer);
+#include "tracer.h"
 
 /* It starts zeroed. */
 typedef struct CuTrace {
@@ -53,7 +26,7 @@ void cu_shrink_trace(CuTrace *trace);
 
 /*
  * Its profile, with the total that the log gave if that is known, which may be lower than the
- * trace's only as far as cu_could_cost allows. * A trace that stopped gives a profile only once.
+ * trace's only as far as cu_could_cost allows. A trace that stopped gives a profile only once.
  */
 CuProfile cu_profile_of(CuArena *arena, CuTrace *trace, CuCount logged);
 

@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "cu-render/summary.h"
 #include "cu-render/test_changes.h"
+#include "report/program_tables.h"
 
 /* build.mk writes the bytes of the files beside this one. */
 static const unsigned char style[] = {
@@ -51,7 +52,7 @@ static void put_notes(CuDocument *document, CuTexts notes) {
 static void put_run_findings(const CuReport *report, CuDocument *document) {
     enum { MOST_NAMED_TESTS = 5 };
     for (size_t i = 0; report->scenarios.count && i < report->programs.count; i++)
-        cu_html_program_findings(document, &report->programs.items[i]);
+        cu_add_program_findings(document, &report->programs.items[i]);
     put_notes(document, cu_list_warnings(document->arena, report));
     CuTestChanges changes = cu_find_test_changes(document->arena, report);
     put_notes(document, cu_describe_test_changes(document->arena, &changes, MOST_NAMED_TESTS));

@@ -58,8 +58,7 @@ void cu_grid_absent(CuGrid *grid, const char *word);
 /* A grid with one column of names, and then one of figures for each heading up to the NULL. */
 __attribute__((sentinel)) CuGrid cu_grid_of_names(CuArena *arena, const char *heading, ...);
 
-/* The large figures at the top of a panel. The grid has no headings: each figure follows its term.
- */
+/* The large figures at the top of a panel. In the grid, each figure follows its term. */
 void cu_html_facts(CuDocument *document, const CuGrid *facts);
 /* Adds a term and its figure, unless that is absent. */
 void cu_add_fact(CuGrid *facts, const char *term, CuCount count);
@@ -109,8 +108,6 @@ void cu_html_history(CuDocument *document, const CuScenarioView *view);
 /* programs.c, profiles.c and source.c */
 
 void cu_html_programs(const CuPage *page);
-/* The limits that it failed or came near. */
-void cu_html_program_findings(CuDocument *document, const CuProgram *program);
 void cu_html_profiles(const CuPage *page);
 /* The id of its panel. */
 CuText cu_profile_link(CuArena *arena, const CuProfile *profile);

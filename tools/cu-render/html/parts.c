@@ -98,12 +98,10 @@ CuText cu_say_rows_shown(CuArena *arena, size_t count) {
 }
 
 void cu_html_advice(CuDocument *document, const CuDiagnostics *diagnostics) {
-    static const CuColour colours[] = {
-        [CU_SEVERITY_WARNING] = CU_YELLOW, [CU_SEVERITY_ERROR] = CU_RED};
     CU_EACH (const CuDiagnostic, diagnostic, *diagnostics)
         if (cu_is_advice(diagnostic))
             cu_finding(document,
                        (CuFinding){cu_join(document->arena, diagnostic->title, CU_TEXT(":")).data,
-                                   colours[diagnostic->severity], diagnostic->evidence,
+                                   cu_severity_colour(diagnostic->severity), diagnostic->evidence,
                                    diagnostic->recommendation});
 }

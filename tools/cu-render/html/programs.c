@@ -3,7 +3,6 @@
 
 #include "base/number.h"
 #include "model/sizes.h"
-#include "record/verdict.h"
 #include "report/program_tables.h"
 
 #include <inttypes.h>
@@ -72,21 +71,11 @@ static void put_facts(CuDocument *document, const CuProgram *program) {
     cu_html_facts(document, &facts);
 }
 
-void cu_html_program_findings(CuDocument *document, const CuProgram *program) {
-    CU_EACH (const CuPolicyResult, result, program->policy_results)
-        if (result->status != CU_STATUS_PASS)
-            cu_finding(document,
-                       (CuFinding){cu_status_word(result->status), cu_status_colour(result->status),
-                                   cu_format(document->arena, "%.*s: %.*s", CU_SHOW(program->name),
-                                             CU_SHOW(result->message)),
-                                   result->remediation});
-}
-
 static void draw_panel(CuDocument *document, const void *subject) {
     const CuProgram *program = subject;
     const CuSizeChange *change = program->baseline_comparison;
     put_facts(document, program);
-    cu_html_program_findings(document, program);
+    cu_add_program_findings(document, program);
     cu_html_heading(document, "Size map", CU_TEXT("in bytes"));
     CuFlameGraph map = cu_program_flames(document->arena, program);
     cu_html_flames(document, &map);

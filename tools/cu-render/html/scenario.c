@@ -58,7 +58,7 @@ static void put_facts(CuDocument *document, const CuScenario *scenario) {
     cu_html_facts(document, &facts);
 }
 
-/* A tip holds whatever this run changed, so it must not push the change out of sight. */
+/* A tip is not about this run's change, so it must not push that change out of sight. */
 static bool is_tip(const CuDiagnostic *diagnostic) {
     return diagnostic->severity < CU_SEVERITY_WARNING &&
            cu_diagnostic_role(diagnostic) == CU_ROLE_ADVICE;

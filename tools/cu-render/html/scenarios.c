@@ -49,7 +49,7 @@ static void add_change(CuGrid *grid, const Row *row) {
     }
     CuCellDetail *detail =
         cu_grid_change_with_percent(grid, change->delta_units, change->delta_pct);
-    /* The figure in the CU column is then of another sample, which the change is no share of. */
+    /* When the CU column shows another sample, the percentage needs its own base. */
     if (detail->remark.length && change->current_units != scenario->measurement.total_cu.value)
         detail->remark = cu_format(grid->arena, "%.*s of %s", CU_SHOW(detail->remark),
                                    cu_grouped(change->baseline_units).text);

@@ -1,7 +1,5 @@
-/* Programs and profiles for other tools to read: CSV and JUnit. */
-#include "report/binary.h"
+#include "binary_csv.h"
 
-#include "base/escape.h"
 #include "base/number.h"
 #include "record/verdict.h"
 
@@ -120,34 +118,4 @@ void cu_render_binaries_csv(const CuPage *page) {
         add_profile(&grid, profile);
     CuDocument document = cu_document_on(page, &cu_csv_writer);
     cu_table(&document, &grid);
-}
-
-/* One element however many limits it broke, since some readers take no more. */
-static void put_problems(CuBuffer *out, const CuProgram *program) {
-    bool open = false;
-    CU_EACH (const CuPolicyResult, result, program->policy_results) {
-        if (result->status < CU_STATUS_UNKNOWN)
-            continue;
-        if (!open) {
-            cu_puts(out, "    <failure message=\"");
-            cu_put_xml(out, result->message);
-            cu_puts(out, "\">");
-        }
-        open = true;
-        cu_put_xml(out, result->message);
-        cu_putc(out, '\n');
-    }
-    if (open)
-        cu_puts(out, "</failure>\n");
-}
-
-void cu_render_binaries_junit(const CuPage *page) {
-    CU_EACH (const CuProgram, program, page->report->programs) {
-        cu_puts(page->out, "  <testcase classname=\"programs\" name=\"");
-        cu_put_xml(page->out, program->name);
-        cu_puts(page->out, "\" time=\"0\">\n");
-        put_problems(page->out, program);
-        cu_printf(page->out, "    <system-out>%" PRIu64 " bytes</system-out>\n  </testcase>\n",
-                  program->size);
-    }
 }

@@ -1,0 +1,131 @@
+#include "own_source.h"
+
+#include "base/path.h"
+#include "data/value.h"
+#include "io/input.h"
+#include "io/output.h"
+#include "io/paths.h"
+#include "sbf/builds.h"
+
+#include <sys/stat.h>
+
+enum { MAX_SOURCE_BYTES = 16 << 20 };
+
+typedef CU_LIST(const CuSourceFile *) SourceFiles;
+
+static CuText crate_of_file(CuArena *arena, CuText path) {
+    if (!cu_ends(path, ".rs"))
+        return (CuText){0};
+    for (CuText folder = cu_parent_path(path); folder.length; folder = cu_parent_path(folder)) {
+        const char *manifest = cu_join(arena, folder, CU_TEXT("/Cargo.toml")).data;
+        CuValue root;
+        if (!cu_file_exists(manifest) || !cu_load_document(&(CuContext){0}, arena, manifest, &root))
+            continue;
+        CuText name = cu_copy(
+            arena, cu_or(cu_value_text(cu_value_get(cu_value_get(&root, "lib"), "name")),
+                         cu_value_text(cu_value_get(cu_value_get(&root, "package"), "name"))));
+        for (char *dash; name.length && (dash = strchr(name.data, '-'));)
+            *dash = '_';
+        return name;
+    }
+    return (CuText){0};
+}
+
+static CuText relative_path(CuArena *arena, CuText path, CuText folder) {
+    CuText up = CU_TEXT("");
+    for (; folder.length && !cu_is_inside(path, folder); folder = cu_parent_path(folder))
+        up = cu_join(arena, up, CU_TEXT("../"));
+    return cu_repaired_path(arena, cu_join(arena, up, cu_after(path, folder.length + 1)));
+}
+
+static void add_file(CuProject *project, CuText path, SourceFiles *found) {
+    CuArena *arena = &project->arena;
+    CuSourceFile *file = cu_map_get(&project->files, path);
+    CuText text;
+    struct stat status;
+    if (!file && stat(path.data, &status) == 0 && S_ISREG(status.st_mode) &&
+        cu_read_text_file(&(CuContext){0}, arena, path.data, MAX_SOURCE_BYTES, &text)) {
+        file = CU_NEW(arena, CuSourceFile);
+        *file = (CuSourceFile){.path = path,
+                               .shown = relative_path(arena, path, project->root),
+                               .crate = crate_of_file(arena, path),
+                               .changed = status.st_mtime};
+        while (text.length)
+            *CU_APPEND(arena, file->lines) = cu_trim(cu_take_until(&text, '\n'));
+        cu_map_put(&project->files, path, file);
+    }
+    if (file)
+        *CU_APPEND(arena, *found) = file;
+}
+
+/*
+ * A build made here names its files by their real paths. One made elsewhere, or with its paths
+ * remapped, names them by a path that ends as the project's does.
+ */
+static SourceFiles match_files(CuProject *project, CuText name) {
+    CuArena *arena = &project->arena;
+    SourceFiles found = {0};
+    CuText real = cu_starts(name, "/") ? cu_resolve_path(arena, name.data) : (CuText){0};
+    if (real.data) {
+        if (cu_is_inside(real, project->workspace) &&
+            !cu_is_library_path(cu_after(real, project->workspace.length)))
+            add_file(project, real, &found);
+        return found;
+    }
+    if (cu_is_library_path(name))
+        return found;
+    while (cu_take(&name, "./") || cu_take(&name, "../") || cu_take(&name, "/"))
+        continue;
+    name = cu_join(arena, CU_TEXT("/"), name);
+    CuText in_root = cu_join(arena, project->root, name);
+    if (cu_texts_contain(&project->sources, in_root)) {
+        add_file(project, in_root, &found);
+        return found;
+    }
+    CU_EACH (const CuText, path, project->sources)
+        if (cu_ends(*path, name.data) || cu_ends(name, path->data + project->root.length))
+            add_file(project, *path, &found);
+    return found;
+}
+
+/* `cargo build-sbf` makes every crate's paths relative, so that many of them are `src/lib.rs`. */
+static bool could_hold(const CuSourceFile *file, CuText name, const CuSourceFrame *frame) {
+    CuText function = frame->function;
+    const char *arguments = cu_find(function, CU_TEXT("::<"));
+    CuText rest = arguments ? cu_span(function.data, arguments + strlen("::")) : function;
+    if (!file->crate.length)
+        return true;
+    /* A build with line tables alone does not say which crate an inlined function is of. */
+    if (!cu_crate_of(rest).length)
+        return !frame->caller || !cu_starts(name, "src/");
+    /* A trait's method names two crates, and is in either. */
+    const char *trait = cu_find(rest, CU_TEXT(" as "));
+    return cu_equal(cu_crate_of(rest), file->crate) ||
+           (trait && cu_equal(cu_crate_of(cu_span(trait, cu_end(rest))), file->crate));
+}
+
+const CuSourceFile *cu_find_own_source(CuProject *project, const CuSourceFrame *frame,
+                                       CuText file) {
+    CuArena *arena = &project->arena;
+    if (!file.length)
+        return NULL;
+    if (!project->root.data)
+        cu_search_project(project);
+    if (!cu_starts(file, "/") && cu_starts(frame->build_folder, "/"))
+        file = cu_format(arena, "%s/%s", frame->build_folder.data, file.data);
+    SourceFiles *matches = cu_map_get(&project->matches, file);
+    if (!matches) {
+        matches = CU_NEW(arena, SourceFiles);
+        *matches = match_files(project, file);
+        cu_map_put(&project->matches, cu_copy(arena, file), matches);
+    }
+    const CuSourceFile *only = NULL;
+    CU_EACH (const CuSourceFile *, match, *matches) {
+        if (!cu_equal((*match)->path, file) && !could_hold(*match, file, frame))
+            continue;
+        if (only)
+            return NULL;
+        only = *match;
+    }
+    return only;
+}

@@ -1,0 +1,22 @@
+/* From a file's name in the debug information to that file in the project. */
+#ifndef CU_OWN_SOURCE_H
+#define CU_OWN_SOURCE_H
+
+#include "project.h"
+#include "sbf/debug_info.h"
+
+#include <time.h>
+
+/* A file of the project's own source. */
+typedef struct CuSourceFile {
+    CuText path;  /* absolute */
+    CuText shown; /* relative to the project */
+    CuText crate; /* of the nearest Cargo.toml; absent when there is none */
+    time_t changed;
+    CuTexts lines; /* each without its indent */
+} CuSourceFile;
+
+/* The file that `frame` names as `file`. NULL for a library's, and when it cannot be found. */
+const CuSourceFile *cu_find_own_source(CuProject *project, const CuSourceFrame *frame, CuText file);
+
+#endif
