@@ -14,7 +14,7 @@ static CuFigure group(char sign, uint64_t count) {
     char digits[24];
     int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
     CuFigure figure = {{sign}};
-    char *to = figure.text + (sign != 0);
+    char *to = sign ? figure.text + 1 : figure.text;
     for (int i = 0; i < length; i++) {
         if (i > 0 && (length - i) % 3 == 0)
             *to++ = ',';
@@ -61,7 +61,8 @@ CuText cu_shorten_addresses(CuArena *arena, CuText text) {
     CuBuffer out = {cu_arena_bytes(arena, text.length + 2), 0, text.length + 2};
     while (text.length) {
         CuText word = cu_span(text.data, cu_scan_word(text.data, cu_end(text)));
-        word.length += word.length == 0;
+        if (!word.length)
+            word.length = 1;
         if (is_address(word)) {
             cu_put(&out, (CuText){word.data, KEPT_OF_ADDRESS});
             cu_puts(&out, "..");

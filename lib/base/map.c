@@ -44,7 +44,8 @@ void cu_map_put(CuMap *map, CuText key, void *value) {
         grow(map);
     uint64_t hash = cu_hash(key, 0);
     CuMapSlot *slot = find_slot(map, key, hash);
-    map->count += !slot->value;
+    if (!slot->value)
+        map->count++;
     *slot = (CuMapSlot){key, value, hash};
 }
 

@@ -59,8 +59,23 @@ CuText cu_take_word(CuText *text) {
 CuText cu_take_until(CuText *text, char separator) {
     const char *at = text->length ? memchr(text->data, separator, text->length) : NULL;
     CuText part = at ? cu_span(text->data, at) : *text;
-    *text = cu_after(*text, part.length + (at != NULL));
+    *text = cu_after(*text, at ? part.length + 1 : part.length);
     return part;
+}
+
+bool cu_has_word(CuText words, CuText word) {
+    while (words.length)
+        if (cu_equal(cu_take_word(&words), word))
+            return true;
+    return false;
+}
+
+size_t cu_count_line_ends(CuText text) {
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        if (text.data[i] == '\n')
+            count++;
+    return count;
 }
 
 bool cu_parse_count(CuText text, uint64_t *count) {

@@ -141,6 +141,10 @@ CuText cu_take_word(CuText *text);
 /* Removes and returns all before `separator`, and removes that too; with none, all of it. */
 CuText cu_take_until(CuText *text, char separator);
 
+/* Whether `word` is one of the words that white space separates in `words`. */
+bool cu_has_word(CuText words, CuText word);
+size_t cu_count_line_ends(CuText text);
+
 /* A whole decimal count, in which `_` may stand between digits. */
 bool cu_parse_count(CuText text, uint64_t *count);
 /* A whole, finite decimal number. */

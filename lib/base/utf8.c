@@ -32,11 +32,19 @@ uint32_t cu_take_character(CuText *text) {
     return length ? character : CU_REPLACEMENT_CHARACTER;
 }
 
+static int continuation_bytes(uint32_t character) {
+    if (character < 0x80)
+        return 0;
+    if (character < 0x800)
+        return 1;
+    return character < 0x10000 ? 2 : 3;
+}
+
 void cu_put_character(CuBuffer *out, uint32_t character) {
     static const uint8_t leads[] = {0x00, 0xc0, 0xe0, 0xf0};
     if (!is_scalar(character))
         character = CU_REPLACEMENT_CHARACTER;
-    int more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    int more = continuation_bytes(character);
     cu_putc(out, (char)(leads[more] | character >> (6 * more)));
     while (more-- > 0)
         cu_putc(out, (char)(0x80 | ((character >> (6 * more)) & 0x3f)));

@@ -144,7 +144,8 @@ static bool parse_letters(CuContext *context, const char *argument, CuCommonSett
         common->help |= *letter == 'h';
         common->version |= *letter == 'V';
         common->quiet |= *letter == 'q';
-        common->verbose += *letter == 'v';
+        if (*letter == 'v')
+            common->verbose++;
     }
     return true;
 }

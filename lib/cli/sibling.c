@@ -1,15 +1,16 @@
 #include "sibling.h"
 
+#include "base/path.h"
 #include "io/input.h"
+#include "io/paths.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 static CuText folder_of(CuArena *arena, const char *path) {
-    char *real = access(path, X_OK) == 0 ? realpath(path, NULL) : NULL;
-    CuText folder = real ? cu_copy(arena, cu_span(real, strrchr(real, '/'))) : (CuText){0};
-    free(real);
-    return folder;
+    if (access(path, X_OK) != 0)
+        return (CuText){0};
+    return cu_copy(arena, cu_parent_path(cu_resolve_path(arena, path)));
 }
 
 CuText cu_own_folder(const CuInvocation *invocation) {

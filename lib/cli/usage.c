@@ -45,7 +45,9 @@ static void put_entry(CuBuffer *out, size_t column, CuText term, CuText help) {
 
 static CuText first_sentence(const char *text) {
     const char *stop = strstr(text, ". ");
-    return stop ? cu_span(text, stop + 1) : cu_text(text);
+    if (stop)
+        return cu_span(text, stop + 1);
+    return cu_text(text);
 }
 
 /* A program that runs one of its commands by default leaves its flags to that command's help. */

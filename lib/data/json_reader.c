@@ -15,10 +15,7 @@ bool cu_json_fail(CuJsonReader *reader, const char *error) {
 }
 
 uint64_t cu_json_line(const CuJsonReader *reader) {
-    uint64_t line = 1;
-    for (const char *at = reader->begin; at < reader->at; at++)
-        line += *at == '\n';
-    return line;
+    return 1 + cu_count_line_ends(cu_span(reader->begin, reader->at));
 }
 
 static bool take(CuJsonReader *reader, char c) {
@@ -163,8 +160,7 @@ bool cu_json_skip(CuJsonReader *reader, CuText *text) {
     CuText inner = {0};
     if (first == '{' || first == '[') {
         bool open = cu_json_open(reader, first);
-        while (open &&
-               (first == '{' ? cu_json_next_key(reader, &inner) : cu_json_next(reader, ']')))
+        while (open && cu_json_next_in(reader, first, &inner))
             open = cu_json_skip(reader, &inner);
     } else if (first == '"') {
         cu_json_string(reader, &inner);

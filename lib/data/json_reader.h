@@ -41,6 +41,13 @@ bool cu_json_next(CuJsonReader *reader, char closing_bracket);
 /* The same for an object, and reads the key and its colon. */
 bool cu_json_next_key(CuJsonReader *reader, CuText *key);
 
+/* Either of those, by the bracket that was opened. An array leaves `key` as it was. */
+static inline bool cu_json_next_in(CuJsonReader *reader, char opening_bracket, CuText *key) {
+    if (opening_bracket == '{')
+        return cu_json_next_key(reader, key);
+    return cu_json_next(reader, ']');
+}
+
 bool cu_json_string(CuJsonReader *reader, CuText *string);
 bool cu_json_number(CuJsonReader *reader, CuText *digits);
 /* Consumes `word` (true, false or null) when it is next. */

@@ -14,10 +14,11 @@ const CuField *cu_find_field(const CuShape *shape, CuText key, size_t *offset) {
     for (const CuField *field = shape->fields; field < shape->fields + shape->field_count;
          field++) {
         *offset = 0;
-        const CuField *found = field->kind == CU_KIND_EMBED
-                                   ? cu_find_field(field->shape, key, offset)
-                               : cu_equal(field->key, key) ? field
-                                                           : NULL;
+        const CuField *found = NULL;
+        if (field->kind == CU_KIND_EMBED)
+            found = cu_find_field(field->shape, key, offset);
+        else if (cu_equal(field->key, key))
+            found = field;
         if (found) {
             *offset += field->offset;
             return found;

@@ -39,7 +39,9 @@ static bool decode_integer(CuJsonReader *json, int64_t *integer) {
     bool negative = false;
     if (!decode_count(json, &size, &negative))
         return false;
-    *integer = negative ? cu_change(size, 0) : cu_change(0, size);
+    *integer = cu_change(0, size);
+    if (negative)
+        *integer = -*integer;
     return true;
 }
 
@@ -72,9 +74,10 @@ static bool decode_items(Decoder *decoder, const CuField *field, void *member) {
     size_t size = field->shape->size;
     CuAnyList list = {0};
     CuText key = {0};
-    if (!cu_json_open(json, map ? '{' : '['))
+    char bracket = map ? '{' : '[';
+    if (!cu_json_open(json, bracket))
         return false;
-    while (map ? cu_json_next_key(json, &key) : cu_json_next(json, ']')) {
+    while (cu_json_next_in(json, bracket, &key)) {
         if (list.count == list.capacity)
             list.items = cu_list_grow(json->arena, list.items, list.count, &list.capacity, size);
         char *item = memset(list.items + size * list.count++, 0, size);
@@ -163,7 +166,7 @@ static bool has_required(Decoder *decoder, const CuShape *shape, uint64_t seen) 
  * Returns the field's index, and is past its colon; else the count of fields, and has not moved.
  */
 static size_t take_expected_key(CuJsonReader *json, const CuShape *shape, size_t index) {
-    const char *quote = json->at + !json->first;
+    const char *quote = json->first ? json->at : json->at + 1;
     if (quote >= json->end || *quote != '"' || (!json->first && *json->at != ','))
         return shape->field_count;
     CuText rest = cu_span(quote + 1, json->end);
@@ -233,7 +236,9 @@ static bool decode_tuple(Decoder *decoder, const CuShape *shape, char *value) {
 static bool decode_struct(Decoder *decoder, const CuShape *shape, char *value) {
     if (shape->layout == CU_AS_VALUE)
         return decode_value(decoder, shape->fields, value + shape->fields->offset);
-    return (shape->layout == CU_AS_TUPLE ? decode_tuple : decode_object)(decoder, shape, value);
+    if (shape->layout == CU_AS_TUPLE)
+        return decode_tuple(decoder, shape, value);
+    return decode_object(decoder, shape, value);
 }
 
 bool cu_decode(CuContext *context, CuArena *arena, const CuShape *shape, void *value, CuText json,

@@ -22,7 +22,8 @@ bool cu_toml_check_characters(CuTomlScanner *scanner) {
         bool blank = c == '\t' || c == '\n' || (c == '\r' && cu_starts(cu_after(text, i), "\r\n"));
         if ((c < ' ' || c == 0x7f) && !blank)
             return cu_toml_fail(scanner, "a control character; remove it, or write \\u%04X", c);
-        scanner->line += c == '\n';
+        if (c == '\n')
+            scanner->line++;
     }
     if (valid < text.length)
         return cu_toml_fail(scanner, "a byte that is not UTF-8; save the file as UTF-8");
@@ -148,7 +149,8 @@ static bool read_string(CuTomlScanner *scanner, bool multiline, CuText *text) {
             continue;
         }
         scanner->rest = cu_after(scanner->rest, 1);
-        scanner->line += c == '\n';
+        if (c == '\n')
+            scanner->line++;
         closed = c == quote;
         if (c == '\\' && quote == '"') {
             if (!read_escape(scanner, multiline))

@@ -15,8 +15,8 @@ typedef struct Parser {
 static bool parse_value(Parser *parser, CuValue *value) {
     CuJsonReader *json = &parser->json;
     char first = cu_json_peek(json);
-    for (; parser->counted < json->at; parser->counted++)
-        parser->line += *parser->counted == '\n';
+    parser->line += cu_count_line_ends(cu_span(parser->counted, json->at));
+    parser->counted = json->at;
     value->line = parser->line;
     if (first == '"') {
         value->kind = CU_VALUE_STRING;
@@ -31,7 +31,7 @@ static bool parse_value(Parser *parser, CuValue *value) {
     value->kind = first == '{' ? CU_VALUE_MAP : CU_VALUE_LIST;
     CuText key = {0};
     bool open = cu_json_open(json, first);
-    while (open && (first == '{' ? cu_json_next_key(json, &key) : cu_json_next(json, ']'))) {
+    while (open && cu_json_next_in(json, first, &key)) {
         CuValue item = {.key = key};
         open = parse_value(parser, &item);
         *CU_APPEND(json->arena, value->items) = item;

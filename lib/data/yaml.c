@@ -53,8 +53,8 @@ static bool refuse_syntax(const Loader *loader) {
         cu_out_of_memory();
     uint64_t line = parser->problem_mark.line + 1;
     if (parser->error == YAML_READER_ERROR) {
-        for (size_t i = 0; i < cu_min(parser->problem_offset, loader->text.length); i++)
-            line += loader->text.data[i] == '\n';
+        CuText before = {loader->text.data, cu_min(parser->problem_offset, loader->text.length)};
+        line += cu_count_line_ends(before);
         return refuse(loader, line, "malformed YAML: %s; save the file as UTF-8 text",
                       parser->problem);
     }
@@ -79,13 +79,6 @@ static uint64_t current_line(const Loader *loader) {
     return loader->event.start_mark.line + 1;
 }
 
-static bool is_one_of(CuText text, const char *words) {
-    for (CuText rest = cu_text(words); rest.length;)
-        if (cu_equal(text, cu_take_word(&rest)))
-            return true;
-    return false;
-}
-
 /* Removes a run of the bytes in `set`, and says whether there was one. */
 static bool take_run(CuText *text, const char *set) {
     size_t length = 0;
@@ -107,10 +100,10 @@ static bool is_core_number(CuText text) {
         return take_run(&text, "0123456789abcdefABCDEF") && !text.length;
     if (cu_take(&text, "0o"))
         return take_run(&text, "01234567") && !text.length;
-    if (is_one_of(text, ".nan .NaN .NAN"))
+    if (cu_has_word(CU_TEXT(".nan .NaN .NAN"), text))
         return true;
     skip_sign(&text);
-    if (is_one_of(text, ".inf .Inf .INF"))
+    if (cu_has_word(CU_TEXT(".inf .Inf .INF"), text))
         return true;
     bool whole = take_run(&text, digits);
     bool fraction = cu_take(&text, ".") && take_run(&text, digits);
@@ -123,9 +116,9 @@ static bool is_core_number(CuText text) {
 }
 
 static CuValueKind core_kind(CuText text) {
-    if (!text.length || is_one_of(text, "~ null Null NULL"))
+    if (!text.length || cu_has_word(CU_TEXT("~ null Null NULL"), text))
         return CU_VALUE_NULL;
-    if (is_one_of(text, "true True TRUE false False FALSE"))
+    if (cu_has_word(CU_TEXT("true True TRUE false False FALSE"), text))
         return CU_VALUE_BOOL;
     return is_core_number(text) ? CU_VALUE_NUMBER : CU_VALUE_STRING;
 }
@@ -134,7 +127,7 @@ static CuValueKind core_kind(CuText text) {
 static bool check_tag(const Loader *loader, const yaml_char_t *tag, const char *known) {
     CuText name = cu_text((const char *)tag);
     return !tag || cu_is(name, "!") ||
-           (cu_take(&name, "tag:yaml.org,2002:") && is_one_of(name, known)) ||
+           (cu_take(&name, "tag:yaml.org,2002:") && cu_has_word(cu_text(known), name)) ||
            refuse(loader, current_line(loader),
                   "the tag `%s` is not supported; remove it, or quote text that starts with `!`",
                   (const char *)tag);
@@ -276,9 +269,13 @@ static bool load_node(Loader *loader, unsigned depth, Node *node) {
                               : list ? event->data.sequence_start.anchor
                                      : event->data.mapping_start.anchor;
     CuText anchor = cu_copy(loader->arena, cu_text((const char *)name));
-    bool loaded = scalar ? load_scalar(loader, node)
-                         : check_depth(loader, depth + 1) &&
-                               (list ? load_list : load_map)(loader, depth, node);
+    bool loaded = false;
+    if (scalar)
+        loaded = load_scalar(loader, node);
+    else if (list)
+        loaded = check_depth(loader, depth + 1) && load_list(loader, depth, node);
+    else
+        loaded = check_depth(loader, depth + 1) && load_map(loader, depth, node);
     if (loaded && anchor.data) {
         Node *kept = CU_NEW(loader->arena, Node);
         *kept = *node;

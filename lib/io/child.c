@@ -51,8 +51,9 @@ int cu_spawn(CuChild *child, const CuTexts *arguments, CuChildStreams streams) {
         error = pipe(ends) == 0 ? 0 : errno;
         fcntl(ends[0], F_SETFD, FD_CLOEXEC);
         fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-        given[stream] = ends[stream != STDIN_FILENO];
-        *ours[stream] = ends[stream == STDIN_FILENO];
+        bool child_reads = stream == STDIN_FILENO;
+        given[stream] = child_reads ? ends[0] : ends[1];
+        *ours[stream] = child_reads ? ends[1] : ends[0];
     }
     if (!error)
         error = start(&child->id, arguments, given);

@@ -89,8 +89,9 @@ static bool put_state(CuWorld *world, CuBuffer *out, const CuPlanState *state, C
 
 bool cu_build_account(CuWorld *world, const CuPlanState *state, CuText name, uint64_t line,
                       CuAccount *account) {
-    CuText owner = state->mint || state->token ? cu_token_program_of(world->plan, state)
-                                               : cu_or(state->owner, CU_TEXT(CU_SYSTEM_PROGRAM));
+    CuText owner = cu_or(state->owner, CU_TEXT(CU_SYSTEM_PROGRAM));
+    if (state->mint || state->token)
+        owner = cu_token_program_of(world->plan, state);
     CuBuffer data = {0};
     uint64_t backing = 0;
     bool built = cu_resolve(world, owner, line, &account->owner) &&

@@ -95,11 +95,18 @@ static bool run_plan(CuBench *bench, const CuBenchTasks *tasks) {
     cu_world_free(&world);
     if (!ready)
         return false;
-    CuRunner runner = {bench,
-                       .backend = remote ? cu_open_rpc_backend(bench) : cu_open_executor(bench)};
+    CuRunner runner = {.bench = bench};
+    if (remote)
+        runner.backend = cu_open_rpc_backend(bench);
+    else
+        runner.backend = cu_open_executor(bench);
     if (!runner.backend)
         return false;
-    bool ran = tasks->search.data ? cu_search_scenario(&runner, tasks) : cu_write_capture(&runner);
+    bool ran = false;
+    if (tasks->search.data)
+        ran = cu_search_scenario(&runner, tasks);
+    else
+        ran = cu_write_capture(&runner);
     cu_runner_free(&runner);
     return ran && (!bench->settings.trace_dir.data || list_traced_programs(bench));
 }
@@ -121,12 +128,16 @@ static bool run(CuInvocation *invocation) {
         return cu_fail(context, CU_EXIT_DATA, "libsodium did not start");
     const char *path = plan_path(flags);
     CuValue root;
-    return cu_load_document(context, invocation->arena, path, &root) &&
-           cu_bind_plan(context, invocation->arena, &root, path, &bench.plan) &&
-           cu_check_plan(context, &bench.plan, !runs, bench.payer_rule) &&
-           cu_load_snapshots(context, invocation->arena, &bench.plan, &bench.snapshots) &&
-           (!flags->build || cu_build_programs(invocation, flags)) &&
-           (runs ? run_plan(&bench, tasks) : print_summary(&bench));
+    bool ready = cu_load_document(context, invocation->arena, path, &root) &&
+                 cu_bind_plan(context, invocation->arena, &root, path, &bench.plan) &&
+                 cu_check_plan(context, &bench.plan, !runs, bench.payer_rule) &&
+                 cu_load_snapshots(context, invocation->arena, &bench.plan, &bench.snapshots) &&
+                 (!flags->build || cu_build_programs(invocation, flags));
+    if (!ready)
+        return false;
+    if (runs)
+        return run_plan(&bench, tasks);
+    return print_summary(&bench);
 }
 
 const CuCommand cu_bench_program = {

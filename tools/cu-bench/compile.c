@@ -43,7 +43,8 @@ static bool add_key(Compiler *compiler, CuText name, uint64_t line, bool signer,
         return cu_world_fail(compiler->world, line,
                              "a transaction names at most %d accounts; split this one",
                              CU_MAX_TRANSACTION_KEYS);
-    compiler->key_count += index == compiler->key_count;
+    if (index == compiler->key_count)
+        compiler->key_count++;
     Key *key = &compiler->keys[index];
     *key = (Key){address, key->signer || signer, key->writable || writable};
     return true;
@@ -64,7 +65,9 @@ static bool add_call_keys(Compiler *compiler, const CuPlanCall *call) {
 
 /* A message lists signers first, and within each half the writable ones. */
 static int rank(const Key *key) {
-    return 2 * !key->signer + !key->writable;
+    if (key->signer)
+        return key->writable ? 0 : 1;
+    return key->writable ? 2 : 3;
 }
 
 /* Stable, so that the payer stays first. */

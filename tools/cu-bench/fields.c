@@ -95,11 +95,14 @@ bool cu_integer_range(const CuPlanField *field, CuIntegerRange *range) {
 void cu_set_integer(CuArena *arena, CuPlanField *field, uint64_t value) {
     const IntegerType *type = type_of(field);
     uint64_t zero = is_signed(type) ? SIGN_BIT : 0;
+    CuJson *written = (CuJson *)((char *)field + type->offset);
     /* TOML promises only signed 64-bit integers, so larger ones go in quotes. */
-    ((CuJson *)((char *)field + type->offset))->text =
-        value < zero               ? cu_format(arena, "-%" PRIu64, zero - value)
-        : value - zero > INT64_MAX ? cu_format(arena, "\"%" PRIu64 "\"", value)
-                                   : cu_format(arena, "%" PRIu64, value - zero);
+    if (value < zero)
+        written->text = cu_format(arena, "-%" PRIu64, zero - value);
+    else if (value - zero > INT64_MAX)
+        written->text = cu_format(arena, "\"%" PRIu64 "\"", value);
+    else
+        written->text = cu_format(arena, "%" PRIu64, value - zero);
 }
 
 void cu_put_little_endian(CuBuffer *out, uint64_t value, size_t size) {
@@ -133,15 +136,25 @@ static void put_discriminator(CuBuffer *out, const char *prefix, CuText name) {
     cu_put(out, (CuText){(const char *)digest.bytes, DISCRIMINATOR_BYTES});
 }
 
-bool cu_check_field(CuContext *context, const CuPlan *plan, const CuPlanField *field) {
+static size_t count_types(const CuPlanField *field) {
     const CuText texts[] = {field->hex,  field->text,   field->string,        field->key,
                             field->bump, field->anchor, field->anchor_account};
-    size_t kinds = (size_t)field->boolean.known + field->zeros.known;
+    size_t count = 0;
+    if (field->boolean.known)
+        count++;
+    if (field->zeros.known)
+        count++;
     for (size_t i = 0; i < CU_LENGTH(texts); i++)
-        kinds += texts[i].data != NULL;
+        if (texts[i].data)
+            count++;
     for (size_t i = 0; i < CU_LENGTH(integer_types); i++)
-        kinds += written_value(field, &integer_types[i]).data != NULL;
-    if (kinds != 1)
+        if (written_value(field, &integer_types[i]).data)
+            count++;
+    return count;
+}
+
+bool cu_check_field(CuContext *context, const CuPlan *plan, const CuPlanField *field) {
+    if (count_types(field) != 1)
         return cu_plan_fail(context, plan, field->line,
                             "a field has exactly one type, such as `u64`, `text` or `key`; give "
                             "each value a field of its own");

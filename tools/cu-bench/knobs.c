@@ -83,7 +83,10 @@ static uint64_t vary_integer(CuKnobs *knobs, CuIntegerRange range) {
         offset = draw(knobs, 1) ? span : 0;
         break;
     case STEP:
-        offset = draw(knobs, 1) ? cu_add(offset, step) : cu_subtract(offset, step);
+        if (draw(knobs, 1))
+            offset = cu_add(offset, step);
+        else
+            offset = cu_subtract(offset, step);
         break;
     case ONE_BYTE:
         offset ^= (1 + draw(knobs, UINT8_MAX - 1)) << bit / 8 * 8;

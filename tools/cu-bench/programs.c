@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -124,7 +125,8 @@ static bool place_unnamed(CuWorld *world, CuBenchPrograms *programs, CuText path
         return give_file(world, programs->items, path);
     size_t lacking = 0;
     CU_EACH (const CuBenchProgram, program, *programs)
-        lacking += !program->path.data;
+        if (!program->path.data)
+            lacking++;
     if (!lacking || (lacking > 1 && world->plan->programs.count))
         return cu_fail(world->context, CU_EXIT_USAGE,
                        "cannot tell which program of %s is %s; write --program NAME=FILE or "
@@ -179,7 +181,8 @@ static bool place_flags(CuWorld *world, CuBenchPrograms *programs,
     return !settings->program_name.data || place_by_stem(world, programs, settings);
 }
 
-bool cu_read_program_file(CuArena *arena, FILE *file, CuText *elf) {
+/* Stops soon after CU_MAX_ACCOUNT_BYTES. False leaves the cause in errno. */
+static bool read_program_file(CuArena *arena, FILE *file, CuText *elf) {
     CuBuffer bytes = {0};
     for (size_t got = 1; got && bytes.length <= CU_MAX_ACCOUNT_BYTES; bytes.length += got)
         got = fread(cu_buffer_room(&bytes, BUFSIZ), 1, BUFSIZ, file);
@@ -191,7 +194,7 @@ bool cu_read_program_file(CuArena *arena, FILE *file, CuText *elf) {
 static bool read_elf(CuWorld *world, CuBenchProgram *program) {
     const char *path = program->path.data;
     FILE *file = fopen(path, "rb");
-    int error = file && cu_read_program_file(world->arena, file, &program->elf) ? 0 : errno;
+    int error = file && read_program_file(world->arena, file, &program->elf) ? 0 : errno;
     if (file)
         fclose(file);
     if (error)

@@ -5,8 +5,6 @@
 #include "options.h"
 #include "world.h"
 
-#include <stdio.h>
-
 typedef struct CuBenchProgram {
     CuText name; /* as the plan or the flag calls it */
     CuAddress id;
@@ -25,8 +23,5 @@ bool cu_build_programs(CuInvocation *invocation, const CuBenchSettings *settings
  * their files. The first is the one under test. Only for the rpc backend may one lack a file.
  */
 bool cu_find_programs(CuWorld *world, const CuBenchSettings *settings, CuBenchPrograms *programs);
-
-/* Stops soon after CU_MAX_ACCOUNT_BYTES. False leaves the cause in errno. */
-bool cu_read_program_file(CuArena *arena, FILE *file, CuText *elf);
 
 #endif

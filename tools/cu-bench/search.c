@@ -47,7 +47,8 @@ static bool ran_out(const CuRunOutcome *outcome) {
 static void judge(Search *search, const CuRunOutcome *outcome) {
     bool as_expected = (outcome->error != NULL) == (search->scenario->expected == CU_PLAN_FAILURE);
     bool counts = as_expected || ran_out(outcome);
-    search->left_out += !counts;
+    if (!counts)
+        search->left_out++;
     if (!counts || outcome->units < search->highest.value) {
         cu_undo_knobs(&search->knobs);
         return;

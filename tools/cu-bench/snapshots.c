@@ -74,8 +74,8 @@ bool cu_parse_snapshots(CuContext *context, CuArena *arena, CuText text, const c
         if (!cu_json_skip(&json, &value))
             return cu_fail(context, CU_EXIT_USAGE, "%s:%" PRIu64 ": malformed JSON: %s", file,
                            cu_json_line(&json), json.error);
-        for (; counted < value.data; counted++)
-            reader.lines_before += *counted == '\n';
+        reader.lines_before += cu_count_line_ends(cu_span(counted, value.data));
+        counted = value.data;
         if (!add_value(&reader, value))
             return false;
         cu_json_peek(&json);

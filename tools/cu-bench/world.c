@@ -137,8 +137,11 @@ static bool derive(CuWorld *world, const CuPlanAccount *account, Resolved *resol
     CuAddress program;
     CuBuffer seeds = {0};
     world->depth++;
-    bool derived = cu_resolve(world, name, account->line, &program) &&
-                   (account->pda ? put_seeds : put_associated_seeds)(world, account, &seeds);
+    bool derived = cu_resolve(world, name, account->line, &program);
+    if (account->pda)
+        derived = derived && put_seeds(world, account, &seeds);
+    else
+        derived = derived && put_associated_seeds(world, account, &seeds);
     world->depth--;
     if (derived)
         resolved->address = cu_derive_address(&program, cu_buffer_text(&seeds), &resolved->bump);

@@ -92,18 +92,24 @@ static bool fill(CuInvocation *invocation, const Settings *settings, const CuNew
         return cu_fail(context, CU_EXIT_USAGE, "%s is in the way, and is not a file",
                        file->path.data);
     bool fetching = settings->signature.data != NULL;
-    bool ok = fetching ? fetch_capture(invocation, settings->signature, file)
-                       : copy_capture(invocation, file);
+    bool ok = false;
+    if (fetching)
+        ok = fetch_capture(invocation, settings->signature, file);
+    else
+        ok = copy_capture(invocation, file);
     ok = ok && !cu_interrupted() &&
          check_capture(context, file,
                        fetching ? "the node's reply" : invocation->operands.items[0].data);
-    return cu_interrupted() ? cu_fail(context, CU_EXIT_INTERRUPTED, "interrupted") : ok;
+    if (cu_interrupted())
+        return cu_fail(context, CU_EXIT_INTERRUPTED, "interrupted");
+    return ok;
 }
 
 static bool run_import(CuInvocation *invocation) {
     CuContext *context = invocation->context;
     const Settings *settings = cu_settings(invocation, &import_options);
-    if (invocation->operands.count + (settings->signature.data != NULL) != 1)
+    size_t wanted_files = settings->signature.data ? 0 : 1;
+    if (invocation->operands.count != wanted_files)
         return cu_fail(context, CU_EXIT_USAGE, "import needs one FILE or --signature, not both");
     CuText name = {0};
     if (!choose_name(invocation, settings, &name))

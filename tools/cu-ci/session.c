@@ -45,8 +45,12 @@ static bool prepare_settings(CuInvocation *invocation) {
     return true;
 }
 
-bool cu_run_stages(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *const *later,
-                   CuStage *sink) {
+/*
+ * Runs cu-tree, cu-scope, cu-budget and then the stages that `later` makes, which ends in NULL.
+ * The sink is not finished.
+ */
+static bool run_stages(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *const *later,
+                       CuStage *sink) {
     CuStageMaker *makers[MAX_STAGES] = {cu_tree_from_flags, cu_scope_from_flags,
                                         cu_budget_from_flags};
     size_t count = 3;
@@ -69,7 +73,7 @@ bool cu_run_stages(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *const
 
 bool cu_measure_entries(CuInvocation *invocation, CuStage *sink) {
     CuStageMaker *const later[] = {cu_baseline_create_for_update, NULL};
-    return cu_run_stages(invocation, cu_feed_captures, later, sink);
+    return run_stages(invocation, cu_feed_captures, later, sink);
 }
 
 bool cu_make_report(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline,
@@ -80,7 +84,7 @@ bool cu_make_report(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *base
     /* The project's labels depend on the run's own input, and the reference needs the same. */
     bool ok = cu_check_render_settings(invocation) && prepare_settings(invocation) &&
               cu_measure_reference(invocation, cu_measure_entries) &&
-              cu_run_stages(invocation, feed, later, &collector.stage) &&
+              run_stages(invocation, feed, later, &collector.stage) &&
               collector.stage.finish(&collector.stage);
     *report = collector.report;
     return ok;

@@ -21,13 +21,6 @@
 /* Pushes the run's input to the first stage, and does not finish it. */
 typedef bool CuFeeder(CuInvocation *invocation, CuStage *head);
 
-/*
- * Runs cu-tree, cu-scope, cu-budget and then the stages that `later` makes, which ends in NULL.
- * The sink is not finished.
- */
-bool cu_run_stages(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *const *later,
-                   CuStage *sink);
-
 /* Runs the captures up to each scenario's `baseline_entry`. */
 CuEntrySource cu_measure_entries;
 

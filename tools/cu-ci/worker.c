@@ -77,10 +77,12 @@ static bool read_piece(CuWorker *worker, CuPiece *piece) {
     CuContext *context = &worker->context;
     worker->piece = piece;
     piece->has_transactions = true;
-    bool ok = piece->continues || piece->stops
-                  ? cu_parse_slice(context, piece->file.path, &piece->slice, worker->tree)
-                  : cu_parse_one_file(context, &worker->parsing, &piece->file, worker->tree,
-                                      &piece->has_transactions);
+    bool ok = false;
+    if (piece->continues || piece->stops)
+        ok = cu_parse_slice(context, piece->file.path, &piece->slice, worker->tree);
+    else
+        ok = cu_parse_one_file(context, &worker->parsing, &piece->file, worker->tree,
+                               &piece->has_transactions);
     /* So that its last transaction comes while the filter still looks at this piece. */
     return ok && cu_push(worker->tree, CU_RECORD_CLOSE, &(CuCloseEvent){0});
 }

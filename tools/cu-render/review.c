@@ -268,18 +268,11 @@ static void add_review(const CuPage *page, const Room *room, CuDocument document
     cu_free_topics(&review.reasons);
 }
 
-static size_t count_lines(CuText text) {
-    size_t lines = 0;
-    for (; text.length; lines++)
-        cu_take_until(&text, '\n');
-    return lines;
-}
-
 void cu_render_table(const CuPage *page) {
     CuDocument document = cu_document_on(page, &cu_terminal_writer);
     add_review(page, &terminal_room, document);
     /* By now the first line has scrolled away. */
-    if (page->report->summary.exit && count_lines(cu_buffer_text(page->out)) > SCREEN_LINES)
+    if (page->report->summary.exit && cu_count_line_ends(cu_buffer_text(page->out)) > SCREEN_LINES)
         cu_paragraph(&document, cu_name_verdict(page->arena, page->report));
 }
 
