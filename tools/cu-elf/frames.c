@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 
-/* Arguments past the fifth are stored at the end of a fixed frame that it fills last. */
+/* A caller stores arguments past the fifth at the far end of its frame, away from its locals. */
 enum { ARGUMENT_BYTES = 8, MAX_ARGUMENTS = 32 };
 
 typedef struct StackUse {
@@ -18,6 +18,7 @@ typedef struct Scan {
     uint16_t copies; /* a bit for each register that holds r10 */
 } Scan;
 
+/* Whether it loads, stores or makes an address from r10. Also keeps `copies` up to date. */
 static bool uses_stack(Scan *scan, CuInstruction instruction, StackUse *use) {
     CuAccess access = cu_access_of(instruction.opcode, scan->image->version);
     uint16_t target = (uint16_t)(1U << instruction.target);
@@ -31,10 +32,13 @@ static bool uses_stack(Scan *scan, CuInstruction instruction, StackUse *use) {
         scan->copies = 0;
     else if (!is_store && !cu_is_jump(instruction.opcode, scan->image->version))
         scan->copies &= (uint16_t)~target;
-    *use = adds ? (StackUse){.offset = instruction.immediate}
-                : (StackUse){instruction.offset, access.bytes, is_store};
-    return adds || (access.kind &&
-                    (is_store ? instruction.target : instruction.source) == CU_FRAME_POINTER);
+    if (adds) {
+        *use = (StackUse){.offset = instruction.immediate};
+        return true;
+    }
+    *use = (StackUse){instruction.offset, access.bytes, is_store};
+    unsigned base = is_store ? instruction.target : instruction.source;
+    return access.kind && base == CU_FRAME_POINTER;
 }
 
 static bool next_use(Scan *scan, StackUse *use) {
@@ -95,7 +99,8 @@ static Extent extent_of(const CuImage *image, const CuRoutine *routine, int64_t 
     return extent;
 }
 
-/* A frame has locals at the end where it starts, and few frames come near the other. */
+/* Locals fill a frame from one end and seldom reach the other, so each function votes for an end.
+ */
 bool cu_frames_grow_upward(const CuImage *image) {
     if (image->version != 3)
         return false;

@@ -150,8 +150,7 @@ static const char *caption_of(const CuFlameGraph *graph) {
         return "Nothing was measured.";
     if (graph->compared)
         return "A red frame's total grew against the baseline, and a green one's shrank. Point at "
-               "a "
-               "frame for its figures.";
+               "a frame for its figures.";
     return "A frame is as wide as its share, above its parts. Point at one for its figures.";
 }
 

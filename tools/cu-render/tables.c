@@ -76,12 +76,8 @@ static void add_change(CuGrid *grid, const CuScenario *scenario) {
         cu_grid_cell(grid, cu_text(cu_is_new(scenario) ? "new" : "n/a"));
         return;
     }
-    const CuComparison *comparison = scenario->baseline_comparison;
     int64_t change = cu_known_change(scenario);
-    CuText text = cu_format(grid->arena, "%s", cu_signed(change).text);
-    if (change && comparison->delta_pct.known)
-        text = cu_format(grid->arena, "%s (%s)", text.data,
-                         cu_signed_percent(comparison->delta_pct.value).text);
+    CuText text = cu_describe_change(grid->arena, change, scenario->baseline_comparison->delta_pct);
     cu_grid_coloured(grid, text, cu_change_colour(change));
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "report/names.h"
+#include "wording.h"
 
 enum { SPARK_COLUMNS = 16, SHOWN_STEPS = 8 };
 
@@ -102,16 +103,9 @@ static CuText sparkline(CuArena *arena, const CuCounts *units) {
     return line;
 }
 
-static CuText change_in_words(CuArena *arena, int64_t units, CuReal percent) {
-    if (!units || !percent.known)
-        return cu_format(arena, "%s", cu_signed(units).text);
-    return cu_format(arena, "%s (%s)", cu_signed(units).text,
-                     cu_signed_percent(percent.value).text);
-}
-
 static CuGrid tabulate(CuArena *arena, const CuTrends *trends) {
     CuGrid grid = {.arena = arena};
-    cu_grid_column(&grid, "Scenario", CU_LEFT);
+    cu_grid_column(&grid, "Scenario", CU_NAME);
     static const char *const headings[] = {"Trend", "First", "Last", "Change", "Steps", "Creep"};
     for (size_t i = 0; i < CU_LENGTH(headings); i++)
         cu_grid_column(&grid, headings[i], CU_RIGHT);
@@ -121,7 +115,7 @@ static CuGrid tabulate(CuArena *arena, const CuTrends *trends) {
         cu_grid_cell(&grid, sparkline(arena, &trend->units));
         cu_grid_count(&grid, cu_count(trend->whole.from_units));
         cu_grid_count(&grid, cu_count(trend->whole.to_units));
-        cu_grid_coloured(&grid, change_in_words(arena, delta, trend->whole.delta_pct),
+        cu_grid_coloured(&grid, cu_describe_change(arena, delta, trend->whole.delta_pct),
                          cu_change_colour(delta));
         cu_grid_count(&grid, cu_count(trend->steps.count));
         cu_grid_coloured(
@@ -145,12 +139,12 @@ static CuTexts findings_of(CuArena *arena, const CuTrend *trend, double limit_pc
             cu_format(arena, "stepped %s at %.*s: %s to %s CU, %s",
                       step->delta_units > 0 ? "up" : "down", CU_SHOW(step->to_run),
                       cu_grouped(step->from_units).text, cu_grouped(step->to_units).text,
-                      change_in_words(arena, step->delta_units, step->delta_pct).data);
+                      cu_describe_change(arena, step->delta_units, step->delta_pct).data);
     }
     if (trend->creeping)
         *CU_APPEND(arena, findings) =
             cu_format(arena, "crept by %s in %s changes, none of them over %g%%",
-                      change_in_words(arena, trend->creep_units, cu_real(trend->creep_pct)).data,
+                      cu_describe_change(arena, trend->creep_units, cu_real(trend->creep_pct)).data,
                       cu_grouped(trend->creep_changes).text, limit_pct);
     if (trend->gone)
         *CU_APPEND(arena, findings) =

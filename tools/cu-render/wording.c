@@ -40,6 +40,13 @@ CuText cu_describe_units(CuArena *arena, CuCount units, CuBasis basis) {
                      cu_grouped_or_absent(units).text);
 }
 
+CuText cu_describe_change(CuArena *arena, int64_t units, CuReal percent) {
+    if (!units || !percent.known)
+        return cu_format(arena, "%s", cu_signed(units).text);
+    return cu_format(arena, "%s (%s)", cu_signed(units).text,
+                     cu_signed_percent(percent.value).text);
+}
+
 bool cu_is_incomplete(const CuScenario *scenario) {
     return scenario->status == CU_STATUS_UNKNOWN ||
            scenario->measurement.total_basis == CU_BASIS_LOWER_BOUND;

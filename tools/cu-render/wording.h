@@ -15,6 +15,9 @@ CuScenarioOrder cu_order_for_reading(CuArena *arena, const CuReport *report);
 /* A figure, with `>=` when it is a lower bound. */
 CuText cu_describe_units(CuArena *arena, CuCount units, CuBasis basis);
 
+/* `+3,200 (+20.0%)`. The percentage is left out when it is absent, or when nothing changed. */
+CuText cu_describe_change(CuArena *arena, int64_t units, CuReal percent);
+
 /* Whether its figures may lack a part of the cost. */
 bool cu_is_incomplete(const CuScenario *scenario);
 

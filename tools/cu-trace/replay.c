@@ -126,8 +126,7 @@ static void enter_function(CuReplay *replay, size_t slot) {
         return;
     size_t depth = replay->function->depth;
     traced->deepest_call = cu_max(traced->deepest_call, depth);
-    /* Recursion can reach any number of sites. Past the limit, a callee shares its caller's chain.
-     */
+    /* Recursion makes any number of sites. Past the limit, a callee shares its caller's chain. */
     bool has_room = traced->sites.all.count < CU_MAX_SITES;
     replay->callers[depth] = has_room ? replay->site : replay->callers[depth - 1];
 }
