@@ -10,12 +10,20 @@ void cu_start_lots(CuLots lots) {
     }
 }
 
-CuLots cu_unpaired_lots(CuArena *arena, CuLots lots, CuCount shape) {
+CuLots cu_unpaired_lots(CuArena *arena, CuLots lots) {
     CuLots left = {0};
     CU_EACH (const CuLot, lot, lots)
-        if (lot->unpaired && (!shape.known || lot->shape == shape.value))
+        if (lot->unpaired)
             *CU_APPEND(arena, left) = *lot;
     return left;
+}
+
+CuLots cu_lots_of_shape(CuArena *arena, CuLots lots, uint64_t shape) {
+    CuLots alike = {0};
+    CU_EACH (const CuLot, lot, lots)
+        if (lot->shape == shape)
+            *CU_APPEND(arena, alike) = *lot;
+    return alike;
 }
 
 uint64_t cu_unpaired_samples(CuLots lots) {

@@ -7,8 +7,9 @@
 /* Fills in the members that the caller does not set. */
 void cu_start_lots(CuLots lots);
 
-/* A copy of the lots that have samples left, of this shape or, when it is absent, of any. */
-CuLots cu_unpaired_lots(CuArena *arena, CuLots lots, CuCount shape);
+/* Copies of the lots that have samples left, and of the lots that have one shape. */
+CuLots cu_unpaired_lots(CuArena *arena, CuLots lots);
+CuLots cu_lots_of_shape(CuArena *arena, CuLots lots, uint64_t shape);
 
 uint64_t cu_unpaired_samples(CuLots lots);
 uint64_t cu_highest_lot(CuLots lots);

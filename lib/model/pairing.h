@@ -42,6 +42,9 @@ typedef struct CuPairing {
     CU_LIST(CuDoubt) doubts;
 } CuPairing;
 
+/* Adds a pair of plain figures, such as two medians. */
+void cu_pair_figures(CuArena *arena, uint64_t before, uint64_t after, CuPairing *pairing);
+
 /* These three add to `pairing`, and reorder and use up the lots. `noisy` discounts PDA noise. */
 
 /* The samples of one test, in the order that they were sent. */

@@ -16,7 +16,7 @@ static void pair_in_order(const Pairer *pairer, CuLots before, CuLots after) {
 }
 
 static CuLots sorted_copy(CuArena *arena, CuLots lots) {
-    CuLots copy = cu_unpaired_lots(arena, lots, (CuCount){0});
+    CuLots copy = cu_unpaired_lots(arena, lots);
     cu_sort_lots(copy);
     return copy;
 }
@@ -82,8 +82,8 @@ static void pair_lots(const Pairer *pairer, CuLots *before, CuLots *after) {
         /* Sends may be concurrent, so costs that hardly moved are paired whatever their order. */
         pair_near(pairer, *before, *after, 0);
         pair_near(pairer, *before, *after, CU_SMALL_CHANGE);
-        old = cu_unpaired_lots(arena, *before, (CuCount){0});
-        new = cu_unpaired_lots(arena, *after, (CuCount){0});
+        old = cu_unpaired_lots(arena, *before);
+        new = cu_unpaired_lots(arena, *after);
     }
     /* A lot has the place of its first sample, so order misleads once repeats fall differently. */
     bool repeats_differ =
@@ -93,8 +93,8 @@ static void pair_lots(const Pairer *pairer, CuLots *before, CuLots *after) {
         cu_sort_lots(new);
     }
     pair_in_order(pairer, old, new);
-    *before = cu_unpaired_lots(arena, old, (CuCount){0});
-    *after = cu_unpaired_lots(arena, new, (CuCount){0});
+    *before = cu_unpaired_lots(arena, old);
+    *after = cu_unpaired_lots(arena, new);
 }
 
 /* One test draws its keys once, so its repeats say no more about chance than one sample does. */
@@ -144,8 +144,8 @@ void cu_pair_within_test(CuArena *arena, CuLots before, CuLots after, bool noisy
     start(after);
     CuCounts shapes = cu_shapes_of(arena, before, after);
     CU_EACH (const uint64_t, shape, shapes) {
-        CuLots old = cu_unpaired_lots(arena, before, cu_count(*shape));
-        CuLots new = cu_unpaired_lots(arena, after, cu_count(*shape));
+        CuLots old = cu_lots_of_shape(arena, before, *shape);
+        CuLots new = cu_lots_of_shape(arena, after, *shape);
         pair_lots(&pairer, &old, &new);
         keep_unpaired(before, *shape, old);
         keep_unpaired(after, *shape, new);

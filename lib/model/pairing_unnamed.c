@@ -247,8 +247,8 @@ static void read_both_ways(const Pairer *pairer, CuLots before, CuLots after) {
 
 /* For samples that no shift explains. Unless they are `alike`, they only ever give doubts. */
 static void pair_leftovers(const Pairer *pairer, CuLots before, CuLots after, bool alike) {
-    before = cu_unpaired_lots(pairer->arena, before, (CuCount){0});
-    after = cu_unpaired_lots(pairer->arena, after, (CuCount){0});
+    before = cu_unpaired_lots(pairer->arena, before);
+    after = cu_unpaired_lots(pairer->arena, after);
     if (!before.count || !after.count)
         return;
     cu_sort_lots(before);
@@ -331,8 +331,8 @@ void cu_pair_without_names(CuArena *arena, CuLots before, CuLots after, bool noi
     cu_start_lots(after);
     CuCounts shapes = cu_shapes_of(arena, before, after);
     CU_EACH (const uint64_t, shape, shapes) {
-        CuLots old = cu_unpaired_lots(arena, before, cu_count(*shape));
-        CuLots new = cu_unpaired_lots(arena, after, cu_count(*shape));
+        CuLots old = cu_lots_of_shape(arena, before, *shape);
+        CuLots new = cu_lots_of_shape(arena, after, *shape);
         Strays *strays = old.count && new.count ? &shared : &lone;
         if (noisy) {
             old = join_noisy_lots(arena, old);
@@ -344,8 +344,8 @@ void cu_pair_without_names(CuArena *arena, CuLots before, CuLots after, bool noi
         if (cu_unpaired_samples(old) && cu_unpaired_samples(new)) {
             pair_leftovers(&pairer, old, new, true);
         } else {
-            cu_append_lots(arena, &strays->before, cu_unpaired_lots(arena, old, (CuCount){0}));
-            cu_append_lots(arena, &strays->after, cu_unpaired_lots(arena, new, (CuCount){0}));
+            cu_append_lots(arena, &strays->before, cu_unpaired_lots(arena, old));
+            cu_append_lots(arena, &strays->after, cu_unpaired_lots(arena, new));
         }
     }
     if (noisy)
@@ -372,8 +372,8 @@ static CuLots lots_of(CuArena *arena, const CuSpread *spread, uint64_t dropped_b
     return lots;
 }
 
-static void pair_costs(const Pairer *pairer, uint64_t before, uint64_t after) {
-    *CU_APPEND(pairer->arena, pairer->pairing->pairs) =
+void cu_pair_figures(CuArena *arena, uint64_t before, uint64_t after, CuPairing *pairing) {
+    *CU_APPEND(arena, pairing->pairs) =
         (CuCostPair){{.cu = before}, {.cu = after}, cu_change(before, after), false};
 }
 
@@ -395,8 +395,8 @@ static void pair_coarse_spreads(const Pairer *pairer, const CuSpread *before,
     CuLots old = lots_of(arena, before, dropped_bits);
     CuLots new = lots_of(arena, after, dropped_bits);
     if (before->count == after->count) {
-        pair_costs(pairer, before->min, after->min);
-        pair_costs(pairer, before->max, after->max);
+        cu_pair_figures(arena, before->min, after->min, pairer->pairing);
+        cu_pair_figures(arena, before->max, after->max, pairer->pairing);
         uint64_t shift = after->min - before->min; /* It wraps round for a fall, as the rest do. */
         if (shift && after->max - before->max == shift &&
             after->sum - before->sum == shift * before->count)

@@ -202,6 +202,8 @@ def test_a_test_with_very_many_costs_is_compared_without_its_name():
     gate(run(0), run(1), 0)
     assert '"pooled":true' in read(".cu/baseline.json")
     gate(run(0), run(700), 1)
+    alone = gate(*(suite(fuzz=[swap(10_000 + 7 * n + more) for n in range(300)]) for more in (0, 1_500)), 1).only()
+    assert not alone["baseline_comparison"].get("noise_tolerated")
 
 
 @pytest.mark.parametrize("ending", ["", '{"cuCommand":{"exit":1}}\n'])
@@ -299,6 +301,14 @@ def test_approve_takes_several_names_by_their_ends():
     gate(log(*(Call(name, 100) for name in "ABC")), log(*(Call(name, 200) for name in "ABC")), 1)
     sh("cu-ci baseline approve ::A --also ::B branch.log")
     assert [row["status"] for row in report("compare branch.log", 1).scenarios().values()] == ["pass", "pass", "fail"]
+
+
+@pytest.mark.parametrize("update", ["save", "approve --all"])
+def test_saving_part_of_a_suite_names_a_test_that_it_drops(update):
+    write("all.log", suite(a=swap(100), b=[swap(200), Call("Close", 5)], c=Call("Close", 5)))
+    write("part.log", suite(a=swap(100), c=Call("Close", 5)))
+    assert "dropped" not in sh("cu-ci baseline save part.log && cu-ci baseline save all.log").err
+    assert "1 test that this run lacks, such as `b`" in sh(f"cu-ci baseline {update} part.log").err
 
 
 def test_a_program_alone_is_gated_alone():

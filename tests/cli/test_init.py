@@ -6,6 +6,7 @@ import pytest
 import yaml
 from calls import ORACLE, SYSTEM, VAULT, Call, builtin, costs, deposit, log, reply
 from harness import read, report, sh, validate, write
+from suite_logs import suite
 
 pytestmark = pytest.mark.usefixtures("both_builds")
 
@@ -48,6 +49,12 @@ def test_set_up_calls_are_ignored_only_beside_a_program_of_its_own():
     write("a.log", log(builtin(SYSTEM), deposit()))
     sh("cu-ci init --force a.log")
     assert list(report("run").scenarios()) == [f"{VAULT}::Deposit"] and "focus" in read("cu-profiler.toml")
+
+
+def test_set_up_calls_are_ignored_when_the_rows_are_tests():
+    write("a.log", suite(t=[builtin(SYSTEM), deposit()]))
+    sh("cu-ci init a.log --by test")
+    assert report("run").only()["tests"][0]["samples"] == 1
 
 
 def test_a_named_scenario_with_failures_gets_a_budget():

@@ -18,16 +18,15 @@ typedef struct Comparing {
     CuMatching matchings[CU_MEASURE_COUNT]; /* the second only when a limit needs it */
 } Comparing;
 
-/* The pairs of one test, by its index in a matching, or all of them when that is absent. */
-static CuCostPairs pairs_of(const Comparing *comparing, CuMeasure measure, CuCount test) {
-    const CuMatching *matching = &comparing->matchings[measure];
-    if (!test.known)
-        return matching->pairing.pairs;
-    const CuTestMatch *match = &matching->tests.items[test.value];
-    if (match->first_pair == match->end_pair)
+/* The pairs of the test at this index. A matching that no limit needs has none. */
+static CuCostPairs pairs_of_test(const CuMatching *matching, size_t index) {
+    if (index >= matching->tests.count)
         return (CuCostPairs){0};
-    return (CuCostPairs){matching->pairing.pairs.items + match->first_pair,
-                         match->end_pair - match->first_pair, 0};
+    const CuTestMatch *test = &matching->tests.items[index];
+    if (test->first_pair == test->end_pair)
+        return (CuCostPairs){0};
+    return (CuCostPairs){matching->pairing.pairs.items + test->first_pair,
+                         test->end_pair - test->first_pair, 0};
 }
 
 /* A guess is worth showing only when it is over the limit, or is all that there is. */
@@ -67,18 +66,17 @@ typedef struct Choice {
     bool over_limit;
 } Choice;
 
-static Choice choose_pair(const Comparing *comparing, CuCount test) {
+static Choice choose_pair(const Comparing *comparing, CuCostPairs totals, CuCostPairs own) {
     Choice choice = {0};
     double most_strain = 0;
     CU_EACH (const CuLimit, limit, comparing->limits) {
-        const CuCostPair *pair = worst_pair(limit, pairs_of(comparing, limit->measure, test));
+        const CuCostPair *pair = worst_pair(limit, limit->measure == CU_MEASURE_OWN ? own : totals);
         if (pair && cu_is_over_limit(limit, pair->before.cu, pair->change) &&
             cu_strain(limit, pair) > most_strain) {
             choice = (Choice){pair, limit->measure, true};
             most_strain = cu_strain(limit, pair);
         }
     }
-    CuCostPairs totals = pairs_of(comparing, CU_MEASURE_TOTAL, test);
     CU_EACH (const CuCostPair, pair, totals)
         if (!choice.over_limit && (!choice.pair || says_more(pair, choice.pair)))
             choice.pair = pair;
@@ -135,15 +133,11 @@ static CuCount highest_cost(const CuTestSamples *test) {
     return test && test->samples.count ? cu_count(cu_highest_cost(&test->samples)) : (CuCount){0};
 }
 
-static bool has_samples(const CuTestSamples *test) {
-    return test && (test->samples.count || test->pooled);
-}
-
 /* Both sides may have it all the same, when a statistic or a histogram is what is compared. */
 static CuTestChange change_without_pair(const CuTestMatch *test) {
-    if (!has_samples(test->before))
+    if (!cu_has_samples(test->before))
         return CU_TEST_NEW;
-    return has_samples(test->after) ? CU_TEST_NOT_COMPARED : CU_TEST_REMOVED;
+    return cu_has_samples(test->after) ? CU_TEST_NOT_COMPARED : CU_TEST_REMOVED;
 }
 
 static CuTestResult judge_test(const Comparing *comparing, size_t index) {
@@ -153,7 +147,9 @@ static CuTestResult judge_test(const Comparing *comparing, size_t index) {
                            .baseline_units = highest_cost(test->before),
                            .current_units = highest_cost(test->after),
                            .accounts_changed = test->accounts_changed};
-    Choice choice = choose_pair(comparing, cu_count(index));
+    Choice choice =
+        choose_pair(comparing, pairs_of_test(&comparing->matchings[CU_MEASURE_TOTAL], index),
+                    pairs_of_test(&comparing->matchings[CU_MEASURE_OWN], index));
     if (!choice.pair) {
         result.change = change_without_pair(test);
     } else if (!choice.pair->change) {
@@ -265,7 +261,7 @@ static void check_limits(const Comparing *comparing, const CuCostPair *unchanged
     bool can_pass = !scenario->unknown_reason.length && !scenario->baseline_comparison->ambiguous;
     CU_EACH (const CuLimit, limit, comparing->limits) {
         const CuCostPair *pair =
-            worst_pair(limit, pairs_of(comparing, limit->measure, (CuCount){0}));
+            worst_pair(limit, comparing->matchings[limit->measure].pairing.pairs);
         CuPolicyResult result = cu_check_pair(comparing->arena, limit, scenario->policy.statistic,
                                               pair ? pair : unchanged);
         if (result.status == CU_STATUS_FAIL || can_pass)
@@ -373,7 +369,8 @@ void cu_compare_scenario(CuArena *arena, const CuSides *sides, const CuFailures 
     comparison->noise_tolerated = totals->noise_tolerated;
     judge_tests(&comparing);
 
-    Choice choice = choose_pair(&comparing, (CuCount){0});
+    Choice choice = choose_pair(&comparing, totals->pairing.pairs,
+                                comparing.matchings[CU_MEASURE_OWN].pairing.pairs);
     CuText doubt = find_doubt(&comparing);
     if (doubt.length && !choice.over_limit && !scenario->unknown_reason.length)
         raise_doubt(&comparing, doubt, comparison);
@@ -386,13 +383,14 @@ void cu_compare_scenario(CuArena *arena, const CuSides *sides, const CuFailures 
     comparison->improved = fall != NULL;
     if (fall)
         choice = (Choice){.pair = fall};
-    if (choice.pair && !comparison->ambiguous) {
+    if (comparison->ambiguous) {
+        comparison->baseline_units = comparison->current_units = sides->old->actual_units;
+    } else if (choice.pair) {
         comparison->test = test_of(&comparing, choice);
         blame_choice(&comparing, choice, comparison);
     } else {
-        comparison->baseline_units = comparison->current_units =
-            comparison->ambiguous ? sides->old->actual_units : cu;
-        comparison->delta_pct = comparison->ambiguous ? (CuReal){0} : cu_real(0);
+        comparison->baseline_units = comparison->current_units = cu;
+        comparison->delta_pct = cu_real(0);
     }
     if (failing_test.length && !comparison->delta_units)
         comparison->test = failing_test;

@@ -3,18 +3,8 @@
 #include "model/names.h"
 #include "store.h"
 
-#include <stdlib.h>
-
-/* NULL when there is no entry, or it has no such test. */
-static const CuTestSamples *find_test(const CuBaselineEntry *entry, CuText name) {
-    if (!entry || !entry->roster.tests.count)
-        return NULL;
-    const CuTests *tests = &entry->roster.tests;
-    return bsearch(&name, tests->items, tests->count, sizeof *tests->items, cu_order_by_name);
-}
-
 static bool fails_more_in_test(const CuBaselineEntry *failed, const CuTestSamples *test) {
-    const CuTestSamples *old = find_test(failed, test->name);
+    const CuTestSamples *old = cu_find_test(failed, test->name);
     return test->failed > (old ? old->failed : 0);
 }
 
@@ -28,7 +18,7 @@ static bool has_gained_calls_of(const CuBaselineEntry *twin, const CuBaselineEnt
     if (!twin->roster.tests.count || !state->roster.tests.count)
         return fails_more_in_all(failed, state);
     CU_EACH (const CuTestSamples, test, state->roster.tests) {
-        const CuTestSamples *old = find_test(twin, test->name);
+        const CuTestSamples *old = cu_find_test(twin, test->name);
         if (old && old->samples.count && fails_more_in_test(failed, test))
             return true;
     }

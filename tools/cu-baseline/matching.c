@@ -145,11 +145,6 @@ static bool pair_pools(Matcher *matcher, const CuRoster *old, const CuRoster *ne
     return true;
 }
 
-static void pair_figures(Matcher *matcher, uint64_t before, uint64_t after) {
-    *CU_APPEND(matcher->arena, matcher->matching.pairing.pairs) =
-        (CuCostPair){{.cu = before}, {.cu = after}, cu_change(before, after), false};
-}
-
 static CuOutcomes all_outcomes(const CuRoster *roster, const CuSpread *costs) {
     uint64_t failed = roster->unnamed_failed;
     uint64_t diverted = roster->unnamed_diverted;
@@ -165,14 +160,17 @@ static void pair_samples(Matcher *matcher, const CuBaselineEntry *old, const CuS
     CuMatching *matching = &matcher->matching;
     CuArena scratch = {0};
     bool any_paired = false;
-    CU_EACH (CuTestMatch, test, matching->tests)
+    /* A test's keys are drawn from its name, so renamed tests have others. */
+    bool renamed = old->roster.tests.count && state->roster.tests.count;
+    CU_EACH (CuTestMatch, test, matching->tests) {
+        if (cu_has_samples(test->before) && cu_has_samples(test->after))
+            renamed = false;
         if (can_pair(test)) {
             pair_test(matcher, &scratch, test);
             any_paired = true;
         }
+    }
     cu_arena_free(&scratch);
-    /* A test's keys are drawn from its name, so renamed tests have others. */
-    bool renamed = !any_paired && old->roster.tests.count && state->roster.tests.count;
     bool noisy = cu_is_on(matcher->policy->tolerate_pda_noise, renamed);
     if (cu_roster_has_all(&old->roster, old->costs) &&
         cu_roster_has_all(&state->roster, &state->costs) &&
@@ -195,10 +193,10 @@ CuMatching cu_match_samples(CuArena *arena, const CuPolicy *policy, CuMeasure me
     if (cu_has_roster(old))
         join_tests(&matcher, &old->roster.tests, &state->roster.tests);
     if (!old->costs) /* cu-profiler kept one sum, and no own share. */
-        pair_figures(&matcher, old->actual_units, state->logged_sum);
+        cu_pair_figures(arena, old->actual_units, state->logged_sum, &matcher.matching.pairing);
     else if (policy->statistic)
-        pair_figures(&matcher, cu_statistic(before, policy->statistic),
-                     cu_statistic(after, policy->statistic));
+        cu_pair_figures(arena, cu_statistic(before, policy->statistic),
+                        cu_statistic(after, policy->statistic), &matcher.matching.pairing);
     else
         pair_samples(&matcher, old, state, before, after);
     return matcher.matching;

@@ -34,4 +34,8 @@ CuMatching cu_match_samples(CuArena *arena, const CuPolicy *policy, CuMeasure me
 
 CuOutcomes cu_outcomes_of(const CuTestSamples *test);
 
+static inline bool cu_has_samples(const CuTestSamples *test) {
+    return test && (test->samples.count || test->pooled);
+}
+
 #endif

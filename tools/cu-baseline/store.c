@@ -123,6 +123,13 @@ CuBaselineEntry *cu_find_entry(const CuBaseline *baseline, CuText name) {
                  : NULL;
 }
 
+const CuTestSamples *cu_find_test(const CuBaselineEntry *entry, CuText name) {
+    if (!entry || !entry->roster.tests.count)
+        return NULL;
+    const CuTests *tests = &entry->roster.tests;
+    return bsearch(&name, tests->items, tests->count, sizeof *tests->items, cu_order_by_name);
+}
+
 CuProgramEntry *cu_find_program_entry(const CuBaseline *baseline, CuText name) {
     CU_EACH (CuProgramEntry, entry, baseline->programs)
         if (cu_equal(entry->name, name))

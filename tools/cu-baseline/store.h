@@ -13,8 +13,9 @@ bool cu_load_baseline(CuContext *context, CuArena *arena, const char *path, CuBa
 /* Sorts it, and replaces the file by rename. A test takes one line. */
 bool cu_store_baseline(CuContext *context, const char *path, CuBaseline *baseline);
 
-/* NULL when there is none. */
+/* NULL when there is none. `entry` may be NULL. */
 CuBaselineEntry *cu_find_entry(const CuBaseline *baseline, CuText name);
+const CuTestSamples *cu_find_test(const CuBaselineEntry *entry, CuText name);
 CuProgramEntry *cu_find_program_entry(const CuBaseline *baseline, CuText name);
 
 /* False for an entry that was saved before version 3. */

@@ -22,6 +22,8 @@ typedef struct Update {
     CuMap identities; /* of the scenarios that may be in the baseline under another name */
     CuText refusal;   /* why a scenario that had to be kept could not be */
     size_t changed;
+    CuMap dropped; /* the tests that replaced entries had, and the new ones lack */
+    CuText first_dropped;
 } Update;
 
 static bool is_wanted(const Update *update, CuText name) {
@@ -152,6 +154,25 @@ static void leave_out(Update *update, const CuGatheredScenario *scenario) {
         cu_note(update->context, CU_NOTE, "%s", refusal.data);
 }
 
+static void note_dropped_tests(Update *update, const CuBaselineEntry *old,
+                               const CuBaselineEntry *entry) {
+    CU_EACH (const CuTestSamples, test, old->roster.tests)
+        if (test->samples.count && !cu_find_test(entry, test->name)) {
+            update->first_dropped = cu_or(update->first_dropped, test->name);
+            cu_map_put(&update->dropped, test->name, update);
+        }
+}
+
+/* Saving one shard, or a filtered run, would otherwise take the other tests off the gate unseen. */
+static void warn_of_dropped_tests(const Update *update) {
+    size_t count = update->dropped.count;
+    if (count)
+        cu_note(update->context, CU_NOTE,
+                "dropped the figures of %s test%s that this run lacks, such as `%.*s`; if only "
+                "part of the suite ran, run all of it and save again",
+                cu_grouped(count).text, cu_plural(count), CU_SHOW(update->first_dropped));
+}
+
 static void take_entry(Update *update, const CuGatheredScenario *scenario, CuBaseline *fresh) {
     CuBaselineEntry *entry = scenario->entry;
     const CuBaselineEntry *old = cu_find_entry(&update->baseline, entry->name);
@@ -162,6 +183,8 @@ static void take_entry(Update *update, const CuGatheredScenario *scenario, CuBas
     *CU_APPEND(update->arena, fresh->records) = unchanged ? *old : *entry;
     if (!unchanged)
         update->changed++;
+    if (old)
+        note_dropped_tests(update, old, entry);
     note_identities(update, scenario);
 }
 
@@ -207,6 +230,7 @@ static bool merge(Update *update) {
                        cu_or(update->refusal, reason).data);
     }
     update->changed += fresh.programs.count;
+    warn_of_dropped_tests(update);
     if (update->settings->kind == CU_SAVE)
         warn_of_noise(update, &fresh);
     /* An approval leaves the rest of an old baseline as it is, and its grouping is not known. */
@@ -263,5 +287,6 @@ bool cu_update_baseline(const CuUpdateSettings *settings, CuGathered *run) {
     close(lock);
     cu_map_free(&update.names);
     cu_map_free(&update.identities);
+    cu_map_free(&update.dropped);
     return ok;
 }

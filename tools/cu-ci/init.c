@@ -114,15 +114,24 @@ static bool is_own_program(CuText id) {
     return id.length && !cu_known_program(id) && !cu_is(id, CU_UNKNOWN_PROGRAM);
 }
 
+static bool names_own_program(const CuPairs *labels) {
+    CU_EACH (const CuPair, label, *labels)
+        if (is_own_program(label->key))
+            return true;
+    return false;
+}
+
 /* The tests' set-up calls are not the team's to gate, unless the team has no program of its own. */
 static void ignore_set_up(CuArena *arena, CuConfig *config, const CuReport *found) {
     static const char *const set_up[] = {CU_SYSTEM_PROGRAM, CU_TOKEN_PROGRAM, CU_TOKEN_2022_PROGRAM,
                                          CU_ASSOCIATED_TOKEN_PROGRAM};
-    bool has_own = false;
-    CU_EACH (const CuScenario, scenario, found->scenarios)
+    bool has_own = names_own_program(&config->program_labels);
+    /* A row that is a test has no program id, but its entry lists the programs that it ran. */
+    CU_EACH (const CuScenario, scenario, found->scenarios) {
         has_own |= is_own_program(scenario->program_id);
-    CU_EACH (const CuPair, label, config->program_labels)
-        has_own |= is_own_program(label->key);
+        if (scenario->origin == CU_ORIGIN_TEST && scenario->baseline_entry)
+            has_own |= names_own_program(&scenario->baseline_entry->labels);
+    }
     for (size_t i = 0; has_own && !config->focus.length && i < CU_LENGTH(set_up); i++) {
         CuText id = cu_text(set_up[i]);
         if (!cu_pairs_get(&config->program_labels, id).data)
