@@ -5,8 +5,8 @@
 #include "scenario.h"
 
 #include "base/number.h"
-#include "model/costs.h"
 #include "cu-render/wording.h"
+#include "model/costs.h"
 #include "profile.h"
 
 /* The frames of one path. */
