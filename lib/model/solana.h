@@ -31,7 +31,9 @@
 enum {
     CU_ADDRESS_BYTES = 32,
     CU_SIGNATURE_BYTES = 64,
-    CU_LONGEST_SIGNATURE = 88, /* in base58 */
+    CU_ACCOUNT_OVERHEAD_BYTES = 128,   /* rent is charged for these as well as the data */
+    CU_PROGRAM_DATA_HEADER_BYTES = 45, /* before the ELF file, under the upgradeable loader */
+    CU_LONGEST_SIGNATURE = 88,         /* in base58 */
     CU_MAX_COMPUTE_LIMIT = 1400000,
     CU_MAX_INSTRUCTIONS = 64, /* in a transaction, CPIs included */
     CU_LOG_COST = 100,        /* a message costs this or its length, whichever is more */

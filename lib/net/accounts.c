@@ -6,7 +6,7 @@
 #include "model/solana.h"
 
 /* The states of solana-sdk's loader-v3-interface and loader-v4-interface. */
-enum { TAG_BYTES = 4, PROGRAM_TAG = 2, PROGRAM_DATA_HEADER_BYTES = 45, LOADER_4_HEADER_BYTES = 48 };
+enum { TAG_BYTES = 4, PROGRAM_TAG = 2, LOADER_4_HEADER_BYTES = 48 };
 
 static bool decode_account(CuArena *arena, const CuValue *value, CuNodeAccount *account) {
     const CuValue *data = cu_value_get(value, "data");
@@ -74,7 +74,7 @@ bool cu_get_program(CuRpc *rpc, CuArena *arena, CuText address, CuText *program)
     } else if (cu_is(account.owner, CU_LOADER_4)) {
         header = LOADER_4_HEADER_BYTES;
     } else if (cu_is(account.owner, CU_UPGRADEABLE_LOADER)) {
-        header = PROGRAM_DATA_HEADER_BYTES;
+        header = CU_PROGRAM_DATA_HEADER_BYTES;
         if (!follow_to_program_data(rpc, arena, &account))
             return false;
     }

@@ -72,7 +72,7 @@ def test_actionlint_passes_the_release_workflow():
     actionlint()
 
 
-ANCHOR_LOCK = 'version = 4\n[[package]]\nname = "ahash"\nversion = "9"\n[[package]]\nname = "anchor-lang"\nversion = "{}"'
+ANCHOR_LOCK = '[[package]]\nname = "ahash"\nversion = "9"\n[[package]]\nname = "anchor-lang"\nversion = "{}"'
 NPM = '{"scripts": {"test": "vitest run"}, "devDependencies": {"cu-tools": "file:cu-tools-1.0.0.tgz"}}'
 # name: (files, the test command, what the steps before it say, what they do not)
 PROJECTS = {

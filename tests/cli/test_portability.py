@@ -16,7 +16,8 @@ def test_the_core_builds_on_musl_from_four_libraries():
         write(f"sysroot/{name}.pc", f"Name: {name}\nDescription:\nVersion: 1\n"
                                     f"Cflags: -I{Path.cwd()}/sysroot\nLibs: -L{Path.cwd()}/sysroot -l{library}\n")
     # Debian's archives call glibc's checked forms of these, which take one more argument at the end.
-    checked = " ".join(f"-Wl,--defsym=__{name}_chk={name}" for name in ("memcpy", "memmove", "memset", "explicit_bzero"))
+    functions = ("memcpy", "memmove", "memset", "explicit_bzero")
+    checked = " ".join(f"-Wl,--defsym=__{name}_chk={name}" for name in functions)
     made = sh(f"make -j2 -C {ROOT} BUILD=$PWD/musl CC=musl-gcc CFLAGS='-O0 -Werror' LDFLAGS='-static {checked}'",
               seconds=900, PKG_CONFIG_LIBDIR=str(Path("sysroot").resolve())).out
     assert set(CORE) <= {path.name for path in Path("musl/bin").iterdir()}

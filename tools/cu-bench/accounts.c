@@ -1,10 +1,10 @@
 /* What accounts hold at the start of a run. Layouts are those of SPL Token. */
 #include "base/number.h"
 #include "fields.h"
+#include "model/solana.h"
 #include "world.h"
 
 enum {
-    ACCOUNT_OVERHEAD_BYTES = 128,
     RENT_EXEMPT_LAMPORTS_PER_BYTE = 6960,
     TOKEN_ACCOUNT_BYTES = 165,
     OPTION_TAG_BYTES = 4,
@@ -12,7 +12,7 @@ enum {
 };
 
 static uint64_t rent_exempt(size_t size) {
-    return (ACCOUNT_OVERHEAD_BYTES + (uint64_t)size) * RENT_EXEMPT_LAMPORTS_PER_BYTE;
+    return (CU_ACCOUNT_OVERHEAD_BYTES + (uint64_t)size) * RENT_EXEMPT_LAMPORTS_PER_BYTE;
 }
 
 bool cu_is_stated(const CuPlanState *state) {

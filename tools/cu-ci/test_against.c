@@ -86,8 +86,8 @@ static void redirect_builds(CuArena *arena, CuText repository, CuText worktree) 
         CuText path = cu_text(getenv(name));
         if (!cu_starts(path, "/"))
             continue;
-        if (cu_take(&path, repository.data) && cu_starts(path, "/"))
-            setenv(name, cu_join(arena, worktree, path).data, 1);
+        if (cu_has_prefix(path, cu_join(arena, repository, CU_TEXT("/"))))
+            setenv(name, cu_join(arena, worktree, cu_after(path, repository.length)).data, 1);
         else
             unsetenv(name);
     }

@@ -3,12 +3,10 @@
 #include "base/number.h"
 #include "frames.h"
 #include "model/sizes.h"
+#include "model/solana.h"
 #include "sbf/builds.h"
 
 #include <inttypes.h>
-
-/* What the runtime adds to every account, and loader v3 to a program's. */
-enum { ACCOUNT_OVERHEAD_BYTES = 128, PROGRAM_DATA_HEADER_BYTES = 45 };
 
 enum { KEPT_CONSTANTS = 10, PREVIEW_BYTES = 40 };
 
@@ -144,7 +142,8 @@ static CuSizes measure_constants(CuArena *arena, const CuImage *image) {
 }
 
 CuProgram cu_measure_program(CuArena *arena, const CuImage *image, uint64_t lamports_per_byte) {
-    uint64_t charged = ACCOUNT_OVERHEAD_BYTES + PROGRAM_DATA_HEADER_BYTES + image->bytes.length;
+    uint64_t charged =
+        CU_ACCOUNT_OVERHEAD_BYTES + CU_PROGRAM_DATA_HEADER_BYTES + image->bytes.length;
     CuProgram program = {.size = image->bytes.length,
                          .machine = image->header.e_machine,
                          .sbpf_version = image->version,

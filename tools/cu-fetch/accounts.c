@@ -4,12 +4,10 @@
 #include "base/codec.h"
 #include "base/number.h"
 #include "io/output.h"
+#include "model/solana.h"
 #include "net/accounts.h"
 
 #include <inttypes.h>
-
-/* Rent is charged on an account's data and this much more. */
-enum { ACCOUNT_OVERHEAD_BYTES = 128 };
 
 /* The keys of `solana account --output json`, in its order. */
 static bool write_snapshot(CuFetch *fetch, CuText address, const CuNodeAccount *account) {
@@ -58,12 +56,12 @@ bool cu_fetch_rent(CuFetch *fetch) {
                      &result))
         return false;
     CuCount lamports = cu_value_count(result);
-    if (lamports.value < ACCOUNT_OVERHEAD_BYTES)
+    if (lamports.value < CU_ACCOUNT_OVERHEAD_BYTES)
         return cu_fail(
             fetch->context, CU_EXIT_UNMEASURED,
             "getMinimumBalanceForRentExemption at %s gave no balance that is a rate of rent",
             cu_rpc_origin(fetch->rpc));
     return cu_write(
         fetch->context, fetch->output.descriptor, fetch->output.name,
-        cu_format(&fetch->scratch, "%" PRIu64 "\n", lamports.value / ACCOUNT_OVERHEAD_BYTES));
+        cu_format(&fetch->scratch, "%" PRIu64 "\n", lamports.value / CU_ACCOUNT_OVERHEAD_BYTES));
 }

@@ -116,9 +116,11 @@ static bool run(CuInvocation *invocation) {
     if (!keys->no_seed)
         recording.seed = cu_or(keys->seed, CU_TEXT("0"));
     cu_relay_signals(true);
-    bool to_file = output->path.length && !cu_is(output->path, "-");
-    bool ok = to_file ? record_to_file(invocation, &recording, output->path.data)
-                      : record(invocation, &recording, STDOUT_FILENO);
+    bool ok = false;
+    if (output->path.length && !cu_is(output->path, "-"))
+        ok = record_to_file(invocation, &recording, output->path.data);
+    else
+        ok = record(invocation, &recording, STDOUT_FILENO);
     if (ok)
         context->exit = (CuExit)recording.exit_code;
     return ok;

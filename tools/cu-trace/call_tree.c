@@ -39,7 +39,7 @@ CuCallNode *cu_enter_call(CuCallTree *tree, CuCallNode *caller, CuText name, boo
     wanted.depth = caller ? caller->depth + 1 : 1;
     wanted.stack_bytes = (caller ? caller->stack_bytes + 1 : 0) + name.length;
     tree->stack_bytes += wanted.stack_bytes;
-    if (wanted.depth > CU_MAX_CALL_DEPTH || tree->nodes.count == CU_MAX_STACKS ||
+    if (wanted.depth > CU_MAX_TRACED_DEPTH || tree->nodes.count == CU_MAX_STACKS ||
         tree->stack_bytes > CU_MAX_STACK_TEXT_BYTES)
         return NULL;
     node = *CU_APPEND(&tree->arena, tree->nodes) = CU_NEW(&tree->arena, CuCallNode);

@@ -8,7 +8,7 @@
 #include <cu/binary.h>
 
 /* The runtime allows 64 calls deep. The other two keep a profile within the size of a record. */
-enum { CU_MAX_CALL_DEPTH = 128, CU_MAX_STACKS = 50000, CU_MAX_STACK_TEXT_BYTES = 32 << 20 };
+enum { CU_MAX_TRACED_DEPTH = 128, CU_MAX_STACKS = 50000, CU_MAX_STACK_TEXT_BYTES = 32 << 20 };
 
 typedef struct CuCallTally CuCallTally;
 typedef struct CuCallNode CuCallNode;

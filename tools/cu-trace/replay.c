@@ -32,8 +32,8 @@ struct CuReplay {
     CuSyscallUse use;
     CuCallNode *use_node;
     CuSite *use_site;
-    CuSite *site;                           /* of the last step */
-    CuSite *callers[CU_MAX_CALL_DEPTH + 1]; /* the call that entered the function at each depth */
+    CuSite *site;                             /* of the last step */
+    CuSite *callers[CU_MAX_TRACED_DEPTH + 1]; /* the call that entered the function at each depth */
     Search searches[MAX_SEARCHES];
     size_t search_count;
 };

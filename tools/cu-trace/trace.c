@@ -14,7 +14,7 @@ static bool report_fault(CuContext *context, CuText stem, uint64_t step, CuRepla
         return cu_fail(context, CU_EXIT_DATA,
                        "%s.regs: step %s passes a limit (%d calls deep, %d stacks with %d MiB of "
                        "names, or 2^32 CU); trace a shorter run",
-                       stem.data, cu_grouped(step).text, CU_MAX_CALL_DEPTH, CU_MAX_STACKS,
+                       stem.data, cu_grouped(step).text, CU_MAX_TRACED_DEPTH, CU_MAX_STACKS,
                        CU_MAX_STACK_TEXT_BYTES >> 20);
     return cu_fail(
         context, CU_EXIT_DATA, "%s.regs: step %s %s: the trace is damaged; record it again",

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The steps of action.yml, which sets the variables that they read.
+# shellcheck disable=SC2153
 # It keeps to bash 3.2, where `set -u` takes an empty array for an unset one.
 set -eo pipefail
 

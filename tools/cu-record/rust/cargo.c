@@ -16,13 +16,6 @@ typedef struct Config {
     CuText test_commands; /* as words */
 } Config;
 
-static bool has_word(CuText words, CuText word) {
-    while (words.length)
-        if (cu_equal(cu_take_word(&words), word))
-            return true;
-    return false;
-}
-
 CuText cu_cargo_program(CuArena *arena, CuText base, CuText program) {
     if (!cu_contains(program, "/") || cu_starts(program, "/"))
         return cu_copy(arena, program);
@@ -32,7 +25,7 @@ CuText cu_cargo_program(CuArena *arena, CuText base, CuText program) {
 static void add_test_aliases(CuArena *arena, const CuValue *aliases, Config *config) {
     CU_EACH (const CuValue, alias, aliases->items) {
         CuText words = cu_or(cu_value_text(cu_value_at(alias, 0)), cu_value_text(alias));
-        if (has_word(config->test_commands, cu_take_word(&words)))
+        if (cu_has_word(config->test_commands, cu_take_word(&words)))
             config->test_commands =
                 cu_format(arena, "%.*s %.*s", CU_SHOW(config->test_commands), CU_SHOW(alias->key));
     }
@@ -92,7 +85,7 @@ static CuText parent_arguments(CuArena *arena) {
 static CuText subcommand_of(CuText arguments) {
     while (arguments.length) {
         CuText argument = cu_take_until(&arguments, '\0');
-        if (has_word(CU_TEXT("--color --config -C -Z"), argument))
+        if (cu_has_word(CU_TEXT("--color --config -C -Z"), argument))
             cu_take_until(&arguments, '\0');
         else if (!cu_starts(argument, "-") && !cu_starts(argument, "+"))
             return argument;
@@ -105,5 +98,5 @@ CuCargo cu_parent_cargo(CuArena *arena) {
     CuText arguments = parent_arguments(arena);
     bool is_cargo = cu_ends(cu_take_until(&arguments, '\0'), "cargo");
     return (CuCargo){config.wrapper,
-                     is_cargo && has_word(config.test_commands, subcommand_of(arguments))};
+                     is_cargo && cu_has_word(config.test_commands, subcommand_of(arguments))};
 }

@@ -23,7 +23,7 @@ typedef struct Job {
 
 static CuText replace(CuArena *arena, CuText text, CuText old, CuText with) {
     CuBuffer out = {0};
-    for (const char *found; (found = cu_find(text, old));) {
+    for (const char *found; text.data && (found = cu_find(text, old));) {
         cu_put(&out, cu_span(text.data, found));
         cu_put(&out, with);
         text = cu_span(found + old.length, cu_end(text));
@@ -80,9 +80,8 @@ static void restore_dependency_paths(const Job *job) {
 static CuTexts arguments_for(const Job *job, CuText root, unsigned features) {
     CuArena *arena = job->call->arena;
     CuTexts arguments = {0};
-    CU_EACH (const CuText, argument, job->call->arguments)
-        *CU_APPEND(arena, arguments) = *argument;
-    arguments.items[job->root_index] = root;
+    for (size_t i = 0; i < job->call->arguments.count; i++)
+        *CU_APPEND(arena, arguments) = i == job->root_index ? root : job->call->arguments.items[i];
     if (!cu_texts_contain(&arguments, CU_TEXT("--cap-lints")))
         *CU_APPEND(arena, arguments) = CU_TEXT("--cap-lints=allow");
     if (cu_texts_contain(&arguments, CU_TEXT("--edition=2024")))
