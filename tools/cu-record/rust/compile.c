@@ -22,8 +22,10 @@ typedef struct Job {
 } Job;
 
 static CuText replace(CuArena *arena, CuText text, CuText old, CuText with) {
+    if (!text.data)
+        return text;
     CuBuffer out = {0};
-    for (const char *found; text.data && (found = cu_find(text, old));) {
+    for (const char *found; (found = cu_find(text, old));) {
         cu_put(&out, cu_span(text.data, found));
         cu_put(&out, with);
         text = cu_span(found + old.length, cu_end(text));
