@@ -1,5 +1,5 @@
 # fixtures/ holds inputs, which stay as they were recorded.
-C_FILES = $(shell find include lib tools tests fixtures/programs -name node_modules -prune -o -name '*.[ch]' -print)
+C_FILES = $(shell find include lib tools tests fixtures/programs fixtures/demo -name node_modules -prune -o -name '*.[ch]' -print)
 PYTHON_FILES = $(shell find tools tests -name node_modules -prune -o -name '*.py' -print)
 SHELL_FILES = $(shell grep -rlIE --exclude-dir=node_modules '^.!/(usr/)?bin/(env )?(ba)?sh' .ci tools tests)
 HOST_C := $(SOURCES) $(wildcard tests/unit/*.c tests/fuzz/*.c tests/helpers/*.c tests/faults/*.c)

@@ -91,7 +91,7 @@ def generate() -> int:
         Path(f"{count}.log").write_text("".join(f"{line}\n" for logs in named for line in logs))
     for number in range(9):
         os.link("dense.log", f"dense-{number}.log")
-    run("gzip -1 -k dense.log")
+    run("gzip -1 < dense.log > dense.log.gz")
     return sum(units for _, units in sent)
 
 

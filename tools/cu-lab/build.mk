@@ -4,9 +4,9 @@ LAB_SOURCE := fixtures/programs/lab
 
 SBF_CC ?= clang
 SBF_FLAGS := -target bpfel -mcpu=v2 -O2 -ffreestanding -fno-builtin -fno-jump-tables
-SBF_LANGUAGE := -std=c11 -Iinclude -DCU_MARKERS=1
+SBF_LANGUAGE := -std=c11 -Iinclude -iquote $(LAB_SOURCE) -DCU_MARKERS=1
 SBF_HEADERS := $(wildcard fixtures/programs/*/*.h) include/cu/marker.h
-SBF_SOURCES := $(wildcard $(LAB_SOURCE)/*.c fixtures/programs/vault/*.c)
+SBF_SOURCES := $(wildcard fixtures/programs/*/*.c fixtures/demo/*.c)
 SBF_COMMIT = $$(git describe --always --dirty 2>/dev/null || echo unknown)
 SBF_PROVENANCE = --provenance "commit=$(SBF_COMMIT)" \
     --provenance "toolchain=$$($(SBF_CC) --version | sed 1q), sBPF v0"
