@@ -1,6 +1,6 @@
 # What the tests of Rust suites need. They build in the user's cache, which later runs reuse.
 
-RUST_TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cu-tools/rust-tools
+RUST_TOOLS := $(CACHE)/rust-tools
 CLIPPY := MAKEFLAGS= clippy-driver --test -D warnings --emit metadata --out-dir $(BUILD)/lint
 
 .PHONY: rust-tools lint-rust test-rust-versions bench-rust

@@ -1,5 +1,5 @@
 # Outside the checkout, because it is large and the same for every clone. tests/cli/sbf.py looks there.
-RUST := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cu-tools/rust-1.96.0
+RUST := $(CACHE)/rust-1.96.0
 RUST_STD := $(RUST)/solana/lib/rustlib/bpfel-solana/lib/libstd.rlib
 
 test-all-deps: $(RUST_STD)

@@ -27,9 +27,7 @@ CuText cu_own_folder(const CuInvocation *invocation) {
 }
 
 CuText cu_shared_path(const CuInvocation *invocation, const char *name) {
-    CuText prefix = cu_own_folder(invocation);
-    while (prefix.length && !cu_take_suffix(&prefix, "/"))
-        prefix.length--;
+    CuText prefix = cu_parent_path(cu_own_folder(invocation));
     return cu_format(invocation->arena, "%.*s/share/cu-tools/%s", CU_SHOW(prefix), name);
 }
 

@@ -7,9 +7,10 @@
 #include "io/input.h"
 #include "io/output.h"
 #include "io/paths.h"
+#include "model/solana.h"
 #include "project.h"
 
-enum { ADDRESS_BYTES = 32, KEYPAIR_BYTES = 64 };
+enum { KEYPAIR_BYTES = 2 * CU_ADDRESS_BYTES };
 
 static const char *const crate_patterns[] = {"Cargo.toml", "*/Cargo.toml", "programs/*/Cargo.toml",
                                              "crates/*/Cargo.toml"};
@@ -18,11 +19,9 @@ static const char *const idl_patterns[] = {"target/idl/*.json", "idl/*.json",
                                            "*/idl.json",        "programs/*/idl.json"};
 
 static void add_label(CuArena *arena, CuPairs *labels, CuText address, CuText name) {
-    CuBuffer bytes = {0};
-    if (name.length && cu_decode_base58(&bytes, address) && bytes.length == ADDRESS_BYTES &&
+    if (name.length && cu_is_base58_of(address, CU_ADDRESS_BYTES) &&
         !cu_pairs_get(labels, address).data)
         *CU_APPEND(arena, *labels) = (CuPair){cu_copy(arena, address), cu_copy(arena, name)};
-    cu_buffer_free(&bytes);
 }
 
 /* [programs.CLUSTER] NAME = "ADDRESS", or a table with `address`. */
@@ -76,9 +75,9 @@ static void label_from_deploy_key(CuArena *arena, CuPairs *labels, CuText path) 
     if (!cu_load_document(&(CuContext){0}, arena, path.data, &key) ||
         key.items.count != KEYPAIR_BYTES)
         return;
-    char bytes[ADDRESS_BYTES];
-    for (size_t i = 0; i < ADDRESS_BYTES; i++)
-        bytes[i] = (char)cu_value_count(cu_value_at(&key, ADDRESS_BYTES + i)).value;
+    char bytes[CU_ADDRESS_BYTES];
+    for (size_t i = 0; i < CU_ADDRESS_BYTES; i++)
+        bytes[i] = (char)cu_value_count(cu_value_at(&key, CU_ADDRESS_BYTES + i)).value;
     CuBuffer address = {0};
     cu_put_base58(&address, (CuText){bytes, sizeof bytes});
     CuText name = cu_path_stem(path);

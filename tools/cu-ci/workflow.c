@@ -227,8 +227,7 @@ bool cu_check_action(CuContext *context, CuText action) {
 bool cu_make_workflow(CuContext *context, CuArena *arena, CuText action, CuText *text) {
     Workflow workflow = {.arena = arena};
     CuText lock = {0};
-    if (!cu_check_action(context, action) ||
-        !read_manifest(context, arena, "Anchor.toml", &workflow.anchor_toml) ||
+    if (!read_manifest(context, arena, "Anchor.toml", &workflow.anchor_toml) ||
         !read_manifest(context, arena, "Cargo.toml", &workflow.cargo_toml) ||
         !read_manifest(context, arena, "package.json", &workflow.package_json) ||
         (cu_file_exists("Cargo.lock") &&

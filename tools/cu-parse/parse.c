@@ -1,6 +1,7 @@
 #include "parse.h"
 
 #include "base/figures.h"
+#include "base/path.h"
 #include "cli/program.h"
 #include "io/paths.h"
 #include "record/config.h"
@@ -155,22 +156,19 @@ static void free_parser(Parser *parser) {
     cu_arena_free(&parser->arena);
 }
 
-static bool is_inside(CuText path, CuText folder) {
-    cu_take_suffix(&folder, "/");
-    return cu_has_prefix(path, folder) && cu_starts(cu_after(path, folder.length), "/");
-}
-
 /* A file that is reached twice is listed under one of its names, so the real path counts too. */
 static bool is_barren_folder(CuArena *arena, CuText path, const CuTexts *fruitful) {
     struct stat facts;
     if (stat(path.data, &facts) != 0 || !S_ISDIR(facts.st_mode))
         return false;
     CuText real = cu_resolve_path(arena, path.data);
+    cu_take_suffix(&path, "/");
+    cu_take_suffix(&real, "/");
     CU_EACH (const CuText, file, *fruitful)
-        if (is_inside(*file, path))
+        if (cu_is_inside(*file, path))
             return false;
     CU_EACH (const CuText, file, *fruitful)
-        if (is_inside(cu_resolve_path(arena, file->data), real))
+        if (cu_is_inside(cu_resolve_path(arena, file->data), real))
             return false;
     return true;
 }

@@ -18,7 +18,7 @@ test-deps: fixtures/suites/node/node_modules/.package-lock.json
 test-all-deps: fixtures/suites/node-old/node_modules/.package-lock.json newer-node
 
 # A Node later than Debian's, and the glibc that Anchor's own program needs.
-NEWER_NODE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cu-tools/node-tools
+NEWER_NODE := $(CACHE)/node-tools
 
 .PHONY: newer-node
 newer-node:
