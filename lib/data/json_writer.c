@@ -48,11 +48,6 @@ void cu_put_json_real(CuBuffer *out, double real) {
         cu_puts(out, ".0");
 }
 
-static void new_line(CuBuffer *out, size_t depth) {
-    cu_putc(out, '\n');
-    cu_put_repeated(out, ' ', 2 * depth);
-}
-
 static const char *end_of_string(const char *at, const char *end) {
     for (at++; (at = cu_scan_string(at, end, '"')) < end && *at != '"';)
         at += *at == '\\' && at + 1 < end ? 2 : 1;
@@ -87,14 +82,14 @@ void cu_put_json_indented(CuBuffer *out, CuText json, size_t depth) {
     for (const char *at = json.data, *next = NULL; at < end; at = next) {
         next = end_of_token(at, end);
         if (*at == '}' || *at == ']')
-            new_line(out, --depth);
+            cu_put_json_line_break(out, --depth);
         if (!cu_is_space(*at))
             cu_put(out, cu_span(at, next));
         if (*at == ':')
             cu_putc(out, ' ');
         else if (*at == ',')
-            new_line(out, depth);
+            cu_put_json_line_break(out, depth);
         else if ((*at == '{' || *at == '[') && next == at + 1)
-            new_line(out, ++depth);
+            cu_put_json_line_break(out, ++depth);
     }
 }

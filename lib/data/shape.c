@@ -27,6 +27,13 @@ const CuField *cu_find_field(const CuShape *shape, CuText key, size_t *offset) {
     return NULL;
 }
 
+bool cu_all_unset(const CuShape *shape, const void *value) {
+    for (size_t i = 0; i < shape->field_count; i++)
+        if (!cu_is_unset(&shape->fields[i], (const char *)value + shape->fields[i].offset))
+            return false;
+    return true;
+}
+
 unsigned cu_enum_value(const char *const *names, CuText name) {
     for (unsigned i = 0; names[i]; i++)
         if (cu_equal_ignoring_case(cu_text(names[i]), name))

@@ -98,8 +98,42 @@ extern const CuShape cu_pair_shape;
 /* Finds a key's field, through embedded structs, and its offset in the outermost one. */
 const CuField *cu_find_field(const CuShape *shape, CuText key, size_t *offset);
 
+bool cu_all_unset(const CuShape *shape, const void *value);
+
 /* Whether a field has nothing to write under CU_OPTIONAL. `member` is the field's address. */
-bool cu_is_unset(const CuField *field, const void *member);
+static inline bool cu_is_unset(const CuField *field, const void *member) {
+    CuAnyList list;
+    void *pointer = NULL;
+    switch (field->kind) {
+    case CU_KIND_TEXT:
+    case CU_KIND_JSON:
+        return !((const CuText *)member)->data;
+    case CU_KIND_UINT:
+    case CU_KIND_INT:
+        return *(const uint64_t *)member == 0;
+    case CU_KIND_DOUBLE:
+        return *(const double *)member == 0;
+    case CU_KIND_BOOL:
+        return !*(const bool *)member;
+    case CU_KIND_COUNT:
+        return !((const CuCount *)member)->known;
+    case CU_KIND_REAL:
+        return !((const CuReal *)member)->known;
+    case CU_KIND_SWITCH:
+        return !((const CuSwitch *)member)->known;
+    case CU_KIND_ENUM:
+        return *(const unsigned *)member == 0;
+    case CU_KIND_POINTER:
+        memcpy(&pointer, member, sizeof pointer);
+        return !pointer;
+    case CU_KIND_LIST:
+    case CU_KIND_MAP:
+        memcpy(&list, member, sizeof list);
+        return list.count == 0;
+    default:
+        return cu_all_unset(field->shape, member);
+    }
+}
 
 /* An enum's value by its name, ignoring case; 0 when there is none. */
 unsigned cu_enum_value(const char *const *names, CuText name);
@@ -119,6 +153,8 @@ const char *cu_assign(CuArena *arena, CuKind kind, const char *const *names, voi
 void cu_encode(CuBuffer *out, const CuShape *shape, const void *value);
 /* Writes `,"key":value` for each field, for an object that the caller opens and closes. */
 void cu_encode_members(CuBuffer *out, const CuShape *shape, const void *value);
+/* Writes JSON in the layout of cu_put_json_indented. */
+void cu_encode_indented(CuBuffer *out, const CuShape *shape, const void *value, size_t depth);
 /* Writes indented JSON and a newline, for a file that people read. */
 void cu_encode_document(CuBuffer *out, const CuShape *shape, const void *value);
 
@@ -134,6 +170,11 @@ void cu_own(CuArena *arena, const CuShape *shape, void *value);
 /* A whole copy in `arena`. */
 __attribute__((returns_nonnull)) void *cu_clone(CuArena *arena, const CuShape *shape,
                                                 const void *value);
+
+/* Writes a compact form that only this process reads, for a value that is held long. */
+void cu_pack(CuBuffer *out, const CuShape *shape, const void *value);
+/* Fills a zeroed struct, which then points into `packed` and `arena`. Returns where it ended. */
+const char *cu_unpack(CuArena *arena, const CuShape *shape, void *value, const char *packed);
 
 /* Copies the fields that are set in `over` onto `value`. For a shape of scalars alone. */
 void cu_overlay(const CuShape *shape, void *value, const void *over);

@@ -23,8 +23,8 @@ extern const CuShape cu_source_shape, cu_frame_shape, cu_scope_shape, cu_point_s
 extern const CuShape cu_policy_shape, cu_policy_result_shape, cu_verdict_shape, cu_diagnostic_shape,
     cu_rule_shape;
 /* records_scenario.c */
-extern const CuShape cu_spread_shape, cu_sample_shape, cu_trouble_shape, cu_description_shape,
-    cu_scenario_shape, cu_run_shape, cu_totals_shape;
+extern const CuShape cu_spread_shape, cu_sample_shape, cu_baseline_sample_shape, cu_trouble_shape,
+    cu_description_shape, cu_scenario_shape, cu_run_shape, cu_totals_shape;
 /* records_baseline.c */
 extern const CuShape cu_fingerprint_shape, cu_cost_shape, cu_blame_shape, cu_comparison_shape,
     cu_baseline_entry_shape, cu_baseline_shape;

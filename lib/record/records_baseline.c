@@ -29,7 +29,8 @@ static const CuField sample_fields[] = {
              "A hash of which programs it calls, and in what order."),
     CU_FIELD(CuBaselineSample, profiles, CU_OPTIONAL, "Ids in the baseline's `profiles`."),
 };
-static const CuShape sample_shape = CU_SHAPE("baseline_sample", CuBaselineSample, sample_fields);
+const CuShape cu_baseline_sample_shape =
+    CU_SHAPE("baseline_sample", CuBaselineSample, sample_fields);
 
 static const CuField legend_fields[] = {
     CU_FIELD(CuLegend, shape, CU_OPTIONAL, "The shape of the samples that have it."),
@@ -110,7 +111,7 @@ static const CuField entry_fields[] = {
               "The costs of its samples. The file leaves them out when `tests` has them all."),
     CU_NESTED(CuBaselineEntry, own, CU_OPTIONAL, POINTER, cu_spread_shape,
               "Their own shares, when those differ from the costs."),
-    CU_NESTED(CuBaselineEntry, samples, CU_OPTIONAL, LIST, sample_shape,
+    CU_NESTED(CuBaselineEntry, samples, CU_OPTIONAL, LIST, cu_baseline_sample_shape,
               "Where the 8 lowest and 8 highest costs went."),
     CU_NESTED(CuBaselineEntry, roster, CU_OPTIONAL, EMBED, cu_roster_shape, NULL),
 };

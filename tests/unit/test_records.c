@@ -1,10 +1,23 @@
 /* Encoding, decoding and copying by shape. */
 #include "unit.h"
 
+#include "data/json_writer.h"
 #include "record/records.h"
 
 #include <stdlib.h>
 
+static void assert_indents_like_text(const CuShape *shape, const void *value, CuText json) {
+    CuBuffer direct = {0};
+    CuBuffer from_text = {0};
+    cu_encode_indented(&direct, shape, value, 1);
+    cu_put_json_indented(&from_text, json, 1);
+    cu_putc(&from_text, '\0');
+    assert_text(cu_buffer_text(&direct), from_text.data);
+    cu_buffer_free(&direct);
+    cu_buffer_free(&from_text);
+}
+
+/* Through a copy, and then through the packed form. */
 static void assert_reencodes(const CuShape *shape, const char *json, const char *wanted) {
     CuContext context = {0};
     CuArena first = {0};
@@ -18,8 +31,18 @@ static void assert_reencodes(const CuShape *shape, const char *json, const char 
     cu_arena_free(&first);
     cu_encode(&out, shape, copy);
     assert_text(cu_buffer_text(&out), wanted);
-    cu_buffer_free(&out);
+    CuBuffer packed = {0};
+    cu_pack(&packed, shape, copy);
     cu_arena_free(&second);
+    value = cu_arena_array(&first, 1, shape->size);
+    assert_ptr_equal(cu_unpack(&first, shape, value, packed.data), packed.data + packed.length);
+    out.length = 0;
+    cu_encode(&out, shape, value);
+    assert_text(cu_buffer_text(&out), wanted);
+    assert_indents_like_text(shape, value, cu_text(wanted));
+    cu_buffer_free(&packed);
+    cu_buffer_free(&out);
+    cu_arena_free(&first);
 }
 
 TEST(keys_come_in_any_order_and_unknown_ones_stay) {
@@ -30,6 +53,23 @@ TEST(keys_come_in_any_order_and_unknown_ones_stay) {
                      "units\":0,\"log_index\":0,"
                      "\"children\":[{\"program_id\":\"b\",\"line\":0,\"depth\":0,\"log_index\":0,"
                      "\"x\":{}}],\"mine\": [1, 2]}");
+}
+
+static void assert_kept(const CuShape *shape, const char *json) {
+    assert_reencodes(shape, json, json);
+}
+
+TEST(every_kind_of_field_is_kept) {
+    assert_kept(&cu_frame_shape,
+                "{\"program_id\":\"\",\"line\":128,\"depth\":16384,\"status\":\"failed\","
+                "\"named_error\":{\"name\":\"E\",\"code\":0},\"unbalanced\":true,\"logs\":[\"\","
+                "\"a\\u0000b\"],"
+                "\"log_index\":0}");
+    assert_kept(&cu_policy_shape, "{\"max_regression_pct\":0.0,\"fail_on_regression\":false}");
+    assert_kept(&cu_spread_shape,
+                "{\"count\":3,\"min\":1,\"max\":2,\"sum\":5,\"histogram\":[[1,1],[2,2]]}");
+    assert_kept(&cu_baseline_sample_shape, "{\"cu\":9,\"paths\":{\"a\":0,\"a > b\":9}}");
+    assert_kept(&cu_description_shape, "{\"metadata\":{\"a\":[1,2],\"b\":[{}]}}");
 }
 
 TEST(numbers_as_jq_writes_them) {
@@ -74,6 +114,7 @@ TEST(a_failed_allocation_unwinds_to_the_guard) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_come_in_any_order_and_unknown_ones_stay),
+        cmocka_unit_test(every_kind_of_field_is_kept),
         cmocka_unit_test(numbers_as_jq_writes_them),
         cmocka_unit_test(a_fault_names_its_line_and_key),
         cmocka_unit_test(a_failed_allocation_unwinds_to_the_guard),

@@ -5,6 +5,7 @@
 #include "model/confidence.h"
 #include "model/costs.h"
 #include "model/stretches.h"
+#include "record/records.h"
 #include "record/verdict.h"
 
 static void list_labels(CuArena *arena, const CuFrames *frames, CuPairs *labels) {
@@ -72,11 +73,15 @@ CuBaselineEntry *cu_make_entry(CuArena *arena, const CuScenario *scenario, const
         .own = state->own.count ? &state->own : NULL,
         .roster = keep_roster(arena, &state->roster),
     };
+    CuArena scratch = {0}; /* Splitting a cost takes several times the room of its result. */
     CU_EACH (const CuSample, sample, state->samples) {
-        CuBaselineSample kept = keep_sample(arena, scenario, sample, profiles);
+        cu_arena_reset(&scratch);
+        CuBaselineSample kept = keep_sample(&scratch, scenario, sample, profiles);
+        cu_own(arena, &cu_baseline_sample_shape, &kept);
         *CU_APPEND(arena, entry->samples) = kept;
         list_labels(arena, &sample->run.instructions, &entry->labels);
     }
+    cu_arena_free(&scratch);
     CU_SORT(entry->labels, cu_order_by_name);
     return entry;
 }

@@ -124,11 +124,8 @@ static CuFingerprint shared_fingerprint(const CuBaseline *baseline) {
 
 static void put_indented(CuBuffer *out, CuText key, const CuShape *shape, const void *value,
                          size_t depth) {
-    CuBuffer compact = {0};
-    cu_encode(&compact, shape, value);
     begin_line(out, depth, key);
-    cu_put_json_indented(out, cu_buffer_text(&compact), depth);
-    cu_buffer_free(&compact);
+    cu_encode_indented(out, shape, value, depth);
 }
 
 static void put_baseline(CuBuffer *out, const CuBaseline *baseline) {

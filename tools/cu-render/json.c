@@ -1,5 +1,4 @@
 /* The JSON report, which schemas/report.schema.json describes. */
-#include "data/json_writer.h"
 #include "formats.h"
 #include "record/records.h"
 
@@ -7,7 +6,6 @@
 void cu_render_json(const CuPage *page) {
     CuReport rest = *page->report;
     CuBuffer frame = {0};
-    CuBuffer compact = {0};
     rest.scenarios.count = 0;
     cu_encode_document(&frame, &cu_report_shape, &rest);
     CuText opening = CU_TEXT("\n  \"scenarios\": [");
@@ -15,15 +13,12 @@ void cu_render_json(const CuPage *page) {
     CuText head = cu_span(whole.data, cu_find(whole, opening) + opening.length);
     cu_put(page->out, head);
     CU_EACH (const CuScenario, scenario, page->report->scenarios) {
-        compact.length = 0;
-        cu_encode(&compact, &cu_scenario_shape, scenario);
         cu_puts(page->out, scenario == page->report->scenarios.items ? "\n    " : ",\n    ");
-        cu_put_json_indented(page->out, cu_buffer_text(&compact), 2);
+        cu_encode_indented(page->out, &cu_scenario_shape, scenario, 2);
         if (page->drain)
             page->drain(page);
     }
     cu_puts(page->out, page->report->scenarios.count ? "\n  " : "");
     cu_put(page->out, cu_after(whole, head.length));
     cu_buffer_free(&frame);
-    cu_buffer_free(&compact);
 }

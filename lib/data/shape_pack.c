@@ -1,0 +1,168 @@
+/*
+ * Each field that is set is written as its number from 1, then its value. A 0 ends the struct, and
+ * counts take seven bits to a byte.
+ */
+#include "base/number.h"
+#include "shape.h"
+
+enum { LONGEST_COUNT_BYTES = 10, MORE = 0x80 };
+
+static inline void pack_count(CuBuffer *out, uint64_t count) {
+    char *at = cu_buffer_room(out, LONGEST_COUNT_BYTES);
+    size_t length = 0;
+    for (; count >= MORE; count >>= 7)
+        at[length++] = (char)(count | MORE);
+    at[length] = (char)count;
+    out->length += length + 1;
+}
+
+static inline uint64_t unpack_count(const char **at) {
+    uint64_t count = 0;
+    for (unsigned shift = 0;; shift += 7) {
+        uint8_t byte = (uint8_t) * (*at)++;
+        count |= (uint64_t)(byte % MORE) << shift;
+        if (byte < MORE)
+            return count;
+    }
+}
+
+/* The count is 0 for an absent text. A NUL follows, as it does in an arena's copy. */
+static inline void pack_text(CuBuffer *out, const CuText *text) {
+    pack_count(out, text->data ? text->length + 1 : 0);
+    if (!text->data)
+        return;
+    cu_put(out, *text);
+    cu_putc(out, '\0');
+}
+
+static CuText unpack_text(const char **at) {
+    size_t size = unpack_count(at);
+    *at += size;
+    return size ? (CuText){*at - size, size - 1} : (CuText){0};
+}
+
+static void pack_items(CuBuffer *out, const CuField *field, const void *member) {
+    CuAnyList list;
+    memcpy(&list, member, sizeof list);
+    pack_count(out, list.count);
+    for (size_t i = 0; i < list.count; i++) {
+        const void *item = list.items + i * field->shape->size;
+        if (field->kind == CU_KIND_MAP || field->shape == &cu_text_shape)
+            pack_text(out, item);
+        if (field->shape != &cu_text_shape)
+            cu_pack(out, field->shape, item);
+    }
+}
+
+static void unpack_items(CuArena *arena, const CuField *field, void *member, const char **at) {
+    size_t count = unpack_count(at);
+    CuAnyList list = {cu_arena_array(arena, count, field->shape->size), count, count};
+    memcpy(member, &list, sizeof list);
+    for (size_t i = 0; i < count; i++) {
+        void *item = list.items + i * field->shape->size;
+        if (field->kind == CU_KIND_MAP || field->shape == &cu_text_shape)
+            *(CuText *)item = unpack_text(at);
+        if (field->shape != &cu_text_shape)
+            *at = cu_unpack(arena, field->shape, item, *at);
+    }
+}
+
+/* CuCount, CuReal and CuSwitch begin with their value, so each shares its plain kind's case. */
+static void pack_value(CuBuffer *out, const CuField *field, const void *member) {
+    uint64_t bits = 0;
+    const void *pointer = NULL;
+    switch (field->kind) {
+    case CU_KIND_TEXT:
+    case CU_KIND_JSON:
+        pack_text(out, member);
+        break;
+    case CU_KIND_BOOL:
+    case CU_KIND_SWITCH:
+        pack_count(out, *(const bool *)member);
+        break;
+    case CU_KIND_ENUM:
+        pack_count(out, *(const unsigned *)member);
+        break;
+    case CU_KIND_POINTER:
+        memcpy(&pointer, member, sizeof pointer);
+        cu_pack(out, field->shape, pointer);
+        break;
+    case CU_KIND_LIST:
+    case CU_KIND_MAP:
+        pack_items(out, field, member);
+        break;
+    case CU_KIND_OBJECT:
+    case CU_KIND_EMBED:
+        cu_pack(out, field->shape, member);
+        break;
+    default:
+        memcpy(&bits, member, sizeof bits);
+        pack_count(out, bits);
+    }
+}
+
+static void unpack_value(CuArena *arena, const CuField *field, void *member, const char **at) {
+    uint64_t bits = 0;
+    void *pointer = NULL;
+    switch (field->kind) {
+    case CU_KIND_TEXT:
+    case CU_KIND_JSON:
+        *(CuText *)member = unpack_text(at);
+        break;
+    case CU_KIND_BOOL:
+        *(bool *)member = unpack_count(at);
+        break;
+    case CU_KIND_SWITCH:
+        *(CuSwitch *)member = (CuSwitch){unpack_count(at), true};
+        break;
+    case CU_KIND_ENUM:
+        *(unsigned *)member = (unsigned)unpack_count(at);
+        break;
+    case CU_KIND_POINTER:
+        pointer = cu_arena_array(arena, 1, field->shape->size);
+        memcpy(member, &pointer, sizeof pointer);
+        *at = cu_unpack(arena, field->shape, pointer, *at);
+        break;
+    case CU_KIND_LIST:
+    case CU_KIND_MAP:
+        unpack_items(arena, field, member, at);
+        break;
+    case CU_KIND_OBJECT:
+    case CU_KIND_EMBED:
+        *at = cu_unpack(arena, field->shape, member, *at);
+        break;
+    case CU_KIND_COUNT:
+        *(CuCount *)member = cu_count(unpack_count(at));
+        break;
+    case CU_KIND_REAL:
+        ((CuReal *)member)->known = true;
+        __attribute__((fallthrough));
+    default:
+        bits = unpack_count(at);
+        memcpy(member, &bits, sizeof bits);
+    }
+}
+
+void cu_pack(CuBuffer *out, const CuShape *shape, const void *value) {
+    for (size_t i = 0; i < shape->field_count; i++) {
+        const CuField *field = &shape->fields[i];
+        const char *member = (const char *)value + field->offset;
+        if (cu_is_unset(field, member))
+            continue;
+        cu_putc(out, (char)(i + 1));
+        pack_value(out, field, member);
+    }
+    cu_putc(out, 0);
+    if (shape->extra_offset)
+        pack_text(out, (const void *)((const char *)value + shape->extra_offset));
+}
+
+const char *cu_unpack(CuArena *arena, const CuShape *shape, void *value, const char *packed) {
+    for (size_t number; (number = unpack_count(&packed));) {
+        const CuField *field = &shape->fields[number - 1];
+        unpack_value(arena, field, (char *)value + field->offset, &packed);
+    }
+    if (shape->extra_offset)
+        *(CuText *)((char *)value + shape->extra_offset) = unpack_text(&packed);
+    return packed;
+}
