@@ -36,6 +36,15 @@ def test_one_log_in_slices(flags):
     assert is_merged(f"run a.log {flags}")
 
 
+def test_damage_in_a_later_slice_is_cited_at_its_true_line():
+    before = plain(9) + log(Call("Late1", 9))
+    cut = Call("Loud", 9_000_000).lines()[:-2] + ["Log truncated"]
+    write("a.log", before + text(cut, LOGGER) + plain(1))
+    assert is_merged("run a.log", jobs=2)
+    cited = sh("cu-ci run a.log --jobs 2 --format json", None).out
+    assert f"a.log:{before.count(chr(10)) + 1}: truncated" in cited
+
+
 def test_files_and_slices_together_give_the_same_baseline():
     write("logs/a.log", "error: nothing ran\n")
     write("logs/b.log", plain(9).replace("\n", "\r\n"))

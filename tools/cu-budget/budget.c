@@ -190,6 +190,7 @@ static bool emit_scenario(Budget *budget, CuTally *tally) {
     cu_arena_reset(arena);
     count_failed_twin(budget, tally);
     CuState state = cu_tally_state(arena, tally);
+    state.samples = cu_list_extremes(arena, &tally->extremes);
     CuScenario scenario = {.name = tally->name,
                            .status = CU_STATUS_PASS,
                            .origin = tally->origin,
@@ -259,8 +260,8 @@ static bool emit_verdict(Budget *budget, const char *reason) {
 
 static bool check_test_names(const Budget *budget) {
     const CuSampler *sampler = &budget->sampler;
-    if (budget->run.by != CU_BY_TEST || budget->settings->partial ||
-        !sampler->totals.transactions || sampler->totals.named_transactions)
+    if (budget->run.by != CU_BY_TEST || !sampler->totals.transactions ||
+        sampler->totals.named_transactions)
         return true;
     /* The records of release 1.0.0 do not count named transactions. */
     for (size_t i = 0; i < sampler->tallies.count; i++)
@@ -301,8 +302,7 @@ static bool finish(CuStage *stage) {
     Budget *budget = (Budget *)stage;
     CuSampler *sampler = &budget->sampler;
     CU_SORT(sampler->tallies, by_name);
-    if (!budget->settings->partial)
-        cu_adopt_renamed(sampler);
+    cu_adopt_renamed(sampler);
     if (!check_test_names(budget) || !check_selection(budget) ||
         !cu_emit_profiles(&sampler->profiles, stage))
         return false;
@@ -352,6 +352,12 @@ static bool push(CuStage *stage, CuRecord *record) {
         return cu_is_log_event(record->type) ? cu_fail_missing_stage(stage->context, record->type)
                                              : cu_forward(stage, record);
     }
+}
+
+bool cu_budget_absorb(CuStage *chain, CuStage *part, uint64_t excess) {
+    while (chain->push != push)
+        chain = chain->sink;
+    return cu_absorb_sampler(&((Budget *)chain)->sampler, &((Budget *)part)->sampler, excess);
 }
 
 static void destroy(CuStage *stage) {

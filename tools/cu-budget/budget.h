@@ -26,13 +26,28 @@ typedef struct CuBudgetSettings {
                         set */
     CuGrouping saved_by; /* with saved_focus, for a run whose flags and config name none */
     CuText saved_focus;
-    bool partial; /* it sees only a part of the input, and its output is to be merged */
 } CuBudgetSettings;
 
 extern const CuOptionGroup cu_budget_options;
 
 /* The settings must outlive it. NULL after an error, which is in the sink's context. */
 CuStage *cu_budget_create(const CuBudgetSettings *settings, CuStage *sink);
+
+/* A slice of a file does not know its true line numbers, so it counts from a multiple of this. */
+#define CU_SLICE_FIRST_LINE ((uint64_t)1 << 40)
+
+/* Takes `excess` from a line that a slice numbered. One of a whole file stays as it is. */
+static inline uint64_t cu_true_line(uint64_t line, uint64_t excess) {
+    return line >= CU_SLICE_FIRST_LINE ? line - excess : line;
+}
+
+/*
+ * Moves the samples of `part`, which has seen the next part of the input and is not finished, to
+ * the cu-budget stage that `chain` leads to. When that part begins with a slice from inside a file,
+ * `excess` is how much too high its line numbers are; otherwise it is 0. A slice has no named
+ * tests.
+ */
+bool cu_budget_absorb(CuStage *chain, CuStage *part, uint64_t excess);
 
 /* Needs cu_config_options and cu_budget_options. */
 CuStageMaker cu_budget_from_flags;

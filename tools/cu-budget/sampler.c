@@ -13,6 +13,7 @@ void cu_sampler_free(CuSampler *sampler) {
     cu_buffer_free(&sampler->name);
     cu_buffer_free(&sampler->file);
     cu_buffer_free(&sampler->test);
+    cu_buffer_free(&sampler->packing);
     cu_free_sequences(&sampler->sequences);
     cu_free_profile_uses(&sampler->profiles);
     cu_arena_free(&sampler->scratch);
@@ -138,7 +139,7 @@ static bool logs_hold(const CuFrame *frame, CuText part) {
     return false;
 }
 
-static bool gets_no_row(const CuFrame *frame) {
+static inline bool gets_no_row(const CuFrame *frame) {
     return cu_is(frame->program_id, CU_COMPUTE_BUDGET_PROGRAM) ||
            cu_is(frame->program_id, CU_VOTE_PROGRAM);
 }
@@ -204,6 +205,7 @@ static bool add_sample(Visit *visit, CuTally *tally, const CuFrame *frame) {
                            .frame = frame,
                            .path = &visit->at,
                            .scratch = &sampler->scratch,
+                           .packing = &sampler->packing,
                            .is_mixed = !frame || (tally->config && tally->config->match) ||
                                        sampler->run->by != CU_BY_INSTRUCTION};
     if (sampler->profiles.held.count)
@@ -376,6 +378,15 @@ bool cu_sample_source(CuSampler *sampler, const CuSourceEvent *source) {
            tally_named(sampler, scenario_of_file(file), CU_ORIGIN_FILE);
 }
 
+/* Takes what another run knows of the scenario. False when its samples are not wanted. */
+static bool takes_merge(CuSampler *sampler, CuTally *tally, CuExpected expected, CuText program_id,
+                        CuText instruction) {
+    if (expected > tally->expected)
+        tally->expected = expected;
+    identify(sampler, tally, program_id, instruction);
+    return tally->origin == CU_ORIGIN_UNSEEN || !is_ignored(sampler, tally);
+}
+
 bool cu_merge_scenario(CuSampler *sampler, const CuScenario *scenario) {
     const CuState *state = scenario->state;
     if (scenario->baseline == CU_BASELINE_VANISHED && !state)
@@ -388,12 +399,38 @@ bool cu_merge_scenario(CuSampler *sampler, const CuScenario *scenario) {
     CuTally *tally = tally_named(sampler, scenario->name, scenario->origin);
     if (!tally)
         return false;
-    tally->expected =
-        scenario->about.expected > tally->expected ? scenario->about.expected : tally->expected;
-    identify(sampler, tally, scenario->program_id, scenario->instruction);
-    if (tally->origin != CU_ORIGIN_UNSEEN && is_ignored(sampler, tally))
+    if (!takes_merge(sampler, tally, scenario->about.expected, scenario->program_id,
+                     scenario->instruction))
         return true;
     size_t tests_before = tally->roster.tests.count;
-    cu_tally_merge(tally, state);
+    cu_tally_merge(tally, state, &sampler->packing);
     return count_new_tests(sampler, tally, tests_before);
+}
+
+static bool absorb_tally(CuSampler *sampler, CuTally *part, uint64_t excess) {
+    CuTally *tally = tally_named(sampler, part->name, part->origin);
+    if (!tally)
+        return false;
+    if (!takes_merge(sampler, tally, part->expected, part->program_id, part->instruction))
+        return true;
+    size_t tests_before = tally->roster.tests.count;
+    cu_arena_reset(&sampler->scratch);
+    cu_tally_absorb(tally, part, excess, &sampler->scratch);
+    cu_tally_free(part);
+    return count_new_tests(sampler, tally, tests_before);
+}
+
+bool cu_absorb_sampler(CuSampler *sampler, CuSampler *part, uint64_t excess) {
+    CuTotals totals = part->totals;
+    cu_list_sequences(&part->sequences, &totals);
+    if (excess) { /* The part before has counted the file that this one continues. */
+        totals.file_count--;
+        totals.files.items++;
+        totals.files.count--;
+    }
+    cu_merge_totals(sampler, &totals);
+    for (size_t i = 0; i < part->tallies.count; i++)
+        if (!absorb_tally(sampler, part->tallies.items[i], excess))
+            return false;
+    return true;
 }

@@ -33,6 +33,7 @@ typedef struct CuSampler {
     CuBuffer test; /* the last transaction's, with its binary */
     size_t tests;  /* in all the tallies */
     CuArena scratch;
+    CuBuffer packing;
 } CuSampler;
 
 /* Set the first three members before this. */
@@ -45,5 +46,7 @@ bool cu_sample_source(CuSampler *sampler, const CuSourceEvent *source);
 
 bool cu_merge_scenario(CuSampler *sampler, const CuScenario *scenario);
 void cu_merge_totals(CuSampler *sampler, const CuTotals *other);
+/* See cu_budget_absorb. */
+bool cu_absorb_sampler(CuSampler *sampler, CuSampler *part, uint64_t excess);
 
 #endif

@@ -2,49 +2,12 @@
 
 #include "base/map.h"
 #include "base/number.h"
+#include "budget.h"
 #include "model/solana.h"
 #include "model/spread.h"
 #include "record/records.h"
 
 #include <stdlib.h>
-
-/* Where a sample of this cost is to be kept; NULL when it is not. */
-static CuKept *place_for(CuTally *tally, uint64_t cu, const CuSource *source) {
-    uint64_t *costs = tally->kept_costs;
-    size_t at = 0;
-    /* With no branch, as this runs for every sample and the costs come in no order. */
-    for (size_t i = 0; i < tally->kept_count; i++)
-        at += costs[i] < cu ? 1 : 0;
-    if (at < tally->kept_count && costs[at] == cu)
-        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the first kept_count are set. */
-        return cu_comes_first(*source, tally->kept[at]->sample.run.source) ? tally->kept[at] : NULL;
-    size_t gap = tally->kept_count;
-    if (gap < CU_LENGTH(tally->kept)) {
-        tally->kept[gap] = cu_allocate(1, sizeof(CuKept));
-        tally->kept_count++;
-    } else if (at == CU_KEPT_AT_EACH_END) {
-        return NULL;
-    } else if (at < CU_KEPT_AT_EACH_END) {
-        gap = CU_KEPT_AT_EACH_END - 1; /* The highest of the low end makes way. */
-    } else {
-        gap = CU_KEPT_AT_EACH_END; /* The lowest of the high end does. */
-        at--;
-    }
-    CuKept *place = tally->kept[gap];
-    for (size_t next = 0; gap != at; gap = next) {
-        next = gap < at ? gap + 1 : gap - 1;
-        costs[gap] = costs[next];
-        tally->kept[gap] = tally->kept[next];
-    }
-    costs[at] = cu;
-    return tally->kept[at] = place;
-}
-
-static void keep(CuKept *kept, const CuSample *sample) {
-    cu_arena_reset(&kept->arena);
-    kept->sample = *sample;
-    cu_own(&kept->arena, &cu_sample_shape, &kept->sample);
-}
 
 static void note_trouble(CuTally *tally, CuTrouble trouble) {
     if (tally->state.trouble && !cu_comes_first(trouble.source, tally->state.trouble->source))
@@ -222,7 +185,8 @@ void cu_tally_transaction(CuTally *tally, const CuSighting *sighting) {
     tally->state.logged_sum = cu_add(tally->state.logged_sum, transaction->logged_cu.value);
     CuSampleSet *set =
         enrol(tally, sighting, transaction->status, cu, &found, frames, transaction->source);
-    CuKept *kept = cu.known ? place_for(tally, cu.value, &transaction->source) : NULL;
+    CuKept **kept =
+        cu.known ? cu_place_sample(&tally->extremes, cu.value, &transaction->source) : NULL;
     if (!set && !kept)
         return;
     CuSample sample = {*transaction, exact_total(transaction), call_shape(sighting, frames),
@@ -232,7 +196,7 @@ void cu_tally_transaction(CuTally *tally, const CuSighting *sighting) {
     if (set)
         cu_roster_describe(&tally->roster, sighting->scratch, set, &sample);
     if (kept)
-        keep(kept, &sample);
+        cu_keep_sample(kept, &sample, sighting->packing);
 }
 
 void cu_tally_unseen(CuTally *tally, const CuTransaction *transaction) {
@@ -243,12 +207,6 @@ static uint64_t shape_of(const CuFrame *frame, uint64_t seed) {
     CU_EACH (const CuFrame, child, frame->children)
         seed = shape_of(child, cu_hash(cu_program_name(child), seed)) + 1;
     return seed;
-}
-
-static void renumber(CuFrame *frame, uint64_t depth) {
-    frame->depth = depth;
-    CU_EACH (CuFrame, child, frame->children)
-        renumber(child, depth + 1);
 }
 
 /* The same place, in a tree whose only instruction is the frame at `root`. */
@@ -329,20 +287,17 @@ void cu_tally_frame(CuTally *tally, const CuSighting *sighting) {
     CuSource source = {transaction->source.file, frame->line};
     CuCount cu = frame->units_consumed;
     CuSampleSet *set = enrol(tally, sighting, frame->status, cu, &found, &alone, source);
-    CuKept *kept = cu.known ? place_for(tally, cu.value, &source) : NULL;
+    CuKept **kept = cu.known ? cu_place_sample(&tally->extremes, cu.value, &source) : NULL;
     if (!set && !kept)
         return;
     CuSample sample = sample_of_frame(sighting, &found, call_shape(sighting, &alone));
     if (set)
         cu_roster_describe(&tally->roster, sighting->scratch, set, &sample);
-    if (kept) {
-        keep(kept, &sample);
-        renumber(kept->sample.run.instructions.items, 1);
-        kept->sample.run.instructions.items->log_index = 0;
-    }
+    if (kept)
+        cu_keep_sample(kept, &sample, sighting->packing);
 }
 
-void cu_tally_merge(CuTally *tally, const CuState *other) {
+void cu_tally_merge(CuTally *tally, const CuState *other, CuBuffer *packing) {
     CuState *state = &tally->state;
     if (state->own.count || other->own.count) {
         start_own(state);
@@ -367,26 +322,46 @@ void cu_tally_merge(CuTally *tally, const CuState *other) {
     if (other->trouble)
         note_trouble(tally, *other->trouble);
     CU_EACH (const CuSample, sample, other->samples) {
-        CuKept *kept = place_for(tally, sample->run.total_cu.value, &sample->run.source);
+        const CuTransaction *run = &sample->run;
+        CuKept **kept = cu_place_sample(&tally->extremes, run->total_cu.value, &run->source);
         if (kept)
-            keep(kept, sample);
+            cu_keep_sample(kept, sample, packing);
     }
+}
+
+static void swap_bytes(char *a, char *b, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        char held = a[i];
+        a[i] = b[i];
+        b[i] = held;
+    }
+}
+
+#define SWAP(a, b) swap_bytes((char *)&(a), (char *)&(b), sizeof(a))
+
+void cu_tally_absorb(CuTally *tally, CuTally *part, uint64_t excess, CuArena *scratch) {
+    if (part->state.trouble)
+        part->state.trouble->source.line = cu_true_line(part->state.trouble->source.line, excess);
+    if (!tally->state.seen) { /* Either order of merging gives the same, and this one is quick. */
+        SWAP(tally->state, part->state);
+        SWAP(tally->roster, part->roster);
+        SWAP(tally->shapes, part->shapes);
+        SWAP(tally->trouble_arena, part->trouble_arena);
+    }
+    CuState state = cu_tally_state(scratch, part);
+    cu_tally_merge(tally, &state, NULL);
+    cu_absorb_extremes(&tally->extremes, &part->extremes, excess);
 }
 
 CuState cu_tally_state(CuArena *arena, CuTally *tally) {
     CuState state = tally->state;
     state.shapes.items = tally->shapes;
     state.roster = cu_roster_finish(arena, &tally->roster);
-    for (size_t i = 0; i < tally->kept_count; i++)
-        *CU_APPEND(arena, state.samples) = tally->kept[i]->sample;
     return state;
 }
 
 void cu_tally_free(CuTally *tally) {
-    while (tally->kept_count) {
-        cu_arena_free(&tally->kept[--tally->kept_count]->arena);
-        free(tally->kept[tally->kept_count]);
-    }
+    cu_free_extremes(&tally->extremes);
     free(tally->state.costs.histogram.items);
     free(tally->state.own.histogram.items);
     cu_arena_free(&tally->trouble_arena);

@@ -2,16 +2,12 @@
 #ifndef CU_TALLY_H
 #define CU_TALLY_H
 
+#include "extremes.h"
 #include "model/costs.h"
 #include "record/config.h"
 #include "roster.h"
 
-enum { CU_KEPT_AT_EACH_END = 8, CU_KEPT_SHAPES = 8 };
-
-typedef struct CuKept {
-    CuArena arena; /* passes to the sample that takes its place */
-    CuSample sample;
-} CuKept;
+enum { CU_KEPT_SHAPES = 8 };
 
 typedef struct CuTally {
     CuText name;
@@ -23,11 +19,9 @@ typedef struct CuTally {
 
     bool has_no_row; /* it is ignored, or it is declared under a name that its samples no longer
                         have */
-    CuState state;   /* but for the samples, which are in `kept`, and the roster */
+    CuState state;   /* but for its roster and samples, which are the next two */
     CuRosterBuilder roster;
-    size_t kept_count;
-    uint64_t kept_costs[2 * CU_KEPT_AT_EACH_END]; /* sorted */
-    CuKept *kept[2 * CU_KEPT_AT_EACH_END];
+    CuExtremes extremes;
     uint64_t shapes[CU_KEPT_SHAPES + 1];
     CuArena trouble_arena;
 } CuTally;
@@ -40,16 +34,19 @@ typedef struct CuSighting {
     const CuTreePath *path; /* of the frame */
     CuTexts profiles;       /* the ids of the profiles of its traced frames */
     CuArena *scratch;
-    bool is_mixed; /* its scenario takes instructions of more than one name */
+    CuBuffer *packing; /* scratch too */
+    bool is_mixed;     /* its scenario takes instructions of more than one name */
 } CuSighting;
 
 void cu_tally_frame(CuTally *tally, const CuSighting *sighting);
 void cu_tally_transaction(CuTally *tally, const CuSighting *sighting);
 /* Adds a sample with no figure, for what the transaction's log hides. */
 void cu_tally_unseen(CuTally *tally, const CuTransaction *transaction);
-void cu_tally_merge(CuTally *tally, const CuState *other);
+void cu_tally_merge(CuTally *tally, const CuState *other, CuBuffer *packing);
+/* A merge that takes over what it can of `part`. `excess` is as in cu_true_line. */
+void cu_tally_absorb(CuTally *tally, CuTally *part, uint64_t excess, CuArena *scratch);
 
-/* The whole state. It borrows from the tally. */
+/* The state without its samples. It borrows from the tally. */
 CuState cu_tally_state(CuArena *arena, CuTally *tally);
 void cu_tally_free(CuTally *tally);
 

@@ -1,11 +1,7 @@
 #include "jobs.h"
 
 #include "io/input.h"
-#include "record/records.h"
 #include "worker.h"
-
-/* A slice does not know its true line numbers, so each counts from its own multiple of this. */
-enum { SLICE_LINE_BITS = 40 };
 
 typedef struct Crew {
     CuWorker *workers;
@@ -67,57 +63,24 @@ static CuTexts list_fruitful(CuArena *arena, const CuShares *shares) {
     return paths;
 }
 
-/* Takes `excess` from each `line` in a record that a slice numbered. */
-__attribute__((nonnull)) static void renumber(const CuShape *shape, void *value, uint64_t excess) {
-    for (const CuField *field = shape->fields; field < shape->fields + shape->field_count;
-         field++) {
-        void *member = (char *)value + field->offset;
-        CuAnyList items = {member, 1, 1}; /* the structs that the field holds */
-        if (field->kind == CU_KIND_UINT && cu_is(field->key, "line") &&
-            *(uint64_t *)member >> SLICE_LINE_BITS)
-            *(uint64_t *)member -= excess;
-        else if (field->kind == CU_KIND_LIST || field->kind == CU_KIND_MAP)
-            memcpy(&items, member, sizeof items);
-        else if (field->kind == CU_KIND_POINTER)
-            memcpy(&items.items, member, sizeof items.items);
-        if (!field->shape || !items.items)
-            continue;
-        for (size_t i = 0; i < items.count; i++)
-            renumber(field->shape, items.items + i * field->shape->size, excess);
-    }
-}
-
-/* The share before has counted the file that this one continues. */
-static void drop_first_file(CuTotals *totals) {
-    totals->file_count--;
-    totals->files.items++;
-    totals->files.count--;
-}
-
 static bool merge_worker(CuContext *context, CuWorker *worker, uint64_t excess, CuStage *head) {
-    bool continues = worker->share.items->continues;
     CU_EACH (const CuText, note, worker->notes)
         cu_note(context, CU_NOTE, "%s", note->data);
     CU_EACH (const CuPiece, piece, worker->share)
         if (piece->has_transactions)
             cu_protect_path(context, piece->file.path.data);
-    CU_EACH (CuRecord, record, worker->records) {
-        if (continues)
-            renumber(cu_record_shape(record->type), record->body, excess);
-        if (continues && record->type == CU_RECORD_TOTALS)
-            drop_first_file(record->totals);
+    CU_EACH (CuRecord, record, worker->records)
         if (!head->push(head, record))
             return false;
-    }
-    cu_arena_free(&worker->arena); /* before the next adds to the peak of memory */
-    return true;
+    return cu_budget_absorb(head, worker->budget, excess);
 }
 
 static bool merge(CuContext *context, const Crew *crew, CuStage *head) {
     uint64_t lines_before = 0; /* the true number, in the file that the next share continues */
     for (size_t i = 0; i < crew->count; i++) {
         CuWorker *worker = &crew->workers[i];
-        uint64_t excess = worker->share.items->slice.start.line - lines_before;
+        const CuPiece *first = worker->share.items;
+        uint64_t excess = first->continues ? first->slice.start.line - lines_before : 0;
         if (!merge_worker(context, worker, excess, head))
             return false;
         const CuPiece *last = last_piece(worker);
@@ -130,7 +93,7 @@ static void run_crew(Crew *crew, const CuInvocation *invocation, const CuShares 
     for (size_t i = 0; i < crew->count; i++) {
         CuPiece *first = shares->items[i].items;
         if (first->continues)
-            first->slice.first_line = (uint64_t)i << SLICE_LINE_BITS;
+            first->slice.first_line = i * CU_SLICE_FIRST_LINE;
         cu_start_worker(&crew->workers[i], invocation, shares->items[i], &crew->abandoned);
     }
     for (size_t i = 0; i < crew->count; i++)

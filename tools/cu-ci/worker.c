@@ -12,7 +12,7 @@ static void keep_note(void *listener, const char *note) {
 
 static bool keep_record(CuStage *keeper, CuRecord *record) {
     CuWorker *worker = (CuWorker *)((char *)keeper - offsetof(CuWorker, keeper));
-    if (record->type == CU_RECORD_RUN || record->type == CU_RECORD_VERDICT)
+    if (record->type == CU_RECORD_RUN)
         return true;
     void *body = cu_clone(&worker->arena, cu_record_shape(record->type), record->body);
     *CU_APPEND(&worker->arena, worker->records) = (CuRecord){.type = record->type, .body = body};
@@ -65,7 +65,8 @@ static bool filter_record(CuStage *filter, CuRecord *record) {
     }
     if (piece->continues)
         view(&worker->at_start, &piece->slice.start, transaction);
-    if ((piece->continues || piece->stops) && has_loose_lines(transaction))
+    if ((piece->continues || piece->stops) &&
+        (transaction->test.length || has_loose_lines(transaction)))
         return false;
     if (transaction->signature.length)
         remember_signature(worker, transaction);
@@ -92,7 +93,7 @@ static void work(void *argument) {
     bool ok = true;
     CU_EACH (CuPiece, piece, worker->share)
         ok = ok && read_piece(worker, piece);
-    if (!ok || !worker->tree->finish(worker->tree) || !worker->budget->finish(worker->budget))
+    if (!ok || !worker->tree->finish(worker->tree))
         *worker->abandoned = true;
 }
 
@@ -109,15 +110,11 @@ void cu_start_worker(CuWorker *worker, const CuInvocation *invocation, CuShare s
         .filter = {.push = filter_record, .context = &worker->context},
         .keeper = {.push = keep_record, .context = &worker->context},
         .parsing = *(const CuParseSettings *)cu_settings(invocation, &cu_parse_options),
-        .budgeting = *(const CuBudgetSettings *)cu_settings(invocation, &cu_budget_options),
         .share = share,
         .abandoned = abandoned,
     };
     worker->parsing.jobs = cu_count(1);
-    /* The run's own cu-budget selects, and needs every scenario to do so. */
-    worker->budgeting.partial = true;
-    worker->budgeting.scenarios = worker->budgeting.tags = (CuTexts){0};
-    worker->budget = cu_budget_create(&worker->budgeting, &worker->keeper);
+    worker->budget = cu_budget_create(cu_settings(invocation, &cu_budget_options), &worker->keeper);
     if (worker->budget) {
         worker->filter.sink = worker->scope = cu_scope_create(worker->budget);
         worker->tree = cu_tree_create(cu_settings(invocation, &cu_tree_options), &worker->filter);

@@ -24,13 +24,12 @@ typedef struct CuWorker {
     CuStage *tree, *scope, *budget;
     CuContext context;
     CuParseSettings parsing;
-    CuBudgetSettings budgeting;
     CuShare share;
     const CuPiece *piece;   /* the one being read */
     atomic_bool *abandoned; /* by any worker, whose result may not be that of a single job */
     pthread_t thread;
     bool is_started;
-    /* Its result. */
+    /* Its result, beside the samples in `budget`. */
     CuArena arena;
     CU_LIST(CuRecord) records;
     CuTexts notes;
