@@ -5,8 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* An arena grows by a quarter, up to the larger size, which bounds what it wastes. */
-enum { FIRST_BLOCK_BYTES = 256, LARGEST_STEP_BYTES = 32 * 1024 };
+/*
+ * An arena grows by a quarter, up to the larger size. That bounds what it wastes, and lets a report
+ * fill the small gaps that its scenarios leave as they are freed.
+ */
+enum { FIRST_BLOCK_BYTES = 256, LARGEST_STEP_BYTES = 4 * 1024 };
 
 struct CuArenaBlock {
     CuArenaBlock *older;
@@ -50,17 +53,6 @@ void cu_arena_free(CuArena *arena) {
     *arena = (CuArena){0};
 }
 
-CuText cu_join(CuArena *arena, CuText first, CuText second) {
-    size_t length = first.length + second.length;
-    char *joined = cu_arena_bytes(arena, length + 1);
-    if (first.length)
-        memcpy(joined, first.data, first.length);
-    if (second.length)
-        memcpy(joined + first.length, second.data, second.length);
-    joined[length] = '\0';
-    return (CuText){joined, length};
-}
-
 CuText cu_vformat(CuArena *arena, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
@@ -81,12 +73,6 @@ CuText cu_format(CuArena *arena, const char *format, ...) {
     CuText text = cu_vformat(arena, format, arguments);
     va_end(arguments);
     return text;
-}
-
-void *cu_list_grow(CuArena *arena, void *items, size_t count, size_t *capacity, size_t size) {
-    *capacity = count ? 2 * count : size > 64 ? 2 : 4;
-    void *larger = cu_arena_bytes(arena, *capacity * size);
-    return count ? memcpy(larger, items, count * size) : larger;
 }
 
 void cu_add_remark(CuArena *arena, CuTexts *remarks, const char *format, ...) {

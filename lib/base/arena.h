@@ -49,14 +49,28 @@ static inline CuText cu_copy(CuArena *arena, CuText text) {
     return (CuText){copy, text.length};
 }
 
-CuText cu_join(CuArena *arena, CuText first, CuText second);
+static inline CuText cu_join(CuArena *arena, CuText first, CuText second) {
+    size_t length = first.length + second.length;
+    char *joined = cu_arena_bytes(arena, length + 1);
+    if (first.length)
+        memcpy(joined, first.data, first.length);
+    if (second.length)
+        memcpy(joined + first.length, second.data, second.length);
+    joined[length] = '\0';
+    return (CuText){joined, length};
+}
+
 __attribute__((format(printf, 2, 3))) CuText cu_format(CuArena *arena, const char *format, ...);
 __attribute__((format(printf, 2, 0))) CuText cu_vformat(CuArena *arena, const char *format,
                                                         va_list arguments);
 
 /* Returns a larger copy of a list's items, and updates its capacity. For CU_APPEND. */
-__attribute__((returns_nonnull)) void *cu_list_grow(CuArena *arena, void *items, size_t count,
-                                                    size_t *capacity, size_t size);
+__attribute__((returns_nonnull)) static inline void *
+cu_list_grow(CuArena *arena, void *items, size_t count, size_t *capacity, size_t size) {
+    *capacity = count ? 2 * count : size > 64 ? 2 : 4;
+    void *larger = cu_arena_bytes(arena, *capacity * size);
+    return count ? memcpy(larger, items, count * size) : larger;
+}
 
 /*
  * Makes room at the end of a CU_LIST and gives that slot's address, for the caller to fill whole:

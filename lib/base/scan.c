@@ -241,17 +241,17 @@ static bool fits_plainly(const CuStencil *stencil, const char *at) {
 }
 
 #ifdef VECTORS
+WIDE static inline bool fits_half(const CuStencil *stencil, const char *at, size_t start) {
+    Words differs = {0};
+    for (size_t i = start; i < start + CU_STENCIL_BYTES / 2; i += WIDE_BYTES)
+        differs |= (*(const Words *)(at + i) ^ *(const Words *)(stencil->bytes + i)) &
+                   *(const Words *)(stencil->mask + i);
+    return !has_bits(differs);
+}
+
 WIDE static bool fits_widely(const CuStencil *stencil, const char *at) {
-    enum { STEP = CU_STENCIL_BYTES / 2 };
-    for (size_t start = 0; start < stencil->length; start += STEP) {
-        Words differs = {0};
-        for (size_t i = start; i < start + STEP; i += WIDE_BYTES)
-            differs |= (*(const Words *)(at + i) ^ *(const Words *)(stencil->bytes + i)) &
-                       *(const Words *)(stencil->mask + i);
-        if (has_bits(differs))
-            return false;
-    }
-    return true;
+    enum { HALF = CU_STENCIL_BYTES / 2 };
+    return fits_half(stencil, at, 0) && (stencil->length <= HALF || fits_half(stencil, at, HALF));
 }
 #else
 #define fits_widely fits_plainly

@@ -16,6 +16,9 @@
 /* For the tests against a literal, which fold to a few instructions once its length is known. */
 #define CU_ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* Without it, gcc takes the end of a chain of such tests to be rare, and calls memcmp there. */
+#define CU_HOT __attribute__((hot))
+
 /* Absent for NULL. */
 static inline CuText cu_text(const char *string) {
     return (CuText){string, string ? strlen(string) : 0};

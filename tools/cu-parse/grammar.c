@@ -115,7 +115,7 @@ static inline bool take_short_count(CuText *text, uint64_t *count) {
     return length > 0;
 }
 
-const char *cu_parse_usual_line(const char *at, CuText *last_id, CuLogLine *line) {
+CU_HOT const char *cu_parse_usual_line(const char *at, CuText *last_id, CuLogLine *line) {
     CuText text = {at, CU_USUAL_LINE_BYTES};
     if (!cu_take(&text, "Program ") || text.data[strlen("log")] == ':')
         return NULL;

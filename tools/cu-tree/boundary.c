@@ -7,7 +7,7 @@ enum { MAX_HEAP_COST = 56, ROUND_LIMIT = 1000 };
 /* What each instruction adds to the limit of a transaction that sets none (SIMD-0170). */
 enum { DEFAULT_LIMIT = 200000, DEFAULT_BUILTIN_LIMIT = 3000 };
 
-static bool is_compute_budget(const CuFrame *frame) {
+static inline bool is_compute_budget(const CuFrame *frame) {
     return cu_is(frame->program_id, CU_COMPUTE_BUDGET_PROGRAM);
 }
 

@@ -3,7 +3,7 @@
 #include "record/records.h"
 
 /* Small enough to stay in the processor's cache, and large enough that moving is rare. */
-enum { COMPACT_AT_BYTES = 128 * 1024 };
+enum { COMPACT_AT_BYTES = 32 * 1024 };
 
 static CuFrame *push_frame(CuBuilder *builder, uint64_t line) {
     CuFrame *parent = builder->depth ? builder->open[builder->depth - 1] : NULL;

@@ -63,22 +63,22 @@ static void set_lower_bound(CuFrame *frame, uint64_t units) {
 
 /* The VM's own errors (solana-sbpf, src/error.rs) drain the meter after the `consumed` line. */
 static bool drains_the_meter(CuText error) {
-    static const char *const faults[] = {
-        "Access violation",
-        "division by zero",
-        "divide by zero",
-        "division overflow",
-        "exceeded max BPF to BPF call depth",
-        "attempted to exit root call frame",
-        "attempted to execute past the end",
-        "callx attempted to call outside",
-        "Invalid memory region",
-        "Invalid virtual address",
-        "invalid BPF instruction",
-        "unsupported BPF instruction",
+    static const CuText faults[] = {
+        CU_LITERAL("Access violation"),
+        CU_LITERAL("division by zero"),
+        CU_LITERAL("divide by zero"),
+        CU_LITERAL("division overflow"),
+        CU_LITERAL("exceeded max BPF to BPF call depth"),
+        CU_LITERAL("attempted to exit root call frame"),
+        CU_LITERAL("attempted to execute past the end"),
+        CU_LITERAL("callx attempted to call outside"),
+        CU_LITERAL("Invalid memory region"),
+        CU_LITERAL("Invalid virtual address"),
+        CU_LITERAL("invalid BPF instruction"),
+        CU_LITERAL("unsupported BPF instruction"),
     };
     for (size_t i = 0; i < CU_LENGTH(faults); i++)
-        if (cu_starts(error, faults[i]))
+        if (cu_has_prefix(error, faults[i]))
             return true;
     return false;
 }
@@ -88,19 +88,20 @@ static bool drains_the_meter(CuText error) {
  * text drains nothing on other runtimes, or when a callee gave it.
  */
 static bool may_be_renamed_fault(const CuFrame *frame) {
-    static const char *const errors[] = {
-        "instruction modified data of a",
-        "instruction changed executable accounts data",
-        "Failed to reallocate account data",
-        "account data too small for instruction",
+    static const CuText errors[] = {
+        CU_LITERAL("instruction modified data of a"),
+        CU_LITERAL("instruction changed executable accounts data"),
+        CU_LITERAL("Failed to reallocate account data"),
+        CU_LITERAL("account data too small for instruction"),
     };
     for (size_t i = 0; i < CU_LENGTH(errors); i++)
-        if (cu_starts(frame->error, errors[i]))
+        if (cu_has_prefix(frame->error, errors[i]))
             return !cu_failed_in_callee(frame);
     return false;
 }
 
-static void read_failure(CuArena *arena, CuFrame *frame, CuText error) {
+/* Out of line, so that a success does not pay for saving its registers. */
+__attribute__((noinline)) static void read_failure(CuArena *arena, CuFrame *frame, CuText error) {
     frame->status = CU_OUTCOME_FAILED;
     /* From 2021 to 2023 the cause stood on a line of its own. */
     CuText cause = frame->logs.count && cu_is(error, DID_NOT_COMPLETE)

@@ -71,6 +71,10 @@ static bool continues_name(CuText word) {
 
 /* Some programs write `Init Pool`; what follows a name is data, and would split its row. */
 static CuText announced_name(CuText text) {
+    /* The short way for the usual name, which is one word. */
+    if (text.length && text.length <= CU_MAX_NAME_BYTES &&
+        cu_scan_word(text.data, cu_end(text)) == cu_end(text))
+        return text;
     text = cu_trim(text);
     CuText name = take_path(&text);
     while (name.length && cu_take(&text, " ")) {

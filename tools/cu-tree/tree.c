@@ -100,7 +100,7 @@ static bool refuse(Tree *tree, uint64_t line, const char *what, int limit, const
                    CU_SHOW(tree->source.file), line, what, limit, unit);
 }
 
-static bool is_vote(CuText program_id) {
+static inline bool is_vote(CuText program_id) {
     return cu_is(program_id, CU_VOTE_PROGRAM);
 }
 
