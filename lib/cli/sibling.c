@@ -4,26 +4,22 @@
 #include "io/input.h"
 #include "io/paths.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
-static CuText folder_of(CuArena *arena, const char *path) {
-    if (access(path, X_OK) != 0)
-        return (CuText){0};
-    return cu_copy(arena, cu_parent_path(cu_resolve_path(arena, path)));
+static CuText own_path(const CuInvocation *invocation) {
+    if (access("/proc/self/exe", X_OK) == 0)
+        return CU_TEXT("/proc/self/exe");
+    if (strchr(invocation->argv0, '/'))
+        return cu_text(invocation->argv0);
+    return cu_find_on_path(invocation->arena, invocation->argv0);
 }
 
 CuText cu_own_folder(const CuInvocation *invocation) {
     CuArena *arena = invocation->arena;
-    CuText folder = folder_of(arena, "/proc/self/exe");
-    if (!folder.data && strchr(invocation->argv0, '/'))
-        return folder_of(arena, invocation->argv0);
-    for (CuText path = cu_text(getenv("PATH")); !folder.data && path.length;) {
-        CuText entry = cu_or(cu_take_until(&path, ':'), CU_TEXT("."));
-        folder =
-            folder_of(arena, cu_format(arena, "%.*s/%s", CU_SHOW(entry), invocation->argv0).data);
-    }
-    return folder;
+    CuText path = own_path(invocation);
+    if (!path.data || access(path.data, X_OK) != 0)
+        return (CuText){0};
+    return cu_copy(arena, cu_parent_path(cu_resolve_path(arena, path.data)));
 }
 
 CuText cu_shared_path(const CuInvocation *invocation, const char *name) {

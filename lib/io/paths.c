@@ -16,6 +16,16 @@ CuText cu_resolve_path(CuArena *arena, const char *path) {
     return copy;
 }
 
+CuText cu_find_on_path(CuArena *arena, const char *program) {
+    for (CuText folders = cu_text(getenv("PATH")); folders.length;) {
+        CuText folder = cu_or(cu_take_until(&folders, ':'), CU_TEXT("."));
+        CuText path = cu_format(arena, "%.*s/%s", CU_SHOW(folder), program);
+        if (access(path.data, X_OK) == 0)
+            return path;
+    }
+    return (CuText){0};
+}
+
 CuText cu_make_temporary_folder(CuContext *context, CuArena *arena, const char *prefix) {
     CuText parent = cu_or(cu_text(getenv("TMPDIR")), CU_TEXT("/tmp"));
     char *path = (char *)cu_format(arena, "%s/%s-XXXXXX", parent.data, prefix).data;

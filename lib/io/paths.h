@@ -14,6 +14,9 @@ void cu_remove_tree(const char *path);
 /* Absolute, with no symbolic link. Absent when there is no such file. */
 CuText cu_resolve_path(CuArena *arena, const char *path);
 
+/* The first executable of that name in a folder of $PATH; absent when there is none. */
+CuText cu_find_on_path(CuArena *arena, const char *program);
+
 /* The paths that match a shell pattern, in order. */
 CuTexts cu_matching_paths(CuArena *arena, const char *pattern);
 

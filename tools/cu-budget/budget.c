@@ -349,8 +349,9 @@ static bool push(CuStage *stage, CuRecord *record) {
         cu_hold_program(&budget->scratch, &budget->run.defaults, record->program);
         return cu_emit(stage, CU_RECORD_PROGRAM, record->program);
     default:
-        return cu_is_log_event(record->type) ? cu_fail_missing_stage(stage->context, record->type)
-                                             : cu_forward(stage, record);
+        if (cu_is_log_event(record->type))
+            return cu_fail_missing_stage(stage->context, record->type);
+        return cu_forward(stage, record);
     }
 }
 

@@ -1,21 +1,10 @@
 #include "data/value.h"
 #include "io/output.h"
+#include "io/paths.h"
 #include "project.h"
-
-#include <stdlib.h>
-#include <unistd.h>
 
 /* Each leaves `line` absent when its file names no tests. */
 typedef bool Finder(CuContext *context, CuArena *arena, const CuValue *file, CuText *line);
-
-static bool is_on_path(CuArena *arena, const char *program) {
-    for (CuText path = cu_text(getenv("PATH")); path.length;) {
-        CuText folder = cu_take_until(&path, ':');
-        if (access(cu_format(arena, "%.*s/%s", CU_SHOW(folder), program).data, X_OK) == 0)
-            return true;
-    }
-    return false;
-}
 
 static bool from_anchor(CuContext *context, CuArena *arena, const CuValue *file, CuText *line) {
     (void)arena;
@@ -42,7 +31,7 @@ static bool from_package(CuContext *context, CuArena *arena, const CuValue *file
         program = "pnpm";
     else if (cu_starts(manager, "yarn@") || cu_file_exists("yarn.lock"))
         program = "yarn";
-    *line = cu_format(arena, "%s test", is_on_path(arena, program) ? program : "npm");
+    *line = cu_format(arena, "%s test", cu_find_on_path(arena, program).data ? program : "npm");
     return true;
 }
 
@@ -50,7 +39,8 @@ static bool from_package(CuContext *context, CuArena *arena, const CuValue *file
 static bool from_cargo(CuContext *context, CuArena *arena, const CuValue *file, CuText *line) {
     (void)context;
     (void)file;
-    *line = cu_text(is_on_path(arena, "cargo-test-sbf") ? "cargo test-sbf" : "cargo test");
+    *line =
+        cu_text(cu_find_on_path(arena, "cargo-test-sbf").data ? "cargo test-sbf" : "cargo test");
     return true;
 }
 

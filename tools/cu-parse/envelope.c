@@ -55,8 +55,9 @@ static bool open_envelope(CuEnvelopes *envelopes, CuKey key) {
     envelopes->logs_key = (uint8_t)key;
     envelopes->has_runtime_line = false;
     bool tail = envelopes->tail_next && key == CU_KEY_NONE;
-    return tail ? cu_open_tail(envelopes->events, envelopes->tail)
-                : cu_open_envelope(envelopes->events, key != CU_KEY_LOG_MESSAGES);
+    if (tail)
+        return cu_open_tail(envelopes->events, envelopes->tail);
+    return cu_open_envelope(envelopes->events, key != CU_KEY_LOG_MESSAGES);
 }
 
 static bool close_envelope(CuEnvelopes *envelopes) {

@@ -317,9 +317,9 @@ bool cu_close_envelope(CuEvents *events) {
 }
 
 bool cu_emit_boundary(CuEvents *events) {
-    return (events->in_envelope ? cu_close_envelope(events)
-                                : emit(events, CU_RECORD_CLOSE, &(CuCloseEvent){0})) &&
-           release_tail(events);
+    if (!events->in_envelope && !emit(events, CU_RECORD_CLOSE, &(CuCloseEvent){0}))
+        return false;
+    return cu_close_envelope(events) && release_tail(events);
 }
 
 bool cu_fail_envelope(CuEvents *events, CuText error) {

@@ -11,8 +11,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define PRELOAD "/../share/cu-tools/node/preload.cjs"
-
 typedef struct OutputSettings {
     CuText path;
 } OutputSettings;
@@ -47,7 +45,7 @@ static void add_node_preload(CuText path) {
 static bool install_hooks(CuInvocation *invocation, CuText seed, CuText spool_folder) {
     CuArena *arena = invocation->arena;
     CuText folder = cu_own_folder(invocation);
-    CuText preload = cu_join(arena, folder, CU_TEXT(PRELOAD));
+    CuText preload = cu_shared_path(invocation, "node/preload.cjs");
     if (!cu_file_exists(preload.data))
         return cu_fail(invocation->context, CU_EXIT_UNMEASURED,
                        "%s is missing; install cu-tools again, with its share folder",

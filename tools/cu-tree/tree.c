@@ -177,7 +177,9 @@ static inline bool nest_line(Tree *tree, CuRecordType type, const CuLineEvent *e
         return nest_invoke(tree, event);
     if (type == CU_RECORD_SUCCESS || type == CU_RECORD_FAILED)
         return nest_outcome(tree, type, event);
-    return type == CU_RECORD_CONSUMED ? nest_consumed(tree, event) : nest_log(tree, type, event);
+    if (type == CU_RECORD_CONSUMED)
+        return nest_consumed(tree, event);
+    return nest_log(tree, type, event);
 }
 
 /* False for a second top-level `invoke`, and until what follows one has been sorted out. */
@@ -335,7 +337,9 @@ static bool push(CuStage *stage, CuRecord *record) {
     Tree *tree = (Tree *)stage;
     bool usual = record->type >= CU_RECORD_INVOKE && record->type <= CU_RECORD_TEXT &&
                  nests(tree, record->type, record->line);
-    return usual ? nest_line(tree, record->type, record->line) : take_record(tree, record);
+    if (usual)
+        return nest_line(tree, record->type, record->line);
+    return take_record(tree, record);
 }
 
 static bool finish(CuStage *stage) {

@@ -73,7 +73,11 @@ typedef struct Part {
     uint64_t units;
 } Part;
 
-/* Puts the call's own cost in its scopes, and sets `holders` to the frame around each callee. */
+/*
+ * Puts the call's own cost in its scopes, and sets `holders` to the frame around each callee.
+ * Unlike cu_split_costs, it takes whole calls from a scope, so that with them it is as wide as its
+ * figure.
+ */
 static void add_own_cost(Sample *sample, Step step, const CuFrame *call, CuFlame **holders) {
     CuArena *arena = sample->builder->arena;
     CU_LIST(Part) parts = {0};
