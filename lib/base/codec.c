@@ -147,10 +147,3 @@ bool cu_decode_base64(CuBuffer *out, CuText text) {
     out->length += text.length * 3 / 4;
     return seen < 64 && text.length % 4 != 1;
 }
-
-uint64_t cu_little_endian(const void *bytes, size_t size) {
-    uint64_t value = 0;
-    while (size-- > 0)
-        value = value << 8 | ((const uint8_t *)bytes)[size];
-    return value;
-}

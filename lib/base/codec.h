@@ -21,6 +21,12 @@ void cu_put_base64(CuBuffer *out, CuText bytes);
 bool cu_decode_base64(CuBuffer *out, CuText text);
 
 /* The unsigned little-endian number in `size` bytes, at most 8. */
-uint64_t cu_little_endian(const void *bytes, size_t size);
+static inline uint64_t cu_little_endian(const void *bytes, size_t size) {
+    uint64_t value = 0;
+#pragma GCC unroll 8 /* into one load, when the size is a constant */
+    for (size_t i = 0; i < size; i++)
+        value |= (uint64_t)((const uint8_t *)bytes)[i] << (8 * i);
+    return value;
+}
 
 #endif

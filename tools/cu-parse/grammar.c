@@ -1,5 +1,6 @@
 #include "grammar.h"
 
+#include "base/codec.h"
 #include "base/scan.h"
 #include "base/text.h"
 #include "model/solana.h"
@@ -103,16 +104,27 @@ bool cu_parse_log_line(CuText text, CuLogLine *line) {
     return parse_old_spelling(text, line);
 }
 
-/* No compute figure is longer, so these need no test for overflow. */
+/* Up to eight digits, which no compute figure passes. As one word, since their number varies. */
 static inline bool take_short_count(CuText *text, uint64_t *count) {
-    enum { MOST_DIGITS = 8 };
-    size_t length = 0;
-    uint64_t value = 0;
-    for (; length < MOST_DIGITS && cu_is_digit(text->data[length]); length++)
-        value = 10 * value + (unsigned)(text->data[length] - '0');
-    *count = value;
+    const uint64_t each_byte = 0x0101010101010101;
+    uint64_t word = cu_little_endian(text->data, 8) ^ ('0' * each_byte);
+    uint64_t others = ((word + 0x76 * each_byte) | word) & (0x80 * each_byte); /* over 9 */
+    size_t length = others ? (size_t)__builtin_ctzll(others) / 8 : 8;
+    if (!length)
+        return false;
+    word <<= 8 * (8 - length);
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+    *count = (word * 10000 + (word >> 32)) & 0xffffffff;
     *text = cu_after(*text, length);
-    return length > 0;
+    return true;
+}
+
+/* No runtime nests ten calls. */
+static inline bool take_digit(CuText *text, uint64_t *digit) {
+    *digit = (unsigned)(text->data[0] - '0');
+    *text = cu_after(*text, 1);
+    return *digit <= 9;
 }
 
 CU_HOT const char *cu_parse_usual_line(const char *at, CuText *last_id, CuLogLine *line) {
@@ -130,7 +142,7 @@ CU_HOT const char *cu_parse_usual_line(const char *at, CuText *last_id, CuLogLin
     CuLineEvent *event = &line->event;
     if (cu_take(&text, " success"))
         line->type = CU_RECORD_SUCCESS;
-    else if (cu_take(&text, " invoke [") && take_short_count(&text, &event->depth) &&
+    else if (cu_take(&text, " invoke [") && take_digit(&text, &event->depth) &&
              cu_take(&text, "]"))
         line->type = CU_RECORD_INVOKE;
     else if (text.data == cu_end(id) && cu_take(&text, " consumed ") &&
