@@ -21,7 +21,8 @@ static CuText stretch_name(CuArena *arena, CuText previous, CuText next, bool sp
     else if (!next.data)
         name = cu_join(arena, CU_TEXT("after "), previous);
     else
-        name = cu_join(arena, cu_join(arena, CU_TEXT("between "), previous), cu_join(arena, CU_TEXT(" and "), next));
+        name = cu_join(arena, cu_join(arena, CU_TEXT("between "), previous),
+                       cu_join(arena, CU_TEXT(" and "), next));
     return spans_builtin ? cu_join(arena, name, CU_TEXT(" (spans a builtin)")) : name;
 }
 

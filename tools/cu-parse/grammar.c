@@ -142,8 +142,7 @@ CU_HOT const char *cu_parse_usual_line(const char *at, CuText *last_id, CuLogLin
     CuLineEvent *event = &line->event;
     if (cu_take(&text, " success"))
         line->type = CU_RECORD_SUCCESS;
-    else if (cu_take(&text, " invoke [") && take_digit(&text, &event->depth) &&
-             cu_take(&text, "]"))
+    else if (cu_take(&text, " invoke [") && take_digit(&text, &event->depth) && cu_take(&text, "]"))
         line->type = CU_RECORD_INVOKE;
     else if (text.data == cu_end(id) && cu_take(&text, " consumed ") &&
              take_short_count(&text, &event->units) && cu_take(&text, " of ") &&
