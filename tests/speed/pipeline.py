@@ -137,7 +137,9 @@ def main() -> None:
     repeated = "for _ in {1..200}; do %s small.log; done"
     race("a small log, 200 times", repeated % "cu-ci run", repeated % "cat", "cat")
     race("two jobs", f"{RUN} --jobs 2 dense.log", f"{RUN} dense.log", "one job", total)
-    race("ten times the input", f"{RUN} dense.log dense-?.log", f"{RUN} dense.log", "the input once", 10 * total)
+    tenfold = "dense.log dense-?.log"
+    race("two jobs, ten times the input", f"{RUN} --jobs 2 {tenfold}", f"{RUN} {tenfold}", "one job", 10 * total)
+    race("ten times the input", f"{RUN} {tenfold}", f"{RUN} dense.log", "the input once", 10 * total)
     race("20,000 scenarios", f"{RUN} 20000.log", f"{RUN} 2000.log", "2,000 scenarios")
     print(f"peak memory of any program: {peak_memory(1):.1f} MB, and {peak_memory(10):.1f} MB at ten times the input")
 
