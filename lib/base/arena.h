@@ -69,7 +69,7 @@ __attribute__((returns_nonnull)) static inline void *
 cu_list_grow(CuArena *arena, void *items, size_t count, size_t *capacity, size_t size) {
     *capacity = count ? 2 * count : size > 64 ? 2 : 4;
     void *larger = cu_arena_bytes(arena, *capacity * size);
-    return count ? memcpy(larger, items, count * size) : larger;
+    return items ? memcpy(larger, items, count * size) : larger;
 }
 
 /*
