@@ -7,6 +7,7 @@
 
 #include "cli/program.h"
 #include "record/config.h"
+#include "slice_lines.h"
 
 #include <cu/scenario.h>
 
@@ -32,14 +33,6 @@ extern const CuOptionGroup cu_budget_options;
 
 /* The settings must outlive it. NULL after an error, which is in the sink's context. */
 CuStage *cu_budget_create(const CuBudgetSettings *settings, CuStage *sink);
-
-/* A slice of a file does not know its true line numbers, so it counts from a multiple of this. */
-#define CU_SLICE_FIRST_LINE ((uint64_t)1 << 40)
-
-/* Takes `excess` from a line that a slice numbered. One of a whole file stays as it is. */
-static inline uint64_t cu_true_line(uint64_t line, uint64_t excess) {
-    return line >= CU_SLICE_FIRST_LINE ? line - excess : line;
-}
 
 /*
  * Moves the samples of `part`, which has seen the next part of the input and is not finished, to

@@ -1,8 +1,8 @@
 #include "extremes.h"
 
-#include "budget.h"
 #include "record/records.h"
 #include "roster.h"
+#include "slice_lines.h"
 
 #include <stdlib.h>
 

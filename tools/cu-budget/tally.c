@@ -2,10 +2,10 @@
 
 #include "base/map.h"
 #include "base/number.h"
-#include "budget.h"
 #include "model/solana.h"
 #include "model/spread.h"
 #include "record/records.h"
+#include "slice_lines.h"
 
 #include <stdlib.h>
 
