@@ -1,7 +1,9 @@
 """Runs the built programs as a user would."""
 import json
 import os
+import pty
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -51,6 +53,22 @@ def sh(command, code=0, stdin=b"", seconds=120, build=None, **env):
     result = Result(done.returncode, done.stdout.decode(), done.stderr.decode(errors="replace"))
     assert code in (None, result.code), f"`{command}` exited {result.code}:\n{result.err}{result.out[:2000]}"
     return result
+
+
+def on_terminal(command, code=0, **env):
+    """Runs a bash line with a terminal as its output, requires its exit code, and returns all that it showed."""
+    ours, theirs = pty.openpty()
+    shown = b""
+    with subprocess.Popen(["bash", "-c", command], stdin=subprocess.DEVNULL, stdout=theirs, stderr=theirs,
+                          env=environment(TERM="xterm", **env)) as process:
+        os.close(theirs)
+        # Output comes in pieces, also after the exit. Linux marks its end with EIO.
+        with suppress(OSError):
+            while piece := os.read(ours, 4096):
+                shown += piece
+    os.close(ours)
+    assert process.returncode == code, f"`{command}` exited {process.returncode}:\n{shown!r}"
+    return shown
 
 
 def report(arguments, code=0):

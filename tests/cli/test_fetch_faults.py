@@ -1,9 +1,6 @@
 """cu-fetch against a server that misbehaves, and its own bad arguments."""
 import gzip
 import json
-import os
-import pty
-import select
 import signal
 import socket
 import subprocess
@@ -11,7 +8,7 @@ from email.utils import formatdate
 from pathlib import Path
 
 import pytest
-from harness import BUILD, FIXTURES, environment, read, sh, write
+from harness import BUILD, FIXTURES, environment, on_terminal, read, sh, write
 from loopback import Reply, in_turn, serve
 
 RECORDED = json.loads(read(FIXTURES / "rpc/15_token_ata_create.getTransaction.json"))
@@ -187,15 +184,8 @@ def test_an_interrupt_removes_the_unfinished_file():
 
 
 def test_progress_shows_on_a_terminal():
-    ours, theirs = pty.openpty()
     with serve(in_turn(GOOD)) as server:
-        subprocess.run([BUILD / "bin/cu-fetch", "--rpc", server.url, "--block", "1..3"], env=environment(),
-                       stdout=subprocess.DEVNULL, stderr=theirs, check=True)
-    shown = b""
-    while not shown.endswith(b"fetched 2 of 3 slots\r\x1b[K") and select.select([ours], [], [], 10)[0]:
-        shown += os.read(ours, 4096)
-    os.close(ours)
-    os.close(theirs)
+        shown = on_terminal(f"cu-fetch --rpc {server.url} --block 1..3 > /dev/null")
     assert shown.endswith(b"fetched 2 of 3 slots\r\x1b[K")
 
 

@@ -1,6 +1,5 @@
 """Input that has not ended, and terminals."""
 import os
-import pty
 import select
 import signal
 import subprocess
@@ -8,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 from calls import deposit, log, record
-from harness import environment, sh, write
+from harness import environment, on_terminal, sh, write
 
 
 @contextmanager
@@ -57,16 +56,6 @@ def test_a_closed_pipe_ends_quietly(trap):
     write("a.log", log(deposit()) * 20_000)
     result = sh(f"{trap} cu-parse a.log | cu-tree | head -n 1; echo ${{PIPESTATUS[1]}}")
     assert (result.err, result.out.split()[-1]) == ("", "141")
-
-
-def on_terminal(command, **env):
-    ours, theirs = pty.openpty()
-    subprocess.run(["bash", "-c", command], env=environment(TERM="xterm", **env), stdout=theirs, stderr=theirs,
-                   check=True)
-    shown = os.read(ours, 65536)
-    os.close(ours)
-    os.close(theirs)
-    return shown
 
 
 def test_colour_and_progress_only_on_a_terminal():

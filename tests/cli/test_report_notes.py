@@ -1,21 +1,10 @@
 """A report that would be of no use as it stands is refused, explained or laid out another way."""
 import json
 import os
-import pty
-import subprocess
 
 import pytest
 from calls import Call, log
-from harness import environment, sh, write
-
-
-def on_terminal(command):
-    ours, theirs = pty.openpty()
-    result = subprocess.run(["bash", "-c", command], env=environment(), stdout=theirs, stderr=subprocess.PIPE,
-                            text=True, check=False)
-    os.close(ours)
-    os.close(theirs)
-    return result
+from harness import on_terminal, sh, write
 
 
 @pytest.mark.parametrize("command", [
@@ -25,9 +14,8 @@ def on_terminal(command):
 def test_pprof_is_not_written_to_a_terminal(command):
     write("a.log", log(Call("Swap", 900)))
     write("pprof.toml", 'output.default_format = "pprof"')
-    result = on_terminal(command)
-    assert result.returncode == 2 and "--output" in result.stderr and not os.path.exists("ran")
-    assert on_terminal("cu-ci run a.log --format pprof --output cu.pb.gz && gzip -t cu.pb.gz").returncode == 0
+    assert b"--output" in on_terminal(command, 2) and not os.path.exists("ran")
+    on_terminal("cu-ci run a.log --format pprof --output cu.pb.gz && gzip -t cu.pb.gz")
 
 
 @pytest.mark.parametrize("form", ["limits", "limits-ts", "limits-rust"])
