@@ -16,7 +16,8 @@ $(BUILD)/lint/%.c.ok: %.c .clang-tidy $(wildcard include/cu/*.h lib/*/*.h) | $(G
 	@mkdir -p $(@D)
 	gcc $(LANGUAGE) $(INCLUDES) $(WARNINGS) -Werror -O1 -S -o /dev/null $<
 	clang $(LANGUAGE) $(INCLUDES) $(WARNINGS) -Werror -fsyntax-only $<
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) > $@ 2>&1 || { cat $@; exit 1; }
+	@tests/tidy "$(CACHE)/tidy" $< $(LANGUAGE) $(INCLUDES)
+	@touch $@
 
 format:
 	clang-format -i $(C_FILES)
