@@ -13,11 +13,7 @@ lint:: $(HOST_C:%=$(BUILD)/lint/%.ok) | test-deps
 	mandoc -T lint -W warning man/*
 
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy $(wildcard include/cu/*.h lib/*/*.h) | $(GENERATED) $(if $(filter lint,$(MAKECMDGOALS)),test-deps)
-	@mkdir -p $(@D)
-	gcc $(LANGUAGE) $(INCLUDES) $(WARNINGS) -Werror -O1 -S -o /dev/null $<
-	clang $(LANGUAGE) $(INCLUDES) $(WARNINGS) -Werror -fsyntax-only $<
-	@tests/tidy "$(CACHE)/tidy" $< $(LANGUAGE) $(INCLUDES)
-	@touch $@
+	$(call step,LINT) tests/lint-c "$(CACHE)/lint" $< $(LANGUAGE) $(INCLUDES) $(WARNINGS) && touch $@
 
 format:
 	clang-format -i $(C_FILES)
