@@ -86,6 +86,24 @@ def test_a_capture_has_the_runtimes_figure_and_its_provenance(backend, runtime):
                               "Error processing Instruction 0: custom program error: 0x2a")
 
 
+def test_a_program_outlives_a_collection_while_bankrun_starts():
+    """Like the binding, this start() holds no reference to its accounts, and reads them later."""
+    write("late.cjs", """
+        const binding = require("module").createRequire(`${process.argv[2]}/`)("solana-bankrun/dist/internal.js");
+        const { start } = binding;
+        binding.start = (programs, accounts) => {
+            const weak = new WeakRef(accounts);
+            return require("timers/promises").setImmediate().then(() => {
+                gc();
+                require("fs").writeFileSync(`${__dirname}/collected`, "");
+                return start(programs, weak.deref());
+            });
+        };""")
+    plan(WORK)
+    runs = capture("--program demo.so --backend program-test", NODE_OPTIONS=f"--expose-gc -r {Path.cwd()}/late.cjs")[1]
+    assert units(runs) == [WORK_UNITS] and Path("collected").exists()
+
+
 def test_sbpf_v3_runs_on_litesvm_alone():
     plan(WORK)
     assert runs_of("--program demo3.so")[0]["err"] is None

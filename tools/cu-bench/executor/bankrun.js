@@ -43,13 +43,14 @@ async function run(client, method, transaction) {
 export async function open(programs, unixTimestamp) {
     // Otherwise every log line is printed as well, and `2>&1` would count each transaction twice.
     process.env.RUST_LOG = "off";
-    const context = await start(
-        [],
-        programs.map(({ address, elf }) => [
-            address,
-            new Account(PROGRAM_LAMPORTS, elf, LOADER, true, RENT_EXEMPT_EPOCH),
-        ]),
-    );
+    /** @type {Parameters<typeof start>[1]} */
+    const accounts = programs.map(({ address, elf }) => [
+        address,
+        new Account(PROGRAM_LAMPORTS, elf, LOADER, true, RENT_EXEMPT_EPOCH),
+    ]);
+    const context = await start([], accounts);
+    // start() reads them on another thread and holds no reference, so this keeps them from being collected before.
+    accounts.length = 0;
     const client = context.banksClient;
     const { slot, epoch, leaderScheduleEpoch } = await client.getClock();
     context.setClock(new Clock(slot, 0n, epoch, leaderScheduleEpoch, unixTimestamp));
