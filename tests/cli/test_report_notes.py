@@ -4,7 +4,7 @@ import os
 
 import pytest
 from calls import Call, log
-from harness import on_terminal, sh, write
+from harness import on_terminal, read, sh, write
 
 
 @pytest.mark.parametrize("command", [
@@ -14,7 +14,8 @@ from harness import on_terminal, sh, write
 def test_pprof_is_not_written_to_a_terminal(command):
     write("a.log", log(Call("Swap", 900)))
     write("pprof.toml", 'output.default_format = "pprof"')
-    assert b"--output" in on_terminal(command, 2) and not os.path.exists("ran")
+    on_terminal(f"({command}) 2> errors", 2)
+    assert "--output" in read("errors") and not os.path.exists("ran")
     on_terminal("cu-ci run a.log --format pprof --output cu.pb.gz && gzip -t cu.pb.gz")
 
 
