@@ -1,6 +1,7 @@
 /* cu-ci test: cu-record makes a capture, which is then gated as by `cu-ci ci`. */
 #include "test.h"
 
+#include "cli/debug_builds.h"
 #include "commands.h"
 #include "cu-record/options.h"
 #include "data/value.h"
@@ -135,6 +136,8 @@ static bool run_test(CuInvocation *invocation) {
     int lock = cu_lock_folder_of(invocation->context, CU_TEST_CACHE "/");
     if (lock < 0)
         return false;
+    if (cu_wants_profile(invocation))
+        cu_ask_for_debug_builds();
     int exit_code = 0;
     cu_relay_signals(true);
     bool ok = keep_out_of_git(invocation) && record(invocation, &command, &exit_code);
