@@ -2,7 +2,7 @@
 #ifndef CU_OWN_SOURCE_H
 #define CU_OWN_SOURCE_H
 
-#include "project.h"
+#include "io/project.h"
 #include "sbf/debug_info.h"
 
 #include <time.h>

@@ -1,6 +1,6 @@
 /* The files of the user's project: its built programs, and its own source. */
-#ifndef CU_TRACE_PROJECT_H
-#define CU_TRACE_PROJECT_H
+#ifndef CU_PROJECT_H
+#define CU_PROJECT_H
 
 #include "base/map.h"
 

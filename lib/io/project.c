@@ -1,8 +1,8 @@
 #include "project.h"
 
 #include "base/path.h"
-#include "io/output.h"
-#include "io/paths.h"
+#include "output.h"
+#include "paths.h"
 
 #include <dirent.h>
 #include <stdlib.h>
