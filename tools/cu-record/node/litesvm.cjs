@@ -1,6 +1,7 @@
 "use strict";
 
-const { guarded, writeOutcome } = require("./spool.cjs");
+const { takeState, watchChanges } = require("./litesvm-state.cjs");
+const { guarded, ifPossible, writeOutcome } = require("./spool.cjs");
 const { noteNewLedger, sampleOf } = require("./tests.cjs");
 const { traced } = require("./traces.cjs");
 const { toBase58 } = require("./wire.cjs");
@@ -78,10 +79,12 @@ function hookLiteSvm(addon, runtime) {
         return setLogBytesLimit.call(svm, null);
     });
     beforeNew(addon, "LiteSvm", () => guarded(noteNewLedger));
+    watchChanges(prototype);
 
     for (const [method, kind] of Object.entries(METHODS)) {
         wrap(prototype, method, (original, svm, args) => {
             if (!limits.has(svm)) svm.setLogBytesLimit(DEFAULT_LOG_BYTES);
+            const finishState = ifPossible(() => takeState(svm, Buffer.from(args[0])));
             const { result, traces } = traced(() => original.apply(svm, args));
             guarded(() => {
                 const native = result.meta?.() ?? result;
@@ -93,7 +96,8 @@ function hookLiteSvm(addon, runtime) {
                     innerInstructions: innerInstructionsOf(native),
                 };
                 const isRefused = meta.err && !logMessages.length;
-                writeOutcome(sampleOf(args[0]), { kind: isRefused ? "refused" : kind, runtime, meta, traces });
+                const state = ifPossible(() => finishState?.(result));
+                writeOutcome(sampleOf(args[0]), { kind: isRefused ? "refused" : kind, runtime, meta, state, traces });
                 const shown = cutLogs(logMessages, limits.get(svm) ?? Infinity);
                 if (!shown.includes("Log truncated")) return;
                 native.logs = () => [...shown];

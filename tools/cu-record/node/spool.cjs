@@ -19,7 +19,19 @@ const { instructionsId, signatureOf } = require("./wire.cjs");
  * @property {unknown} [innerInstructions]
  * @property {unknown} [loadedAddresses]
  *
- * @typedef {{kind: "sent" | "simulated" | "refused", runtime: string, meta: Meta, traces?: string}} Outcome
+ * @typedef {object} State
+ * @property {unknown[][]} before
+ * @property {unknown[][]} [after]
+ * @property {string} [returnData]
+ * @property {number} [computeLimit]
+ * @property {number} [heapBytes]
+ *
+ * @typedef {object} Outcome
+ * @property {"sent" | "simulated" | "refused"} kind
+ * @property {string} runtime
+ * @property {Meta} meta
+ * @property {State} [state]
+ * @property {string} [traces]
  */
 
 const PATH = `${process.env.CU_RECORD_DIR}/${process.pid}-${threadId}-${process.hrtime.bigint()}`;
@@ -50,7 +62,7 @@ function write(line) {
  * @param {Outcome} outcome
  * @param {boolean} [settles] whether it answers a pending line
  */
-function writeOutcome({ test, attempt, wire }, { kind, runtime, meta, traces }, settles) {
+function writeOutcome({ test, attempt, wire }, { kind, runtime, meta, state, traces }, settles) {
     if (meta.err && NO_SAMPLE.test(JSON.stringify(meta.err))) return write({ test, attempt, settles });
     needsIds ||= kind !== "sent";
     const id = needsIds ? instructionsId(wire) : undefined;
@@ -58,7 +70,7 @@ function writeOutcome({ test, attempt, wire }, { kind, runtime, meta, traces }, 
     const hasRun = needsIds && kind !== "simulated" && meta.logMessages?.length;
     const signature = hasRun ? signatureOf(wire).toString("base64") : undefined;
     const record = { transaction: [wire.toString("base64"), "base64"], meta, cuTraces: traces };
-    write({ test, attempt, runtime, kind, id, signature, settles, record });
+    write({ test, attempt, runtime, kind, id, signature, settles, state, record });
 }
 
 /**
@@ -92,4 +104,18 @@ function guarded(work) {
     }
 }
 
-module.exports = { write, writeOutcome, writeLost, reportFault, guarded };
+/**
+ * For work on a transaction's state, without which it is still a sample.
+ * @template T
+ * @param {() => T} work
+ * @returns {T | undefined}
+ */
+function ifPossible(work) {
+    try {
+        return work();
+    } catch {
+        return undefined;
+    }
+}
+
+module.exports = { write, writeOutcome, writeLost, reportFault, guarded, ifPossible };

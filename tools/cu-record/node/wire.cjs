@@ -8,7 +8,13 @@ const VERSION_1 = 0x81;
 const ALPHABET = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
 const COMPUTE_BUDGET = fromBase58("ComputeBudget111111111111111111111111111111");
 
-/** @typedef {{addresses: Buffer[], calls: {program: number, accounts: Buffer, data: Buffer}[]}} Message */
+/**
+ * @typedef {object} Message
+ * @property {Buffer} header the numbers of signers, of those that are read-only, and of other read-only keys
+ * @property {Buffer[]} keys
+ * @property {{table: Buffer, index: number, isWritable: boolean}[]} lookups which are numbered after the keys
+ * @property {{program: number, accounts: Buffer, data: Buffer}[]} calls
+ */
 
 /** @param {Uint8Array} bytes */
 function toBase58(bytes) {
@@ -67,23 +73,23 @@ class Reader {
 }
 
 /**
- * An address from a lookup table is given as the table and its index there.
  * @param {Reader} reader
  * @returns {Message}
  */
 function readVersion0(reader) {
     reader.take(64 * reader.length());
-    const isVersioned = reader.bytes[reader.at] === VERSION_0;
-    reader.take(isVersioned ? 4 : 3);
-    const addresses = reader.list(() => reader.take(32));
+    if (reader.bytes[reader.at] === VERSION_0) reader.take(1);
+    const header = reader.take(3);
+    const keys = reader.list(() => reader.take(32));
     reader.take(32);
     const bytes = () => reader.take(reader.length());
     const calls = reader.list(() => ({ program: reader.byte(), accounts: bytes(), data: bytes() }));
     const tables = reader.list(() => ({ table: reader.take(32), writable: bytes(), readonly: bytes() }));
-    for (const access of /** @type {const} */ (["writable", "readonly"])) {
-        for (const each of tables) addresses.push(...[...each[access]].map((i) => Buffer.from([...each.table, i])));
-    }
-    return { addresses, calls };
+    const lookups = [
+        ...tables.flatMap(({ table, writable }) => [...writable].map((index) => ({ table, index, isWritable: true }))),
+        ...tables.flatMap(({ table, readonly }) => [...readonly].map((index) => ({ table, index, isWritable: false }))),
+    ];
+    return { header, keys, lookups, calls };
 }
 
 /**
@@ -91,11 +97,11 @@ function readVersion0(reader) {
  * @returns {Message}
  */
 function readVersion1(reader) {
-    reader.take(4);
+    const header = reader.take(4).subarray(1);
     const settingsMask = [...reader.take(4)].map((byte) => byte.toString(2)).join("");
     reader.take(32);
     const callCount = reader.byte();
-    const addresses = reader.list(() => reader.take(32), reader.byte());
+    const keys = reader.list(() => reader.take(32), reader.byte());
     reader.take(4 * settingsMask.replaceAll("0", "").length);
     const calls = reader
         .list(() => reader.take(4), callCount)
@@ -104,7 +110,18 @@ function readVersion1(reader) {
             accounts: reader.take(accountCount),
             data: reader.take(low + 256 * high),
         }));
-    return { addresses, calls };
+    return { header, keys, lookups: [], calls };
+}
+
+/** @param {Buffer} wire */
+function readMessage(wire) {
+    const { header, keys, lookups, calls } = (wire[0] === VERSION_1 ? readVersion1 : readVersion0)(new Reader(wire));
+    const [signers, readonlySigners, readonlyOthers] = header;
+    const isWritable = (/** @type {number} */ index) => {
+        if (index >= keys.length) return lookups[index - keys.length].isWritable;
+        return index < (index < signers ? signers - readonlySigners : keys.length - readonlyOthers);
+    };
+    return { keys, lookups, calls, isWritable };
 }
 
 /**
@@ -113,8 +130,8 @@ function readVersion1(reader) {
  * @param {Buffer} wire
  */
 function instructionsId(wire) {
-    const reader = new Reader(wire);
-    const { addresses, calls } = wire[0] === VERSION_1 ? readVersion1(reader) : readVersion0(reader);
+    const { keys, lookups, calls } = readMessage(wire);
+    const addresses = [...keys, ...lookups.map(({ table, index }) => Buffer.from([...table, index]))];
     const hash = createHash("sha256");
     for (const { program, accounts, data } of calls) {
         if (addresses[program]?.equals(COMPUTE_BUDGET)) continue;
@@ -130,4 +147,4 @@ function signatureOf(wire) {
     return wire.subarray(start, start + 64);
 }
 
-module.exports = { toBase58, fromBase58, instructionsId, signatureOf };
+module.exports = { toBase58, fromBase58, readMessage, instructionsId, signatureOf };
