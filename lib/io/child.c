@@ -1,5 +1,7 @@
 #include "child.h"
 
+#include "descendants.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -13,7 +15,7 @@ extern char **environ; /* NOLINT(readability-redundant-declaration): only some s
 enum { STREAMS = 3 };
 
 static volatile sig_atomic_t relayed_signal;
-static volatile sig_atomic_t awaited_child;
+static volatile sig_atomic_t signal_to_pass;
 
 static void close_once(int *descriptor) {
     if (*descriptor >= 0)
@@ -79,14 +81,12 @@ int cu_reap(CuChild *child) {
 
 static void relay(int number, siginfo_t *origin, void *unused) {
     (void)unused;
-    int saved_errno = errno;
     relayed_signal = number;
     /* Ctrl-C has reached the child already, and many programs take a second one as an order to
      * skip their clean-up. */
     bool from_keyboard = origin->si_pid == 0 && (number == SIGINT || number == SIGQUIT);
-    if (awaited_child && !from_keyboard)
-        kill(awaited_child, number);
-    errno = saved_errno;
+    if (!from_keyboard)
+        signal_to_pass = number;
 }
 
 void cu_relay_signals(bool on) {
@@ -106,16 +106,51 @@ int cu_relayed_signal(void) {
     return relayed_signal;
 }
 
-int cu_run_child(const CuTexts *arguments, CuChildStreams streams, int *exit_code) {
+static void wake(int number) {
+    (void)number;
+}
+
+static bool has_ended(pid_t id) {
+    siginfo_t facts = {0};
+    return waitid(P_PID, (id_t)id, &facts, WEXITED | WNOHANG | WNOWAIT) != 0 || facts.si_pid;
+}
+
+/* Signals are let in only while it sleeps, so none is missed between a look and the sleep. */
+static void pass_signals_until_end(pid_t id, bool to_descendants) {
+    sigset_t all;
+    sigset_t usual;
+    struct sigaction old;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &usual);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = wake}, &old);
+    sigset_t asleep = usual;
+    sigdelset(&asleep, SIGCHLD);
+    while (!has_ended(id)) {
+        if (signal_to_pass && to_descendants)
+            cu_signal_with_descendants(id, signal_to_pass);
+        else if (signal_to_pass)
+            kill(id, signal_to_pass);
+        signal_to_pass = 0;
+        sigsuspend(&asleep);
+    }
+    sigaction(SIGCHLD, &old, NULL);
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+}
+
+static int run(const CuTexts *arguments, CuChildStreams streams, bool relays, int *exit_code) {
     CuChild child;
-    int earlier_signal = relayed_signal;
     int error = cu_spawn(&child, arguments, streams);
     if (error)
         return error;
-    awaited_child = child.id;
-    if (relayed_signal != earlier_signal)
-        kill(child.id, relayed_signal);
+    pass_signals_until_end(child.id, !relays);
     *exit_code = cu_reap(&child);
-    awaited_child = 0;
     return 0;
+}
+
+int cu_run_child(const CuTexts *arguments, CuChildStreams streams, int *exit_code) {
+    return run(arguments, streams, false, exit_code);
+}
+
+int cu_run_relaying_child(const CuTexts *arguments, CuChildStreams streams, int *exit_code) {
+    return run(arguments, streams, true, exit_code);
 }

@@ -34,7 +34,7 @@ enum { CU_SIGNAL_EXIT_BASE = 128 };
 
 /*
  * While this is on, SIGHUP, SIGINT, SIGQUIT and SIGTERM do not end this process, which can then
- * clean up. They go to the child that cu_run_child waits for.
+ * clean up. They go to the child that cu_run_child waits for, and to all that it has started.
  */
 void cu_relay_signals(bool on);
 /* The last signal that was held in that way, or 0. */
@@ -42,5 +42,7 @@ int cu_relayed_signal(void);
 
 /* cu_spawn and cu_reap, for streams that are no pipes. Returns 0 or an errno value. */
 int cu_run_child(const CuTexts *arguments, CuChildStreams streams, int *exit_code);
+/* The same for a child that relays signals itself, whose descendants would get each one twice. */
+int cu_run_relaying_child(const CuTexts *arguments, CuChildStreams streams, int *exit_code);
 
 #endif

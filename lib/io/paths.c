@@ -1,11 +1,20 @@
 #include "paths.h"
 
+#include "base/path.h"
+
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+/* In a temporary folder. The process that made it holds a lock on this file for life. */
+#define OWNER_FILE "/.cu-owner"
 
 enum { MAX_OPEN_FOLDERS = 32 };
 
@@ -26,11 +35,49 @@ CuText cu_find_on_path(CuArena *arena, const char *program) {
     return (CuText){0};
 }
 
+static bool is_abandoned(CuArena *arena, CuText folder) {
+    struct stat facts;
+    if (lstat(folder.data, &facts) != 0 || !S_ISDIR(facts.st_mode) || facts.st_uid != geteuid())
+        return false;
+    int file = open(cu_join(arena, folder, CU_TEXT(OWNER_FILE)).data, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool is_free = flock(file, LOCK_EX | LOCK_NB) == 0;
+    close(file);
+    return is_free;
+}
+
+static void remove_abandoned(CuArena *arena, CuText parent) {
+    DIR *folder = opendir(parent.data);
+    if (!folder)
+        return;
+    for (const struct dirent *entry = NULL; (entry = readdir(folder));) {
+        if (!cu_starts(cu_text(entry->d_name), "cu-"))
+            continue;
+        CuText path = cu_format(arena, "%s/%s", parent.data, entry->d_name);
+        if (is_abandoned(arena, path))
+            cu_remove_tree(path.data);
+    }
+    closedir(folder);
+}
+
+/* The file gets its name only once it is locked, so that no other run finds it free. */
+static void own(CuArena *arena, CuText folder) {
+    CuText path = cu_join(arena, folder, CU_TEXT(OWNER_FILE));
+    CuText unnamed = cu_join(arena, path, CU_TEXT(".new"));
+    int file = open(unnamed.data, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file >= 0 && (flock(file, LOCK_EX | LOCK_NB) != 0 || rename(unnamed.data, path.data) != 0))
+        close(file);
+}
+
 CuText cu_make_temporary_folder(CuContext *context, CuArena *arena, const char *prefix) {
     CuText parent = cu_or(cu_text(getenv("TMPDIR")), CU_TEXT("/tmp"));
+    remove_abandoned(arena, parent);
     char *path = (char *)cu_format(arena, "%s/%s-XXXXXX", parent.data, prefix).data;
     CuText real = mkdtemp(path) ? cu_resolve_path(arena, path) : (CuText){0};
-    if (!real.data)
+    if (real.data)
+        own(arena, real);
+    else
         cu_set_error(context, CU_EXIT_DATA,
                      "cannot make a folder in %s: %s; set TMPDIR to a folder that is writable",
                      parent.data, strerror(errno));
@@ -59,4 +106,18 @@ CuTexts cu_matching_paths(CuArena *arena, const char *pattern) {
         *CU_APPEND(arena, paths) = cu_copy(arena, cu_text(found.gl_pathv[i]));
     globfree(&found);
     return paths;
+}
+
+CuTexts cu_folders_up_to_root(CuArena *arena) {
+    CuTexts folders = {0};
+    CuText up = CU_TEXT("");
+    *CU_APPEND(arena, folders) = up;
+    for (CuText real = cu_resolve_path(arena, "."); real.length; real = cu_parent_path(real)) {
+        if (access(cu_join(arena, up, CU_TEXT(".git")).data, F_OK) == 0)
+            return folders;
+        up = cu_join(arena, up, CU_TEXT("../"));
+        *CU_APPEND(arena, folders) = up;
+    }
+    folders.count = 1;
+    return folders;
 }

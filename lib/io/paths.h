@@ -5,7 +5,10 @@
 #include "base/arena.h"
 #include "base/context.h"
 
-/* A new private folder under $TMPDIR, by its real path. Absent after an error, which is exit 5. */
+/*
+ * A new private folder under $TMPDIR, by its real path. Absent after an error, which is exit 5. The
+ * folder has one hidden file, by which the next call can remove it if this process is killed.
+ */
 CuText cu_make_temporary_folder(CuContext *context, CuArena *arena, const char *prefix);
 
 /* Removes as much as it can, and follows no symbolic link. */
@@ -19,5 +22,8 @@ CuText cu_find_on_path(CuArena *arena, const char *program);
 
 /* The paths that match a shell pattern, in order. */
 CuTexts cu_matching_paths(CuArena *arena, const char *pattern);
+
+/* "", "../" and so on, up to the root of the git repository. Outside a repository, only "". */
+CuTexts cu_folders_up_to_root(CuArena *arena);
 
 #endif
