@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Iterator, Optional
 
 # A folder may use those before it.
-LAYERS = ["base", "io", "data", "record", "cli", "model", "report", "net", "sbf"]
+LAYERS = ["base", "io", "data", "record", "cli", "model", "capture", "report", "net", "sbf"]
 FILTERS = ["parse", "tree", "scope", "budget", "baseline", "diagnose", "render"]
-STARTED = ["record", "bench", "comment", "elf", "trace"]
+STARTED = ["record", "bench", "comment", "elf", "trace", "replay"]
 # The one header of each other tool that these two may include.
 ENTRY_HEADERS = {
     "cu-ci": [f"cu-{name}/{name}.h" for name in FILTERS] + [f"cu-{name}/options.h" for name in STARTED],

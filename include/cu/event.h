@@ -57,6 +57,9 @@ typedef struct CuCloseEvent {
     CuText test;               /* a recording's `cuTest`, which overrides the source's test */
     CuText accounts_digest;    /* as in CuTransaction */
     CuText lost;               /* why the recorder saw the transaction and has no result */
+    CuText unverified;         /* as in CuTransaction */
+    CuPairs programs;          /* the hash of each, by its address */
+    CuAnnotations annotations; /* one for each `invoke` line, or none */
 } CuCloseEvent;
 
 #endif

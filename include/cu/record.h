@@ -5,6 +5,7 @@
 #ifndef CU_RECORD_H
 #define CU_RECORD_H
 
+#include <cu/behavior.h>
 #include <cu/binary.h>
 #include <cu/event.h>
 #include <cu/scenario.h>
@@ -34,6 +35,7 @@ typedef enum CuRecordType {
     CU_RECORD_VERDICT,
     CU_RECORD_PROGRAM,
     CU_RECORD_PROFILE,
+    CU_RECORD_BEHAVIOR,
     CU_RECORD_BEGIN,
     CU_RECORD_END,
     CU_RECORD_TYPE_COUNT,
@@ -66,6 +68,7 @@ typedef struct CuRecord {
         CuVerdict *verdict;
         CuProgram *program;
         CuProfile *profile;
+        CuBehavior *behavior;
         CuBegin *begin;
         CuEnd *end;
     };

@@ -5,6 +5,7 @@
 #ifndef CU_REPORT_H
 #define CU_REPORT_H
 
+#include <cu/behavior.h>
 #include <cu/binary.h>
 #include <cu/scenario.h>
 
@@ -57,6 +58,7 @@ typedef CU_LIST(CuHistoryEntry) CuHistory;
 typedef struct CuReport {
     CuSummary summary;
     CU_LIST(CuScenario) scenarios;
+    CuBehaviors behavior;
     CuPrograms programs;
     CuProfiles profiles;
     CU_LIST(CuCoverage) coverage;

@@ -72,6 +72,24 @@ typedef struct CuNamedError {
     CuText constraint; /* the Anchor constraint that it broke */
 } CuNamedError;
 
+/* A call's searches for program addresses that have the same price for a try. */
+typedef struct CuSearch {
+    uint64_t count;
+    uint64_t try_cu;
+} CuSearch;
+
+typedef CU_LIST(CuSearch) CuSearches;
+
+/* What a recording knows of a call besides its log. */
+typedef struct CuAnnotation {
+    CuText program_hash; /* absent for a builtin */
+    CuText profile;      /* its id */
+    CuCount luck;        /* what the call spent on rejected bumps, without its CPIs */
+    CuSearches searches; /* all that it makes, when its luck is known */
+} CuAnnotation;
+
+typedef CU_LIST(CuAnnotation) CuAnnotations;
+
 typedef struct CuFrame CuFrame;
 typedef CU_LIST(CuFrame) CuFrames;
 
@@ -97,9 +115,14 @@ struct CuFrame {
     CuTexts events;         /* the names of those it emitted, from the IDL */
     CuTexts logs;           /* its own lines */
     uint64_t log_index;     /* how many of its caller's logs come before it */
+    CuAnnotation *annotation;
     CuFrames children;
     CuText extra; /* the JSON members that this release does not know */
 };
+
+static inline CuAnnotation cu_annotation_of(const CuFrame *frame) {
+    return frame->annotation ? *frame->annotation : (CuAnnotation){0};
+}
 
 typedef struct CuScope {
     CuText name;
@@ -138,6 +161,7 @@ typedef struct CuTransaction {
     CuExpected expected;
     bool live;              /* it is a repeat of a scenario that cu-bench ran */
     bool boundary_inferred; /* the capture does not say where it begins and ends */
+    CuText unverified;      /* why replay could not run it again, so that it is no sample */
     CuOutcome status;
     CuText error;     /* the innermost cause */
     CuCount total_cu; /* what the runtime charged */

@@ -1,5 +1,7 @@
 #include "map.h"
 
+#include "codec.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -14,6 +16,17 @@ uint64_t cu_hash(CuText text, uint64_t seed) {
 
 CuText cu_hash_text(CuArena *arena, uint64_t hash) {
     return cu_format(arena, "%016" PRIx64, hash);
+}
+
+bool cu_parse_hash(CuText text, uint64_t *hash) {
+    *hash = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        int digit = cu_hex_digit(text.data[i]);
+        if (digit < 0)
+            return false;
+        *hash = *hash << 4 | (unsigned)digit;
+    }
+    return text.length == 2 * sizeof *hash;
 }
 
 /* The slot that holds `key`, or the empty one where it belongs. */

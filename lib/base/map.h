@@ -9,6 +9,7 @@ uint64_t cu_hash(CuText text, uint64_t seed);
 
 /* Sixteen hex digits: records hold hashes as strings, since jq rounds large integers. */
 CuText cu_hash_text(CuArena *arena, uint64_t hash);
+bool cu_parse_hash(CuText text, uint64_t *hash);
 
 typedef struct CuMapSlot {
     CuText key;

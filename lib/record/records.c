@@ -67,6 +67,10 @@ static const CuField close_fields[] = {
              "A hash of the set of its accounts, in a named test."),
     CU_FIELD(CuCloseEvent, lost, CU_OPTIONAL,
              "Why the recorder saw the transaction and has no result."),
+    CU_FIELD(CuCloseEvent, unverified, CU_OPTIONAL, "Why replay could not run it again."),
+    CU_FIELD(CuCloseEvent, programs, CU_OPTIONAL, "The hash of each program, by its address."),
+    CU_NESTED(CuCloseEvent, annotations, CU_OPTIONAL, LIST, cu_annotation_shape,
+              "A recording's `cuCalls`: one for each `invoke` line."),
 };
 
 static const CuField source_fields[] = {
@@ -123,6 +127,7 @@ static const CuShape *const shapes[CU_RECORD_TYPE_COUNT] = {
     [CU_RECORD_VERDICT] = &cu_verdict_shape,
     [CU_RECORD_PROGRAM] = &cu_program_shape,
     [CU_RECORD_PROFILE] = &cu_profile_shape,
+    [CU_RECORD_BEHAVIOR] = &cu_behavior_shape,
     [CU_RECORD_BEGIN] = SHAPE("begin", CuBegin, begin_fields),
     [CU_RECORD_END] = SHAPE("end", CuEnd, end_fields),
 };

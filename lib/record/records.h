@@ -17,8 +17,11 @@ extern const char *const cu_outcome_names[], *const cu_expected_names[],
                                                                          *const cu_grouping_names[];
 
 /* records_transaction.c */
-extern const CuShape cu_source_shape, cu_frame_shape, cu_scope_shape, cu_point_shape,
-    cu_transaction_shape, cu_coverage_shape;
+extern const CuShape cu_source_shape, cu_search_shape, cu_annotation_shape, cu_frame_shape,
+    cu_scope_shape, cu_point_shape, cu_transaction_shape, cu_coverage_shape;
+/* records_behavior.c */
+extern const char *const cu_behavior_names[];
+extern const CuShape cu_behavior_shape;
 /* records_policy.c */
 extern const CuShape cu_policy_shape, cu_policy_result_shape, cu_verdict_shape, cu_diagnostic_shape,
     cu_rule_shape;

@@ -32,6 +32,8 @@ const CuShape cu_metadata_shape = CU_OPEN_SHAPE("metadata", CuMetadata, metadata
 static const CuField report_fields[] = {
     CU_NESTED(CuReport, summary, CU_REQUIRED, OBJECT, cu_summary_shape, "The verdict, and counts."),
     CU_NESTED(CuReport, scenarios, CU_REQUIRED, LIST, cu_scenario_shape, "Sorted by name."),
+    CU_NESTED(CuReport, behavior, CU_OPTIONAL, LIST, cu_behavior_shape,
+              "What a replayed build does otherwise, by instruction, account and field."),
     CU_NESTED(CuReport, programs, CU_OPTIONAL, LIST, cu_program_shape, "From cu-elf."),
     CU_NESTED(CuReport, profiles, CU_OPTIONAL, LIST, cu_profile_shape, "From cu-trace."),
     CU_NESTED(CuReport, coverage, CU_OPTIONAL, LIST, cu_coverage_shape, "One for each IDL."),

@@ -31,6 +31,21 @@ static const CuField named_error_fields[] = {
 };
 static const CuShape named_error_shape = CU_SHAPE("named_error", CuNamedError, named_error_fields);
 
+static const CuField search_fields[] = {
+    CU_FIELD(CuSearch, count, CU_ALWAYS, "How many searches for a program address it makes."),
+    CU_FIELD(CuSearch, try_cu, CU_ALWAYS, "What each bump that they reject costs."),
+};
+const CuShape cu_search_shape = CU_SHAPE("search", CuSearch, search_fields);
+
+static const CuField annotation_fields[] = {
+    CU_FIELD(CuAnnotation, program_hash, CU_OPTIONAL, "A hash of the program's ELF file."),
+    CU_FIELD(CuAnnotation, profile, CU_OPTIONAL, "The id of its profile."),
+    CU_FIELD(CuAnnotation, luck, CU_OPTIONAL, "What it spent on rejected bumps, without its CPIs."),
+    CU_NESTED(CuAnnotation, searches, CU_OPTIONAL, LIST, cu_search_shape,
+              "All that it makes, when its luck is known."),
+};
+const CuShape cu_annotation_shape = CU_SHAPE("annotation", CuAnnotation, annotation_fields);
+
 static const CuField frame_fields[] = {
     CU_FIELD(CuFrame, program_id, CU_REQUIRED, "The address; `unknown` when the log lost it."),
     CU_FIELD(CuFrame, label, CU_OPTIONAL, "The program's name."),
@@ -58,6 +73,8 @@ static const CuField frame_fields[] = {
         CuFrame, logs, CU_OPTIONAL,
         "Its own lines, whole. In a scenario's call_tree they are shortened as cu-profiler does."),
     CU_FIELD(CuFrame, log_index, CU_ALWAYS, "How many of the parent's logs come before it."),
+    CU_NESTED(CuFrame, annotation, CU_OPTIONAL, POINTER, cu_annotation_shape,
+              "What a recording knows of it besides its log."),
     CU_NESTED(CuFrame, children, CU_OPTIONAL, LIST, cu_frame_shape, "Its CPIs, in order."),
 };
 const CuShape cu_frame_shape = CU_OPEN_SHAPE("frame", CuFrame, frame_fields);
@@ -107,6 +124,8 @@ static const CuField transaction_fields[] = {
     CU_FIELD(CuTransaction, live, CU_OPTIONAL, "It is a repeat of a scenario that was run for us."),
     CU_FIELD(CuTransaction, boundary_inferred, CU_OPTIONAL,
              "The capture does not say where it begins and ends."),
+    CU_FIELD(CuTransaction, unverified, CU_OPTIONAL,
+             "Why replay could not run it again, so that it is no sample."),
     CU_ENUM(CuTransaction, status, CU_REQUIRED, cu_outcome_names,
             "As the capture states it, or else as the log shows."),
     CU_FIELD(CuTransaction, error, CU_OPTIONAL, "The innermost cause."),

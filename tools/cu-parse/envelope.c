@@ -1,5 +1,7 @@
 #include "envelope.h"
 
+#include "recorded.h"
+
 enum { MAX_ERROR_BYTES = 200 };
 
 void cu_envelopes_free(CuEnvelopes *envelopes) {
@@ -112,7 +114,8 @@ void cu_on_open(CuEnvelopes *envelopes, char bracket, bool is_list) {
         !facts_here(envelopes))
         role = CU_ROLE_SKIPPED;
     bool in_group = envelopes->depth && parent[-1].role == CU_ROLE_GROUP;
-    if (!cu_enter_message_part(&envelopes->facts, role, in_group))
+    if (role >= CU_ROLE_PROGRAMS ? !cu_enter_annotation(&envelopes->facts, role)
+                                 : !cu_enter_message_part(&envelopes->facts, role, in_group))
         role = CU_ROLE_SKIPPED;
     envelopes->key = CU_KEY_NONE;
     envelopes->stack[++envelopes->depth] = (CuContainer){.role = (uint8_t)role,
@@ -172,8 +175,8 @@ void cu_on_key(CuEnvelopes *envelopes, CuText name, bool quoted) {
         note_root(envelopes, owner_at(envelopes, envelopes->depth));
     envelopes->is_json |= quoted && envelopes->depth > 0;
     envelopes->is_rpc |= key == CU_KEY_JSONRPC && envelopes->depth > 0;
-    if (container->role == CU_ROLE_PROVENANCE)
-        envelopes->facts.provenance_key = cu_keep_text(&envelopes->facts, name);
+    if (container->role == CU_ROLE_PROVENANCE || container->role == CU_ROLE_PROGRAMS)
+        envelopes->facts.map_key = cu_keep_text(&envelopes->facts, name);
     if (container->role == CU_ROLE_COMMAND && key == CU_KEY_ARGV)
         cu_begin_recording(envelopes->events);
     container->is_scenario |= key == CU_KEY_MEASUREMENT;
@@ -278,9 +281,11 @@ bool cu_on_string(CuEnvelopes *envelopes, CuText text) {
         add_to_error(envelopes, text);
         ok = read_general_string(envelopes, value);
     } else if (container->role == CU_ROLE_PROVENANCE) {
-        ok = !envelopes->facts.provenance_key.length ||
-             cu_emit_provenance(envelopes->events, envelopes->facts.provenance_key, text);
-        envelopes->facts.provenance_key = (CuText){0};
+        ok = !envelopes->facts.map_key.length ||
+             cu_emit_provenance(envelopes->events, envelopes->facts.map_key, text);
+        envelopes->facts.map_key = (CuText){0};
+    } else if (container->role >= CU_ROLE_PROGRAMS) {
+        cu_read_annotation_value(&envelopes->facts, container->role, value);
     } else {
         cu_read_message_value(&envelopes->facts, container, value);
     }
@@ -297,6 +302,8 @@ bool cu_on_word(CuEnvelopes *envelopes, CuText word) {
         return !cu_is(word, "more") || cu_emit_mark(envelopes->events, CU_RECORD_CUT);
     if (container->role == CU_ROLE_COMMAND && value.key == CU_KEY_EXIT)
         cu_end_recording(envelopes->events, word);
+    else if (container->role >= CU_ROLE_PROGRAMS)
+        cu_read_annotation_value(&envelopes->facts, container->role, value);
     else if (!is_general(container))
         cu_read_message_value(&envelopes->facts, container, value);
     else if (read_fact(envelopes, value))

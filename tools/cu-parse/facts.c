@@ -85,6 +85,7 @@ bool cu_is_fact(CuScalar value) {
     case CU_KEY_SCENARIO:
     case CU_KEY_TEST:
     case CU_KEY_LOST:
+    case CU_KEY_UNVERIFIED:
         return value.quoted;
     case CU_KEY_SIGNATURE:
     case CU_KEY_EXPECTED:
@@ -119,6 +120,9 @@ void cu_read_fact(CuFacts *facts, CuScalar value) {
         break;
     case CU_KEY_LOST:
         facts->close.lost = keep_repaired(facts, cu_or(text, CU_TEXT("no cause is given")));
+        break;
+    case CU_KEY_UNVERIFIED:
+        facts->close.unverified = keep_repaired(facts, cu_or(text, CU_TEXT("no cause is given")));
         break;
     case CU_KEY_SIGNATURE:
         set_signature(facts, text);

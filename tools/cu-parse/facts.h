@@ -19,10 +19,10 @@ typedef struct CuFacts {
     bool live;
     CuCloseEvent close;
     CuMessage message;
-    CuText provenance_key; /* whose value comes next */
-    CuListedCall *call;    /* the one being read */
-    size_t group_start;    /* the first inner call of the group being read */
-    uint64_t group_index;  /* the top-level call that the group is of */
+    CuText map_key;       /* of the provenance or the programs, whose value comes next */
+    CuListedCall *call;   /* the one being read */
+    size_t group_start;   /* the first inner call of the group being read */
+    uint64_t group_index; /* the top-level call that the group is of */
 } CuFacts;
 
 /* One string or bare word, with the key that it stands under. */

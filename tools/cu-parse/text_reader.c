@@ -52,6 +52,7 @@ void cu_text_reader_free(CuTextReader *reader) {
     if (reader->inner)
         cu_text_reader_free(reader->inner);
     cu_dump_free(&reader->dump);
+    cu_side_line_free(&reader->side_line);
     cu_harness_free(&reader->harness);
     cu_buffer_free(&reader->uncoloured);
     cu_buffer_free(&reader->respaced);
@@ -325,7 +326,7 @@ const char *const *cu_form_examples(size_t index) {
 static Line survey(const CuTextReader *reader, CuText text) {
     Line line = {.text = text};
     /* A recording's long lines need no search. */
-    line.quoted = cu_starts(text, "{\"cuTest\":");
+    line.quoted = cu_line_kind(text) == CU_LINE_TEST;
     if (line.quoted)
         return line;
     line.start = cu_find_log_line(text, &line.runtime);
@@ -348,6 +349,8 @@ static bool read_line(CuTextReader *reader, CuText text) {
         continue;
     text = cu_remove_colour(&reader->uncoloured, text, &reader->painted);
     cu_take(&text, "\xef\xbb\xbf"); /* where saved files were joined */
+    if (!reader->nesting && !reader->depth && cu_begin_side_line(&reader->side_line, text))
+        return cu_read_side_line(&reader->side_line, reader->events, text, true);
     Line line = survey(reader, text);
     if (!line.start && cu_has_hard_spaces(text))
         line = survey(reader, cu_soften_spaces(&reader->respaced, text));
@@ -421,8 +424,13 @@ bool cu_read_tokens(CuTextReader *reader, CuToken *tokens, size_t count) {
 
 bool cu_read_fragment(CuTextReader *reader, CuText text, bool ends_line) {
     CuEvents *events = reader->events;
-    if (reader->long_line_bytes == 0) {
+    if (!reader->long_line_bytes && !reader->side_line.kind) {
         events->line++;
+        cu_begin_side_line(&reader->side_line, text);
+    }
+    if (reader->side_line.kind)
+        return cu_read_side_line(&reader->side_line, events, text, ends_line);
+    if (reader->long_line_bytes == 0) {
         CuLogLine line;
         const char *start = cu_find_log_line(text, &line);
         /* A message that long is kept to its first fragment. */

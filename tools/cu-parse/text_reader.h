@@ -8,6 +8,7 @@
 #include "harness.h"
 #include "headers.h"
 #include "prefix.h"
+#include "recorded.h"
 
 /* A line with no JSON in it; JSON may be of any length. */
 enum { CU_MAX_LINE_BYTES = 16 << 20 };
@@ -35,6 +36,7 @@ struct CuTextReader {
     CuBuffer respaced;
     CuExplorer explorer;
     CuDump dump;
+    CuSideLine side_line;
     size_t nesting;      /* how many strings deep this reader is */
     CuTextReader *inner; /* for text inside strings */
 };

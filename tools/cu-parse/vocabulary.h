@@ -50,6 +50,14 @@ typedef enum CuKey {
     CU_KEY_LIVE,
     CU_KEY_TEST,
     CU_KEY_LOST,
+    CU_KEY_UNVERIFIED,
+    CU_KEY_PROGRAMS,
+    CU_KEY_ANNOTATIONS,
+    CU_KEY_PROFILE,
+    CU_KEY_LUCK,
+    CU_KEY_SEARCHES,
+    CU_KEY_COUNT,
+    CU_KEY_TRY_COST,
     CU_KEY_PROVENANCE,
     CU_KEY_COMMAND,
     CU_KEY_ARGV,
@@ -78,6 +86,11 @@ typedef enum CuRole {
     CU_ROLE_BYTES, /* a call's data, as numbers */
     CU_ROLE_PROVENANCE,
     CU_ROLE_COMMAND,
+    CU_ROLE_PROGRAMS, /* this and the rest are a recording's annotations */
+    CU_ROLE_ANNOTATIONS,
+    CU_ROLE_ANNOTATION,
+    CU_ROLE_SEARCHES,
+    CU_ROLE_SEARCH,
 } CuRole;
 
 /* A list or an object that is open. */

@@ -1,6 +1,7 @@
 #include "capture.h"
 
 #include "base/utf8.h"
+#include "capture/state_lines.h"
 #include "data/json_writer.h"
 #include "io/output.h"
 
@@ -15,8 +16,12 @@ typedef struct Unsent {
 typedef struct Writer {
     CuContext *context;
     const CuSpool *spool;
+    bool keeps_state;
+    CuStateCount states;
     int output;
     CuBuffer out;
+    CuBuffer text;   /* of one sample */
+    CuArena scratch; /* for the same */
     CuArena arena;
     CuMap unsent; /* of the test that is being written */
 } Writer;
@@ -86,6 +91,37 @@ static void open_line(CuBuffer *out, const CuSpooledTest *test) {
     cu_putc(out, ',');
 }
 
+static bool put_sample(Writer *writer, const CuSpooledTest *test, size_t state_length) {
+    CuBuffer *out = &writer->out;
+    CuArena *arena = &writer->scratch;
+    CuStore *store = writer->spool->state.store;
+    CuText members = cu_after(cu_buffer_text(&writer->text), state_length);
+    CuText json = {writer->text.data, state_length};
+    CuTransactionState state = {0};
+    CuAccounts before = {0};
+    CuAccounts after = {0};
+    cu_arena_reset(arena);
+    if (json.length &&
+        !cu_decode(writer->context, arena, &cu_transaction_state_shape, &state, json, "", 1))
+        return false;
+    cu_look_up_accounts(arena, store, &state.before, &before);
+    cu_look_up_accounts(arena, store, &state.after, &after);
+    bool has_state = json.length && writer->keeps_state;
+    if (has_state) {
+        cu_put_account_lines(out, arena, store, &before);
+        cu_put_account_lines(out, arena, store, &after);
+        writer->states.transactions++;
+    }
+    open_line(out, test);
+    cu_take_suffix(&members, "}");
+    cu_put(out, members);
+    cu_put_programs(out, arena, store, &before);
+    if (has_state)
+        cu_printf(out, ",\"cuState\":%.*s", CU_SHOW(json));
+    cu_puts(out, "}\n");
+    return !cu_store_failed(store);
+}
+
 static bool write_test(Writer *writer, const CuSpooledTest *test) {
     CuBuffer *out = &writer->out;
     cu_map_free(&writer->unsent);
@@ -94,13 +130,11 @@ static bool write_test(Writer *writer, const CuSpooledTest *test) {
         return false;
     CuStoredSample sample;
     for (uint64_t offset = test->first; offset; offset = sample.next) {
-        size_t start = out->length;
-        open_line(out, test);
-        if (!cu_read_sample(writer->context, writer->spool, offset, &sample, out))
+        writer->text.length = 0;
+        if (!cu_read_sample(writer->context, writer->spool, offset, &sample, &writer->text))
             return false;
-        cu_putc(out, '\n');
-        if (is_replaced(writer, &sample, offset))
-            out->length = start;
+        if (!is_replaced(writer, &sample, offset) && !put_sample(writer, test, sample.state_length))
+            return false;
         if (out->length >= FLUSH_BYTES && !flush(writer))
             return false;
     }
@@ -130,18 +164,27 @@ static void put_opening(Writer *writer, const CuRecording *recording) {
     cu_puts(out, "\"seed\":");
     put_string(out, cu_or(recording->seed, CU_TEXT("none")));
     cu_puts(out, "}}\n");
+    CU_EACH (const CuRecordedProgram, program, writer->spool->state.programs)
+        cu_put_line(out, CU_LINE_PROGRAM, &cu_recorded_program_shape, program);
 }
 
 bool cu_write_capture(CuContext *context, const CuRecording *recording, const CuSpool *spool,
                       int output) {
-    Writer writer = {.context = context, .spool = spool, .output = output};
+    Writer writer = {.context = context,
+                     .spool = spool,
+                     .keeps_state = recording->keeps_state,
+                     .output = output};
     put_opening(&writer, recording);
     bool ok = true;
     for (size_t i = 0; ok && i < spool->tests.count; i++)
         ok = write_test(&writer, spool->tests.items[i]);
+    if (writer.states.transactions)
+        cu_put_line(&writer.out, CU_LINE_STATES, &cu_state_count_shape, &writer.states);
     cu_printf(&writer.out, "{\"cuCommand\":{\"exit\":%d}}\n", recording->exit_code);
     ok = ok && flush(&writer);
     cu_buffer_free(&writer.out);
+    cu_buffer_free(&writer.text);
+    cu_arena_free(&writer.scratch);
     cu_map_free(&writer.unsent);
     cu_arena_free(&writer.arena);
     return ok;

@@ -7,6 +7,7 @@
 typedef struct CuRecording {
     const CuTexts *command;
     CuText seed; /* absent under --no-seed */
+    bool keeps_state;
     int exit_code;
 } CuRecording;
 

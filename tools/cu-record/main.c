@@ -110,7 +110,7 @@ static bool run(CuInvocation *invocation) {
                        "give the test command, as in `cu-record -- npm test`");
     if (keys->no_seed && keys->seed.data)
         return cu_fail(context, CU_EXIT_USAGE, "--seed cannot go with --no-seed");
-    CuRecording recording = {.command = &invocation->operands};
+    CuRecording recording = {.command = &invocation->operands, .keeps_state = !keys->no_state};
     if (!keys->no_seed)
         recording.seed = cu_or(keys->seed, CU_TEXT("0"));
     cu_relay_signals(true);

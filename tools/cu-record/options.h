@@ -7,6 +7,7 @@
 typedef struct CuSeedSettings {
     CuText seed;
     bool no_seed;
+    bool no_state;
 } CuSeedSettings;
 
 extern const CuOptionGroup cu_seed_options;

@@ -18,6 +18,7 @@ typedef struct Reader {
     CuSpool *spool;
     CuArena line_arena;
     CuBuffer scratch;
+    CuBuffer text; /* of a sample */
 } Reader;
 
 static bool fail_on_store(CuContext *context) {
@@ -103,6 +104,7 @@ static bool take_fields(Reader *reader, const CuValue *line, CuText record) {
     CuSpool *spool = reader->spool;
     remember(spool, &spool->loaded, text_of(line, "loaded"));
     remember(spool, &spool->problems, text_of(line, "problem"));
+    cu_take_content(&spool->state, line);
     CuText name = text_of(line, "test");
     CuText kind = text_of(line, "kind");
     uint64_t attempt = cu_value_count(cu_value_get(line, "attempt")).value;
@@ -121,7 +123,12 @@ static bool take_fields(Reader *reader, const CuValue *line, CuText record) {
         sample.kind = CU_SAMPLE_UNSENT;
     else if (cu_is(kind, "lost"))
         sample.kind = CU_SAMPLE_LOST;
-    return store_sample(reader, test, sample, record);
+    reader->text.length = 0;
+    cu_take_state(&spool->state, &reader->line_arena, cu_value_get(line, "state"), record,
+                  &reader->text);
+    sample.state_length = reader->text.length;
+    cu_put(&reader->text, record);
+    return store_sample(reader, test, sample, cu_buffer_text(&reader->text));
 }
 
 /* The record is most of a line, and is left for cu-parse to read. */
@@ -175,23 +182,28 @@ bool cu_read_spool(CuContext *context, const char *folder, CuSpool *spool) {
     spool->store =
         open(cu_format(arena, "%s/store", folder).data, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     bool ok = (count >= 0 && spool->store > 0) || fail_on_store(context);
+    ok = ok && (spool->state.store = cu_store_open(context)) != NULL;
     Reader reader = {.context = context, .spool = spool};
     for (int i = 0; i < count; i++) {
+        spool->state.file++;
         ok = ok && take_file(&reader, cu_format(arena, "%s/%s", folder, entries[i]->d_name).data);
         free(entries[i]);
     }
     free((void *)entries);
     cu_arena_free(&reader.line_arena);
     cu_buffer_free(&reader.scratch);
+    cu_buffer_free(&reader.text);
+    cu_find_program_files(&spool->state);
     CU_SORT(spool->tests, order_tests);
     CU_SORT(spool->runtimes, cu_order_by_name);
     CU_SORT(spool->problems, cu_order_by_name);
-    return ok;
+    return ok && !cu_store_failed(spool->state.store);
 }
 
 void cu_free_spool(CuSpool *spool) {
     if (spool->store > 0)
         close(spool->store);
+    cu_free_spooled_state(&spool->state);
     cu_map_free(&spool->tests_by_name);
     cu_arena_free(&spool->arena);
 }

@@ -8,14 +8,16 @@
 #include "base/buffer.h"
 #include "base/context.h"
 #include "base/map.h"
+#include "state.h"
 
 /* What stands before each sample's text in the store. */
 typedef struct CuStoredSample {
-    uint64_t next;      /* the offset of the test's next sample, or 0 */
-    uint64_t length;    /* of the text: the members of a JSON object, and its closing brace */
-    uint64_t id;        /* a hash of its instructions, or 0 */
-    uint64_t signature; /* a hash of its signature, or 0 */
-    uint64_t kind;      /* a CuSampleKind, in a width that leaves no padding */
+    uint64_t next;   /* the offset of the test's next sample, or 0 */
+    uint64_t length; /* of the text, which ends in a JSON object's members and closing brace */
+    uint64_t state_length; /* of the CuTransactionState in JSON that the text begins with */
+    uint64_t id;           /* a hash of its instructions, or 0 */
+    uint64_t signature;    /* a hash of its signature, or 0 */
+    uint64_t kind;         /* a CuSampleKind, in a width that leaves no padding */
 } CuStoredSample;
 
 typedef enum CuSampleKind {
@@ -43,6 +45,7 @@ typedef struct CuSpool {
     CuTexts runtimes;               /* those that gave a sample, by name */
     CuTexts loaded;                 /* those that the tests loaded */
     CuTexts problems;
+    CuSpooledState state;
 } CuSpool;
 
 /* Fills a zeroed spool, which must be freed in any case. A line that is cut is a lost sample. */

@@ -1,6 +1,7 @@
 #include "tree.h"
 
 #include "accounting.h"
+#include "annotations.h"
 #include "boundary.h"
 #include "idl_read.h"
 #include "naming.h"
@@ -28,6 +29,7 @@ typedef struct Tree {
     CuBuilder builder;
     CuDoubt doubt;
     CuTangle tangle;
+    CuHeldBehaviors held;
     Mode mode;
     bool follows_split; /* an earlier transaction of this file had no envelope either */
     /* Of the transaction in progress. */
@@ -55,6 +57,7 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
     if (!facts->test.length)
         transaction.test_binary = tree->source.test_binary;
     transaction.accounts_digest = facts->accounts_digest;
+    transaction.unverified = facts->unverified;
     transaction.scenario = tree->source.scenario;
     transaction.expected = tree->source.expected;
     transaction.live = tree->source.live;
@@ -72,10 +75,15 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
         cu_is_repeat(&tree->signatures, &transaction, facts->units_consumed)) {
         cu_note(tree->stage.context, CU_DEBUG, "%.*s:%" PRIu64 ": %.*s has been counted already",
                 CU_SHOW(tree->source.file), tree->first_line, CU_SHOW(facts->signature));
+        tree->held.behaviors.count = 0;
         return true;
     }
     cu_account(arena, &transaction, facts, &bounds);
     cu_name_frames(&tree->namer, arena, &transaction.instructions, &facts->calls);
+    cu_annotate_frames(arena, &transaction.instructions, facts);
+    if (tree->held.behaviors.count &&
+        !cu_release_behaviors(&tree->held, &transaction.instructions, tree->stage.sink))
+        return false;
     if (tree->stage.context->verbosity == CU_TRACE)
         cu_note(tree->stage.context, CU_TRACE,
                 "%.*s:%" PRIu64 ": a transaction of %zu instructions",
@@ -318,6 +326,8 @@ __attribute__((noinline)) static bool take_record(Tree *tree, CuRecord *record) 
         return true;
     case CU_RECORD_CLOSE:
         return end_transaction(tree, record->close);
+    case CU_RECORD_BEHAVIOR:
+        return cu_hold_behavior(&tree->held, record->behavior) || cu_forward(&tree->stage, record);
     case CU_RECORD_TRUNCATED:
         return mark_damage(tree, CU_DAMAGE_TRUNCATED, record->line);
     case CU_RECORD_CUT:
@@ -344,7 +354,8 @@ static bool push(CuStage *stage, CuRecord *record) {
 
 static bool finish(CuStage *stage) {
     Tree *tree = (Tree *)stage;
-    if (!end_transaction(tree, &no_facts))
+    if (!end_transaction(tree, &no_facts) ||
+        !cu_release_behaviors(&tree->held, &(CuFrames){0}, stage->sink))
         return false;
     CU_EACH (const CuIdl, idl, tree->namer.idls) {
         CuCoverage coverage = cu_idl_coverage(&tree->builder.arena, idl);
@@ -357,7 +368,7 @@ static bool finish(CuStage *stage) {
 static bool needs(const CuStage *stage, CuRecordType type, CuText bytes) {
     (void)stage;
     (void)bytes;
-    return cu_is_log_event(type) || type == CU_RECORD_SOURCE;
+    return cu_is_log_event(type) || type == CU_RECORD_SOURCE || type == CU_RECORD_BEHAVIOR;
 }
 
 static void destroy(CuStage *stage) {
@@ -370,6 +381,7 @@ static void destroy(CuStage *stage) {
     cu_arena_free(&tree->builder.spare);
     cu_arena_free(&tree->doubt.arena);
     cu_arena_free(&tree->tangle.arena);
+    cu_arena_free(&tree->held.arena);
     free(tree);
 }
 

@@ -1,0 +1,31 @@
+/* The programs that a capture holds. */
+#ifndef CU_CAPTURE_PROGRAMS_H
+#define CU_CAPTURE_PROGRAMS_H
+
+#include "data/shape.h"
+
+/* The runtime's limit for an account is 10 MiB. */
+enum { CU_MAX_ACCOUNT_BYTES = 16 << 20 };
+
+/* A `cuProgram` line. One address has several if the tests replaced its program. */
+typedef struct CuRecordedProgram {
+    CuText address;
+    CuText hash;
+    CuText file; /* the project's .so that had this hash, relative to where the tests ran */
+} CuRecordedProgram;
+
+typedef CU_LIST(CuRecordedProgram) CuRecordedPrograms;
+
+extern const CuShape cu_recorded_program_shape;
+
+/* The same for a .so file and for the account that it was deployed to, which pads it with zeros. */
+uint64_t cu_program_hash(CuText elf);
+
+/* As text, for the file at `path`. Absent when that cannot be read, or is too large for a program.
+ */
+CuText cu_hash_program_file(CuArena *arena, const char *path);
+
+/* Appends the bytes of a .so file. An unreadable or oversized one is exit 2. */
+bool cu_read_program_file(CuContext *context, const char *path, CuBuffer *elf);
+
+#endif

@@ -1,0 +1,159 @@
+#include "state.h"
+
+#include "base/codec.h"
+#include "base/map.h"
+#include "base/number.h"
+#include "programs.h"
+
+#include <inttypes.h>
+
+/* Each kind of entry in the store has a seed of its own for its keys. */
+enum { DATA_SEED, ACCOUNT_SEED, CODE_SEED };
+enum { PROGRAMDATA_ADDRESS_AT = 4, LOADER_4_HEADER_BYTES = 48 };
+
+static const CuField state_fields[] = {
+    CU_FIELD(CuTransactionState, before, CU_REQUIRED, NULL),
+    CU_FIELD(CuTransactionState, after, CU_OPTIONAL, NULL),
+    CU_FIELD(CuTransactionState, after_unknown, CU_OPTIONAL, NULL),
+    CU_FIELD(CuTransactionState, return_data, CU_OPTIONAL, NULL),
+    CU_FIELD(CuTransactionState, no_fee, CU_OPTIONAL, NULL),
+    CU_FIELD(CuTransactionState, compute_limit, CU_OPTIONAL, NULL),
+    CU_FIELD(CuTransactionState, heap_bytes, CU_OPTIONAL, NULL),
+    CU_FIELD(CuTransactionState, check, CU_OPTIONAL, NULL),
+};
+const CuShape cu_transaction_state_shape = CU_SHAPE("cuState", CuTransactionState, state_fields);
+
+CuText cu_address_text(CuArena *arena, const CuAddress *address) {
+    CuBuffer text = {0};
+    cu_put_base58(&text, cu_address_bytes(address));
+    CuText copy = cu_copy(arena, cu_buffer_text(&text));
+    cu_buffer_free(&text);
+    return copy;
+}
+
+bool cu_parse_address(CuText base58, CuAddress *address) {
+    CuBuffer bytes = {0};
+    bool ok = cu_decode_base58(&bytes, base58) && bytes.length == sizeof *address;
+    if (ok)
+        memcpy(address, bytes.data, sizeof *address);
+    cu_buffer_free(&bytes);
+    return ok;
+}
+
+CuAccount *cu_find_account(const CuAccounts *accounts, const CuAddress *address) {
+    CU_EACH (CuAccount, account, *accounts)
+        if (cu_same_address(&account->address, address))
+            return account;
+    return NULL;
+}
+
+int cu_order_accounts(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(CuAddress));
+}
+
+uint64_t cu_keep_data(CuStore *store, CuText data) {
+    uint64_t id = data.length ? cu_hash(data, DATA_SEED) : 0;
+    if (id)
+        cu_store_put(store, id, data);
+    return id;
+}
+
+uint64_t cu_keep_account(CuStore *store, const CuAccount *account) {
+    CuText bytes = {(const char *)account, sizeof *account};
+    uint64_t id = cu_hash(bytes, ACCOUNT_SEED);
+    cu_store_put(store, id, bytes);
+    return id;
+}
+
+static const CuAccount *programdata_of(CuStore *store, const CuAccounts *accounts,
+                                       const CuAccount *program) {
+    CuBuffer data = {0};
+    const CuAccount *found = NULL;
+    if (cu_store_get(store, program->data, &data) &&
+        data.length >= PROGRAMDATA_ADDRESS_AT + sizeof(CuAddress))
+        found = cu_find_account(accounts, (const CuAddress *)(data.data + PROGRAMDATA_ADDRESS_AT));
+    cu_buffer_free(&data);
+    return found;
+}
+
+CuCode cu_code_of(CuStore *store, const CuAccounts *accounts, const CuAccount *program) {
+    if (!program->executable)
+        return (CuCode){0};
+    CuBuffer owner = {0};
+    cu_put_base58(&owner, cu_address_bytes(&program->owner));
+    CuText loader = cu_buffer_text(&owner);
+    CuCode code = {0};
+    if (cu_is(loader, CU_LOADER_1) || cu_is(loader, CU_LOADER_2))
+        code = (CuCode){program, 0};
+    else if (cu_is(loader, CU_LOADER_4))
+        code = (CuCode){program, LOADER_4_HEADER_BYTES};
+    else if (cu_is(loader, CU_UPGRADEABLE_LOADER))
+        code = (CuCode){programdata_of(store, accounts, program), CU_PROGRAM_DATA_HEADER_BYTES};
+    cu_buffer_free(&owner);
+    return code.holder && code.holder->data ? code : (CuCode){0};
+}
+
+uint64_t cu_hash_code(CuStore *store, CuCode code) {
+    uint64_t place[] = {code.holder->data, code.offset};
+    uint64_t key = cu_hash((CuText){(const char *)place, sizeof place}, CODE_SEED);
+    uint64_t hash = 0;
+    CuBuffer bytes = {0};
+    if (cu_store_get(store, key, &bytes) && bytes.length == sizeof hash) {
+        memcpy(&hash, bytes.data, sizeof hash);
+    } else if (cu_store_get(store, code.holder->data, &bytes)) {
+        hash = cu_program_hash(cu_after(cu_buffer_text(&bytes), cu_min(code.offset, bytes.length)));
+        cu_store_put(store, key, (CuText){(const char *)&hash, sizeof hash});
+    }
+    cu_buffer_free(&bytes);
+    return hash;
+}
+
+CuText cu_state_check(CuArena *arena, CuTransactionState state, CuText wire) {
+    CuBuffer json = {0};
+    state.check = (CuText){0};
+    cu_encode(&json, &cu_transaction_state_shape, &state);
+    uint64_t hash = cu_hash(cu_buffer_text(&json), cu_hash(wire, 0));
+    cu_buffer_free(&json);
+    return cu_hash_text(arena, hash);
+}
+
+CuTexts cu_list_accounts(CuArena *arena, CuStore *store, const CuAccounts *accounts,
+                         const CuAccounts *unchanged) {
+    CuTexts ids = {0};
+    CU_EACH (const CuAccount, account, *accounts) {
+        const CuAccount *old = unchanged ? cu_find_account(unchanged, &account->address) : NULL;
+        if (!old || memcmp(old, account, sizeof *old) != 0)
+            *CU_APPEND(arena, ids) = cu_hash_text(arena, cu_keep_account(store, account));
+    }
+    return ids;
+}
+
+CuText cu_look_up_accounts(CuArena *arena, CuStore *store, const CuTexts *ids,
+                           CuAccounts *accounts) {
+    CuBuffer bytes = {0};
+    CuText missing = {0};
+    for (size_t i = 0; !missing.data && i < ids->count; i++) {
+        uint64_t id = 0;
+        bytes.length = 0;
+        if (cu_parse_hash(ids->items[i], &id) && cu_store_get(store, id, &bytes) &&
+            bytes.length == sizeof(CuAccount) &&
+            cu_hash(cu_buffer_text(&bytes), ACCOUNT_SEED) == id)
+            memcpy(CU_APPEND(arena, *accounts), bytes.data, sizeof(CuAccount));
+        else
+            missing = cu_or(ids->items[i], CU_TEXT(""));
+    }
+    cu_buffer_free(&bytes);
+    return missing;
+}
+
+void cu_put_programs(CuBuffer *out, CuArena *arena, CuStore *store, const CuAccounts *accounts) {
+    size_t start = out->length;
+    CU_EACH (const CuAccount, account, *accounts) {
+        CuCode code = cu_code_of(store, accounts, account);
+        if (code.holder)
+            cu_printf(out, "%s\"%s\":\"%016" PRIx64 "\"",
+                      out->length > start ? "," : ",\"cuPrograms\":{",
+                      cu_address_text(arena, &account->address).data, cu_hash_code(store, code));
+    }
+    cu_puts(out, out->length > start ? "}" : "");
+}

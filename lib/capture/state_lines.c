@@ -1,0 +1,133 @@
+#include "state_lines.h"
+
+#include "base/codec.h"
+#include "base/map.h"
+#include "programs.h"
+
+#include <inttypes.h>
+#include <zlib.h>
+
+typedef struct DataLine {
+    CuText id;
+    uint64_t size;
+    CuText zlib; /* in base64 */
+} DataLine;
+
+static const CuField data_fields[] = {
+    CU_FIELD(DataLine, id, CU_REQUIRED, NULL),
+    CU_FIELD(DataLine, size, CU_REQUIRED, NULL),
+    CU_FIELD(DataLine, zlib, CU_REQUIRED, NULL),
+};
+static const CuShape data_shape = CU_SHAPE("cuData", DataLine, data_fields);
+
+typedef struct AccountLine {
+    CuText id;
+    CuText address;
+    CuText owner;
+    CuText lamports; /* as text, since jq rounds large integers */
+    CuText data;
+    bool executable;
+} AccountLine;
+
+static const CuField account_fields[] = {
+    CU_FIELD(AccountLine, id, CU_REQUIRED, NULL),
+    CU_FIELD(AccountLine, address, CU_REQUIRED, NULL),
+    CU_FIELD(AccountLine, owner, CU_OPTIONAL, NULL),
+    CU_FIELD(AccountLine, lamports, CU_OPTIONAL, NULL),
+    CU_FIELD(AccountLine, data, CU_OPTIONAL, NULL),
+    CU_FIELD(AccountLine, executable, CU_OPTIONAL, NULL),
+};
+static const CuShape account_shape = CU_SHAPE("cuAccount", AccountLine, account_fields);
+
+static const CuField count_fields[] = {CU_FIELD(CuStateCount, transactions, CU_REQUIRED, NULL)};
+const CuShape cu_state_count_shape = CU_SHAPE("cuStates", CuStateCount, count_fields);
+
+/* The complement of an id marks it as written. */
+static bool is_first_writing(CuStore *store, uint64_t id) {
+    return cu_store_put(store, ~id, CU_TEXT(""));
+}
+
+static void put_data_line(CuBuffer *out, CuArena *arena, CuStore *store, uint64_t id) {
+    CuBuffer data = {0};
+    CuBuffer packed = {0};
+    cu_store_get(store, id, &data);
+    DataLine line = {.id = cu_hash_text(arena, id), .size = data.length};
+    uLongf length = compressBound(data.length);
+    if (compress2((Bytef *)cu_buffer_room(&packed, length), &length,
+                  (const Bytef *)cu_buffer_text(&data).data, data.length, Z_BEST_SPEED) != Z_OK)
+        cu_out_of_memory();
+    data.length = 0;
+    cu_put_base64(&data, (CuText){packed.data, length});
+    line.zlib = cu_buffer_text(&data);
+    cu_put_line(out, CU_LINE_DATA, &data_shape, &line);
+    cu_buffer_free(&data);
+    cu_buffer_free(&packed);
+}
+
+void cu_put_account_lines(CuBuffer *out, CuArena *arena, CuStore *store,
+                          const CuAccounts *accounts) {
+    CU_EACH (const CuAccount, account, *accounts) {
+        uint64_t id = cu_keep_account(store, account);
+        if (!is_first_writing(store, id))
+            continue;
+        if (account->data && is_first_writing(store, account->data))
+            put_data_line(out, arena, store, account->data);
+        AccountLine line = {.id = cu_hash_text(arena, id),
+                            .address = cu_address_text(arena, &account->address),
+                            .executable = account->executable};
+        if (!cu_same_address(&account->owner, &(CuAddress){0}))
+            line.owner = cu_address_text(arena, &account->owner);
+        if (account->lamports)
+            line.lamports = cu_format(arena, "%" PRIu64, account->lamports);
+        if (account->data)
+            line.data = cu_hash_text(arena, account->data);
+        cu_put_line(out, CU_LINE_ACCOUNT, &account_shape, &line);
+    }
+}
+
+static bool refuse(CuCaptureReader *reader, const char *cause) {
+    reader->failed = true;
+    return cu_fail(reader->context, CU_EXIT_DATA, "%s:%" PRIu64 ": %s, " CU_EDITED_CAPTURE,
+                   reader->name, reader->number, cause);
+}
+
+static bool read_data_line(CuCaptureReader *reader, CuArena *arena, CuStore *store) {
+    DataLine line = {0};
+    if (!cu_decode_next(reader, arena, &data_shape, &line))
+        return false;
+    if (line.size > CU_MAX_ACCOUNT_BYTES)
+        return refuse(reader, "this data is larger than the limit of 16 MiB for an account");
+    CuBuffer packed = {0};
+    CuBuffer data = {0};
+    uLongf size = line.size;
+    bool ok =
+        cu_decode_base64(&packed, line.zlib) &&
+        uncompress((Bytef *)cu_buffer_room(&data, size), &size, (const Bytef *)packed.data,
+                   packed.length) == Z_OK &&
+        cu_equal(cu_hash_text(arena, cu_keep_data(store, (CuText){data.data, size})), line.id);
+    cu_buffer_free(&packed);
+    cu_buffer_free(&data);
+    return ok || refuse(reader, "this data does not have the hash that names it");
+}
+
+static bool read_account_line(CuCaptureReader *reader, CuArena *arena, CuStore *store) {
+    AccountLine line = {0};
+    if (!cu_decode_next(reader, arena, &account_shape, &line))
+        return false;
+    CuAccount account = {.executable = line.executable};
+    bool ok = cu_parse_address(line.address, &account.address) &&
+              (!line.owner.data || cu_parse_address(line.owner, &account.owner)) &&
+              (!line.lamports.data || cu_parse_count(line.lamports, &account.lamports)) &&
+              (!line.data.data || cu_parse_hash(line.data, &account.data)) &&
+              cu_equal(cu_hash_text(arena, cu_keep_account(store, &account)), line.id);
+    if (!ok)
+        return refuse(reader, "this account does not have the hash that names it");
+    return !account.data || cu_store_get(store, account.data, NULL) ||
+           refuse(reader, "no line before this account has its data");
+}
+
+bool cu_read_state_line(CuCaptureReader *reader, CuArena *arena, CuStore *store) {
+    if (reader->kind == CU_LINE_DATA)
+        return read_data_line(reader, arena, store);
+    return read_account_line(reader, arena, store);
+}

@@ -1,0 +1,25 @@
+/* The `cuData`, `cuAccount` and `cuStates` lines of a capture. */
+#ifndef CU_CAPTURE_STATE_LINES_H
+#define CU_CAPTURE_STATE_LINES_H
+
+#include "state.h"
+
+/* The end of every message on state that does not add up. */
+#define CU_EDITED_CAPTURE                                                                          \
+    "so the capture was cut or edited; copy it again, or record the tests again"
+
+/* Writes the lines of those accounts, and of their data, that this store has not written before. */
+void cu_put_account_lines(CuBuffer *out, CuArena *arena, CuStore *store,
+                          const CuAccounts *accounts);
+
+/* Puts the reader's `cuData` or `cuAccount` line in the store. One that was edited is exit 5. */
+bool cu_read_state_line(CuCaptureReader *reader, CuArena *arena, CuStore *store);
+
+/* The line after the last transaction, which shows that none was taken out. */
+typedef struct CuStateCount {
+    uint64_t transactions; /* that have state */
+} CuStateCount;
+
+extern const CuShape cu_state_count_shape;
+
+#endif
