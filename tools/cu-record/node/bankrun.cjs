@@ -1,11 +1,14 @@
 "use strict";
 
+const { Bank, watchChanges, withState } = require("./bankrun-state.cjs");
 const { draw, publicKeyOf } = require("./seed.cjs");
-const { guarded, reportFault, write, writeLost, writeOutcome } = require("./spool.cjs");
+const { guarded, ifPossible, reportFault, write, writeLost, writeOutcome } = require("./spool.cjs");
 const { noteNewLedger, sampleOf } = require("./tests.cjs");
 const { wrap } = require("./wrap.cjs");
 
 const FORMATS = ["LegacyTransaction", "VersionedTransaction"];
+/** With the place of `computeMaxUnits` among the arguments. */
+const STARTS = { start: 2, startAnchor: 3 };
 const FAILURE = "Failed to process transaction: transport transaction error: ";
 
 /**
@@ -19,7 +22,8 @@ function record(prototype, method, kind, runtime) {
         const sample = guarded(() => sampleOf(args[0]));
         if (!sample) return original.apply(client, args);
         write({ test: sample.test, attempt: sample.attempt, kind: "pending" });
-        const reply = await original.apply(client, args).catch((/** @type {Error} */ error) => {
+        const run = async () => original.apply(client, args);
+        const { reply, state } = await withState(client, sample.wire, kind === "sent", run).catch((error) => {
             writeLost(sample, `bankrun gave no result: ${error.message}`, true);
             throw error;
         });
@@ -27,7 +31,7 @@ function record(prototype, method, kind, runtime) {
             const { result: err, meta: native } = reply;
             const logMessages = native?.logMessages ?? [];
             const meta = { err, logMessages, computeUnitsConsumed: Number(native?.computeUnitsConsumed ?? 0) };
-            writeOutcome(sample, { kind: err && !logMessages.length ? "refused" : kind, runtime, meta }, true);
+            writeOutcome(sample, { kind: err && !logMessages.length ? "refused" : kind, runtime, meta, state }, true);
         });
         return reply;
     });
@@ -69,12 +73,14 @@ function hookBankrun(addon, runtime) {
             while ((await client[`tryProcess${format}`](...args)).result === "Account in use");
         });
     }
-    for (const start of ["start", "startAnchor"].filter((name) => addon[name])) {
+    ifPossible(() => watchChanges(addon.ProgramTestContext.prototype));
+    for (const [start, maxUnitsAt] of Object.entries(STARTS).filter(([name]) => addon[name])) {
         wrap(addon, start, async (original, self, args) => {
             guarded(noteNewLedger);
             const secret = guarded(() => draw("payer", 32));
             const context = await original.apply(self, args);
             if (secret) await replacePayer(addon, context, secret).catch(reportFault);
+            ifPossible(() => new Bank(context, args[maxUnitsAt]));
             return context;
         });
     }

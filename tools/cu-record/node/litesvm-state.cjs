@@ -2,14 +2,14 @@
 // so an account is read again only when something may have changed it.
 "use strict";
 
-const { SYSVARS, accountOf, snapshotNow, stateOf, toBase64 } = require("./state.cjs");
+const { ALL_SYSVARS, accountOf, snapshotNow, stateOf, toBase64 } = require("./state.cjs");
 const { beforeCall } = require("./wrap.cjs");
 
 /** @typedef {import("./state.cjs").Account} Account */
 
 const CHANGES_NO_ACCOUNT = /^(constructor|get|latest|minimum|to|save|send|simulate|set(Compute|Log|Sigverify))/;
 const CHANGES_ONE_ACCOUNT = /^(setAccount|airdrop)$/;
-const CHANGES_SYSVARS = /^(warpToSlot|expireBlockhash|set(Clock|Rent|Epoch|LastRestart|SlotHashes|StakeHistory))/;
+const CHANGES_SYSVARS = /^(warpToSlot|expireBlockhash|set(Clock|Rent|Epoch|LastRestart|Slot|StakeHistory))/;
 
 /** @type {WeakMap<object, Map<string, Account>>} */
 const ledgers = new WeakMap();
@@ -20,7 +20,7 @@ function watchChanges(prototype) {
         beforeCall(prototype, method, (svm, [address]) => {
             const known = ledgers.get(svm);
             if (CHANGES_ONE_ACCOUNT.test(method) && address?.buffer) known?.delete(toBase64(address));
-            else if (CHANGES_SYSVARS.test(method)) SYSVARS.forEach((sysvar) => known?.delete(sysvar));
+            else if (CHANGES_SYSVARS.test(method)) ALL_SYSVARS.forEach((sysvar) => known?.delete(sysvar));
             else known?.clear();
         });
     }

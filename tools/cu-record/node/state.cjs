@@ -9,6 +9,7 @@ const { fromBase58, readMessage } = require("./wire.cjs");
  * Addresses are base64 here, as in the spool.
  * @typedef {object} Account
  * @property {unknown[]} entry as the spool has it
+ * @property {boolean} [isCode] whether it is a program, or holds one
  * @property {Buffer} [table] the addresses, if it is a lookup table
  * @property {string} [programData] where the code is, if it is an upgradeable program
  *
@@ -31,12 +32,16 @@ const SYSVARS = [
     "SysvarEpochSchedu1e111111111111111111111111",
     "SysvarEpochRewards1111111111111111111111111",
     "SysvarLastRestartS1ot1111111111111111111111",
-    "SysvarRecentB1ockHashes11111111111111111111",
     "SysvarS1otHashes111111111111111111111111111",
     "SysvarStakeHistory1111111111111111111111111",
 ].map(addressOf);
+const ALL_SYSVARS = [
+    ...SYSVARS,
+    addressOf("SysvarRecentB1ockHashes11111111111111111111"),
+    addressOf("SysvarS1otHistory11111111111111111111111111"),
+];
 const TABLE_HEADER_BYTES = 56;
-const PROGRAM_ACCOUNT_BYTES = 36;
+const LOADER_TAGS = { program: 2, programData: 3 };
 const MAX_REMEMBERED = 50_000;
 
 /** The number of each content in this thread's file, by its hash. @type {Map<string, number>} */
@@ -66,8 +71,9 @@ function accountOf(address, fields) {
     const owner = toBase64(fields.owner);
     const entry = [address, owner, String(lamports), executable, contentOf(data)];
     if (owner === TABLE_PROGRAM) return { entry, table: Buffer.from(data.subarray(TABLE_HEADER_BYTES)) };
-    const isProgram = owner === UPGRADEABLE_LOADER && data.length === PROGRAM_ACCOUNT_BYTES;
-    return isProgram ? { entry, programData: toBase64(data.subarray(4)) } : { entry };
+    if (owner !== UPGRADEABLE_LOADER) return { entry, isCode: executable };
+    const programData = data[0] === LOADER_TAGS.program ? toBase64(data.subarray(4, 36)) : undefined;
+    return { entry, isCode: executable || data[0] === LOADER_TAGS.programData, programData };
 }
 
 /**
@@ -139,4 +145,4 @@ function stateOf(before, after, returned) {
     };
 }
 
-module.exports = { SYSVARS, toBase64, addressOf, accountOf, snapshotNow, snapshotLater, stateOf };
+module.exports = { SYSVARS, ALL_SYSVARS, toBase64, addressOf, accountOf, snapshotNow, snapshotLater, stateOf };
