@@ -23,23 +23,6 @@ static const CuField state_fields[] = {
 };
 const CuShape cu_transaction_state_shape = CU_SHAPE("cuState", CuTransactionState, state_fields);
 
-CuText cu_address_text(CuArena *arena, const CuAddress *address) {
-    CuBuffer text = {0};
-    cu_put_base58(&text, cu_address_bytes(address));
-    CuText copy = cu_copy(arena, cu_buffer_text(&text));
-    cu_buffer_free(&text);
-    return copy;
-}
-
-bool cu_parse_address(CuText base58, CuAddress *address) {
-    CuBuffer bytes = {0};
-    bool ok = cu_decode_base58(&bytes, base58) && bytes.length == sizeof *address;
-    if (ok)
-        memcpy(address, bytes.data, sizeof *address);
-    cu_buffer_free(&bytes);
-    return ok;
-}
-
 CuAccount *cu_find_account(const CuAccounts *accounts, const CuAddress *address) {
     CU_EACH (CuAccount, account, *accounts)
         if (cu_same_address(&account->address, address))
@@ -79,17 +62,14 @@ static const CuAccount *programdata_of(CuStore *store, const CuAccounts *account
 CuCode cu_code_of(CuStore *store, const CuAccounts *accounts, const CuAccount *program) {
     if (!program->executable)
         return (CuCode){0};
-    CuBuffer owner = {0};
-    cu_put_base58(&owner, cu_address_bytes(&program->owner));
-    CuText loader = cu_buffer_text(&owner);
+    const CuAddress *loader = &program->owner;
     CuCode code = {0};
-    if (cu_is(loader, CU_LOADER_1) || cu_is(loader, CU_LOADER_2))
+    if (cu_is_address(loader, CU_LOADER_1) || cu_is_address(loader, CU_LOADER_2))
         code = (CuCode){program, 0};
-    else if (cu_is(loader, CU_LOADER_4))
+    else if (cu_is_address(loader, CU_LOADER_4))
         code = (CuCode){program, LOADER_4_HEADER_BYTES};
-    else if (cu_is(loader, CU_UPGRADEABLE_LOADER))
+    else if (cu_is_address(loader, CU_UPGRADEABLE_LOADER))
         code = (CuCode){programdata_of(store, accounts, program), CU_PROGRAM_DATA_HEADER_BYTES};
-    cu_buffer_free(&owner);
     return code.holder && code.holder->data ? code : (CuCode){0};
 }
 

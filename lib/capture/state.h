@@ -7,22 +7,7 @@
 
 #include "io/store.h"
 #include "lines.h"
-#include "model/solana.h"
-
-typedef struct CuAddress {
-    char bytes[CU_ADDRESS_BYTES];
-} CuAddress;
-
-static inline CuText cu_address_bytes(const CuAddress *address) {
-    return (CuText){address->bytes, sizeof address->bytes};
-}
-
-static inline bool cu_same_address(const CuAddress *a, const CuAddress *b) {
-    return memcmp(a, b, sizeof *a) == 0;
-}
-
-CuText cu_address_text(CuArena *arena, const CuAddress *address);
-bool cu_parse_address(CuText base58, CuAddress *address);
+#include "model/address.h"
 
 /* Its bytes are hashed, so it has no padding. An absent account has only an address. */
 typedef struct CuAccount {

@@ -42,9 +42,8 @@ static const CuShape account_shape = CU_SHAPE("cuAccount", AccountLine, account_
 static const CuField count_fields[] = {CU_FIELD(CuStateCount, transactions, CU_REQUIRED, NULL)};
 const CuShape cu_state_count_shape = CU_SHAPE("cuStates", CuStateCount, count_fields);
 
-/* The complement of an id marks it as written. */
-static bool is_first_writing(CuStore *store, uint64_t id) {
-    return cu_store_put(store, ~id, CU_TEXT(""));
+static bool is_first_writing(CuStateWriter writer, uint64_t id) {
+    return cu_store_put(writer.store, ~id - writer.number, CU_TEXT(""));
 }
 
 static void put_data_line(CuBuffer *out, CuArena *arena, CuStore *store, uint64_t id) {
@@ -64,13 +63,14 @@ static void put_data_line(CuBuffer *out, CuArena *arena, CuStore *store, uint64_
     cu_buffer_free(&packed);
 }
 
-void cu_put_account_lines(CuBuffer *out, CuArena *arena, CuStore *store,
+void cu_put_account_lines(CuBuffer *out, CuArena *arena, CuStateWriter writer,
                           const CuAccounts *accounts) {
+    CuStore *store = writer.store;
     CU_EACH (const CuAccount, account, *accounts) {
         uint64_t id = cu_keep_account(store, account);
-        if (!is_first_writing(store, id))
+        if (!is_first_writing(writer, id))
             continue;
-        if (account->data && is_first_writing(store, account->data))
+        if (account->data && is_first_writing(writer, account->data))
             put_data_line(out, arena, store, account->data);
         AccountLine line = {.id = cu_hash_text(arena, id),
                             .address = cu_address_text(arena, &account->address),

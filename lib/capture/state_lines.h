@@ -8,8 +8,13 @@
 #define CU_EDITED_CAPTURE                                                                          \
     "so the capture was cut or edited; copy it again, or record the tests again"
 
-/* Writes the lines of those accounts, and of their data, that this store has not written before. */
-void cu_put_account_lines(CuBuffer *out, CuArena *arena, CuStore *store,
+/* Writes each account and each content once. Writers that share a store need their own `number`. */
+typedef struct CuStateWriter {
+    CuStore *store;
+    uint64_t number;
+} CuStateWriter;
+
+void cu_put_account_lines(CuBuffer *out, CuArena *arena, CuStateWriter writer,
                           const CuAccounts *accounts);
 
 /* Puts the reader's `cuData` or `cuAccount` line in the store. One that was edited is exit 5. */

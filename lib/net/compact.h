@@ -7,15 +7,15 @@
 
 #include "base/buffer.h"
 
-typedef enum CuOutline {
+typedef enum CuReplyOutline {
     CU_OUTLINE_EMPTY,
     CU_OUTLINE_OPEN,
     CU_OUTLINE_WHOLE,
     CU_OUTLINE_FOREIGN, /* not one JSON object; the rest passes through unchanged */
-} CuOutline;
+} CuReplyOutline;
 
 typedef struct CuCompactor {
-    CuOutline outline;
+    CuReplyOutline outline;
     bool has_result; /* the outermost object has that key */
     bool in_string;
     bool escaped;

@@ -180,7 +180,7 @@ static Answer judge_refusal(CuArena *arena, const CuHttpResponse *response) {
 }
 
 static Answer judge_reply(CuRpc *rpc, CuArena *arena) {
-    CuOutline outline = rpc->compactor.outline;
+    CuReplyOutline outline = rpc->compactor.outline;
     if (outline == CU_OUTLINE_EMPTY || outline == CU_OUTLINE_OPEN)
         return (Answer){.treatment = RETRY, .fault = CU_TEXT("the reply was cut short")};
     bool sound = outline == CU_OUTLINE_WHOLE && rpc->compactor.has_result;

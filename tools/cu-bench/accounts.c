@@ -88,7 +88,7 @@ static bool put_state(CuWorld *world, CuBuffer *out, const CuPlanState *state, C
 }
 
 bool cu_build_account(CuWorld *world, const CuPlanState *state, CuText name, uint64_t line,
-                      CuAccount *account) {
+                      CuBenchAccount *account) {
     CuText owner = cu_or(state->owner, CU_TEXT(CU_SYSTEM_PROGRAM));
     if (state->mint || state->token)
         owner = cu_token_program_of(world->plan, state);

@@ -12,7 +12,7 @@ typedef struct CuBench {
     CuPayerRule payer_rule;
     CuPlan plan;
     CuBenchPrograms programs;
-    CuAccounts snapshots;
+    CuBenchAccounts snapshots;
 } CuBench;
 
 typedef struct CuBackend CuBackend;
@@ -34,8 +34,5 @@ struct CuBackend {
 /* These give NULL after an error. The second also fills in the ELF of the program under test. */
 CuBackend *cu_open_executor(const CuBench *bench);
 CuBackend *cu_open_rpc_backend(CuBench *bench);
-
-/* Installs the executor's npm packages. */
-bool cu_set_up_executor(CuInvocation *invocation);
 
 #endif

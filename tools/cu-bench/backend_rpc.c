@@ -11,7 +11,7 @@ typedef struct Cluster {
     bool noted_state;
 } Cluster;
 
-static void note_state(Cluster *cluster, const CuAccounts *accounts) {
+static void note_state(Cluster *cluster, const CuBenchAccounts *accounts) {
     if (!accounts->count || cluster->noted_state)
         return;
     cluster->noted_state = true;

@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include "base/escape.h"
+#include "cli/executor.h"
 #include "cli/rpc_options.h"
 #include "io/output.h"
 #include "io/trace_folder.h"

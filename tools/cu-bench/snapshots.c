@@ -11,7 +11,7 @@ typedef struct Reader {
     CuArena *arena;
     const char *file;
     uint64_t lines_before; /* the value that is being read */
-    CuAccounts *accounts;
+    CuBenchAccounts *accounts;
 } Reader;
 
 static bool decode_data(CuArena *arena, const CuValue *pair, CuText *data) {
@@ -27,7 +27,7 @@ static bool decode_data(CuArena *arena, const CuValue *pair, CuText *data) {
 static bool add_snapshot(const Reader *reader, const CuValue *snapshot) {
     const CuValue *saved = cu_value_get(snapshot, "account");
     CuCount lamports = cu_value_count(cu_value_get(saved, "lamports"));
-    CuAccount account = {.lamports = lamports.value};
+    CuBenchAccount account = {.lamports = lamports.value};
     uint64_t line = reader->lines_before + snapshot->line;
     const char *lacking =
         !cu_parse_address(cu_value_text(cu_value_get(snapshot, "pubkey")), &account.address)
@@ -65,7 +65,7 @@ static bool add_value(const Reader *reader, CuText json) {
 }
 
 bool cu_parse_snapshots(CuContext *context, CuArena *arena, CuText text, const char *file,
-                        CuAccounts *accounts) {
+                        CuBenchAccounts *accounts) {
     Reader reader = {context, arena, file, 0, accounts};
     CuJsonReader json = cu_json_reader(text, arena);
     const char *counted = json.at;
@@ -84,7 +84,7 @@ bool cu_parse_snapshots(CuContext *context, CuArena *arena, CuText text, const c
 }
 
 bool cu_load_snapshots(CuContext *context, CuArena *arena, const CuPlan *plan,
-                       CuAccounts *accounts) {
+                       CuBenchAccounts *accounts) {
     size_t room = CU_MAX_SNAPSHOT_BYTES;
     CU_EACH (const CuText, name, plan->snapshots) {
         const char *path = cu_plan_path(arena, plan, *name).data;

@@ -9,9 +9,9 @@ enum { CU_MAX_SNAPSHOT_BYTES = 256 << 20 };
 
 /* Appends the accounts of a text that holds one snapshot, several in a row, or lists of them. */
 bool cu_parse_snapshots(CuContext *context, CuArena *arena, CuText text, const char *file,
-                        CuAccounts *accounts);
+                        CuBenchAccounts *accounts);
 
 bool cu_load_snapshots(CuContext *context, CuArena *arena, const CuPlan *plan,
-                       CuAccounts *accounts);
+                       CuBenchAccounts *accounts);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct Builder {
 
 static bool add_account(Builder *builder, const CuPlanState *state, CuText name, uint64_t line) {
     CuWorld *world = builder->world;
-    CuAccount account;
+    CuBenchAccount account;
     if (!cu_resolve(world, name, line, &account.address) ||
         !cu_build_account(world, state, name, line, &account))
         return false;
@@ -64,7 +64,7 @@ static bool add_step(Builder *builder, const CuPlanStep *step, CuPayerRule rule)
         return cu_world_fail(world, step->call.line,
                              "the rpc backend needs someone to pay the fee; set `payer` to an "
                              "address that holds SOL on that cluster (nothing is spent)");
-    CuAccount payer = {.lamports = PAYER_LAMPORTS};
+    CuBenchAccount payer = {.lamports = PAYER_LAMPORTS};
     CuText wire = {0};
     if (!cu_resolve(world, name, step->call.line, &payer.address) || !add_named(builder, name) ||
         !cu_compile_step(world, step, &payer.address, &wire))

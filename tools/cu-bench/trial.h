@@ -8,9 +8,9 @@
 enum { CU_MAX_TRANSACTION_KEYS = 127 };
 
 typedef struct CuTrial {
-    CuAccounts accounts;  /* to set, in this order */
-    CuAccounts payers;    /* to set after those, each only if it does not exist */
-    CuTexts transactions; /* for each step; the last is measured */
+    CuBenchAccounts accounts; /* to set, in this order */
+    CuBenchAccounts payers;   /* to set after those, each only if it does not exist */
+    CuTexts transactions;     /* for each step; the last is measured */
 } CuTrial;
 
 /* Whether the default payer cannot be made up, so that one of the signers has to stand in. */

@@ -32,21 +32,21 @@ bool cu_resolve_bump(CuWorld *world, CuText name, uint64_t line, unsigned char *
 CuText cu_token_program_of(const CuPlan *plan, const CuPlanState *state);
 
 /* An account as a runtime holds it. Without lamports it does not exist. */
-typedef struct CuAccount {
+typedef struct CuBenchAccount {
     CuAddress address;
     CuAddress owner;
     uint64_t lamports;
     CuText data;
-} CuAccount;
+} CuBenchAccount;
 
-typedef CU_LIST(CuAccount) CuAccounts;
+typedef CU_LIST(CuBenchAccount) CuBenchAccounts;
 
 /* Whether the plan says anything of what the account holds. */
 bool cu_is_stated(const CuPlanState *state);
 
 /* Fills all of `account` but its address. `name` is what token accounts call it, as their mint. */
 bool cu_build_account(CuWorld *world, const CuPlanState *state, CuText name, uint64_t line,
-                      CuAccount *account);
+                      CuBenchAccount *account);
 
 bool cu_put_key(CuWorld *world, CuBuffer *out, CuText name, uint64_t line);
 

@@ -108,8 +108,8 @@ static bool put_sample(Writer *writer, const CuSpooledTest *test, size_t state_l
     cu_look_up_accounts(arena, store, &state.after, &after);
     bool has_state = json.length && writer->keeps_state;
     if (has_state) {
-        cu_put_account_lines(out, arena, store, &before);
-        cu_put_account_lines(out, arena, store, &after);
+        cu_put_account_lines(out, arena, (CuStateWriter){.store = store}, &before);
+        cu_put_account_lines(out, arena, (CuStateWriter){.store = store}, &after);
         writer->states.transactions++;
     }
     open_line(out, test);

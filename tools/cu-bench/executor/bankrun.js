@@ -1,14 +1,13 @@
 // solana-program-test and BanksClient. The package's binding takes transactions as bytes, unsigned
 // ones too, which its wrapper does not. The lock file pins the version whose binding this is.
-import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { partsOf, RENT_EXEMPT_EPOCH } from "./ledger.js";
+import { load } from "./packages.js";
 
-const require = createRequire(`${process.argv[2]}/`);
 /** @type {typeof import("solana-bankrun/dist/internal.js")} */
-const { Account, Clock, start } = require("solana-bankrun/dist/internal.js");
+const { Account, Clock, start } = load("solana-bankrun/dist/internal.js");
 /** @type {{decode: (text: string) => Buffer}} */
-const base58 = require("bs58");
+const base58 = load("bs58");
 
 const LOADER = base58.decode("BPFLoader2111111111111111111111111111111111");
 const PROGRAM_LAMPORTS = 100_000_000_000n;
@@ -55,7 +54,7 @@ export async function open(programs, unixTimestamp) {
     const { slot, epoch, leaderScheduleEpoch } = await client.getClock();
     context.setClock(new Clock(slot, 0n, epoch, leaderScheduleEpoch, unixTimestamp));
     return {
-        name: `solana-bankrun ${require("solana-bankrun/package.json").version}`,
+        name: `solana-bankrun ${load("solana-bankrun/package.json").version}`,
         async getAccount(address) {
             const found = await client.getAccount(address);
             if (!found) return undefined;

@@ -1,33 +1,6 @@
-// The package's binding takes transactions as bytes, and loads in half the time of its wrapper.
-// The lock file pins the version whose binding this is.
-import { createRequire } from "node:module";
+// LiteSVM as a bench's runtime.
 import { RENT_EXEMPT_EPOCH } from "./ledger.js";
-
-const require = createRequire(`${process.argv[2]}/`);
-/** @type {typeof import("litesvm/dist/internal.js")} */
-const { Account, FailedTransactionMetadata, LiteSvm } = require("litesvm/dist/internal.js");
-
-/**
- * The error as JSON-RPC spells it. The binding has the names only in its debug text.
- * @param {InstanceType<typeof FailedTransactionMetadata>} failure
- */
-function errorOf(failure) {
-    const text = /err: (.*?), meta: /.exec(failure.toString())?.[1] ?? "unknown error";
-    const parts = /^InstructionError\((\d+), (Custom\((\d+)\)|.*)\)$/.exec(text);
-    if (!parts) return text;
-    const [, index, name, code] = parts;
-    return { InstructionError: [Number(index), code ? { Custom: Number(code) } : name] };
-}
-
-/**
- * @param {ReturnType<InstanceType<typeof LiteSvm>["sendLegacyTransaction" | "simulateLegacyTransaction"]>} result
- * @returns {import("./ledger.js").Outcome}
- */
-function outcomeOf(result) {
-    const meta = "meta" in result ? result.meta() : result;
-    const err = result instanceof FailedTransactionMetadata ? errorOf(result) : null;
-    return { err, logs: meta.logs(), unitsConsumed: Number(meta.computeUnitsConsumed()) };
-}
+import { binding, name, newSvm, outcomeOf } from "./svm.js";
 
 /**
  * @param {import("./ledger.js").Program[]} programs
@@ -35,11 +8,7 @@ function outcomeOf(result) {
  * @returns {Promise<import("./ledger.js").Runtime>}
  */
 export async function open(programs, unixTimestamp) {
-    const svm = new LiteSvm();
-    svm.setSigverify(false);
-    svm.setBlockhashCheck(false);
-    svm.setTransactionHistory(0n);
-    svm.setLogBytesLimit(null);
+    const svm = newSvm();
     const clock = svm.getClock();
     clock.unixTimestamp = unixTimestamp;
     svm.setClock(clock);
@@ -51,7 +20,7 @@ export async function open(programs, unixTimestamp) {
         }
     }
     return {
-        name: `litesvm ${require("litesvm/package.json").version}`,
+        name,
         async getAccount(address) {
             const found = svm.getAccount(address);
             if (!found) return undefined;
@@ -59,7 +28,7 @@ export async function open(programs, unixTimestamp) {
             return { address, owner: found.owner(), data: found.data(), lamports: found.lamports(), executable };
         },
         setAccount({ address, owner, data, lamports, executable = false }) {
-            svm.setAccount(address, new Account(lamports, data, owner, executable, RENT_EXEMPT_EPOCH));
+            svm.setAccount(address, new binding.Account(lamports, data, owner, executable, RENT_EXEMPT_EPOCH));
         },
         commit: async (transaction) => outcomeOf(svm.sendLegacyTransaction(transaction)),
         simulate: async (transaction) => outcomeOf(svm.simulateLegacyTransaction(transaction)),

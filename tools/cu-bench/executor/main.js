@@ -1,6 +1,6 @@
-// Runs transactions for cu-bench, which has read the plan and built them. Each line of standard input
+// Runs transactions for cu-bench and cu-replay, which have built them. Each line of standard input
 // is a Request, and gets one line in reply: the answer, or {"error": MESSAGE}. Bytes are in base64,
-// and 64-bit numbers are strings. The one argument is the folder whose node_modules has the runtimes.
+// and 64-bit numbers are strings.
 import { createInterface } from "node:readline";
 import { Ledger } from "./ledger.js";
 import { Traces } from "./traces.js";
@@ -12,7 +12,7 @@ import { Traces } from "./traces.js";
  * @typedef {{type: "reset", accounts: SentAccount[], payers: SentAccount[]}} Reset
  * @typedef {{type: "commit", transaction: string}} Commit
  * @typedef {{type: "measure", transaction: string, number: number, scenario: string}} Measure
- * @typedef {Start | Reset | Commit | Measure} Request
+ * @typedef {Start | Reset | Commit | Measure | {type: "name"} | import("./replay.js").Replay} Request
  * @typedef {{runtime: import("./ledger.js").Runtime, ledger: Ledger, traces?: Traces}} Bench
  */
 
@@ -66,6 +66,8 @@ let bench;
 
 /** @param {Request} request */
 async function serve(request) {
+    if (request.type === "name") return { runtime: (await import("./svm.js")).name };
+    if (request.type === "replay") return (await import("./replay.js")).replay(request);
     if (request.type === "start") {
         bench = await start(request);
         return { runtime: bench.runtime.name };
