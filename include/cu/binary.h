@@ -138,6 +138,7 @@ typedef struct CuProfile {
     bool stopped;         /* it faulted or ran out of CU */
     uint64_t total_units; /* without the programs that it called */
     CuBasis total_basis;
+    CuText priced_on; /* the runtime that it was replayed on, if another one was recorded */
     CuTexts unpriced_syscalls;   /* those that may have cost more than is shown */
     uint64_t unattributed_units; /* what the log shows beyond the trace */
     CuFunctionCosts functions;   /* by symbol, so inlined code counts for its caller */
@@ -154,7 +155,7 @@ typedef struct CuProfile {
     CuFunctionCosts source_functions; /* the project's own, with the library code they use */
     CuLineCosts source_lines;      /* every cost, at the nearest line of the project's own source */
     CuDiagnostics diagnostics;     /* savings, and warnings near the runtime's limits */
-    CU_LIST(CuTracedFrame) frames; /* the calls that it is of; cu-budget consumes them */
+    CU_LIST(CuTracedFrame) frames; /* only in the `.profiles` file of an older release */
 } CuProfile;
 
 typedef CU_LIST(CuProfile) CuProfiles;

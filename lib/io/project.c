@@ -99,6 +99,7 @@ void cu_search_project(CuProject *project) {
     add_builds_in(project, cu_text(getenv("CARGO_TARGET_DIR")), "/deploy");
     project->workspace = find_workspace(arena, root);
     add_builds_in(project, project->workspace, "/target/deploy");
+    project->output_count = project->builds.count;
     project->root = root;
     CuTexts folders = {0};
     *CU_APPEND(arena, folders) = root;

@@ -8,12 +8,13 @@
 typedef struct CuProject {
     CuText folder;
     CuArena arena;
-    CuText root;      /* the folder's real path */
-    CuText workspace; /* the repository or Cargo workspace around it, or else the root */
-    CuTexts builds;   /* the paths of .so and .debug files */
-    CuTexts sources;  /* the paths of its source files */
-    CuMap files;      /* each CuSourceFile that was read, by its path */
-    CuMap matches;    /* the files that a name in the debug information may mean */
+    CuText root;         /* the folder's real path */
+    CuText workspace;    /* the repository or Cargo workspace around it, or else the root */
+    CuTexts builds;      /* the paths of .so and .debug files */
+    size_t output_count; /* the first so many of them are in a build's output folder */
+    CuTexts sources;     /* the paths of its source files */
+    CuMap files;         /* each CuSourceFile that was read, by its path */
+    CuMap matches;       /* the files that a name in the debug information may mean */
 } CuProject;
 
 /*

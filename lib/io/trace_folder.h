@@ -9,6 +9,11 @@ static inline const char *cu_program_list_in(CuArena *arena, CuText folder) {
     return cu_join(arena, folder, CU_TEXT("/programs")).data;
 }
 
+/* Where older releases kept a recording's profiles. */
+static inline CuText cu_old_profiles_of(CuArena *arena, CuText capture) {
+    return cu_join(arena, capture, CU_TEXT(".profiles"));
+}
+
 /*
  * The variable that tells a recording's hooks to trace, and names a folder with the two below. A
  * hook has one transaction's traces written to a folder in the first, and then moves that folder to

@@ -7,7 +7,7 @@ enum { ID_DIGITS = 10, UNNAMED_DIGITS = 8 };
 
 CuText cu_profile_id(CuArena *arena, const CuProfile *profile) {
     /* A sum does not depend on the order of the lines, which their numbers decide. */
-    uint64_t sum = 0;
+    uint64_t sum = profile->peak_heap_bytes.value;
     CU_EACH (const CuStackCost, stack, profile->stacks)
         sum += cu_hash(stack->stack, stack->units);
     CU_EACH (const CuLineCost, line, profile->source_lines)

@@ -136,6 +136,9 @@ static const CuField profile_fields[] = {
     CU_FIELD(CuProfile, total_units, CU_REQUIRED, "The frame's own CU."),
     CU_ENUM(CuProfile, total_basis, CU_OPTIONAL, cu_basis_names,
             "`reported` when a log gave the total, `lower_bound` when a price is unknown."),
+    CU_FIELD(CuProfile, priced_on, CU_OPTIONAL,
+             "The runtime that the call was replayed on, when another one was recorded. The "
+             "frame's own CU may then differ from total_units."),
     CU_FIELD(CuProfile, unpriced_syscalls, CU_OPTIONAL,
              "Those that may have cost more than they are shown to."),
     CU_FIELD(CuProfile, unattributed_units, CU_OPTIONAL,
@@ -166,8 +169,7 @@ static const CuField profile_fields[] = {
     CU_NESTED(CuProfile, diagnostics, CU_OPTIONAL, LIST, cu_diagnostic_shape,
               "Possible savings, and warnings near the runtime's limits."),
     CU_NESTED(CuProfile, frames, CU_OPTIONAL, LIST, traced_frame_shape,
-              "The calls of a recording that it is of. cu-budget replaces them by scenario, test "
-              "and calls."),
+              "Only in the `.profiles` file of an older release: the calls that it is of."),
 };
 const CuShape cu_profile_shape = CU_OPEN_SHAPE("profile", CuProfile, profile_fields);
 

@@ -152,6 +152,11 @@ static void add_doubts(CuDocument *document, const CuProfile *profile) {
     if (profile->stopped && profile->total_basis == CU_BASIS_DERIVED)
         cu_say(document, "It stopped early. If it ran out of CU, its last steps were not all "
                          "charged: give cu-trace the --log.");
+    if (profile->priced_on.length)
+        cu_say(document,
+               "The call was replayed on %.*s, whose prices may differ from those of the runtime "
+               "that the tests ran on.",
+               CU_SHOW(profile->priced_on));
     if (profile->unattributed_units)
         cu_say(document, "The log shows %s CU more than the trace.",
                cu_grouped(profile->unattributed_units).text);

@@ -6,6 +6,7 @@
 
 /* The regions of the virtual machine's memory are this far apart. */
 #define CU_REGION_BYTES ((uint64_t)1 << 32)
+enum { CU_INPUT_REGION = 4 };
 
 enum { CU_SLOT_BYTES = 8, CU_FRAME_POINTER = 10, CU_FRAME_BYTES = 4096, CU_NEWEST_SBPF = 3 };
 

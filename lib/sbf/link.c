@@ -3,6 +3,7 @@
 #include "base/number.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { RELOCATE_SYMBOL = 1, RELOCATE_RELATIVE = 8, RELOCATE_CALL = 10 };
 
@@ -139,6 +140,36 @@ static bool link_image(CuContext *context, CuImage *image) {
 
 bool cu_open_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size) {
     return cu_read_image(context, image, path, bytes, size) && link_image(context, image);
+}
+
+void cu_open_blank_image(CuImage *image) {
+    enum { LARGEST_ACCOUNT_BYTES = 10 << 20 };
+    *image = (CuImage){.slot_count = LARGEST_ACCOUNT_BYTES / CU_SLOT_BYTES, .stripped = true};
+    CuSection *text = CU_NEW(&image->arena, CuSection);
+    /* calloc maps so much without touching it, which an arena would not. */
+    text->loaded = cu_allocate(1, LARGEST_ACCOUNT_BYTES);
+    image->text = text;
+    *CU_APPEND(&image->arena, image->routines) =
+        (CuRoutine){.end = image->slot_count, .name = CU_TEXT("?"), .unnamed = true};
+    for (size_t i = 0; i < cu_syscall_count; i++)
+        add_syscall(image, cu_syscalls[i]);
+}
+
+void cu_close_blank_image(CuImage *image) {
+    if (image->text)
+        free(image->text->loaded);
+    cu_close_image(image);
+}
+
+void cu_fill_slot(const CuImage *blank, size_t slot, const char *instruction) {
+    char *to = memcpy(blank->text->loaded + slot * CU_SLOT_BYTES, instruction, CU_SLOT_BYTES);
+    uint32_t hash = cu_word32(to + 4);
+    if (cu_instruction(to).opcode != CU_OP_CALL)
+        return;
+    if (syscall_by_hash(blank, hash))
+        set_call(to, CALLS_SYSCALL, hash);
+    else
+        set_call(to, CALLS_FUNCTION, UINT64_MAX);
 }
 
 CuCallee cu_callee_of(const CuImage *image, size_t slot) {

@@ -10,6 +10,16 @@
  */
 bool cu_open_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size);
 
+/* Stands for a program whose file is not at hand: one function, with code of zeros to fill in. */
+void cu_open_blank_image(CuImage *image);
+void cu_close_blank_image(CuImage *image);
+/* Takes an instruction as a trace has it. The target of a call to a function is not kept. */
+void cu_fill_slot(const CuImage *blank, size_t slot, const char *instruction);
+
+static inline bool cu_is_blank_image(const CuImage *image) {
+    return !image->elf;
+}
+
 /* Where a call with an immediate goes. */
 typedef struct CuCallee {
     const CuSyscall *syscall;

@@ -45,8 +45,10 @@ class Suite:
         """Requires each test's profile of the demo program, built from traces, to add up to its last charge."""
         done = self.run(f'cu-ci test --profile --program "$SBF/demo.v0.so" -- {command} --test deposits')
         assert "could not be tied" not in done.err
-        records = (json.loads(line) for line in read(self.folder / ".cu/capture.ndjson.profiles").splitlines())
-        profiles = {record["test"].rpartition(" > ")[2]: record for record in records if record["type"] == "profile"}
+        lines = [json.loads(line) for line in read(self.folder / ".cu/capture.ndjson").splitlines()]
+        by_id = {line["cuProfile"]["id"]: line["cuProfile"] for line in lines if "cuProfile" in line}
+        profiles = {line["cuTest"].rpartition(" > ")[2]: by_id[call["profile"]]
+                    for line in lines for call in line.get("cuCalls", []) if call and "profile" in call}
         charges = (line.split("\t") for line in read("charged.tsv").splitlines())
         last = {name: int(units) for group, name, units in charges if group == "deposits"}
         assert {test: sum(function["self_units"] for function in profile["functions"])

@@ -83,25 +83,35 @@ def test_traces_of_a_test_suite_with_a_price_that_only_the_log_has():
         return f"test.log --program vault.so --traces {folder}"
 
     sh(f"cu-ci baseline save {trace('old', '')}")
-    kept = json.loads(read(".cu/baseline.json"))["records"][PROGRAM]["samples"]
-    assert [sum(sample["functions"].values()) for sample in kept] == [
+    baseline = json.loads(read(".cu/baseline.json"))
+    samples = baseline["records"][PROGRAM]["samples"]
+    kept = [baseline["profiles"][sample["profiles"][0]]["functions"] for sample in samples]
+    assert [sum(functions.values()) for functions in kept] == [
         units for program, units in own_units("test.log") if program == PROGRAM]
-    assert all("(unattributed)" in sample["functions"] for sample in kept)
+    assert all("(unattributed)" in functions for functions in kept)
     found = report(f"compare {trace('new', '^ 5')} --max-regression-units 0", 1).scenarios()
     assert changes(found[PROGRAM]) == [("accrue_interest", 200)]
     assert changes(found[named("copy")]) == [("accrue_interest", 300)]
 
+    # Version 2 kept the functions in each sample.
+    for sample, functions in zip(samples, kept):
+        sample.update(functions=functions, profiles=[])
+    baseline["records"][PROGRAM].pop("roster", None)
+    write(".cu/baseline.json", json.dumps(baseline))
+    found = report("compare test.log --program vault.so --traces new --max-regression-units 0", 1).scenarios()
+    assert changes(found[PROGRAM]) == [("accrue_interest", 200)]
+
 
 def test_profiles_that_disagree_on_a_frame_name_no_function():
-    def functions(edit):
+    def ids(edit):
         sh(f"(cu-trace --elf {DEMO} {TRACES} | jq -c '., (select(.type == \"profile\") | {edit})'; "
            f"cu-parse {LOG}) | {STAGES} | cu-render --format json > report.json")
         (sample,) = json.loads(read("report.json"))["scenarios"][0]["baseline_entry"]["samples"]
-        return sample.get("functions")
+        return sample.get("profiles")
 
-    assert functions(".")["hash > sol_sha256"] == 101
-    assert functions('.stacks[0].stack = "other"') is None
-    assert functions('.stacks[0].stack = "other" | .scenario = "another"') == functions(".")
+    assert len(ids(".")) == 1
+    assert ids('.stacks[0].stack = "other"') is None
+    assert ids('.stacks[0].stack = "other" | .total_units += 1') == ids(".")
 
 
 def test_the_size_limit_is_exact_and_needs_a_program():

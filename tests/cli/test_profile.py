@@ -10,7 +10,7 @@ import pool
 import pytest
 import sbf
 from github import github
-from harness import read, report, sh, validate, write
+from harness import STAGES, read, report, sh, validate, write
 from pool import SUITE, line_of
 from traces import derive
 
@@ -134,9 +134,10 @@ def test_profiles_are_named_and_count_their_calls(program):
     assert sum(each["calls"] * each["total_units"] for each in quotes) == charged(QUOTE)
     for each in quotes:
         assert sum(stack["units"] for stack in each["source_stacks"]) == each["total_units"]
-    folded = sh("cu-render --format folded < .cu/capture.ndjson.profiles").out
+    folded = sh(f"gzip < .cu/capture.ndjson | cu-parse | {STAGES} | cu-render --format folded").out
+    assert "entrypoint" in folded
     system_transfer = 150 if program is pool.RUST else 0
-    total = sum(int(line.split()[-1]) for line in folded.splitlines())
+    total = sum(each["calls"] * each["total_units"] for each in profiles(""))
     assert total == charged(QUOTE) + charged(DEPOSIT) - system_transfer
     sh(f"cu-ci test -- {SUITE}")
     assert not report("run").json().get("profiles")
@@ -255,12 +256,28 @@ def test_what_is_missing_is_named():
     assert "the source of pool is not in this folder" in sh(f"{there} --program ../hidden/pool.so -- {SUITE}").err
 
 
+def test_nothing_is_said_of_the_symbols_of_a_program_that_is_only_kept():
+    pool.C.create()
+    sh(f"mkdir fixtures && mv {pool.PROGRAM} fixtures && rm -r target")
+    write("pool.test.cjs", read("pool.test.cjs").replace("target/deploy/", "fixtures/"))
+    assert "symbols" not in record().err and profiles("::Deposit")
+    assert "pool has no symbols" in record("--program fixtures/pool.so").err
+
+
+def test_a_released_capture_keeps_the_profiles_beside_it():
+    sh("cp $FIXTURES/stored/capture-1.ndjson* .")
+    kept = sh("cat capture-1.ndjson.profiles").records("profile")
+    found = report("run capture-1.ndjson").json()["profiles"]
+    assert sorted((each["scenario"].split("::")[1], each["calls"], each["source_lines"]) for each in found) == [
+        (name, len(each["frames"]), each["source_lines"]) for name, each in zip(("Deposit", "Quote"), kept)]
+
+
 def test_a_call_that_runs_out_of_units_has_the_total_that_was_charged():
     pool.C.create()
     write("fees.h", read("fees.h").replace("BASIS_POINTS;", "BASIS_POINTS;\n for (volatile int i = 0;; i++) {}"))
     pool.C.build()
     record(code=None)
-    (profile,) = (each for each in sh("cat .cu/capture.ndjson.profiles").records("profile") if each.get("stopped"))
+    (profile,) = (each for each in sh("cu-parse .cu/capture.ndjson").records("profile") if each.get("stopped"))
     assert profile["total_units"] == sum(stack["units"] for stack in profile["source_stacks"]) == 200_000
     assert profile["source_lines"][0]["line"] == line_of("fees.h", "volatile")
 
@@ -270,7 +287,7 @@ def test_a_fault_is_charged_the_rest_of_the_budget():
     write("fees.h", read("fees.h").replace("BASIS_POINTS;", "BASIS_POINTS + *(volatile u64 *)amount;"))
     pool.C.build()
     record(code=None)
-    (profile,) = (each for each in sh("cat .cu/capture.ndjson.profiles").records("profile") if each.get("stopped"))
+    (profile,) = (each for each in sh("cu-parse .cu/capture.ndjson").records("profile") if each.get("stopped"))
     assert profile["total_units"] == 200_000 == profile["steps"] + 100 + profile["unattributed_units"]
 
 

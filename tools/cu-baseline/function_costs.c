@@ -4,78 +4,6 @@
 #include "model/function_costs.h"
 #include "record/records_binary.h"
 
-typedef struct Join {
-    CuArena *arena;
-    const CuProfiles *profiles;
-    CuText scenario;
-    const CuProfile *first;
-    CuNamedCosts costs;
-} Join;
-
-static bool agree(const CuNamedCosts *a, const CuNamedCosts *b) {
-    for (size_t i = 0; a->count == b->count && i < a->count; i++)
-        if (a->items[i].units != b->items[i].units || !cu_equal(a->items[i].name, b->items[i].name))
-            return false;
-    return a->count == b->count;
-}
-
-/* 0 for a profile that is not of this frame. */
-static int fitness(const Join *join, const CuProfile *profile, const CuFrame *frame) {
-    if (!cu_equal(profile->program_id, frame->program_id) || !frame->self_units.known ||
-        profile->total_units != frame->self_units.value)
-        return 0;
-    return !profile->scenario.length ? 1 : cu_equal(profile->scenario, join->scenario) ? 2 : 0;
-}
-
-static bool add_frame(Join *join, const CuFrame *frame) {
-    bool traced = false;
-    int best = 0;
-    CU_EACH (const CuProfile, profile, *join->profiles) {
-        traced |= cu_equal(profile->program_id, frame->program_id);
-        best = fitness(join, profile, frame) > best ? fitness(join, profile, frame) : best;
-    }
-    const CuProfile *chosen = NULL;
-    CuNamedCosts costs = {0};
-    CU_EACH (const CuProfile, profile, *join->profiles) {
-        if (!best || fitness(join, profile, frame) != best)
-            continue;
-        CuNamedCosts these = cu_costs_by_function(join->arena, profile);
-        if (chosen && !agree(&costs, &these))
-            return false;
-        chosen = profile;
-        costs = these;
-    }
-    if (!chosen)
-        return !traced;
-    join->first = join->first ? join->first : chosen;
-    CU_EACH (CuNamedCost, cost, costs) {
-        if (!cu_equal(chosen->program, join->first->program))
-            cost->name =
-                cu_format(join->arena, "%.*s: %.*s", CU_SHOW(chosen->program), CU_SHOW(cost->name));
-        *CU_APPEND(join->arena, join->costs) = *cost;
-    }
-    return true;
-}
-
-static bool add_frames(Join *join, const CuFrames *frames) {
-    CU_EACH (const CuFrame, frame, *frames)
-        if (!add_frame(join, frame) || !add_frames(join, &frame->children))
-            return false;
-    return true;
-}
-
-CuCosts cu_function_costs(CuArena *arena, const CuProfiles *profiles, CuText scenario,
-                          const CuTransaction *sample) {
-    Join join = {.arena = arena, .profiles = profiles, .scenario = scenario};
-    if (!profiles->count || !add_frames(&join, &sample->instructions))
-        return (CuCosts){0};
-    cu_sum_costs_by_name(&join.costs);
-    CuCosts kept = {0};
-    CU_EACH (const CuNamedCost, cost, join.costs)
-        *CU_APPEND(arena, kept) = (CuCost){cost->name, cost->units};
-    return kept;
-}
-
 static const CuProfile *find_profile(const CuProfiles *profiles, CuText id) {
     CU_EACH (const CuProfile, profile, *profiles)
         if (cu_equal(profile->id, id))
@@ -129,6 +57,18 @@ static bool gather_before(CuArena *arena, const CuCodePair *pair, CuKeptProfiles
     return found->count > 0;
 }
 
+/* Version 2 kept one list for a sample, which names every program but the first. */
+static bool gather_version_2(CuArena *arena, const CuCodePair *pair, const CuProfiles *after,
+                             CuKeptProfiles *found) {
+    if (pair->before->count || !pair->old_functions || !pair->old_functions->count)
+        return false;
+    CuKeptProfile kept = {.program = after->count ? after->items[0].program : (CuText){0}};
+    CU_EACH (const CuCost, cost, *pair->old_functions)
+        *CU_APPEND(arena, kept.functions) = (CuNamedCost){cost->path, cost->units};
+    *CU_APPEND(arena, *found) = kept;
+    return true;
+}
+
 static bool gather_after(CuArena *arena, const CuCodePair *pair, CuProfiles *found) {
     CU_EACH (const CuText, id, *pair->after) {
         const CuProfile *profile = find_profile(pair->profiles, *id);
@@ -143,8 +83,9 @@ void cu_blame_code(CuArena *arena, const CuCodePair *pair, CuBlames *functions, 
                    CuTexts *notes) {
     CuKeptProfiles before = {0};
     CuProfiles after = {0};
-    bool was_traced = gather_before(arena, pair, &before);
     bool is_traced = gather_after(arena, pair, &after);
+    bool was_traced =
+        gather_before(arena, pair, &before) || gather_version_2(arena, pair, &after, &before);
     if (was_traced && !is_traced)
         cu_add_remark(arena, notes,
                       "no functions: this run has no trace that is certain to be of this sample");
@@ -168,4 +109,10 @@ void cu_blame_code(CuArena *arena, const CuCodePair *pair, CuBlames *functions, 
                                                   .baseline_units = row->baseline_units,
                                                   .current_units = row->current_units};
     *code = cu_code_change(arena, &before, &after);
+}
+
+CuCosts cu_function_costs(CuArena *arena, const CuProfiles *profiles, CuText scenario,
+                          const CuTransaction *sample) {
+    (void)arena, (void)profiles, (void)scenario, (void)sample;
+    return (CuCosts){0};
 }

@@ -1,4 +1,4 @@
-/* Joins a sample, which comes from a log, to the profiles of its frames, which come from traces. */
+/* The profiles that a baseline keeps, and what changed between those of two samples. */
 #ifndef CU_FUNCTION_COSTS_H
 #define CU_FUNCTION_COSTS_H
 
@@ -7,14 +7,7 @@
 #include <cu/binary.h>
 #include <cu/scenario.h>
 
-/*
- * The own CU of each function in the sample, sorted by name. A syscall is `CALLER > SYSCALL`, and
- * the functions of any program but the first that was traced start with `PROGRAM: `.
- *
- * A trace records no order or parent, so a frame takes the profile with its program id and own CU,
- * and that of the same scenario before any other. The result is empty when a frame of a traced
- * program has no such profile, or has several that disagree.
- */
+/* Only until entry.c has stopped calling it. */
 CuCosts cu_function_costs(CuArena *arena, const CuProfiles *profiles, CuText scenario,
                           const CuTransaction *sample);
 
@@ -31,6 +24,7 @@ typedef struct CuCodePair {
     const CuTexts *before;
     const CuProfiles *profiles;
     const CuTexts *after;
+    const CuCosts *old_functions; /* what a baseline of version 2 has in place of `before` */
 } CuCodePair;
 
 /*

@@ -1,4 +1,4 @@
-/* Ties profiles to the samples that they are of, which names them and counts their calls. */
+/* Names each profile after the scenarios whose frames have its id, and counts those calls. */
 #ifndef CU_PROFILE_USES_H
 #define CU_PROFILE_USES_H
 
@@ -15,8 +15,7 @@ typedef struct CuProfileUses {
     CuArena scratch;
     CU_LIST(CuHeldProfile *) held;
     CU_LIST(CuProfile *) uses; /* shallow copies, each with a scenario, a test and its calls */
-    CuMap by_frame;            /* the profiles that name their calls in a recording */
-    CuMap by_cost;             /* the others, by program id and own CU */
+    CuMap by_id;               /* with the program id */
     CuMap uses_by_key;         /* by scenario, program id and profile id */
 } CuProfileUses;
 
@@ -24,8 +23,7 @@ void cu_hold_profile(CuProfileUses *uses, const CuProfile *profile);
 
 /*
  * Counts one sample, whose `frames` are of `transaction`, and returns the ids of its profiles. They
- * live as long as `uses`. A profile that does not name its calls is taken by the frames with its
- * program id and own CU, unless another such profile disagrees with it.
+ * live as long as `uses`.
  */
 CuTexts cu_use_profiles(CuProfileUses *uses, CuText scenario, const CuTransaction *transaction,
                         const CuFrames *frames);

@@ -4,12 +4,10 @@
 #include "cli/sibling.h"
 #include "cu-bench/options.h"
 #include "io/output.h"
-#include "io/paths.h"
 #include "io/trace_folder.h"
 #include "record/stream.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -26,17 +24,6 @@ static const CuOption binary_options[] = {
 };
 const CuOptionGroup cu_binary_options =
     CU_OPTION_GROUP("Programs and traces", BinarySettings, binary_options);
-
-typedef struct ProfileSettings {
-    bool profile;
-} ProfileSettings;
-
-static const CuOption profile_options[] = {
-    CU_OPTION("profile", NULL, ProfileSettings, profile,
-              "Trace the run, to report and keep the cost of each function and source line."),
-};
-const CuOptionGroup cu_profile_options =
-    CU_OPTION_GROUP("Function costs", ProfileSettings, profile_options);
 
 /* The bench's --program may also say where to load the file: NAME=FILE. */
 static CuTexts benched_files(CuArena *arena, const CuBenchSettings *bench) {
@@ -69,10 +56,6 @@ static CuText traces_of(CuArena *arena, CuText capture) {
     return cu_join(arena, capture, CU_TEXT(".traces"));
 }
 
-bool cu_wants_profile(const CuInvocation *invocation) {
-    return ((const ProfileSettings *)cu_settings(invocation, &cu_profile_options))->profile;
-}
-
 static bool remove_file(CuContext *context, const char *path) {
     return unlink(path) == 0 || errno == ENOENT ||
            cu_fail(context, CU_EXIT_DATA, "cannot remove %s: %s", path, strerror(errno));
@@ -101,66 +84,15 @@ static CuTexts start_arguments(CuInvocation *invocation, const char *name,
     return arguments;
 }
 
-CuText cu_profiles_path(CuArena *arena, CuText capture) {
-    return cu_join(arena, capture, CU_TEXT(".profiles"));
-}
-
-static bool make_queue(CuContext *context, CuArena *arena, CuText *queue) {
-    *queue = cu_make_temporary_folder(context, arena, "cu-traces");
-    if (!queue->data)
-        return false;
-    if (mkdir(cu_join(arena, *queue, CU_TEXT(CU_RUNNING_TRACES)).data, S_IRWXU) == 0 &&
-        mkdir(cu_join(arena, *queue, CU_TEXT(CU_READY_TRACES)).data, S_IRWXU) == 0 &&
-        setenv(CU_TRACE_QUEUE, queue->data, true) == 0)
-        return true;
-    return cu_fail(context, CU_EXIT_DATA,
-                   "cannot prepare %s for the traces: %s; set TMPDIR to another folder",
-                   queue->data, strerror(errno));
-}
-
-bool cu_begin_profiling(CuInvocation *invocation, CuText capture, CuText project,
-                        CuProfiling *profiling) {
-    CuContext *context = invocation->context;
-    CuArena *arena = invocation->arena;
-    CuText path = cu_profiles_path(arena, capture);
-    *profiling = (CuProfiling){0};
-    if (!remove_file(context, path.data))
-        return false;
+void cu_pass_profile_options(CuInvocation *invocation, CuTexts *recorder) {
     if (!cu_wants_profile(invocation))
-        return true;
-    if (!make_queue(context, arena, &profiling->queue) ||
-        !cu_new_file(context, &profiling->file, path.data))
-        return false;
-    CuTexts command = start_arguments(invocation, "cu-trace", &cu_price_options);
-    cu_add_remark(arena, &command, "--queue=%s", profiling->queue.data);
-    cu_add_remark(arena, &command, "--log=%.*s", CU_SHOW(capture));
-    cu_add_remark(arena, &command, "--project=%.*s", CU_SHOW(project));
+        return;
+    cu_pass_options(invocation, &cu_profile_options, recorder);
+    cu_pass_options(invocation, &cu_symbol_options, recorder);
+    cu_pass_options(invocation, &cu_price_options, recorder);
     CuTexts programs = cu_list_programs(invocation);
     CU_EACH (const CuText, program, programs)
-        cu_add_remark(arena, &command, "--elf=%s", program->data);
-    CuChildStreams streams = {CU_PIPE, profiling->file.descriptor, STDERR_FILENO};
-    profiling->command = command;
-    profiling->started = cu_start_sibling(context, &profiling->child, &command, streams);
-    if (!profiling->started)
-        cu_abandon_file(&profiling->file);
-    return profiling->started;
-}
-
-static bool keep_profiles(CuInvocation *invocation, CuProfiling *profiling) {
-    /* The end of its input tells cu-trace that the capture is whole. */
-    if (cu_finish_sibling(invocation->context, &profiling->child, &profiling->command))
-        return cu_commit_file(invocation->context, &profiling->file);
-    cu_abandon_file(&profiling->file);
-    return false;
-}
-
-bool cu_end_profiling(CuInvocation *invocation, CuProfiling *profiling) {
-    bool ok = !profiling->started || keep_profiles(invocation, profiling);
-    if (profiling->queue.data) {
-        unsetenv(CU_TRACE_QUEUE);
-        cu_remove_tree(profiling->queue.data);
-    }
-    return ok;
+        cu_add_remark(invocation->arena, recorder, "--program=%s", program->data);
 }
 
 static bool push_output(CuInvocation *invocation, CuTexts arguments, const CuTexts *operands,
@@ -241,7 +173,7 @@ bool cu_push_binaries(CuInvocation *invocation, const CuTexts *captures, CuStage
         return push_profiles(invocation, &programs, &flags->traces, captures, sink);
     }
     CU_EACH (CuText, capture, *captures) {
-        if (!push_kept_profiles(invocation->context, cu_profiles_path(arena, *capture), sink))
+        if (!push_kept_profiles(invocation->context, cu_old_profiles_of(arena, *capture), sink))
             return false;
         CuText folder = traces_of(arena, *capture);
         if (cu_file_exists(cu_program_list_in(arena, folder)) &&

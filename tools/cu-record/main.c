@@ -1,13 +1,18 @@
 /* cu-record: runs a test command with the hooks in its environment, and writes the capture. */
 #include "capture.h"
+#include "cli/debug_builds.h"
 #include "cli/program.h"
 #include "cli/sibling.h"
+#include "cli/symbol_options.h"
+#include "cli/tracing.h"
 #include "explain.h"
 #include "io/output.h"
 #include "io/paths.h"
+#include "io/trace_folder.h"
 #include "options.h"
 #include "rust/wrapper.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -20,6 +25,17 @@ static const CuOption output_flags[] = {
               "Write the capture to this file, which appears whole or not at all."),
 };
 static const CuOptionGroup output_options = CU_OPTION_GROUP("Output", OutputSettings, output_flags);
+
+typedef struct ProgramSettings {
+    CuTexts files;
+} ProgramSettings;
+
+static const CuOption program_flags[] = {
+    CU_OPTION("program", "FILE", ProgramSettings, files,
+              "With --profile, a .so file that the tests load from outside this folder."),
+};
+static const CuOptionGroup program_options =
+    CU_OPTION_GROUP("Programs", ProgramSettings, program_flags);
 
 static void set_variable(const char *name, const char *value) {
     if (!value)
@@ -86,19 +102,37 @@ static bool record(CuInvocation *invocation, CuRecording *recording, int output)
     cu_remove_tree(folder.data);
     if (ok)
         cu_explain_recording(context, recording, &spool);
+    if (cu_wants_profile(invocation))
+        signal(SIGPIPE, SIG_IGN); /* so that the queue is removed if cu-trace has failed */
     ok = ok && cu_write_capture(context, recording, &spool, output);
     cu_free_spool(&spool);
     return ok;
+}
+
+static bool record_and_profile(CuInvocation *invocation, CuRecording *recording, int output) {
+    if (!cu_wants_profile(invocation))
+        return record(invocation, recording, output);
+    const ProgramSettings *programs = cu_settings(invocation, &program_options);
+    CuTracing tracing;
+    cu_ask_for_debug_builds();
+    bool ok =
+        cu_begin_tracing(invocation, &(CuTracingJob){.programs = programs->files, .output = output},
+                         &tracing) &&
+        record(invocation, recording, tracing.child.input);
+    return cu_end_tracing(invocation, &tracing) && ok;
 }
 
 static bool record_to_file(CuInvocation *invocation, CuRecording *recording, const char *path) {
     CuNewFile file;
     if (!cu_new_file(invocation->context, &file, path))
         return false;
-    if (record(invocation, recording, file.descriptor))
-        return cu_commit_file(invocation->context, &file);
-    cu_abandon_file(&file);
-    return false;
+    if (!record_and_profile(invocation, recording, file.descriptor)) {
+        cu_abandon_file(&file);
+        return false;
+    }
+    /* Those are of the capture that this one replaces. */
+    unlink(cu_old_profiles_of(invocation->arena, cu_text(path)).data);
+    return cu_commit_file(invocation->context, &file);
 }
 
 static bool run(CuInvocation *invocation) {
@@ -118,7 +152,7 @@ static bool run(CuInvocation *invocation) {
     if (output->path.length && !cu_is(output->path, "-"))
         ok = record_to_file(invocation, &recording, output->path.data);
     else
-        ok = record(invocation, &recording, STDOUT_FILENO);
+        ok = record_and_profile(invocation, &recording, STDOUT_FILENO);
     if (ok)
         context->exit = (CuExit)recording.exit_code;
     return ok;
@@ -129,7 +163,8 @@ static const CuCommand program = {
     .operands = "-- COMMAND...",
     .summary = "Run a test command with seeded keys, and write each transaction that its tests "
                "send, with the test's name, its logs and its cost.",
-    .groups = {&output_options, &cu_seed_options},
+    .groups = {&output_options, &cu_seed_options, &cu_profile_options, &program_options,
+               &cu_symbol_options, &cu_price_options},
     .run = run,
 };
 

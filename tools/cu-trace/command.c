@@ -1,9 +1,9 @@
 #include "command.h"
 
 #include "cli/symbol_options.h"
+#include "cli/tracing.h"
 #include "io/output.h"
 #include "io/trace_folder.h"
-#include "options.h"
 #include "profiler.h"
 #include "queue.h"
 #include "record/stream.h"
@@ -17,6 +17,7 @@ typedef struct Inputs {
     CuTexts logs;
     CuText project;
     CuText queue;
+    bool luck_only;
 } Inputs;
 
 static const CuOption input_options[] = {
@@ -28,8 +29,10 @@ static const CuOption input_options[] = {
     CU_OPTION("project", "DIR", Inputs, project,
               "The folder that has the programs' source. The default is the current one."),
     CU_OPTION("queue", "DIR", Inputs, queue,
-              "Fold a recording's traces as they come here, until standard input ends. `cu-ci test "
-              "--profile` uses it."),
+              "Fold a recording's traces as they come here, and add what they show to the capture "
+              "on standard input."),
+    CU_OPTION("luck-only", NULL, Inputs, luck_only,
+              "With --queue, add each call's searches and luck, and no profiles."),
 };
 static const CuOptionGroup input_group = CU_OPTION_GROUP("Inputs", Inputs, input_options);
 
@@ -48,22 +51,23 @@ static bool read_program_list(CuInvocation *invocation, CuText folder, CuTexts *
     return true;
 }
 
+static CuProfilingJob describe_job(const CuInvocation *invocation) {
+    const Inputs *inputs = cu_settings(invocation, &input_group);
+    const CuSymbolSettings *symbols = cu_settings(invocation, &cu_symbol_options);
+    const CuPriceSettings *prices = cu_settings(invocation, &cu_price_options);
+    return (CuProfilingJob){.programs = &inputs->programs,
+                            .symbols = &symbols->files,
+                            .folders = &invocation->operands,
+                            .logs = &inputs->logs,
+                            .project = cu_or(inputs->project, CU_TEXT(".")),
+                            .legacy_cpi_price = prices->legacy_cpi_price,
+                            .luck_only = inputs->luck_only};
+}
+
 static bool profile(CuInvocation *invocation, CuStage *sink) {
     CuContext *context = invocation->context;
     Inputs *inputs = cu_settings(invocation, &input_group);
-    const CuSymbolSettings *symbols = cu_settings(invocation, &cu_symbol_options);
-    const CuPriceSettings *prices = cu_settings(invocation, &cu_price_options);
-    CuProfilingJob job = {.programs = &inputs->programs,
-                          .symbols = &symbols->files,
-                          .folders = &invocation->operands,
-                          .logs = &inputs->logs,
-                          .project = cu_or(inputs->project, CU_TEXT(".")),
-                          .legacy_cpi_price = prices->legacy_cpi_price};
-    if (inputs->queue.data && inputs->logs.count != 1)
-        return cu_fail(context, CU_EXIT_USAGE,
-                       "--queue needs the recording's capture as its one --log");
-    if (inputs->queue.data)
-        return cu_profile_queue(context, &job, inputs->queue, sink);
+    CuProfilingJob job = describe_job(invocation);
     CuText usual_folder = cu_text(getenv("SBF_TRACE_DIR"));
     if (!invocation->operands.count && usual_folder.length)
         *CU_APPEND(invocation->arena, invocation->operands) = usual_folder;
@@ -98,6 +102,15 @@ static bool draw(CuInvocation *invocation) {
 }
 
 static bool run(CuInvocation *invocation) {
+    const Inputs *inputs = cu_settings(invocation, &input_group);
+    CuProfilingJob job = describe_job(invocation);
+    if (inputs->queue.data && (inputs->logs.count || invocation->operands.count))
+        return cu_fail(invocation->context, CU_EXIT_USAGE,
+                       "--queue reads the capture on standard input, and takes no --log or folder");
+    if (inputs->queue.data)
+        return cu_filter_capture(invocation->context, &job, inputs->queue);
+    if (inputs->luck_only)
+        return cu_fail(invocation->context, CU_EXIT_USAGE, "--luck-only needs --queue");
     if (isatty(STDOUT_FILENO))
         return draw(invocation);
     CuWriter writer;

@@ -7,7 +7,7 @@
 enum { LEGACY_UNITS = 1000, BILLED_META_BYTES = 34, BILLED_INFO_BYTES = 80, MAX_ACCOUNTS = 255 };
 
 /* In the program's input, an account's data length follows its key, owner and lamports. */
-enum { INPUT_REGION = 4, KEY_TO_LENGTH = 72 };
+enum { KEY_TO_LENGTH = 72 };
 
 /* Offsets in an instruction, an account meta and an account info, in C and in Rust. */
 typedef struct Layout {
@@ -140,7 +140,7 @@ static void set_length(const Cpi *cpi, const Account *resized, CuCount length) {
     for (const Account *account = cpi->accounts; account < cpi->accounts + cpi->count; account++) {
         if (account != resized && !same_place(account->key, resized->key))
             continue;
-        bool in_input = account->key.value / CU_REGION_BYTES == INPUT_REGION;
+        bool in_input = account->key.value / CU_REGION_BYTES == CU_INPUT_REGION;
         CuCount places[] = {account->length_at, {account->key.value + KEY_TO_LENGTH, in_input}};
         for (size_t i = 0; i < CU_LENGTH(places); i++)
             if (places[i].known && length.known)

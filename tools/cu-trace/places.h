@@ -20,10 +20,11 @@ typedef struct CuPlace {
     CuText syscall; /* the one that it calls, if any */
 } CuPlace;
 
-/* Set the first two members, and leave the rest zero. */
+/* Set the first three members, and leave the rest zero. */
 typedef struct CuPlaces {
     const CuBuild *build;
     CuProject *project;
+    bool is_third_party; /* the project has the file, and does not build it */
     CuArena arena;
     CuDebugInfo *debug_info; /* NULL when there is none, and until the first place is asked for */
     CuPlace **by_slot;

@@ -2,22 +2,22 @@
 
 #include "base/figures.h"
 #include "base/number.h"
+#include "distinct.h"
 #include "files.h"
-#include "ledger.h"
-#include "record/records.h"
+#include "join.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
-typedef struct Trace {
-    CuTrace trace;
-    CuLedger *ledger; /* may be NULL */
-} Trace;
-
-/* A profile that waits to learn how many of the log's calls have no trace of their own. */
-typedef struct Repeated {
-    CuProfile *profile;
-    const CuCallCount *count;
-} Repeated;
+/* The distinct calls in some logs, and the traces that those logs are for. */
+typedef struct Batch {
+    CuStage stage;
+    CuArena arena;
+    CuArena scratch;
+    CuMap calls_by_key;
+    CuLoggedCalls calls;
+    CuOffers offers;
+} Batch;
 
 typedef struct Profiler {
     CuContext *context;
@@ -25,37 +25,76 @@ typedef struct Profiler {
     CuStage *sink;
     CuArena arena;
     CuTracer tracer;
-    CU_LIST(CuLedger *) ledgers;
-    CU_LIST(Trace *) open; /* waiting until the sure ones have claimed their frames */
-    CU_LIST(Repeated) repeated;
+    CuDistinctTraces traces;
     uint64_t profiled;
     uint64_t skipped;
     CuText first_skipped;
 } Profiler;
 
-static bool write_profile(Profiler *profiler, Trace *trace, CuCount logged) {
-    CuProfile profile = cu_profile_of(&trace->trace.arena, &trace->trace, logged);
-    const CuCallCount *count = logged.known ? cu_count_trace(trace->ledger, &profile) : NULL;
-    if (!count || count->frames == 1 || count->traces > 1)
-        return cu_push(profiler->sink, CU_RECORD_PROFILE, &profile);
-    *CU_APPEND(&profiler->arena, profiler->repeated) =
-        (Repeated){cu_clone(&profiler->arena, &cu_profile_shape, &profile), count};
-    return true;
-}
-
-static bool write_repeated(Profiler *profiler) {
-    CU_EACH (const Repeated, repeated, profiler->repeated) {
-        repeated->profile->calls =
-            1 + cu_subtract(repeated->count->frames, repeated->count->traces);
-        if (!cu_push(profiler->sink, CU_RECORD_PROFILE, repeated->profile))
-            return false;
+static void count_call(Batch *batch, const CuLoggedCall *call) {
+    CuArena *arena = &batch->arena;
+    cu_arena_reset(&batch->scratch);
+    CuText key = cu_format(&batch->scratch, "%" PRIu64 " %d %.*s %.*s", call->units, call->failed,
+                           CU_SHOW(call->program_id), CU_SHOW(call->scenario));
+    CuLoggedCall *kept = cu_map_get(&batch->calls_by_key, key);
+    if (!kept) {
+        kept = *CU_APPEND(arena, batch->calls) = CU_NEW(arena, CuLoggedCall);
+        *kept = *call;
+        kept->program_id = cu_copy(arena, call->program_id);
+        kept->scenario = cu_copy(arena, call->scenario);
+        cu_map_put(&batch->calls_by_key, cu_copy(arena, key), kept);
     }
+    kept->times++;
+}
+
+static void count_calls(Batch *batch, const CuTransaction *transaction, const CuFrames *frames) {
+    CU_EACH (const CuFrame, frame, *frames) {
+        CuLoggedCall call;
+        if (cu_read_call(transaction, frame, &call))
+            count_call(batch, &call);
+        count_calls(batch, transaction, &frame->children);
+    }
+}
+
+static bool collect(CuStage *stage, CuRecord *record) {
+    if (record->type == CU_RECORD_TRANSACTION)
+        count_calls((Batch *)stage, record->transaction, &record->transaction->instructions);
     return true;
 }
 
-static void free_trace(Trace *trace) {
-    cu_free_trace(&trace->trace);
-    free(trace);
+static bool read_logs(CuContext *context, const CuTexts *logs, Batch *batch) {
+    batch->stage = (CuStage){.push = collect, .context = context};
+    return cu_read_transactions(context, logs, &batch->stage);
+}
+
+static void free_batch(Batch *batch) {
+    cu_map_free(&batch->calls_by_key);
+    cu_arena_free(&batch->scratch);
+    cu_arena_free(&batch->arena);
+}
+
+static bool write_profile(Profiler *profiler, const CuOffer *offer, CuCount logged,
+                          uint64_t calls) {
+    CuArena arena = {0};
+    CuProfile profile = cu_profile_of(&arena, offer->trace, logged);
+    profile.scenario = offer->scenario;
+    profile.calls = calls > 1 ? calls : 0;
+    bool ok = cu_push(profiler->sink, CU_RECORD_PROFILE, &profile);
+    cu_arena_free(&arena);
+    return ok;
+}
+
+static bool write_batch(Profiler *profiler, Batch *batch) {
+    bool ok = true;
+    cu_join_calls(&batch->calls, &batch->offers);
+    CU_EACH (const CuOffer, offer, batch->offers) {
+        CU_EACH (CuLoggedCall *const, call, batch->calls)
+            if ((*call)->offer == offer)
+                ok = ok && write_profile(profiler, offer, cu_count((*call)->units), (*call)->times);
+        if (!offer->taken)
+            ok = ok && write_profile(profiler, offer, (CuCount){0}, offer->files);
+    }
+    return ok;
 }
 
 static void skip_trace(Profiler *profiler, CuText stem, const CuProfile *profile) {
@@ -65,91 +104,50 @@ static void skip_trace(Profiler *profiler, CuText stem, const CuProfile *profile
             cu_copy(&profiler->arena, cu_or(profile->program_id, profile->trace));
 }
 
-static bool profile_trace(Profiler *profiler, CuText stem, CuText scenario, CuLedger *ledger) {
-    Trace *trace = cu_allocate(1, sizeof *trace);
-    const CuTraced *traced = &trace->trace.traced;
-    CuProfile *profile = &trace->trace.profile;
-    trace->ledger = ledger;
-    bool ok = cu_read_trace(profiler->context, &profiler->tracer, stem, &trace->trace);
-    profile->scenario = scenario;
-    if (trace->trace.program)
-        profiler->profiled++;
-    if (ok && !trace->trace.program) {
-        skip_trace(profiler, stem, profile);
-    } else if (ok && !ledger) {
-        ok = write_profile(profiler, trace, (CuCount){0});
-    } else if (ok && !traced->unknown_price && !traced->unknown_tries &&
-               cu_claim_frame(ledger, profile, traced->calls.units)) {
-        ok = write_profile(profiler, trace, cu_count(traced->calls.units));
-    } else if (ok) {
-        *CU_APPEND(&profiler->arena, profiler->open) = trace;
+/* With no log to wait for, `batch` is NULL and the profile is written at once. */
+static bool profile_trace(Profiler *profiler, CuText stem, CuText scenario, Batch *batch) {
+    CuOffer offer = {.trace = cu_allocate(1, sizeof(CuTrace)), .scenario = scenario};
+    bool ok = cu_read_trace(profiler->context, &profiler->tracer, stem, offer.trace);
+    bool is_wanted = ok && offer.trace->program;
+    profiler->profiled += is_wanted;
+    if (is_wanted && batch) {
+        offer.trace = cu_keep_trace(&profiler->traces, offer.trace);
+        cu_offer_trace(&batch->arena, &batch->offers, offer);
         return true;
     }
-    free_trace(trace);
+    if (is_wanted)
+        ok = write_profile(profiler, &offer, (CuCount){0}, 1);
+    else if (ok)
+        skip_trace(profiler, stem, &offer.trace->profile);
+    cu_free_trace(offer.trace);
+    free(offer.trace);
     return ok;
 }
 
-static int most_expensive_first(const void *a, const void *b) {
-    const CuTrace *left = &(*(Trace *const *)a)->trace;
-    const CuTrace *right = &(*(Trace *const *)b)->trace;
-    int order = cu_order(right->units, left->units);
-    order = order ? order : cu_compare(left->profile.scenario, right->profile.scenario);
-    return order ? order : cu_compare(left->profile.trace, right->profile.trace);
-}
-
-/* Runs that differ only in their keys leave several traces, and one cost in the ledger. */
-static bool are_alike(const CuTrace *a, const CuTrace *b) {
-    return a->units == b->units && a->traced.steps == b->traced.steps &&
-           a->traced.stopped == b->traced.stopped && a->traced.last_units == b->traced.last_units &&
-           cu_equal(a->profile.program_id, b->profile.program_id) &&
-           cu_equal(a->profile.scenario, b->profile.scenario);
-}
-
-/* A frame costs at least what its trace shows, so the largest trace fits the fewest frames. */
-static bool settle_open_traces(Profiler *profiler) {
-    CU_SORT(profiler->open, most_expensive_first);
-    const Trace *previous = NULL;
-    CuCount logged = {0};
-    CU_EACH (Trace *, item, profiler->open) {
-        Trace *trace = *item;
-        if (!previous || previous->ledger != trace->ledger ||
-            !are_alike(&previous->trace, &trace->trace))
-            logged = cu_claim_only_fit(trace->ledger, &trace->trace);
-        if (!write_profile(profiler, trace, logged))
-            return false;
-        previous = trace;
-    }
-    return true;
-}
-
-static CuLedger *read_ledger(Profiler *profiler, CuContext *context, const CuTexts *logs) {
-    CuLedger *ledger = CU_NEW(&profiler->arena, CuLedger);
-    *CU_APPEND(&profiler->arena, profiler->ledgers) = ledger;
-    return cu_read_ledger(context, ledger, logs) ? ledger : NULL;
-}
-
 /* A folder's scenario and logs stand for those of the folders in it, until one has its own. */
-static bool walk(Profiler *profiler, CuText path, CuText scenario, CuLedger *ledger) {
+static bool walk(Profiler *profiler, CuText path, CuText scenario, Batch *batch) {
     CuArena *arena = &profiler->arena;
     CuTraceFolder folder;
     if (!cu_list_traces(profiler->context, arena, path, &folder) ||
         !cu_read_label(profiler->context, arena, cu_join(arena, path, CU_TEXT("/scenario")),
                        &scenario))
         return false;
+    Batch own = {0};
     if (folder.logs.count && !profiler->job->logs->count) {
         /* Nobody asked for these, and they may be logs of anything. */
         CuContext attempt = {0};
-        ledger = read_ledger(profiler, &attempt, &folder.logs);
-        if (!ledger)
+        batch = read_logs(&attempt, &folder.logs, &own) ? &own : NULL;
+        if (!batch)
             cu_note(profiler->context, CU_NOTE, "no log settles the totals: %s", attempt.message);
     }
+    bool ok = true;
     CU_EACH (const CuText, stem, folder.stems)
-        if (!profile_trace(profiler, *stem, scenario, ledger))
-            return false;
+        ok = ok && profile_trace(profiler, *stem, scenario, batch);
     CU_EACH (const CuText, inner, folder.folders)
-        if (!walk(profiler, *inner, scenario, ledger))
-            return false;
-    return true;
+        ok = ok && walk(profiler, *inner, scenario, batch);
+    ok = ok && write_batch(profiler, &own);
+    free_batch(&own);
+    return ok;
 }
 
 static bool report_skipped(const Profiler *profiler) {
@@ -177,14 +175,13 @@ static bool report_skipped(const Profiler *profiler) {
 
 static bool profile_all(Profiler *profiler) {
     const CuProfilingJob *job = profiler->job;
-    CuLedger *ledger =
-        job->logs->count ? read_ledger(profiler, profiler->context, job->logs) : NULL;
-    if (job->logs->count && !ledger)
-        return false;
+    Batch batch = {0};
+    bool ok = !job->logs->count || read_logs(profiler->context, job->logs, &batch);
     CU_EACH (const CuText, folder, *job->folders)
-        if (!walk(profiler, *folder, (CuText){0}, ledger))
-            return false;
-    return settle_open_traces(profiler) && write_repeated(profiler) && report_skipped(profiler);
+        ok = ok && walk(profiler, *folder, (CuText){0}, job->logs->count ? &batch : NULL);
+    ok = ok && write_batch(profiler, &batch) && report_skipped(profiler);
+    free_batch(&batch);
+    return ok;
 }
 
 bool cu_profile_traces(CuContext *context, const CuProfilingJob *job, CuStage *sink) {
@@ -192,10 +189,7 @@ bool cu_profile_traces(CuContext *context, const CuProfilingJob *job, CuStage *s
     cu_open_tracer(&profiler.tracer, job);
     bool ok = cu_take_given_programs(context, &profiler.tracer) && profile_all(&profiler);
     cu_close_tracer(&profiler.tracer);
-    CU_EACH (Trace *, trace, profiler.open)
-        free_trace(*trace);
-    CU_EACH (CuLedger *, ledger, profiler.ledgers)
-        cu_free_ledger(*ledger);
+    cu_free_distinct_traces(&profiler.traces);
     cu_arena_free(&profiler.arena);
     return ok;
 }

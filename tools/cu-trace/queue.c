@@ -1,65 +1,42 @@
 #include "queue.h"
 
+#include "annotate.h"
 #include "base/path.h"
+#include "distinct.h"
 #include "files.h"
+#include "io/child.h"
+#include "io/input.h"
 #include "io/output.h"
 #include "io/paths.h"
 #include "io/trace_folder.h"
-#include "ties.h"
 
-#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { IDLE_MILLISECONDS = 2, HASH_DIGITS = 16 };
+enum { IDLE_MILLISECONDS = 2, HASH_DIGITS = 16, READ_BYTES = 1 << 16 };
 
 typedef struct Queue {
     CuContext *context;
     CuTracer tracer;
     CuArena arena;
-    CuMap handed;  /* the CuHandedTraces of each transaction, by the name of its folder */
-    CuMap by_path; /* the CuTrace of each distinct run */
-    CU_LIST(CuTrace *) traces;
+    CuMap offered; /* the CuOffers of each transaction, by the name of its folder */
+    CuDistinctTraces traces;
     CuTexts strangers; /* the program ids that the project was searched for */
-    uint64_t seen;     /* traces of any program */
     bool warned;
 } Queue;
-
-static void free_trace(CuTrace *trace) {
-    cu_free_trace(trace);
-    free(trace);
-}
-
-/* Returns the one trace that is kept for all its equals, and frees the others. */
-static CuTrace *keep_trace(Queue *queue, CuTrace *trace) {
-    const CuTraced *traced = &trace->traced;
-    uint64_t facts[] = {(uintptr_t)trace->program, cu_peak_heap(&traced->heap),
-                        traced->unknown_price, traced->unknown_tries,
-                        cu_hash_sites(&traced->sites, cu_hash(trace->profile.program_id, 0))};
-    CuText key = {(const char *)facts, sizeof facts};
-    CuTrace *equal = cu_map_get(&queue->by_path, key);
-    if (equal) {
-        free_trace(trace);
-        return equal;
-    }
-    *CU_APPEND(&queue->arena, queue->traces) = trace;
-    /* One that stopped is kept whole and apart, until the log tells how much of it was charged. */
-    if (!traced->stopped) {
-        cu_map_put(&queue->by_path, cu_copy(&queue->arena, key), trace);
-        cu_shrink_trace(trace);
-    }
-    return trace;
-}
 
 /* The project is searched once for each program that is not known, as it may be newly built. */
 static bool read_trace(Queue *queue, CuContext *attempt, CuText stem, CuTrace *trace) {
     if (!cu_read_trace(attempt, &queue->tracer, stem, trace))
         return false;
-    if (trace->program || cu_texts_contain(&queue->strangers, trace->profile.program_id))
-        return true;
-    *CU_APPEND(&queue->arena, queue->strangers) = cu_copy(&queue->arena, trace->profile.program_id);
-    return !cu_search_for_programs(queue->context, &queue->tracer) ||
-           cu_read_trace(attempt, &queue->tracer, stem, trace);
+    CuText address = trace->profile.program_id;
+    if (!trace->program && !cu_texts_contain(&queue->strangers, address)) {
+        *CU_APPEND(&queue->arena, queue->strangers) = cu_copy(&queue->arena, address);
+        if (cu_search_for_programs(queue->context, &queue->tracer) &&
+            !cu_read_trace(attempt, &queue->tracer, stem, trace))
+            return false;
+    }
+    return trace->program || cu_read_trace_alone(attempt, &queue->tracer, stem, trace);
 }
 
 /* A trace that cannot be read costs a profile, and never the run. */
@@ -69,56 +46,75 @@ static void warn_once(Queue *queue, const CuContext *attempt) {
     queue->warned = true;
 }
 
-static void fold_trace(Queue *queue, CuText stem, CuHandedTraces *handed) {
+static void fold_trace(Queue *queue, CuText stem, CuOffers *offers) {
     CuContext attempt = {0};
     CuTrace *trace = cu_allocate(1, sizeof *trace);
-    queue->seen++;
-    if (!read_trace(queue, &attempt, stem, trace))
+    if (!read_trace(queue, &attempt, stem, trace)) {
         warn_once(queue, &attempt);
-    if (!trace->program) {
-        free_trace(trace);
+        cu_free_trace(trace);
+        free(trace);
         return;
     }
+    if (queue->tracer.job->luck_only)
+        trace->program = NULL;
     bool in_order = trace->profile.trace.length < HASH_DIGITS;
-    *CU_APPEND(&queue->arena, *handed) =
-        (CuHandedTrace){.trace = keep_trace(queue, trace), .in_order = in_order};
+    cu_offer_trace(&queue->arena, offers,
+                   (CuOffer){.trace = cu_keep_trace(&queue->traces, trace), .in_order = in_order});
 }
 
 static void fold_transaction(Queue *queue, CuArena *scratch, CuText path) {
     CuContext attempt = {0};
     CuTraceFolder folder;
-    CuHandedTraces handed = {0};
+    CuOffers *offers = CU_NEW(&queue->arena, CuOffers);
     if (!cu_list_traces(&attempt, scratch, path, &folder))
         warn_once(queue, &attempt);
     CU_EACH (const CuText, stem, folder.stems)
-        fold_trace(queue, *stem, &handed);
+        fold_trace(queue, *stem, offers);
     cu_remove_tree(path.data);
-    if (!handed.count)
-        return;
-    CuHandedTraces *kept = CU_NEW(&queue->arena, CuHandedTraces);
-    *kept = handed;
-    cu_map_put(&queue->handed, cu_copy(&queue->arena, cu_last_part(path)), kept);
+    cu_map_put(&queue->offered, cu_copy(&queue->arena, cu_last_part(path)), offers);
 }
 
-static bool input_has_ended(int wait_milliseconds) {
-    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-    char byte = 0;
-    return poll(&input, 1, wait_milliseconds) > 0 && read(STDIN_FILENO, &byte, 1) <= 0;
+/* Copies what has come, without waiting longer than it is told to for the first of it. */
+static bool take_input(CuContext *context, CuInput *input, int milliseconds, const CuNewFile *copy,
+                       bool *ended) {
+    char block[READ_BYTES];
+    for (; !*ended && cu_input_wait(input, milliseconds); milliseconds = 0) {
+        size_t length = 0;
+        if (!cu_input_read(context, input, block, sizeof block, &length) ||
+            !cu_write(context, copy->descriptor, "the capture", (CuText){block, length}))
+            return false;
+        *ended = !length;
+    }
+    return true;
 }
 
-static bool follow(Queue *queue, CuText ready) {
+static bool follow(Queue *queue, CuText ready, const CuNewFile *copy) {
     CuArena scratch = {0};
     CuTraceFolder waiting = {0};
+    CuInput *input = cu_input_borrow(STDIN_FILENO, "standard input");
     bool ok = true;
     for (bool ended = false; ok && !ended;) {
-        ended = input_has_ended(waiting.folders.count ? 0 : IDLE_MILLISECONDS);
+        int patience = waiting.folders.count ? 0 : IDLE_MILLISECONDS;
         cu_arena_reset(&scratch);
-        ok = cu_list_traces(queue->context, &scratch, ready, &waiting);
+        waiting = (CuTraceFolder){0};
+        ok = take_input(queue->context, input, patience, copy, &ended) &&
+             cu_list_traces(queue->context, &scratch, ready, &waiting);
         CU_EACH (const CuText, path, waiting.folders)
             fold_transaction(queue, &scratch, *path);
     }
+    cu_input_close(input);
     cu_arena_free(&scratch);
     return ok;
+}
+
+static bool receive_capture(Queue *queue, CuText folder, CuText path) {
+    CuNewFile copy;
+    if (!cu_new_file(queue->context, &copy, path.data))
+        return false;
+    if (follow(queue, cu_join(&queue->arena, folder, CU_TEXT(CU_READY_TRACES)), &copy))
+        return cu_commit_file(queue->context, &copy);
+    cu_abandon_file(&copy);
+    return false;
 }
 
 static void explain_program(CuContext *context, const CuPlaces *program) {
@@ -146,38 +142,40 @@ static void explain_program(CuContext *context, const CuPlaces *program) {
 
 static void explain(const Queue *queue) {
     CuContext *context = queue->context;
-    if (!queue->seen)
+    bool has_profiles = false;
+    CU_EACH (CuPlaces *const, program, queue->tracer.programs) {
+        has_profiles |= (*program)->by_slot != NULL;
+        if ((*program)->by_slot && !(*program)->is_third_party)
+            explain_program(context, *program);
+    }
+    if (!queue->traces.all.count)
         cu_note(context, CU_NOTE,
-                "no call was traced, so there are no profiles. --profile needs LiteSVM (the npm "
-                "package from 1.4, or the crate from 0.9) or Mollusk (from 0.10), and turns the "
-                "crates' `register-tracing` on by itself. bankrun, solana-program-test and "
-                "validators cannot trace");
-    else if (!queue->traces.count)
+                "no call was traced while the tests ran. That needs LiteSVM (the npm package from "
+                "1.4, or the crate from 0.9) or Mollusk (from 0.10); `cu-replay --profile` traces "
+                "a recording of any runtime");
+    else if (!has_profiles)
         cu_note(context, CU_NOTE,
                 "no .so file in this folder is of a program that ran, so there are no profiles; "
                 "give the file that the tests load as --program");
-    CU_EACH (CuPlaces *const, program, queue->tracer.programs)
-        if ((*program)->by_slot)
-            explain_program(context, *program);
 }
 
-bool cu_profile_queue(CuContext *context, const CuProfilingJob *job, CuText queue_folder,
-                      CuStage *sink) {
+bool cu_filter_capture(CuContext *context, const CuProfilingJob *job, CuText queue_folder) {
     Queue queue = {.context = context};
-    CuText capture = job->logs->items[0];
+    CuText capture = cu_join(&queue.arena, queue_folder, CU_TEXT("/capture.ndjson"));
     cu_open_tracer(&queue.tracer, job);
-    bool ok = follow(&queue, cu_join(&queue.arena, queue_folder, CU_TEXT(CU_READY_TRACES)));
-    /* A recording with no capture or no transaction has failed, and has said why. */
+    /* Ctrl-C reaches this process too, and the recorder still writes what it has. */
+    cu_relay_signals(true);
     bool has_samples = false;
-    if (ok && cu_file_exists(capture.data))
-        ok = cu_write_tied_profiles(context, capture, &queue.handed, sink, &has_samples);
-    if (ok && has_samples)
+    bool ok = receive_capture(&queue, queue_folder, capture);
+    cu_relay_signals(false);
+    ok = ok && cu_annotate_capture(context, capture, &queue.offered, &has_samples);
+    unlink(capture.data);
+    /* A recording with no transaction has failed, and has said why. */
+    if (ok && has_samples && !job->luck_only)
         explain(&queue);
-    CU_EACH (CuTrace *, trace, queue.traces)
-        free_trace(*trace);
+    cu_free_distinct_traces(&queue.traces);
     cu_close_tracer(&queue.tracer);
-    cu_map_free(&queue.handed);
-    cu_map_free(&queue.by_path);
+    cu_map_free(&queue.offered);
     cu_arena_free(&queue.arena);
     return ok;
 }

@@ -11,8 +11,7 @@ enum { SLOT_REGISTER = 11, MAX_SEARCHES = 32, FIRST_BUMP = 255 };
 /* A search for an address costs by the try, which shows only when the program loads the bump. */
 typedef struct Search {
     uint64_t bump_address;
-    CuCallNode *node;
-    CuSite *site;
+    size_t derivation;
 } Search;
 
 /* What the last step began, and the registers of the next one complete. */
@@ -22,6 +21,8 @@ struct CuReplay {
     const CuImage *image;
     CuTraced *traced;
     CuShadow shadow;
+    unsigned version;
+    bool is_version_known;
     CuCallNode *function;
     Waiting waiting;
     struct {
@@ -54,14 +55,6 @@ static void charge_syscall(CuTraced *traced, CuCallNode *node, CuSite *site, uin
     site->syscall_units += units;
 }
 
-static void leave_open(CuTraced *traced, Search search) {
-    cu_doubt_call(search.node);
-    traced->several_open_searches |= traced->unknown_tries && traced->open_search != search.site;
-    traced->unknown_tries = true;
-    traced->open_search = search.site;
-    traced->open_search_node = search.node;
-}
-
 /* Ends the searches whose bump is in a range that was loaded, or else overwritten. */
 static void settle_searches(CuReplay *replay, uint64_t address, uint64_t bytes, CuCount loaded) {
     for (size_t i = replay->search_count; i-- > 0;) {
@@ -70,12 +63,14 @@ static void settle_searches(CuReplay *replay, uint64_t address, uint64_t bytes, 
         if (offset >= bytes)
             continue;
         replay->searches[i] = replay->searches[--replay->search_count];
+        CuDerivation *found = &replay->traced->derivations.all.items[search.derivation];
         if (loaded.known) {
             uint64_t bump = (uint8_t)(loaded.value >> 8 * offset);
-            charge_syscall(replay->traced, search.node, search.site,
-                           (FIRST_BUMP - bump) * CU_PDA_TRY_COST);
+            found->luck = (FIRST_BUMP - bump) * CU_PDA_TRY_COST;
+            charge_syscall(replay->traced, found->node, found->site, found->luck);
         } else {
-            leave_open(replay->traced, search);
+            cu_doubt_call(found->node);
+            found->is_open = replay->traced->unknown_tries = true;
         }
     }
 }
@@ -86,7 +81,7 @@ static void begin_search(CuReplay *replay) {
     if (replay->search_count == MAX_SEARCHES)
         settle_searches(replay, replay->searches[0].bump_address, 1, (CuCount){0});
     replay->searches[replay->search_count++] =
-        (Search){use->r[5], replay->use_node, replay->use_site};
+        (Search){use->r[5], replay->traced->derivations.all.count - 1};
     /* A search that failed wrote no bump. */
     if (!use->result.known || use->result.value)
         settle_searches(replay, use->r[5], 1, (CuCount){0});
@@ -107,7 +102,10 @@ static void finish_syscall(CuReplay *replay, CuCount result) {
     if (price.inexact)
         cu_doubt_call(replay->use_node);
     traced->unknown_price |= price.inexact;
+    traced->unbounded_price |= price.inexact && !is_cpi;
     traced->made_cpi |= is_cpi;
+    CuPricedCall call = {use, replay->use_site, replay->use_node, price.units, traced->calls.units};
+    cu_follow_derivations(&traced->derivations, &replay->shadow, &call);
     settle_searches(replay, use->r[use->syscall->result_register], use->syscall->result_bytes,
                     (CuCount){0});
     if (tariff == CU_TARIFF_COPY || tariff == CU_TARIFF_FILL) {
@@ -140,6 +138,9 @@ static bool finish_last_step(CuReplay *replay, const char *registers, size_t slo
         settle_searches(replay, replay->load.address, replay->load.bytes, cu_count(value));
     } else if (waiting == FOR_RESULT) {
         finish_syscall(replay, cu_count(in_register(registers, 0)));
+    } else if (cu_is_blank_image(replay->image) && replay->site && slot == replay->site->slot + 1) {
+        /* Without the file, a syscall that we do not know looks like a call until it returns. */
+        replay->traced->unknown_price = replay->traced->unbounded_price = true;
     } else {
         enter_function(replay, slot);
     }
@@ -195,11 +196,23 @@ static bool is_same_step(CuInstruction traced, CuInstruction ours) {
                          traced.source == ours.source);
 }
 
+/* Only v2 has this load, and it has none of the other versions' loads and stores. */
+static void learn_step(CuReplay *replay, size_t slot, const char *traced_slot) {
+    enum { LOAD_IN_V2 = 0x9c };
+    uint8_t opcode = cu_instruction(traced_slot).opcode;
+    cu_fill_slot(replay->image, slot, traced_slot);
+    if (!replay->is_version_known && opcode == LOAD_IN_V2)
+        replay->version = 2;
+    replay->is_version_known |= cu_access_of(opcode, replay->version).kind != CU_NO_ACCESS;
+}
+
 static CuReplayFault take_step(CuReplay *replay, const char *registers, const char *traced_slot) {
     const CuImage *image = replay->image;
     uint64_t slot = in_register(registers, SLOT_REGISTER);
     if (slot >= image->slot_count)
         return CU_REPLAY_OTHER_CODE;
+    if (cu_is_blank_image(image))
+        learn_step(replay, slot, traced_slot);
     CuInstruction instruction = cu_instruction_at(image, slot);
     if (!is_same_step(cu_instruction(traced_slot), instruction))
         return CU_REPLAY_OTHER_CODE;
@@ -216,7 +229,7 @@ static CuReplayFault take_step(CuReplay *replay, const char *registers, const ch
     replay->site =
         cu_site_at(&replay->traced->sites, replay->callers[replay->function->depth], slot);
     replay->site->steps++;
-    CuAccess access = cu_access_of(instruction.opcode, image->version);
+    CuAccess access = cu_access_of(instruction.opcode, replay->version);
     if (access.kind)
         access_memory(replay, registers, instruction, access);
     else if (instruction.opcode == CU_OP_EXIT)
@@ -232,7 +245,8 @@ CuReplay *cu_start_replay(const CuImage *image, bool legacy_cpi_price, CuTraced 
     CuReplay *replay = cu_allocate(1, sizeof *replay);
     replay->image = replay->shadow.image = image;
     replay->traced = traced;
-    cu_begin_sites(&traced->sites, image->slot_count);
+    replay->version = image->version;
+    cu_begin_sites(&traced->sites);
     replay->waiting = FOR_CALLEE;
     replay->use.legacy_cpi_price = legacy_cpi_price;
     return replay;
@@ -254,6 +268,7 @@ void cu_end_replay(CuReplay *replay) {
         finish_syscall(replay, (CuCount){0});
     while (replay->search_count)
         settle_searches(replay, replay->searches[0].bump_address, 1, (CuCount){0});
+    cu_end_derivations(&replay->traced->derivations, replay->image);
     replay->traced->stopped = replay->function != NULL;
     cu_end_sites(&replay->traced->sites, replay->site);
     cu_shadow_free(&replay->shadow);
@@ -263,8 +278,9 @@ void cu_end_replay(CuReplay *replay) {
 void cu_free_traced(CuTraced *traced) {
     cu_free_call_tree(&traced->calls);
     cu_arena_free(&traced->sites.arena);
+    cu_arena_free(&traced->derivations.arena);
     traced->calls = (CuCallTree){0};
     traced->sites = (CuSites){0};
-    traced->last = traced->open_search_node = NULL;
-    traced->open_search = NULL;
+    traced->derivations = (CuDerivations){0};
+    traced->last = NULL;
 }

@@ -3,6 +3,7 @@
 #define CU_REPLAY_H
 
 #include "call_tree.h"
+#include "derivations.h"
 #include "heap.h"
 #include "sbf/routines.h"
 #include "sites.h"
@@ -17,21 +18,20 @@ enum { CU_STEP_BYTES = 12 * 8 };
 typedef struct CuTraced {
     CuCallTree calls;
     uint64_t steps;
-    bool stopped;        /* it never returned from its entrypoint */
-    bool made_cpi;       /* so its own CU may hold a charge for the callee's heap */
-    bool unknown_tries;  /* it dropped the bump of an address that it searched for */
-    bool unknown_price;  /* any other doubt */
-    CuCallNode *last;    /* where the last units went */
-    uint64_t last_units; /* how many in a row went there */
-    CuSite *open_search; /* the last site that dropped a bump */
-    CuCallNode *open_search_node;
-    bool several_open_searches;
+    bool stopped;         /* it never returned from its entrypoint */
+    bool made_cpi;        /* so its own CU may hold a charge for the callee's heap */
+    bool unknown_tries;   /* it dropped the bump of an address that it searched for */
+    bool unknown_price;   /* any other doubt */
+    bool unbounded_price; /* such a doubt that is not over the size of a CPI's accounts */
+    CuCallNode *last;     /* where the last units went */
+    uint64_t last_units;  /* how many in a row went there */
+    CuDerivations derivations;
     CuSites sites;
     CuHeapUse heap;
     size_t deepest_call; /* the most functions that were on the stack at once */
 } CuTraced;
 
-/* Frees the tree and the sites. The figures stay. */
+/* Frees the tree, the sites and the derivations. The figures stay. */
 void cu_free_traced(CuTraced *traced);
 
 typedef enum CuReplayFault {
@@ -43,6 +43,7 @@ typedef enum CuReplayFault {
 
 typedef struct CuReplay CuReplay;
 
+/* A blank image takes each step's instruction as its own. */
 CuReplay *cu_start_replay(const CuImage *image, bool legacy_cpi_price, CuTraced *traced);
 
 /* Takes `count` steps from each of a trace's two files. A fault is in step `traced->steps` + 1. */

@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-void cu_begin_sites(CuSites *sites, size_t slot_count) {
-    sites->recent = (CuSite **)cu_allocate(slot_count, sizeof(CuSite *));
+void cu_begin_sites(CuSites *sites) {
+    sites->recent = (CuSite **)cu_allocate(CU_RECENT_SITES, sizeof(CuSite *));
 }
 
 void cu_end_sites(CuSites *sites, CuSite *last) {
@@ -27,7 +27,7 @@ CuSite *cu_find_site(CuSites *sites, const CuSite *caller, size_t slot) {
         *site = wanted;
         cu_map_put(&sites->by_key, key_of(site), site);
     }
-    return sites->recent[slot] = site;
+    return sites->recent[slot % CU_RECENT_SITES] = site;
 }
 
 /* Returns what is left to take. */

@@ -6,6 +6,7 @@
 
 /* Only recursion reaches so many. */
 enum { CU_MAX_SITES = 200000 };
+enum { CU_RECENT_SITES = 1 << 13 };
 
 typedef struct CuSite CuSite;
 
@@ -22,18 +23,19 @@ typedef struct CuSites {
     CU_LIST(CuSite *) all; /* a caller comes before the sites that it reached */
     CuSite *last;          /* of the last step */
     CuMap by_key;
-    CuSite **recent; /* for each slot, the site that it last ran as */
+    CuSite **recent; /* a cache, by the low bits of the slot */
 } CuSites;
 
 /* Sites are added between these two. Their owner then frees the arena. */
-void cu_begin_sites(CuSites *sites, size_t slot_count);
+void cu_begin_sites(CuSites *sites);
 void cu_end_sites(CuSites *sites, CuSite *last);
 
 CuSite *cu_find_site(CuSites *sites, const CuSite *caller, size_t slot);
 
 static inline CuSite *cu_site_at(CuSites *sites, const CuSite *caller, size_t slot) {
-    CuSite *recent = sites->recent[slot];
-    return recent && recent->caller == caller ? recent : cu_find_site(sites, caller, slot);
+    CuSite *recent = sites->recent[slot % CU_RECENT_SITES];
+    bool is_cached = recent && recent->caller == caller && recent->slot == slot;
+    return is_cached ? recent : cu_find_site(sites, caller, slot);
 }
 
 /* Takes back the CU of the last steps, which an invocation that ran out was not charged. */

@@ -9,6 +9,8 @@
 #include "model/solana.h"
 #include "record/records.h"
 
+#include <stdlib.h>
+
 static bool report_fault(CuContext *context, CuText stem, uint64_t step, CuReplayFault fault) {
     if (fault == CU_REPLAY_TOO_LARGE)
         return cu_fail(context, CU_EXIT_DATA,
@@ -22,6 +24,38 @@ static bool report_fault(CuContext *context, CuText stem, uint64_t step, CuRepla
         fault == CU_REPLAY_PAST_END ? "follows the program's end" : "is not in the program's code");
 }
 
+static void tally_searches(CuTrace *trace) {
+    CU_EACH (const CuDerivation, each, trace->traced.derivations.all) {
+        trace->luck += each->luck;
+        if (!each->is_search)
+            continue;
+        size_t i = 0;
+        while (i < trace->searches.count && trace->searches.items[i].try_cu != each->try_units)
+            i++;
+        if (i == trace->searches.count)
+            *CU_APPEND(&trace->arena, trace->searches) = (CuSearch){0, each->try_units};
+        trace->searches.items[i].count++;
+    }
+}
+
+/* A step that is not in the image leaves `matched` false, and is an error if `must_match`. */
+static bool replay_on(CuContext *context, const CuTracer *tracer, const CuImage *image, CuText stem,
+                      bool must_match, CuTrace *trace, bool *matched) {
+    CuReplayFault fault = CU_REPLAY_OK;
+    cu_free_traced(&trace->traced);
+    trace->traced = (CuTraced){0};
+    CuReplay *run = cu_start_replay(image, tracer->job->legacy_cpi_price, &trace->traced);
+    bool ok = cu_replay_files(context, stem, run, &fault);
+    cu_end_replay(run);
+    *matched = ok && !fault;
+    if (*matched) {
+        trace->units = trace->traced.calls.units;
+        tally_searches(trace);
+    }
+    return ok && (!fault || (fault == CU_REPLAY_OTHER_CODE && !must_match) ||
+                  report_fault(context, stem, trace->traced.steps + 1, fault));
+}
+
 /* Without a hash of the binary, a trace is a program's if every step is in its code. */
 static bool replay(CuContext *context, const CuTracer *tracer, CuText stem, CuText hash,
                    CuTrace *trace) {
@@ -29,22 +63,13 @@ static bool replay(CuContext *context, const CuTracer *tracer, CuText stem, CuTe
         const CuBuild *build = (*program)->build;
         if (hash.length && !cu_is(hash, build->sha256.hex))
             continue;
-        CuReplayFault fault = CU_REPLAY_OK;
-        cu_free_traced(&trace->traced);
-        trace->traced = (CuTraced){0};
-        CuReplay *run =
-            cu_start_replay(&build->image, tracer->job->legacy_cpi_price, &trace->traced);
-        bool ok = cu_replay_files(context, stem, run, &fault);
-        cu_end_replay(run);
-        if (!ok)
+        bool matched = false;
+        if (!replay_on(context, tracer, &build->image, stem, hash.length, trace, &matched))
             return false;
-        if (fault == CU_REPLAY_OTHER_CODE && !hash.length)
-            continue;
-        if (fault)
-            return report_fault(context, stem, trace->traced.steps + 1, fault);
-        trace->program = *program;
-        trace->units = trace->traced.calls.units;
-        break;
+        if (matched) {
+            trace->program = *program;
+            break;
+        }
     }
     return true;
 }
@@ -59,20 +84,24 @@ bool cu_read_trace(CuContext *context, const CuTracer *tracer, CuText stem, CuTr
            replay(context, tracer, stem, hash, trace);
 }
 
-bool cu_could_cost(const CuTrace *trace, uint64_t units, bool failed) {
+bool cu_read_trace_alone(CuContext *context, CuTracer *tracer, CuText stem, CuTrace *trace) {
+    CuImage *blank = &tracer->blank;
+    if (!blank->text)
+        cu_open_blank_image(blank);
+    bool ok = replay_on(context, tracer, blank, stem, true, trace, &(bool){false});
+    CU_EACH (CuSite *const, site, trace->traced.sites.all)
+        memset(blank->text->loaded + (*site)->slot * CU_SLOT_BYTES, 0, CU_SLOT_BYTES);
+    return ok;
+}
+
+/* The log shows the tries of the searches whose bumps were never read. */
+CuCount cu_luck_of(const CuTrace *trace, uint64_t logged) {
     const CuTraced *traced = &trace->traced;
-    if (traced->stopped && !failed)
-        return false;
-    if (units < trace->units)
-        return traced->stopped && trace->units - units <= traced->last_units;
-    if (traced->unknown_price || units == trace->units)
-        return true;
-    /* The heap of a callee costs 8 CU for each 32 KiB, and a legacy CPI 54 more, within 64 CPIs. */
-    enum { MOST_FOR_CPIS = CU_MAX_INSTRUCTIONS * (7 * 8 + 54) };
-    uint64_t more = units - trace->units;
-    if (traced->unknown_tries)
-        more %= CU_PDA_TRY_COST;
-    return !more || (traced->made_cpi && more <= MOST_FOR_CPIS);
+    uint64_t tries =
+        traced->unknown_tries ? cu_subtract(logged, trace->units) / CU_PDA_TRY_COST : 0;
+    if (tries && traced->unbounded_price)
+        return (CuCount){0};
+    return cu_count(trace->luck + tries * CU_PDA_TRY_COST);
 }
 
 static CuProfile describe(CuArena *arena, CuTrace *trace) {
@@ -97,41 +126,64 @@ static CuProfile describe(CuArena *arena, CuTrace *trace) {
     return profile;
 }
 
-/* Whether one address search is all that the trace leaves open, so that a log tells its tries. */
-static bool has_one_open_search(const CuTraced *traced) {
-    return traced->unknown_tries && !traced->several_open_searches && !traced->unknown_price &&
-           !traced->stopped;
+/* The search that is all that the trace leaves open, so that a log tells its tries; or NULL. */
+static CuDerivation *only_open_search(const CuTraced *traced) {
+    CuDerivation *only = NULL;
+    CU_EACH (CuDerivation, each, traced->derivations.all) {
+        if (each->is_open && only && only->site != each->site)
+            return NULL;
+        only = each->is_open && !only ? each : only;
+    }
+    return traced->unknown_price || traced->stopped ? NULL : only;
 }
 
 void cu_shrink_trace(CuTrace *trace) {
-    if (trace->traced.stopped || has_one_open_search(&trace->traced))
+    if (trace->program && (trace->traced.stopped || trace->traced.unknown_tries))
         return;
-    trace->profile = describe(&trace->arena, trace);
+    if (trace->program)
+        trace->profile = describe(&trace->arena, trace);
     trace->shrunk = true;
     cu_free_traced(&trace->traced);
 }
 
-static CuProfile describe_with_tries(CuArena *arena, CuTrace *trace, uint64_t tries) {
-    CuTraced *traced = &trace->traced;
-    uint64_t units = tries * CU_PDA_TRY_COST;
-    traced->open_search_node->units += units;
-    traced->open_search->syscall_units += units;
+static CuProfile describe_with_luck(CuArena *arena, CuTrace *trace, CuDerivation *search,
+                                    uint64_t luck) {
+    search->node->units += luck;
+    search->site->syscall_units += luck;
+    search->luck = luck;
     CuProfile profile = describe(arena, trace);
-    traced->open_search_node->units -= units;
-    traced->open_search->syscall_units -= units;
+    search->node->units -= luck;
+    search->site->syscall_units -= luck;
+    search->luck = 0;
     profile.unpriced_syscalls.count = 0;
+    return profile;
+}
+
+/* The runtime notices the end of a budget a few steps late, and does not charge those. */
+static CuProfile describe_cut_short(CuArena *arena, CuTrace *trace, uint64_t uncharged) {
+    CuSites *sites = &trace->traced.sites;
+    CuSite *whole = cu_allocate(sites->all.count, sizeof *whole);
+    for (size_t i = 0; i < sites->all.count; i++)
+        whole[i] = *sites->all.items[i];
+    trace->traced.last->units -= uncharged;
+    cu_refund_sites(sites, uncharged);
+    CuProfile profile = describe(arena, trace);
+    trace->traced.last->units += uncharged;
+    for (size_t i = 0; i < sites->all.count; i++)
+        *sites->all.items[i] = whole[i];
+    free(whole);
     return profile;
 }
 
 static CuProfile describe_as_logged(CuArena *arena, CuTrace *trace, CuCount logged) {
     if (trace->shrunk)
         return trace->profile;
-    if (logged.known && has_one_open_search(&trace->traced))
-        return describe_with_tries(arena, trace, (logged.value - trace->units) / CU_PDA_TRY_COST);
-    if (logged.known && logged.value < trace->units) {
-        trace->traced.last->units -= trace->units - logged.value;
-        cu_refund_sites(&trace->traced.sites, trace->units - logged.value);
-    }
+    if (logged.known && logged.value < trace->units)
+        return describe_cut_short(arena, trace, trace->units - logged.value);
+    CuDerivation *search = logged.known ? only_open_search(&trace->traced) : NULL;
+    if (search)
+        return describe_with_luck(arena, trace, search,
+                                  cu_luck_of(trace, logged.value).value - trace->luck);
     return describe(arena, trace);
 }
 

@@ -11,6 +11,8 @@ typedef struct CuTrace {
     CuPlaces *program; /* NULL when it is of none of the tracer's */
     CuTraced traced;   /* cu_shrink_trace may free its tree and sites */
     uint64_t units;    /* what the replay adds up to */
+    uint64_t luck;     /* the part of that which went on rejected bumps */
+    CuSearches searches;
     bool shrunk;
     CuProfile profile; /* only its names, unless it has shrunk */
 } CuTrace;
@@ -18,15 +20,18 @@ typedef struct CuTrace {
 /* Replays the files at `stem`. cu_free_trace must follow, whatever this returns. */
 bool cu_read_trace(CuContext *context, const CuTracer *tracer, CuText stem, CuTrace *trace);
 
-/* Whether a frame whose own CU were `units` can be this one, given what the trace leaves open. */
-bool cu_could_cost(const CuTrace *trace, uint64_t units, bool failed);
+/* For a trace of none of the tracer's programs. Its luck is known, and it can have no profile. */
+bool cu_read_trace_alone(CuContext *context, CuTracer *tracer, CuText stem, CuTrace *trace);
+
+/* What a call with this trace and these own CU spent on rejected bumps. */
+CuCount cu_luck_of(const CuTrace *trace, uint64_t logged);
 
 /* Trades the replay for its profile, which is far smaller, unless a log could still change that. */
 void cu_shrink_trace(CuTrace *trace);
 
 /*
  * Its profile, with the total that the log gave if that is known, which may be lower than the
- * trace's only as far as cu_could_cost allows. A trace that stopped gives a profile only once.
+ * trace's only when it ran out of CU.
  */
 CuProfile cu_profile_of(CuArena *arena, CuTrace *trace, CuCount logged);
 

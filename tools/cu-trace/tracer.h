@@ -12,6 +12,7 @@ typedef struct CuProfilingJob {
     const CuTexts *logs;
     CuText project;
     bool legacy_cpi_price;
+    bool luck_only;
 } CuProfilingJob;
 
 /* The programs that traces may be of. */
@@ -21,6 +22,7 @@ typedef struct CuTracer {
     CuProject project;
     CuBuilds builds;
     CU_LIST(CuPlaces *) programs;
+    CuImage blank; /* for the traces of any other */
     CuTexts tried; /* the paths that a search has opened */
 } CuTracer;
 
