@@ -66,13 +66,31 @@ static void add_descendants(CuArena *arena, Processes *found) {
 
 #endif
 
-/* All are listed first, since a process whose parent has ended can no longer be told. */
+/* False when each one had been stopped already. */
+static bool stop_new(CuArena *arena, pid_t root, Processes *stopped) {
+    size_t before = stopped->count;
+    Processes found = {0};
+    *CU_APPEND(arena, found) = root;
+    add_descendants(arena, &found);
+    CU_EACH (const pid_t, id, found) {
+        size_t i = 0;
+        while (i < before && stopped->items[i] != *id)
+            i++;
+        if (i == before && kill(*id, SIGSTOP) == 0)
+            *CU_APPEND(arena, *stopped) = *id;
+    }
+    return stopped->count > before;
+}
+
+/* All are stopped first: the child of one that forks and then ends could no longer be told. */
 void cu_signal_with_descendants(pid_t root, int number) {
     CuArena arena = {0};
-    Processes found = {0};
-    *CU_APPEND(&arena, found) = root;
-    add_descendants(&arena, &found);
-    CU_EACH (const pid_t, id, found)
+    Processes stopped = {0};
+    while (stop_new(&arena, root, &stopped))
+        continue;
+    CU_EACH (const pid_t, id, stopped)
         kill(*id, number);
+    CU_EACH (const pid_t, id, stopped)
+        kill(*id, SIGCONT);
     cu_arena_free(&arena);
 }

@@ -1,11 +1,14 @@
 #include "config.h"
 
 #include "base/codec.h"
+#include "base/number.h"
 #include "data/value.h"
+#include "io/input.h"
 #include "io/output.h"
 #include "records.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 static const char *const mode_names[] = {"recorded", "program-test",   "banks-client",
                                          "mollusk",  "rpc-simulation", NULL};
@@ -154,6 +157,45 @@ static bool check(CuContext *context, CuArena *arena, CuConfig *config) {
     return true;
 }
 
+uint64_t cu_first_budget(uint64_t cu, uint64_t room) {
+    enum { HEADROOM_PCT = 20, ROUND_TO = 100 };
+    room = cu_max(room, cu / 100 * HEADROOM_PCT + HEADROOM_PCT);
+    return cu_add(cu_add(cu, room), ROUND_TO - 1) / ROUND_TO * ROUND_TO;
+}
+
+static void read_budget_comment(CuText line, CuScenarioConfig *scenario) {
+    const char *figure = cu_find(line, CU_TEXT(" was "));
+    if (!figure || !cu_contains(line, "# " CU_BUDGET_COMMENT))
+        return;
+    uint64_t cu = 0;
+    for (; figure < cu_end(line); figure++)
+        if (cu_is_digit(*figure))
+            cu = cu * 10 + (uint64_t)(*figure - '0');
+    uint64_t budget = scenario->policy.budget.value;
+    scenario->is_from_init = true;
+    scenario->budget_is_measured =
+        budget == cu_first_budget(cu, 0) || budget == cu_first_budget(cu, CU_ROOM_FOR_ONE_SEARCH);
+}
+
+/* The comment is all that tells these budgets from those which people chose. */
+static void mark_budgets_of_init(CuArena *arena, const CuValue *root, CuConfig *config) {
+    const CuValue *tables = cu_value_get(root, "scenario");
+    CuText text = {0};
+    struct stat facts;
+    if (!tables || tables->items.count != config->scenario.count ||
+        stat(config->path, &facts) != 0 || !S_ISREG(facts.st_mode) ||
+        !cu_read_text_file(&(CuContext){0}, arena, config->path, CU_MAX_DOCUMENT_BYTES, &text))
+        return;
+    CuTexts lines = {0};
+    while (text.length)
+        *CU_APPEND(arena, lines) = cu_take_until(&text, '\n');
+    for (size_t i = 0; i < tables->items.count; i++) {
+        const CuValue *budget = cu_value_get(&tables->items.items[i], "budget");
+        if (budget && budget->line && budget->line <= lines.count)
+            read_budget_comment(lines.items[budget->line - 1], &config->scenario.items[i]);
+    }
+}
+
 bool cu_find_config(CuContext *context, const char **path) {
     static const char *const names[] = {"cu-profiler.yaml", "cu-profiler.yml", "cu-profiler.toml"};
     for (size_t i = 0; i < CU_LENGTH(names); i++) {
@@ -178,6 +220,7 @@ const CuConfig *cu_load_config(CuContext *context, CuArena *arena, const char *p
                           cu_bind(context, arena, &cu_config_shape, config, &root, config->path) &&
                           check(context, arena, config)))
         return NULL;
+    mark_budgets_of_init(arena, &root, config);
     cu_note(context, CU_VERBOSE, "config: %s", config->path ? config->path : "none");
     return config;
 }

@@ -20,6 +20,8 @@ typedef struct CuScenarioConfig {
     CuDescription about;
     CuPolicy policy;
     CuMatch *match;
+    bool is_from_init;       /* its budget has the comment that `cu-ci init` writes */
+    bool budget_is_measured; /* and is still 20% over that sample, with no room for other bumps */
     CuCount samples;
     CuTexts fixtures;
     bool may_fail; /* its samples may have either outcome */
@@ -92,6 +94,15 @@ const CuConfig *cu_load_config(CuContext *context, CuArena *arena, const char *p
 
 /* Leaves `path` NULL when there is none. Two are an error: either choice could drop a gate. */
 bool cu_find_config(CuContext *context, const char **path);
+
+/* Begins the comment on a budget of `cu-ci init`, which ends in the cost of that sample. */
+#define CU_BUDGET_COMMENT "the most expensive of "
+
+/* One search in 4,096 takes twelve more tries than the luckiest. */
+enum { CU_ROOM_FOR_ONE_SEARCH = 18000 };
+
+/* A round figure that is 20% above `cu`, or `room` above it if that is more. */
+uint64_t cu_first_budget(uint64_t cu, uint64_t room);
 
 /* On the first line of a log that is made up, as those of `cu-ci init` are. */
 #define CU_DEMO_MARK "DEMO_DATA_ONLY"

@@ -1,6 +1,5 @@
 """action.yml with a cu-ci on PATH, and the workflow that uses it. Its build is in test_release.py."""
 import json
-import os
 import re
 from pathlib import Path
 
@@ -11,27 +10,9 @@ from harness import ROOT, read, sh, write
 from runner import Runner, commands_in
 from suite import lay_suite, slow_down
 from test_github import swap
+from workflows import WORKFLOW, actionlint, gate_step, vendor
 
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-WORKFLOW = ".github/workflows/cu-profiler.yml"
 GIT = "git -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false"
-
-
-def actionlint(code=0):
-    return sh(f'git init -q && PATH="$PATH:{CACHE}/cu-tools/actionlint/bin" actionlint', code)
-
-
-def vendor():
-    Path(".github/actions").mkdir(parents=True)
-    Path(".github/actions/cu-tools").symlink_to(ROOT)
-
-
-def steps():
-    return yaml.safe_load(read(WORKFLOW))["jobs"]["compute-units"]["steps"]
-
-
-def gate_step():
-    return steps()[-1]
 
 
 @pytest.mark.toolchains
@@ -69,48 +50,6 @@ def test_actionlint_passes_the_manuals_workflows():
 @pytest.mark.toolchains
 def test_actionlint_passes_the_release_workflow():
     sh(f"cp -R {ROOT}/.github .")
-    actionlint()
-
-
-ANCHOR_LOCK = '[[package]]\nname = "ahash"\nversion = "9"\n[[package]]\nname = "anchor-lang"\nversion = "{}"'
-NPM = '{"scripts": {"test": "vitest run"}, "devDependencies": {"cu-tools": "file:cu-tools-1.0.0.tgz"}}'
-# name: (files, the test command, what the steps before it say, what they do not)
-PROJECTS = {
-    "npm": ({"package.json": NPM, "package-lock.json": "{}"}, "npm test", ["npm ci"], ["cargo", "anza"]),
-    "native": ({"Cargo.toml": '[workspace.metadata.cli]\nsolana = "2.3.4"'}, "cargo test",
-               ["/v2.3.4/install", "cargo build-sbf"], ["npm", "anchor"]),
-    "anchor with rust": ({"Anchor.toml": '[scripts]\ntest = "cargo test"', "Cargo.toml": "[workspace]",
-                          "Cargo.lock": ANCHOR_LOCK.format("1.1.2")}, "anchor test",
-                         ["/stable/install", "--tag v1.1.2", "anchor build --ignore-keys"], ["surfpool", "npm"]),
-    "old anchor": ({"Anchor.toml": '[toolchain]\nanchor_version = "0.31.1"\nsolana_version = "1; reboot"',
-                    "package.json": NPM, "pnpm-lock.yaml": ""}, "anchor test",
-                   ["pnpm install", "--tag v0.31.1", "anchor build\n"], ["surfpool", "reboot"]),
-    "configured": ({"cu-profiler.toml": '[test]\ncommand = "make check"'}, None, [], ["npm"]),
-}
-
-
-def lay_project(name):
-    for path, text in PROJECTS[name][0].items():
-        write(f"project/{path}", text)
-    sh("cu-ci init --workflow --dir project")
-    os.chdir("project")
-
-
-@pytest.mark.parametrize("name", PROJECTS)
-def test_the_workflow_is_made_from_the_project(name):
-    _, command, said, unsaid = PROJECTS[name]
-    lay_project(name)
-    scripts = "".join(step.get("run", "") for step in steps())
-    assert gate_step()["with"].get("test") == command and (command or gate_step()["with"]["command"] == "test")
-    assert all(part in scripts for part in said) and not any(part in scripts for part in unsaid), scripts
-    assert (gate_step()["uses"] == "./node_modules/cu-tools") == ("package.json" in PROJECTS[name][0])
-
-
-@pytest.mark.toolchains
-@pytest.mark.parametrize("name", PROJECTS)
-def test_actionlint_passes_each_kind_of_workflow(name):
-    lay_project(name)
-    vendor()
     actionlint()
 
 

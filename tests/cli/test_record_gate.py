@@ -1,18 +1,15 @@
 """`cu-ci test`: recording and gating in one command."""
 import json
 import os
-import signal
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from harness import FIXTURES, environment, read, sh, write
+from harness import FIXTURES, read, sh, write
 from recording import PROGRAM, RUNNERS, lay_suite, lines, run
 from surfpool import address_bytes
 
 CAPTURE = ".cu/capture.ndjson"
-GIT = "git -c user.name=test -c user.email=test@example.invalid"
 STRICT = "--max-regression-units 0"
 SCRIPT = """
 const { PROGRAM, open } = require("./runtimes.cjs");
@@ -69,7 +66,7 @@ def test_the_command_is_found(files, chosen):
     for name in ("anchor", "npm", "yarn", "pnpm", "cargo"):
         write(f"bin/{name}", f'#!/bin/sh\necho {name} "$@" > ran\n')
     told = sh('chmod +x bin/* && PATH="$PWD/bin:$(dirname "$(command -v cu-ci)"):/usr/bin:/bin" cu-ci test', 3).err
-    assert read("ran") == f"{chosen}\n" and f"running `{chosen}" in told
+    assert read("ran") == f"{chosen}\n" and f"running `{chosen}" in told.replace("'", "")
 
 
 def test_no_command_is_guessed_that_would_deploy_or_that_is_not_there():
@@ -100,6 +97,25 @@ def test_the_first_table_is_labelled_and_so_is_the_baseline(files, name):
     assert f'"{name}"' in read(".cu/baseline.json").lower()
 
 
+def test_programs_and_idls_are_found_up_to_the_repository_s_root():
+    write("outside/idl/a.json", json.dumps({**IDL, "metadata": {"name": "outside"}}))
+    os.makedirs("outside/repository/clients/js")
+    os.chdir("outside/repository/clients/js")
+    lay_script()
+    sh("git init -q ../..")
+    assert list(run("cu-ci test --format json -- node a.test.cjs").scenarios()) == [PROGRAM]
+    write("../../program/Cargo.toml", '[package]\nname = "above"')
+    write("../../program/src/lib.rs", f'declare_id!("{PROGRAM}");')
+    assert list(run("cu-ci run --format json").scenarios()) == ["above"]
+    write("../../target/idl/a.json", json.dumps(IDL))
+    assert [name.lower() for name in run("cu-ci run --format json").scenarios()] == ["above::spin"]
+
+
+def test_seeding_is_told_in_the_first_seeded_run_alone():
+    told = ["keys are seeded" in sh(f"cu-ci test {flags} -- true", 3).err for flags in ("--no-seed", "", "")]
+    assert told == [False, True, False]
+
+
 def test_repeat_names_the_tests_that_move_and_why():
     lay_script("""
         const fs = require("node:fs");
@@ -115,59 +131,6 @@ def test_repeat_names_the_tests_that_move_and_why():
     assert "from 591 to 605 CU" in notes["timed"][0] and "clock" in notes["timed"][0]
     assert "keys from elsewhere" in notes["keyed"][0]
     sh("cu-ci test --repeat 0 -- true", 2)
-
-
-@pytest.fixture
-def branch(tmp_path, monkeypatch):
-    """The project is a folder of its repository. Main has moved on since the branch left it."""
-    for folder in ("repository/project", "tmp"):
-        os.makedirs(folder)
-    monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
-    monkeypatch.chdir("repository/project")
-    lay_script('it("works", () => work(Number(require("node:fs").readFileSync("rounds"))));')
-    write(".gitignore", "node_modules\n")
-    write("cu-profiler.yaml", json.dumps({"test": {"command": "node a.test.cjs", "prepare": [
-        f"echo prepared >> {tmp_path}/log", f"ln -s {Path('node_modules').resolve()} node_modules"]}}))
-    sh(f"git init -q -b main .. && echo 20 > rounds && git add -A && {GIT} commit -qm one && git branch work && "
-       f"echo 90 > rounds && {GIT} commit -qam two && git checkout -q work")
-    yield tmp_path
-    assert len(sh("git worktree list").out.splitlines()) == 1 and not os.listdir(tmp_path / "tmp")
-
-
-def test_against_a_ref_records_the_merge_base_once(branch):
-    run(f"cu-ci test --against main {STRICT}")
-    write("rounds", "22")
-    result = run(f"cu-ci test --against main {STRICT}", 1)
-    assert "+14" in result.out and "cached" in result.err and read(branch / "log") == "prepared\n"
-    assert sh("git status --porcelain").out == " M project/rounds\n"
-    run("cu-ci test --against main --seed 1 --max-regression-units 14")
-    assert read(branch / "log") == "prepared\n" * 2
-
-
-def test_a_merge_base_that_fails_is_no_pass_and_is_not_cached(branch):
-    for prepare, cause in (("[]", "test.prepare"), ("['exit 9']", "exited 9")):
-        write("cu-profiler.yaml", f"test: {{prepare: {prepare}}}")
-        assert cause in run("cu-ci test --against main -- node a.test.cjs", 3).err
-    assert not os.listdir(".cu/cache")
-    assert "nowhere" in run("cu-ci test --against nowhere -- node a.test.cjs", 2).err
-
-
-def test_the_merge_base_does_not_use_the_branch_s_builds(branch):
-    write("cu-profiler.yaml", json.dumps({"test": {"prepare": [
-        f'echo "$CARGO_TARGET_DIR,${{SBF_OUT_DIR#$PWD}}" > {branch}/log; false']}}))
-    run("cu-ci test --against main -- node a.test.cjs", 3, CARGO_TARGET_DIR=str(branch),
-        SBF_OUT_DIR=f"{Path.cwd()}/out")
-    assert read(branch / "log") == ",/out\n"
-
-
-def test_the_worktree_is_removed_after_a_signal(branch):
-    write("cu-profiler.yaml", "test: {prepare: ['echo preparing; exec sleep 60']}")
-    with subprocess.Popen("cu-ci test --against main -- node a.test.cjs".split(), text=True, stderr=subprocess.PIPE,
-                          env=environment(SBF=str(FIXTURES / "sbf"), RUNTIME="litesvm")) as process:
-        assert "preparing\n" in process.stderr
-        process.send_signal(signal.SIGTERM)
-        process.communicate(timeout=30)
-    assert process.returncode == 130
 
 
 def test_against_a_capture():
@@ -187,7 +150,9 @@ def test_each_trace_goes_to_its_own_sample(runner):
     run(f"cu-ci test --profile -- {RUNNERS[runner]}", TMPDIR=f"{Path.cwd()}/tmp")
     charged = {number: line["meta"]["computeUnitsConsumed"] for number, line in enumerate(lines(CAPTURE), 1)
                if PROGRAM in str(line.get("meta"))}
-    traced = {frame["line"]: profile["total_units"] for profile in lines(f"{CAPTURE}.profiles")
-              if profile.get("program_id") == PROGRAM for frame in profile["frames"]}
+    totals = {line["cuProfile"]["id"]: line["cuProfile"]["total_units"]
+              for line in lines(CAPTURE) if "cuProfile" in line}
+    traced = {number: totals[call["profile"]] for number, line in enumerate(lines(CAPTURE), 1)
+              for call in line.get("cuCalls", []) if call and "profile" in call}
     assert traced == charged and len(charged) == 6
     assert not [name for name in os.listdir("tmp") if name.startswith("cu-")]

@@ -5,6 +5,7 @@
 #include "gates.h"
 #include "github.h"
 #include "io/output.h"
+#include "last_recording.h"
 #include "session.h"
 
 #include <signal.h>
@@ -13,7 +14,8 @@
 static bool render_afresh(CuInvocation *invocation, CuText *markdown) {
     CuReport report;
     CuPage page;
-    if (!cu_make_report(invocation, cu_feed_captures, cu_baseline_create, &report) ||
+    if (!cu_check_last_recording(invocation) ||
+        !cu_make_report(invocation, cu_feed_captures, cu_baseline_create, &report) ||
         !cu_page_from_flags(invocation, &report, &page))
         return false;
     *markdown = cu_markdown_of(invocation->arena, &page);

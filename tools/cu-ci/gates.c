@@ -4,6 +4,7 @@
 #include "cli/sibling.h"
 #include "commands.h"
 #include "github.h"
+#include "last_recording.h"
 #include "record/stored.h"
 #include "record/stream.h"
 #include "session.h"
@@ -67,12 +68,14 @@ bool cu_gate(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline) {
 /* Ctrl-C ends a live input, and the report so far is still written. */
 static bool run(CuInvocation *invocation) {
     cu_catch_interrupt();
-    return cu_gate(invocation, cu_feed_captures, cu_baseline_create);
+    return cu_check_last_recording(invocation) &&
+           cu_gate(invocation, cu_feed_captures, cu_baseline_create);
 }
 
 static bool compare(CuInvocation *invocation) {
     cu_catch_interrupt();
-    return cu_gate(invocation, cu_feed_captures, cu_baseline_create_required);
+    return cu_check_last_recording(invocation) &&
+           cu_gate(invocation, cu_feed_captures, cu_baseline_create_required);
 }
 
 static bool write_artifacts(CuInvocation *invocation, CuPage *page) {
@@ -103,7 +106,8 @@ bool cu_run_ci(CuInvocation *invocation) {
     const CuRenderSettings *settings = cu_settings(invocation, &cu_render_options);
     CuReport report;
     CuPage page;
-    if (!cu_make_report(invocation, cu_feed_captures, cu_baseline_create, &report) ||
+    if (!cu_check_last_recording(invocation) ||
+        !cu_make_report(invocation, cu_feed_captures, cu_baseline_create, &report) ||
         !cu_page_from_flags(invocation, &report, &page) || !write_artifacts(invocation, &page))
         return false;
     /* The job's log gets the table, unless another format was asked for there. */

@@ -1,11 +1,10 @@
-#include "base/figures.h"
-#include "base/number.h"
 #include "commands.h"
+#include "init_budgets.h"
 #include "inputs.h"
 #include "io/output.h"
+#include "last_recording.h"
 #include "model/collector.h"
 #include "model/names.h"
-#include "model/noise.h"
 #include "model/solana.h"
 #include "project.h"
 #include "session.h"
@@ -14,14 +13,13 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
-
-/* One search in 4,096 takes twelve more tries than the luckiest. */
-enum { HEADROOM_PCT = 20, ROUND_TO = 100, PDA_HEADROOM_STEPS = 12 };
 
 typedef struct InitSettings {
     CuText folder;
     bool force;
+    bool budgets;
     bool workflow;
     CuText action;
 } InitSettings;
@@ -29,7 +27,10 @@ typedef struct InitSettings {
 static const CuOption options[] = {
     CU_OPTION("dir", "DIR", InitSettings, folder, "The project's folder, if it is not this one."),
     CU_OPTION("force", NULL, InitSettings, force, "Replace the files that are there already."),
-    CU_OPTION("workflow", NULL, InitSettings, workflow, "Also write " CU_WORKFLOW_PATH "."),
+    CU_OPTION("budgets", NULL, InitSettings, budgets,
+              "Give each scenario of a recording a budget, as those of plain logs get."),
+    CU_OPTION("workflow", NULL, InitSettings, workflow,
+              "Also write " CU_WORKFLOW_PATH " at the repository's root."),
     CU_OPTION("action", "OWNER/REPO@REF", InitSettings, action,
               "Where the workflow finds cu-tools; by default the project's npm package, or else a "
               "submodule."),
@@ -81,35 +82,6 @@ static bool name_programs(CuInvocation *invocation, CuConfig *config) {
     return true;
 }
 
-static uint64_t budget_for(const CuBaselineEntry *entry) {
-    uint64_t most = entry->costs->max;
-    uint64_t headroom = most / 100 * HEADROOM_PCT + HEADROOM_PCT;
-    if (cu_search_sign_in_entry(entry).high)
-        headroom = cu_max(headroom, (uint64_t)PDA_HEADROOM_STEPS * CU_PDA_TRY_COST);
-    return cu_add(cu_add(most, headroom), ROUND_TO - 1) / ROUND_TO * ROUND_TO;
-}
-
-static void declare(CuInvocation *invocation, CuConfig *config, const CuScenario *scenario) {
-    const CuBaselineEntry *entry = scenario->baseline_entry;
-    if (!entry || !cu_is_safe_name(scenario->name)) {
-        cu_note(invocation->context, CU_NOTE, "%.*s gets no budget: %.*s", CU_SHOW(scenario->name),
-                CU_SHOW(cu_or(scenario->unknown_reason, CU_TEXT("a config cannot have its name"))));
-        return;
-    }
-    uint64_t count = entry->costs->count;
-    uint64_t failed = scenario->measurement.failed_samples;
-    *CU_APPEND(invocation->arena, config->scenario) = (CuScenarioConfig){
-        .name = scenario->name,
-        .about.description =
-            cu_format(invocation->arena, "the most expensive of %s sample%s was %s",
-                      cu_grouped(count).text, cu_plural(count), cu_grouped(entry->costs->max).text),
-        .about.expected = failed == count ? CU_EXPECT_FAILURE : CU_EXPECT_NONE,
-        .may_fail = failed && failed < count,
-        .policy.budget = cu_count(budget_for(entry)),
-        .policy.tolerate_pda_noise = {.value = true, .known = cu_is_noisy(entry)},
-    };
-}
-
 static bool is_own_program(CuText id) {
     return id.length && !cu_known_program(id) && !cu_is(id, CU_UNKNOWN_PROGRAM);
 }
@@ -139,22 +111,25 @@ static void ignore_set_up(CuArena *arena, CuConfig *config, const CuReport *foun
     }
 }
 
-static bool measure(CuInvocation *invocation, const CuConfig *config, CuReport *found) {
+static bool measure(CuInvocation *invocation, const CuConfig *config, bool needs_fresh,
+                    CuReport *found) {
     CuConfigSettings *settings = cu_settings(invocation, &cu_config_options);
     CuConfig copy = *config;
     CuCollector collector;
     cu_collector_open(&collector, invocation->context, invocation->arena);
     settings->loaded = &copy;
-    bool ok = cu_measure_entries(invocation, &collector.stage);
+    bool ok = (!needs_fresh || cu_check_last_recording(invocation)) &&
+              cu_measure_entries(invocation, &collector.stage);
     settings->loaded = NULL;
     *found = collector.report;
     return ok;
 }
 
-static bool declare_found(CuInvocation *invocation, CuConfig *config) {
+static bool declare_found(CuInvocation *invocation, CuConfig *config, const CuOutline *recording) {
+    bool wants_budgets = ((const InitSettings *)cu_settings(invocation, &init_options))->budgets;
     const CuBudgetSettings *settings = cu_settings(invocation, &cu_budget_options);
     CuReport found;
-    if (!measure(invocation, config, &found))
+    if (!measure(invocation, config, wants_budgets, &found))
         return false;
     config->by = settings->by;
     config->focus = settings->focus;
@@ -164,12 +139,16 @@ static bool declare_found(CuInvocation *invocation, CuConfig *config) {
     /* Where a row is a test, what is ignored changes its samples. */
     bool can_read_again = !cu_texts_contain(&invocation->operands, CU_TEXT("-"));
     if (config->by == CU_BY_TEST && config->ignore.count && can_read_again &&
-        !measure(invocation, config, &found))
+        !measure(invocation, config, false, &found))
         return false;
+    /* One that comes through a pipe or in a folder has no outline, and is known by its seed. */
+    bool is_recorded =
+        recording->samples || cu_pairs_get(&found.metadata.provenance, CU_TEXT("seed")).data;
     CU_EACH (const CuScenario, scenario, found.scenarios)
-        if (!cu_is_ignored(&config->ignore, scenario->name, scenario->program_id,
+        if ((wants_budgets || !is_recorded) &&
+            !cu_is_ignored(&config->ignore, scenario->name, scenario->program_id,
                            scenario->instruction))
-            declare(invocation, config, scenario);
+            cu_declare_scenario(invocation, config, scenario, is_recorded);
     CU_EACH (const CuText, path, invocation->operands)
         if (!cu_is(*path, "-") && !cu_ends(*path, CU_KEPT_CAPTURE))
             *CU_APPEND(invocation->arena, config->inputs) = *path;
@@ -185,15 +164,20 @@ static bool write_starter(CuInvocation *invocation, CuConfig *config) {
     return true;
 }
 
-static bool write_config(CuInvocation *invocation, const char *path, CuConfig *config) {
+static bool write_config(CuInvocation *invocation, const char *path, CuConfig *config,
+                         const CuOutline *recording) {
     CuText folder = real_path(invocation->arena, ".");
     while (folder.length)
         config->project.name = cu_take_until(&folder, '/');
     config->project.name = cu_or(config->project.name, CU_TEXT("project"));
     bool has_capture = invocation->operands.count || cu_file_exists(CU_KEPT_CAPTURE);
-    if (!name_programs(invocation, config) || (has_capture && !declare_found(invocation, config)) ||
+    if (!name_programs(invocation, config) ||
+        (has_capture && !declare_found(invocation, config, recording)) ||
         (!has_capture && !write_starter(invocation, config)))
         return false;
+    if (recording->command.count)
+        *CU_APPEND(invocation->arena, config->test.command) =
+            cu_line_of_command(invocation->arena, &recording->command);
     CuBuffer text = {0};
     cu_put_config(&text, config, !cu_ends(cu_text(path), ".toml"));
     bool ok = write_new(invocation, path, cu_buffer_text(&text));
@@ -208,12 +192,37 @@ static bool check_workflow_flags(CuContext *context, const InitSettings *setting
            cu_fail(context, CU_EXIT_USAGE, "--action goes with --workflow");
 }
 
-static bool write_workflow(CuInvocation *invocation, const InitSettings *settings) {
-    CuText text = {0};
-    if ((settings->force || !cu_file_exists(CU_WORKFLOW_PATH)) &&
-        !cu_make_workflow(invocation->context, invocation->arena, settings->action, &text))
-        return false;
-    return write_new(invocation, CU_WORKFLOW_PATH, text);
+static bool write_workflow(CuInvocation *invocation, const char *config_path,
+                           const CuOutline *recording) {
+    CuContext *context = invocation->context;
+    const InitSettings *flags = cu_settings(invocation, &init_options);
+    const char *path = cu_workflow_path(invocation->arena).data;
+    if (!flags->force && cu_file_exists(path))
+        return write_new(invocation, path, (CuText){0});
+    const char *found = NULL;
+    CuWorkflowSettings settings = {.action = flags->action,
+                                   .config =
+                                       cu_load_config(context, invocation->arena, config_path),
+                                   .names_config = !cu_find_config(&(CuContext){0}, &found) ||
+                                                   !cu_is(cu_text(found), config_path),
+                                   .recording = recording};
+    return settings.config &&
+           write_new(invocation, path, cu_make_workflow(context, invocation->arena, &settings));
+}
+
+/* Of the first file that is a recording. The pipeline reports those that cannot be read. */
+static CuOutline outline_recording(CuInvocation *invocation) {
+    CuText kept = CU_TEXT(CU_KEPT_CAPTURE);
+    CuTexts paths = invocation->operands.count ? invocation->operands : (CuTexts){&kept, 1, 1};
+    CU_EACH (const CuText, path, paths) {
+        struct stat facts;
+        CuOutline outline;
+        if (stat(path->data, &facts) == 0 && S_ISREG(facts.st_mode) &&
+            cu_outline_capture(&(CuContext){0}, invocation->arena, path->data, &outline) &&
+            outline.samples)
+            return outline;
+    }
+    return (CuOutline){0};
 }
 
 static bool init(CuInvocation *invocation) {
@@ -226,14 +235,16 @@ static bool init(CuInvocation *invocation) {
         return false;
     path = path ? path : "cu-profiler.toml";
     CuConfig config = {0};
-    bool ok = settings->force || !cu_file_exists(path) ? write_config(invocation, path, &config)
-                                                       : write_new(invocation, path, (CuText){0});
-    return ok && (!settings->workflow || write_workflow(invocation, settings));
+    CuOutline recording = outline_recording(invocation);
+    bool ok = settings->force || !cu_file_exists(path)
+                  ? write_config(invocation, path, &config, &recording)
+                  : write_new(invocation, path, (CuText){0});
+    return ok && (!settings->workflow || write_workflow(invocation, path, &recording));
 }
 
-const CuCommand cu_init_command = {"init",
-                                   "[FILE...]",
-                                   "Write a config with budgets for the scenarios in the captures "
-                                   "or the last recording, or else a starter.",
-                                   {CU_MEASURING_GROUPS, &init_options},
-                                   .run = init};
+const CuCommand cu_init_command = {
+    "init",
+    "[FILE...]",
+    "Write a config for the captures or the last recording, or else a starter.",
+    {CU_MEASURING_GROUPS, &init_options},
+    .run = init};

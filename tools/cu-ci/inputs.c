@@ -83,6 +83,29 @@ static bool find_inputs(CuInvocation *invocation, const CuConfig *config, Inputs
     return true;
 }
 
+bool cu_reads_last_recording(CuInvocation *invocation) {
+    const CuConfig *loaded = cu_config(invocation);
+    if (invocation->operands.count || !loaded || access(CU_KEPT_CAPTURE, F_OK) != 0)
+        return false;
+    CuConfig config = cu_without_demo_scenarios(invocation->arena, loaded);
+    CuInvocation quiet = *invocation;
+    quiet.context = &(CuContext){0};
+    Inputs inputs = {.arena = invocation->arena};
+    bool found = find_inputs(&quiet, &config, &inputs) &&
+                 cu_texts_contain(&inputs.paths, CU_TEXT(CU_KEPT_CAPTURE));
+    cu_map_free(&inputs.listed);
+    return found;
+}
+
+CuConfig cu_without_demo_scenarios(CuArena *arena, const CuConfig *config) {
+    CuConfig rest = *config;
+    memset(&rest.scenario, 0, sizeof rest.scenario);
+    CU_EACH (const CuScenarioConfig, scenario, config->scenario)
+        if (!scenario->demo)
+            *CU_APPEND(arena, rest.scenario) = *scenario;
+    return rest;
+}
+
 typedef struct Watcher {
     CuStage stage;
     bool saw_profile;

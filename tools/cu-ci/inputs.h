@@ -3,6 +3,7 @@
 #define CU_INPUTS_H
 
 #include "cli/program.h"
+#include "record/config.h"
 
 /* Where `cu-ci test` keeps its recording, which a command with no other input reads. */
 #define CU_KEPT_CAPTURE ".cu/capture.ndjson"
@@ -12,5 +13,11 @@
  * the config's `inputs` and each scenario's file in the logs folder, or else the kept recording.
  */
 bool cu_feed_captures(CuInvocation *invocation, CuStage *head);
+
+/* Whether the kept recording is among them, though no operand names it. */
+bool cu_reads_last_recording(CuInvocation *invocation);
+
+/* Their made-up logs would otherwise be read in place of the kept recording. */
+CuConfig cu_without_demo_scenarios(CuArena *arena, const CuConfig *config);
 
 #endif

@@ -25,10 +25,8 @@ static void add_label(CuArena *arena, CuPairs *labels, CuText address, CuText na
 }
 
 /* [programs.CLUSTER] NAME = "ADDRESS", or a table with `address`. */
-static void label_from_anchor(CuArena *arena, CuPairs *labels) {
-    CuValue root;
-    if (!cu_load_document(&(CuContext){0}, arena, "Anchor.toml", &root))
-        return;
+static void label_from_anchor(CuArena *arena, CuPairs *labels, CuText folder) {
+    CuValue root = cu_read_manifest(arena, folder, "Anchor.toml");
     const CuValue *clusters = cu_value_get(&root, "programs");
     for (size_t i = 0; clusters && i < clusters->items.count; i++)
         CU_EACH (const CuValue, program, clusters->items.items[i].items) {
@@ -86,16 +84,26 @@ static void label_from_deploy_key(CuArena *arena, CuPairs *labels, CuText path) 
     cu_buffer_free(&address);
 }
 
-void cu_find_labels(CuArena *arena, CuPairs *labels) {
-    label_from_anchor(arena, labels);
+static CuTexts matches_in(CuArena *arena, CuText folder, const char *pattern) {
+    return cu_matching_paths(arena, cu_join(arena, folder, cu_text(pattern)).data);
+}
+
+static void label_from_folder(CuArena *arena, CuPairs *labels, CuText folder) {
+    label_from_anchor(arena, labels, folder);
     for (size_t i = 0; i < CU_LENGTH(crate_patterns); i++) {
-        CuTexts manifests = cu_matching_paths(arena, crate_patterns[i]);
+        CuTexts manifests = matches_in(arena, folder, crate_patterns[i]);
         CU_EACH (const CuText, path, manifests)
             label_from_crate(arena, labels, *path);
     }
-    CuTexts keys = cu_matching_paths(arena, "target/deploy/*-keypair.json");
+    CuTexts keys = matches_in(arena, folder, "target/deploy/*-keypair.json");
     CU_EACH (const CuText, path, keys)
         label_from_deploy_key(arena, labels, *path);
+}
+
+void cu_find_labels(CuArena *arena, CuPairs *labels) {
+    CuTexts folders = cu_folders_up_to_root(arena);
+    CU_EACH (const CuText, folder, folders)
+        label_from_folder(arena, labels, *folder);
 }
 
 static bool is_idl(CuContext *context, CuText path) {
@@ -114,12 +122,14 @@ static bool is_idl(CuContext *context, CuText path) {
 /* The first place that has any is taken, since the others tend to hold copies. */
 CuTexts cu_find_idls(CuContext *context, CuArena *arena) {
     CuTexts idls = {0};
-    for (size_t i = 0; !idls.count && i < CU_LENGTH(idl_patterns); i++) {
-        CuTexts paths = cu_matching_paths(arena, idl_patterns[i]);
-        CU_EACH (const CuText, path, paths)
-            if (is_idl(context, *path))
-                *CU_APPEND(arena, idls) = *path;
-    }
+    CuTexts folders = cu_folders_up_to_root(arena);
+    CU_EACH (const CuText, folder, folders)
+        for (size_t i = 0; !idls.count && i < CU_LENGTH(idl_patterns); i++) {
+            CuTexts paths = matches_in(arena, *folder, idl_patterns[i]);
+            CU_EACH (const CuText, path, paths)
+                if (is_idl(context, *path))
+                    *CU_APPEND(arena, idls) = *path;
+        }
     return idls;
 }
 

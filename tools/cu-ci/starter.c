@@ -52,6 +52,10 @@ static const CuPair comments[] = {
     {CU_LITERAL("defaults"),
      CU_LITERAL(
          "For every scenario. Regressions are gated once `cu-ci baseline save` has been run.")},
+    {CU_LITERAL("test"),
+     CU_LITERAL(
+         "What `cu-ci test` runs. For --against GIT-REF, add `prepare`: a list of the commands "
+         "that install and build.")},
     {CU_LITERAL("output"), CU_LITERAL("The reports that `cu-ci ci` writes.")},
     {CU_LITERAL("anchor"), CU_LITERAL("These name instructions, errors and events.")},
     {CU_LITERAL("program_labels"),
@@ -89,6 +93,11 @@ void cu_put_config(CuBuffer *out, const CuConfig *found, bool yaml) {
         if (member)
             member->comment = comments[i].value;
     }
+    /* One line of shell reads best as a string. */
+    CuValue *command = cu_value_member(cu_value_member(&root, CU_TEXT("test")), CU_TEXT("command"));
+    if (command && command->items.count == 1)
+        *command = (CuValue){
+            .key = command->key, .kind = CU_VALUE_STRING, .text = command->items.items->text};
     CuValue *scenarios = cu_value_member(&root, CU_TEXT("scenario"));
     for (size_t i = 0; scenarios && i < scenarios->items.count; i++)
         explain_budget(&scenarios->items.items[i]);

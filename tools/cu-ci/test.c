@@ -1,6 +1,7 @@
 /* cu-ci test: cu-record makes a capture, which is then gated as by `cu-ci ci`. */
 #include "test.h"
 
+#include "base_checkout.h"
 #include "cli/debug_builds.h"
 #include "commands.h"
 #include "cu-record/options.h"
@@ -14,11 +15,13 @@
 #include "project.h"
 #include "session.h"
 
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define IGNORE_FILE ".cu/.gitignore"
 #define IGNORED_CAPTURE "/capture.ndjson*\n"
+#define SEEDING_WAS_TOLD CU_TEST_CACHE "/seeding-was-told"
 
 typedef struct TestSettings {
     CuCount repeat;
@@ -47,37 +50,73 @@ static bool keep_out_of_git(CuInvocation *invocation) {
     return true;
 }
 
+/* The lock shows that no other run is still writing these. */
+static void clear_after_killed_run(CuArena *arena) {
+    static const char *const patterns[] = {CU_KEPT_CAPTURE "*.tmp", CU_TEST_CACHE "/*.tmp"};
+    for (size_t i = 0; i < CU_LENGTH(patterns); i++) {
+        CuTexts paths = cu_matching_paths(arena, patterns[i]);
+        CU_EACH (const CuText, path, paths)
+            unlink(path->data);
+    }
+    cu_close_checkout(arena);
+}
+
+static bool tell_of_seeding_once(CuInvocation *invocation) {
+    const CuSeedSettings *keys = cu_settings(invocation, &cu_seed_options);
+    if (keys->no_seed || cu_file_exists(SEEDING_WAS_TOLD))
+        return true;
+    cu_note(invocation->context, CU_QUIET,
+            "the tests' random keys are seeded while they are recorded, so that costs repeat. "
+            "Anybody can compute those keys: never fund or deploy with one that a test wrote to "
+            "disk. --no-seed leaves them random");
+    return cu_write_file(invocation->context, SEEDING_WAS_TOLD, CU_TEXT(""));
+}
+
 static bool choose_command(CuInvocation *invocation, CuTexts *command) {
+    CuArena *arena = invocation->arena;
     const CuConfig *config = cu_config(invocation);
+    const CuTexts *configured = &config->test.command;
+    CuText line = {0};
     *command = invocation->operands;
     if (command->count)
         return true;
-    if (!config->test.command.count)
-        return cu_find_test_command(invocation->context, invocation->arena, command);
-    *command = config->test.command;
-    CuText line = {0};
-    CU_EACH (const CuText, word, *command)
-        line = cu_format(invocation->arena, "%.*s %.*s", CU_SHOW(line), CU_SHOW(*word));
-    cu_note(invocation->context, CU_NOTE, "running `%s`, the `test.command` of %s",
-            cu_after(line, 1).data, config->path);
-    if (command->count == 1)
-        *command = cu_shell_command(invocation->arena, command->items[0]);
+    if (configured->count) {
+        line = cu_configured_line(arena, config);
+        cu_note(invocation->context, CU_NOTE, "running `%.*s`, the `test.command` of %s",
+                CU_SHOW(line), config->path);
+    } else if (!cu_find_test_command(invocation->context, arena, &line)) {
+        return false;
+    }
+    *command = configured->count > 1 ? *configured : cu_command_of_line(arena, line);
     return true;
 }
 
-/* Stops at a run whose tests fail. */
+/* cu-record has said why a capture is empty. */
+static bool check_recorded(CuContext *context, const CuOutline *outline) {
+    if (outline->samples)
+        return true;
+    if (outline->exit.value)
+        return cu_fail(context, CU_EXIT_UNMEASURED,
+                       "the test command exited %" PRIu64 ", and no transaction was recorded",
+                       outline->exit.value);
+    return cu_fail(context, CU_EXIT_UNMEASURED,
+                   "no transaction was recorded, so nothing was measured; the note above says why");
+}
+
+/* Stops at a run whose tests fail. `last` is the outline of the run that is kept. */
 static bool record_runs(CuInvocation *invocation, const CuTexts *command, uint64_t runs,
-                        int *exit_code) {
+                        CuOutline *last) {
     CuContext *context = invocation->context;
+    CuTexts recorder = cu_recorder_command(invocation);
     CuRepeats *repeats = cu_repeats_create();
     bool ok = true;
-    for (uint64_t run = 0; ok && !*exit_code && run < runs; run++) {
-        ok = cu_record_suite(invocation, command, CU_KEPT_CAPTURE, exit_code) &&
-             cu_check_recorded(context, CU_KEPT_CAPTURE, *exit_code);
-        if (ok && runs > 1 && !*exit_code)
+    for (uint64_t run = 0; ok && !last->exit.value && run < runs; run++) {
+        ok = cu_record_suite(invocation, &recorder, command, CU_KEPT_CAPTURE, last) &&
+             check_recorded(context, last);
+        if (ok && runs > 1 && !last->exit.value)
             ok = cu_add_repeat(context, repeats, CU_TEXT(CU_KEPT_CAPTURE));
     }
-    if (ok && runs > 1 && !*exit_code)
+    if (ok && runs > 1 && !last->exit.value)
         cu_report_repeats(context, repeats);
     cu_repeats_destroy(repeats);
     return ok;
@@ -89,7 +128,7 @@ static bool names_a_ref(CuText against) {
     return against.length && (stat(against.data, &facts) != 0 || S_ISDIR(facts.st_mode));
 }
 
-static bool record(CuInvocation *invocation, const CuTexts *command, int *exit_code) {
+static bool record(CuInvocation *invocation, const CuTexts *command, CuOutline *outline) {
     const TestSettings *settings = cu_settings(invocation, &test_options);
     CuRegressionSettings *regression = cu_settings(invocation, &cu_regression_options);
     CuMergeBase base = {0};
@@ -97,22 +136,21 @@ static bool record(CuInvocation *invocation, const CuTexts *command, int *exit_c
         !cu_find_merge_base(invocation, regression->against, &base))
         return false;
     uint64_t runs = settings->repeat.known ? settings->repeat.value : 1;
-    if (!record_runs(invocation, command, runs, exit_code))
-        return false;
-    /* This comes last, as it changes the environment. */
-    return !base.commit.length ||
-           cu_record_merge_base(invocation, command, &base, &regression->against);
+    return record_runs(invocation, command, runs, outline) &&
+           (!base.commit.length ||
+            cu_record_merge_base(invocation, command, &base, outline, &regression->against));
 }
 
-static bool gate(CuInvocation *invocation, int exit_code) {
+static bool gate(CuInvocation *invocation, const CuOutline *outline) {
     CuContext *context = invocation->context;
     invocation->operands = (CuTexts){0};
     *CU_APPEND(invocation->arena, invocation->operands) = CU_TEXT(CU_KEPT_CAPTURE);
     if (!cu_run_ci(invocation))
         return false;
     /* Even where no limit is set, failed tests must fail the job. */
-    return !exit_code || context->exit != CU_EXIT_OK ||
-           cu_fail(context, CU_EXIT_UNMEASURED, "the test command exited %d", exit_code);
+    return !outline->exit.value || context->exit != CU_EXIT_OK ||
+           cu_fail(context, CU_EXIT_UNMEASURED, "the test command exited %" PRIu64,
+                   outline->exit.value);
 }
 
 static bool check_settings(CuInvocation *invocation) {
@@ -136,13 +174,16 @@ static bool run_test(CuInvocation *invocation) {
     int lock = cu_lock_folder_of(invocation->context, CU_TEST_CACHE "/");
     if (lock < 0)
         return false;
+    clear_after_killed_run(invocation->arena);
+    cu_point_mollusk_at_builds(invocation->arena);
     if (cu_wants_profile(invocation))
         cu_ask_for_debug_builds();
-    int exit_code = 0;
+    CuOutline outline = {0};
     cu_relay_signals(true);
-    bool ok = keep_out_of_git(invocation) && record(invocation, &command, &exit_code);
+    bool ok = keep_out_of_git(invocation) && tell_of_seeding_once(invocation) &&
+              record(invocation, &command, &outline);
     cu_relay_signals(false);
-    ok = ok && gate(invocation, exit_code);
+    ok = ok && gate(invocation, &outline);
     close(lock);
     return ok;
 }

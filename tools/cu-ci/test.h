@@ -2,26 +2,24 @@
 #ifndef CU_TEST_H
 #define CU_TEST_H
 
+#include "capture/outline.h"
 #include "cli/options.h"
 
 /* Captures of other commits, and the lock that lets one `cu-ci test` run at a time. */
 #define CU_TEST_CACHE ".cu/cache"
 
-/* Runs a program to its end. Its output goes to stderr, unless `output` is another descriptor. */
-int cu_run_unattended(const CuTexts *command, int output, int *exit_code);
+/* Runs a line of shell to its end, with its output on stderr. Returns 0 or an errno value. */
+int cu_run_line(CuArena *arena, CuText line, int *exit_code);
 
-/* The command that runs one line of shell. */
-CuTexts cu_shell_command(CuArena *arena, CuText line);
+/* The start of cu-record's command line, which holds in any folder. */
+CuTexts cu_recorder_command(CuInvocation *invocation);
 
 /*
  * Records `command` in the current folder. True only if it wrote a capture, whatever the command's
- * exit code.
+ * exit code. A command that cannot start is exit 2, with cu-record's message already printed.
  */
-bool cu_record_suite(CuInvocation *invocation, const CuTexts *command, const char *capture,
-                     int *exit_code);
-
-/* Exit 3 unless the capture holds a sample. cu-record has said why it does not. */
-bool cu_check_recorded(CuContext *context, const char *capture, int exit_code);
+bool cu_record_suite(CuInvocation *invocation, const CuTexts *recorder, const CuTexts *command,
+                     const char *capture, CuOutline *outline);
 
 /* The commit that HEAD and a ref last shared. */
 typedef struct CuMergeBase {
@@ -32,9 +30,12 @@ typedef struct CuMergeBase {
 
 bool cu_find_merge_base(CuInvocation *invocation, CuText ref, CuMergeBase *base);
 
-/* Gives the path of that commit's capture, which it records unless the cache has it. */
+/*
+ * Gives the path of that commit's capture, which it records unless the cache has it. `branch` is
+ * the recording that it will be compared with.
+ */
 bool cu_record_merge_base(CuInvocation *invocation, const CuTexts *command, const CuMergeBase *base,
-                          CuText *capture);
+                          const CuOutline *branch, CuText *capture);
 
 /* Compares the runs of --repeat, test by test. */
 typedef struct CuRepeats CuRepeats;

@@ -1,193 +1,229 @@
-/* --against GIT-REF: records the merge base in a worktree of its own, once for each commit. */
-#include "base/map.h"
-#include "binaries.h"
+/* --against GIT-REF: records the merge base, and makes sure that it ran its own programs. */
+#include "base/path.h"
+#include "base_cache.h"
+#include "base_checkout.h"
+#include "base_paths.h"
 #include "cli/config_options.h"
-#include "cli/sibling.h"
-#include "cu-record/options.h"
-#include "io/input.h"
+#include "git.h"
+#include "io/child.h"
 #include "io/output.h"
 #include "io/paths.h"
+#include "project.h"
 #include "test.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MAX_GIT_LINE = 4096, SHORT_COMMIT = 12 };
+/* Only a whole recording goes on from here to a name under which it is found again. */
+#define UNCACHED_CAPTURE CU_TEST_CACHE "/base.ndjson"
 
-/* Variables that lead to builds. With the user's own, the base would run or replace the branch's.
- */
-static const char *const build_variables[] = {"CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR",
-                                              "SBF_OUT_DIR", "BPF_OUT_DIR"};
+enum { SHORT_COMMIT = 12, MAX_SHOWN_PATHS = 3, NOT_FOUND_BY_SHELL = 127 };
+
 /* A git hook sets these, and git in the worktree would then write to the user's own index. */
 static const char *const git_variables[] = {"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"};
 
-/* `words` ends in NULL. Gives the first line of git's output, or an absent text if it failed. */
-static CuText git(CuArena *arena, const char *const *words) {
-    CuTexts command = {0};
-    *CU_APPEND(arena, command) = CU_TEXT("git");
-    for (; *words; words++)
-        *CU_APPEND(arena, command) = cu_text(*words);
-    CuChild child;
-    if (cu_spawn(&child, &command, (CuChildStreams){STDIN_FILENO, CU_PIPE, STDERR_FILENO}) != 0)
-        return (CuText){0};
-    char output[MAX_GIT_LINE];
-    size_t length = 0;
-    for (ssize_t got = 0; (got = read(child.output, output + length, sizeof output - length)) > 0;)
-        length += (size_t)got;
-    CuText lines = {output, length};
-    return cu_reap(&child) == 0 ? cu_copy(arena, cu_take_until(&lines, '\n')) : (CuText){0};
-}
-
-#define GIT(arena, ...) git(arena, (const char *const[]){__VA_ARGS__, NULL})
+typedef struct BaseRun {
+    CuInvocation *invocation;
+    const CuTexts *command;
+    const CuOutline *branch;
+    CuText name;    /* of the commit, for messages */
+    CuText project; /* the real path of the user's folder */
+    CuTexts recorder;
+    CuText usual_prepare;
+    CuRedirection paths;
+    CuOutline outline;
+} BaseRun;
 
 bool cu_find_merge_base(CuInvocation *invocation, CuText ref, CuMergeBase *base) {
     CuArena *arena = invocation->arena;
     base->ref = ref;
-    base->prefix = GIT(arena, "rev-parse", "--show-prefix");
+    base->prefix = CU_GIT(arena, "rev-parse", "--show-prefix");
     if (!base->prefix.data)
         return cu_fail(invocation->context, CU_EXIT_USAGE,
                        "--against %s names no file, and git finds no repository here", ref.data);
-    CuText commit = GIT(arena, "rev-parse", "--verify", "--quiet", "--end-of-options",
-                        cu_format(arena, "%s^{commit}", ref.data).data);
+    CuText commit = CU_GIT(arena, "rev-parse", "--verify", "--quiet", "--end-of-options",
+                           cu_format(arena, "%s^{commit}", ref.data).data);
     if (!commit.length)
         return cu_fail(invocation->context, CU_EXIT_USAGE,
                        "--against %s names neither a file nor a commit; in CI, fetch the branch "
                        "first (`fetch-depth: 0` in actions/checkout) and give it as origin/NAME",
                        ref.data);
-    base->commit = GIT(arena, "merge-base", "HEAD", commit.data);
+    base->commit = CU_GIT(arena, "merge-base", "HEAD", commit.data);
     return base->commit.length ||
            cu_fail(invocation->context, CU_EXIT_BASELINE,
                    "HEAD and %s share no commit; in a shallow clone, run `git fetch --unshallow`",
                    ref.data);
 }
 
-/* Named by the commit, and by all else that decides what is recorded. */
-static CuText cache_path(CuInvocation *invocation, const CuTexts *command,
-                         const CuMergeBase *base) {
-    CuArena *arena = invocation->arena;
-    CuTexts flags = {0};
-    cu_pass_options(invocation, &cu_seed_options, &flags);
-    cu_pass_options(invocation, &cu_profile_options, &flags);
-    const CuTexts *lists[] = {command, &cu_config(invocation)->test.prepare, &flags};
-    uint64_t hash = cu_hash(CU_TEXT(CU_VERSION), 0);
-    for (size_t i = 0; i < CU_LENGTH(lists); i++)
-        CU_EACH (const CuText, word, *lists[i])
-            hash = cu_hash(*word, hash + i);
-    return cu_format(arena, CU_TEST_CACHE "/%s-%s.ndjson", base->commit.data,
-                     cu_hash_text(arena, hash).data);
+static CuText quote_step(CuArena *arena, CuText steps, CuText folder, const char *line) {
+    CuText step = folder.length ? cu_format(arena, "\"cd %s && %s\"", folder.data, line)
+                                : cu_format(arena, "\"%s\"", line);
+    return cu_listed(arena, steps, step);
 }
 
-/* A relative path already means the worktree's own folder. */
-static void redirect_builds(CuArena *arena, CuText repository, CuText worktree) {
-    for (size_t i = 0; i < CU_LENGTH(build_variables); i++) {
-        const char *name = build_variables[i];
-        CuText path = cu_text(getenv(name));
-        if (!cu_starts(path, "/"))
-            continue;
-        if (cu_has_prefix(path, cu_join(arena, repository, CU_TEXT("/"))))
-            setenv(name, cu_join(arena, worktree, cu_after(path, repository.length)).data, 1);
-        else
-            unsetenv(name);
-    }
+/* The value of `test.prepare` that the project's files suggest; absent when they suggest none. */
+static CuText usual_prepare(CuArena *arena) {
+    CuText steps = {0};
+    CuPackageManager manager = cu_find_package_manager(arena);
+    CuText anchor = cu_find_above(arena, "Anchor.toml");
+    CuText cargo = cu_find_cargo_workspace(arena);
+    if (manager.folder.data)
+        steps = quote_step(arena, steps, manager.folder, manager.install);
+    if (anchor.data)
+        steps = quote_step(arena, steps, anchor, "anchor build");
+    else if (cargo.data)
+        steps = quote_step(arena, steps, cargo, "cargo build-sbf");
+    return steps;
 }
 
-static bool prepare(CuInvocation *invocation, const CuMergeBase *base) {
-    CuContext *context = invocation->context;
-    CU_EACH (const CuText, line, cu_config(invocation)->test.prepare) {
-        CuTexts command = cu_shell_command(invocation->arena, *line);
+/* Absolute paths are the likeliest cause after a missing step, so the message lists them too. */
+static bool fail_at_base(const BaseRun *run, CuText what) {
+    CuArena *arena = run->invocation->arena;
+    CuText advice = CU_TEXT("check that `test.prepare` installs and builds all that they need");
+    if (!cu_config(run->invocation)->test.prepare.count)
+        advice = cu_format(arena,
+                           "the config has no `test.prepare`. List there the commands that install "
+                           "and build%s%.*s%s",
+                           run->usual_prepare.length ? ", such as [" : "",
+                           CU_SHOW(run->usual_prepare), run->usual_prepare.length ? "]" : "");
+    CuText moved = {0};
+    for (size_t i = 0; i < run->paths.moved.count && i < MAX_SHOWN_PATHS; i++)
+        moved = cu_listed(arena, moved, run->paths.moved.items[i]);
+    return cu_fail(run->invocation->context, CU_EXIT_UNMEASURED,
+                   "%s at %s, so there is nothing to compare with. Its tests have only the "
+                   "committed files: %s%s%.*s",
+                   what.data, run->name.data, advice.data,
+                   moved.length ? ". These paths were changed to lead to those files: " : "",
+                   CU_SHOW(moved));
+}
+
+static bool prepare(BaseRun *run) {
+    CuContext *context = run->invocation->context;
+    CuArena *arena = run->invocation->arena;
+    CU_EACH (const CuText, line, cu_config(run->invocation)->test.prepare) {
         int exit_code = 0;
-        int error = cu_run_unattended(&command, STDERR_FILENO, &exit_code);
+        cu_redirect_variables(&run->paths);
+        int error = cu_run_line(arena, cu_redirect(&run->paths, *line), &exit_code);
         if (cu_relayed_signal())
             return cu_fail(context, CU_EXIT_INTERRUPTED, "interrupted");
         if (error)
             return cu_fail(context, CU_EXIT_UNMEASURED, "cannot start sh: %s", strerror(error));
         if (exit_code)
-            return cu_fail(context, CU_EXIT_UNMEASURED,
-                           "`%.*s`, of `test.prepare`, exited %d at %.*s, the merge base with %s",
-                           CU_SHOW(*line), exit_code, SHORT_COMMIT, base->commit.data,
-                           base->ref.data);
+            return fail_at_base(run, cu_format(arena, "`%.*s`, of `test.prepare`, exited %d",
+                                               CU_SHOW(*line), exit_code));
     }
     return true;
 }
 
-/* In the worktree. */
-static bool prepare_and_record(CuInvocation *invocation, const CuTexts *command,
-                               const CuMergeBase *base, const char *capture) {
-    int exit_code = 0;
-    if (!prepare(invocation, base) || !cu_record_suite(invocation, command, capture, &exit_code))
-        return false;
-    if (!exit_code && cu_check_recorded(&(CuContext){0}, capture, exit_code))
-        return true;
-    return cu_fail(invocation->context, CU_EXIT_UNMEASURED,
-                   "the tests %s at %.*s, the merge base with %s, so there is nothing to compare "
-                   "with. That checkout has only committed files: list the commands that install "
-                   "and build under `test.prepare` in the config",
-                   exit_code ? "failed" : "recorded nothing", SHORT_COMMIT, base->commit.data,
-                   base->ref.data);
+static bool record(BaseRun *run) {
+    CuContext *context = run->invocation->context;
+    CuArena *arena = run->invocation->arena;
+    CuTexts command = {0};
+    CU_EACH (const CuText, word, *run->command)
+        *CU_APPEND(arena, command) = cu_redirect(&run->paths, *word);
+    for (size_t i = 1; i < run->recorder.count; i++)
+        run->recorder.items[i] = cu_redirect(&run->paths, run->recorder.items[i]);
+    cu_redirect_variables(&run->paths);
+    cu_point_mollusk_at_builds(arena);
+    /* By this the hooks tell that a node which is left running holds the branch's accounts. */
+    setenv("CU_RECORD_PROJECT", run->project.data, true);
+    CuText capture = cu_join(arena, run->project, CU_TEXT("/" UNCACHED_CAPTURE));
+    if (!cu_record_suite(run->invocation, &run->recorder, &command, capture.data, &run->outline)) {
+        if (context->exit != CU_EXIT_USAGE)
+            return false;
+        context->exit = CU_EXIT_OK;
+        return fail_at_base(run, CU_TEXT("the test command cannot start"));
+    }
+    if (run->outline.exit.value == NOT_FOUND_BY_SHELL)
+        return fail_at_base(run, CU_TEXT("the test command cannot start"));
+    if (run->outline.exit.value)
+        return fail_at_base(run, CU_TEXT("the tests failed"));
+    return run->outline.samples || fail_at_base(run, CU_TEXT("the tests recorded nothing"));
+}
+
+static bool is_in_worktree(const BaseRun *run, CuText file) {
+    CuArena *arena = run->invocation->arena;
+    return file.length &&
+           cu_is_inside(cu_resolve_path(arena, cu_copy(arena, file).data), run->paths.worktree);
+}
+
+/* A path in a test, a link or a running node can still lead to the branch's build. */
+static bool check_programs(const BaseRun *run) {
+    CU_EACH (const CuRecordedProgram, ours, run->branch->programs)
+        CU_EACH (const CuRecordedProgram, theirs, run->outline.programs)
+            if (ours->file.length && cu_equal(ours->hash, theirs->hash) &&
+                !is_in_worktree(run, theirs->file))
+                return cu_fail(run->invocation->context, CU_EXIT_UNMEASURED,
+                               "the tests at %s, ran this branch's %.*s and no build of their own, "
+                               "so no change could show. Have them load it by a relative path, on "
+                               "a fresh node if they use one, and build it in `test.prepare`",
+                               run->name.data, CU_SHOW(ours->file));
+    return true;
 }
 
 static bool enter(CuContext *context, CuText folder) {
-    return (chdir(folder.data) == 0 && setenv("PWD", folder.data, 1) == 0) ||
+    return (chdir(folder.data) == 0 && setenv("PWD", folder.data, true) == 0) ||
            cu_fail(context, CU_EXIT_UNMEASURED, "cannot enter %s: %s", folder.data,
                    strerror(errno));
 }
 
-static bool record_in_worktree(CuInvocation *invocation, const CuTexts *command,
-                               const CuMergeBase *base, CuText worktree, CuText capture) {
-    CuContext *context = invocation->context;
-    CuArena *arena = invocation->arena;
-    CuText here = cu_resolve_path(arena, ".");
-    for (size_t i = 0; i < CU_LENGTH(git_variables); i++)
-        unsetenv(git_variables[i]);
-    redirect_builds(arena, GIT(arena, "rev-parse", "--show-toplevel"), worktree);
-    CuText added = GIT(arena, "-c", "core.hooksPath=/dev/null", "worktree", "add", "--quiet",
-                       "--detach", worktree.data, base->commit.data);
-    if (!added.data)
-        return cu_fail(context, CU_EXIT_UNMEASURED, "git could not check out %s",
-                       base->commit.data);
-    CuText project = cu_format(arena, "%s/%s", worktree.data, base->prefix.data);
-    cu_take_suffix(&project, "/");
-    bool ok = enter(context, cu_copy(arena, project)) &&
-              prepare_and_record(invocation, command, base,
-                                 cu_format(arena, "%s/%s", here.data, capture.data).data);
-    ok = enter(context, here) && ok;
-    /* With the files gone, git has only to forget them, which submodules do not prevent. */
-    cu_remove_tree(worktree.data);
-    GIT(arena, "worktree", "remove", "--force", worktree.data);
-    return ok;
+static bool record_in_worktree(BaseRun *run, const CuMergeBase *base) {
+    CuContext *context = run->invocation->context;
+    CuArena *arena = run->invocation->arena;
+    if (!cu_open_checkout(context, arena, base->commit, &run->paths.worktree))
+        return false;
+    CuText folder = cu_format(arena, "%s/%s", run->paths.worktree.data, base->prefix.data);
+    cu_take_suffix(&folder, "/");
+    folder = cu_copy(arena, folder);
+    if (!cu_file_exists(folder.data))
+        return cu_fail(context, CU_EXIT_UNMEASURED,
+                       "%s, has no folder %s, so there is nothing to compare with", run->name.data,
+                       base->prefix.data);
+    bool ok = enter(context, folder) && prepare(run) && record(run) && check_programs(run);
+    return enter(context, run->project) && ok;
 }
 
-static bool move(CuContext *context, CuText from, CuText to) {
-    return rename(from.data, to.data) == 0 ||
-           cu_fail(context, CU_EXIT_DATA, "cannot write %s: %s", to.data, strerror(errno));
+static bool record_base(BaseRun *run, const CuMergeBase *base) {
+    CuArena *arena = run->invocation->arena;
+    CuText temporary = cu_resolve_path(arena, cu_or(cu_text(getenv("TMPDIR")), CU_TEXT("")).data);
+    if (temporary.data)
+        setenv("TMPDIR", temporary.data, true);
+    run->paths.repository = CU_GIT(arena, "rev-parse", "--show-toplevel");
+    for (size_t i = 0; i < CU_LENGTH(git_variables); i++)
+        unsetenv(git_variables[i]);
+    run->paths.variables = cu_list_variables(arena);
+    bool ok = record_in_worktree(run, base);
+    cu_restore_variables(&run->paths);
+    cu_close_checkout(arena);
+    return ok;
 }
 
 bool cu_record_merge_base(CuInvocation *invocation, const CuTexts *command, const CuMergeBase *base,
-                          CuText *capture) {
+                          const CuOutline *branch, CuText *capture) {
     CuContext *context = invocation->context;
     CuArena *arena = invocation->arena;
-    *capture = cache_path(invocation, command, base);
-    bool is_cached = cu_file_exists(capture->data);
-    cu_note(context, CU_NOTE, "%s %.*s, the merge base with %s",
-            is_cached ? "using the cached recording of" : "recording", SHORT_COMMIT,
-            base->commit.data, base->ref.data);
-    if (is_cached)
+    CuText key = cu_base_key(invocation, base->commit, command);
+    CuText name = cu_format(arena, "%.*s, the merge base with %s", SHORT_COMMIT, base->commit.data,
+                            base->ref.data);
+    *capture = cu_find_cached_base(context, arena, key);
+    cu_note(context, CU_NOTE, "%s %s",
+            capture->data ? "using the cached recording of" : "recording", name.data);
+    if (capture->data)
         return true;
-    CuText folder = cu_make_temporary_folder(context, arena, "cu-base");
-    if (!folder.data)
+    BaseRun run = {.invocation = invocation,
+                   .command = command,
+                   .branch = branch,
+                   .name = name,
+                   .project = cu_resolve_path(arena, "."),
+                   .recorder = cu_recorder_command(invocation),
+                   .usual_prepare = usual_prepare(arena),
+                   .paths = {.arena = arena}};
+    *capture = CU_TEXT(UNCACHED_CAPTURE);
+    if (!record_base(&run, base)) {
+        unlink(UNCACHED_CAPTURE);
         return false;
-    /* Only a recording that passed gets the name under which it is found. */
-    CuText unchecked = cu_join(arena, *capture, CU_TEXT(".new"));
-    CuText worktree = cu_join(arena, folder, CU_TEXT("/worktree"));
-    bool ok = record_in_worktree(invocation, command, base, worktree, unchecked);
-    cu_remove_tree(folder.data);
-    CuText profiles = cu_profiles_path(arena, unchecked);
-    if (ok && cu_file_exists(profiles.data))
-        ok = move(context, profiles, cu_profiles_path(arena, *capture));
-    ok = ok && move(context, unchecked, *capture);
-    unlink(profiles.data);
-    unlink(unchecked.data);
-    return ok;
+    }
+    /* The gate reports the samples that were lost, and the next run may not lose them. */
+    return run.outline.lost || cu_cache_base(context, arena, key, capture);
 }

@@ -1,17 +1,44 @@
 /* `cu-ci baseline save`, `approve` and `prune`. */
 #include "commands.h"
+#include "init_budgets.h"
+#include "last_recording.h"
 #include "session.h"
 
+static bool measure(CuInvocation *invocation, CuStage *sink) {
+    return cu_check_last_recording(invocation) && cu_measure_entries(invocation, sink);
+}
+
 static bool save(CuInvocation *invocation) {
-    return cu_update_from_flags(invocation, CU_SAVE, cu_measure_entries, NULL);
+    return cu_update_from_flags(invocation, CU_SAVE, measure, NULL);
 }
 
 static bool approve(CuInvocation *invocation) {
-    return cu_update_from_flags(invocation, CU_APPROVE, cu_measure_entries, NULL);
+    return cu_update_from_flags(invocation, CU_APPROVE, measure, NULL);
+}
+
+typedef struct Unsampled {
+    CuStage stage;
+    CuArena *arena;
+    CuTexts names;
+} Unsampled;
+
+static bool has_no_sample(const CuMeasurement *measured) {
+    return !measured->sample_stats && !measured->failed_samples && !measured->damaged_samples;
+}
+
+static bool note_if_unsampled(CuStage *stage, CuRecord *record) {
+    Unsampled *unsampled = (Unsampled *)stage;
+    if (record->type == CU_RECORD_SCENARIO && has_no_sample(&record->scenario->measurement))
+        *CU_APPEND(unsampled->arena, unsampled->names) =
+            cu_copy(unsampled->arena, record->scenario->name);
+    return true;
 }
 
 static bool prune(CuInvocation *invocation) {
-    return cu_update_from_flags(invocation, CU_PRUNE, cu_measure_entries, NULL);
+    Unsampled unsampled = {.stage = {.push = note_if_unsampled, .context = invocation->context},
+                           .arena = invocation->arena};
+    return cu_update_from_flags(invocation, CU_PRUNE, measure, &unsampled.stage) &&
+           cu_prune_config(invocation, &unsampled.names);
 }
 
 const CuCommand cu_save_command = {"baseline save",

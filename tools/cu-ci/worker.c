@@ -52,6 +52,9 @@ static bool has_loose_lines(const CuTransaction *transaction) {
 
 static bool filter_record(CuStage *filter, CuRecord *record) {
     CuWorker *worker = (CuWorker *)filter;
+    /* A profile may be of calls in another share. */
+    if (record->type == CU_RECORD_PROFILE)
+        return false;
     if (record->type != CU_RECORD_TRANSACTION)
         return cu_forward(filter, record);
     const CuTransaction *transaction = record->transaction;

@@ -2,8 +2,8 @@
 #ifndef CU_WORKFLOW_H
 #define CU_WORKFLOW_H
 
-#include "base/arena.h"
-#include "base/context.h"
+#include "capture/outline.h"
+#include "record/config.h"
 
 /* cu-profiler's name, so that --force replaces that program's workflow. */
 #define CU_WORKFLOW_PATH ".github/workflows/cu-profiler.yml"
@@ -12,9 +12,19 @@
 bool cu_check_action(CuContext *context, CuText action);
 
 /*
- * For the project in the current folder: its toolchain, its build, and its tests under the gate.
- * `action` has passed cu_check_action.
+ * At the repository's root, where GitHub looks. When another folder's workflow has the usual name,
+ * this one is named after the current folder.
  */
-bool cu_make_workflow(CuContext *context, CuArena *arena, CuText action, CuText *text);
+CuText cu_workflow_path(CuArena *arena);
+
+typedef struct CuWorkflowSettings {
+    CuText action; /* has passed cu_check_action */
+    const CuConfig *config;
+    bool names_config;          /* cu-ci would not find the config by itself */
+    const CuOutline *recording; /* empty when there is none */
+} CuWorkflowSettings;
+
+/* For the project in the current folder: its toolchain, its build, and its tests under the gate. */
+CuText cu_make_workflow(CuContext *context, CuArena *arena, const CuWorkflowSettings *settings);
 
 #endif
