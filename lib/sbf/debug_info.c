@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "builds.h"
+#include "line_program.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -95,11 +96,27 @@ static void read_units(CuDebugInfo *info) {
     }
 }
 
-CuDebugInfo *cu_open_debug_info(const CuImage *image) {
+/* libdw has inflated the section by now, and reads these very bytes when it is asked for a line. */
+static bool prepare_lines(const CuImage *image) {
+    const CuImage *named = cu_named_image(image);
+    const GElf_Shdr *text = &image->text->header;
+    for (size_t i = 0; i < named->sections.count; i++) {
+        Elf_Data *table = cu_is(named->sections.items[i].name, ".debug_line")
+                              ? elf_getdata(elf_getscn(named->elf, i), NULL)
+                              : NULL;
+        if (table && table->d_buf)
+            return cu_move_dropped_sequences(table->d_buf, table->d_size, text->sh_addr,
+                                             text->sh_addr + text->sh_size);
+    }
+    return true;
+}
+
+CuDebugInfo *cu_open_debug_info(const CuImage *image, bool *is_corrupt) {
     CuDebugInfo *info = cu_allocate(1, sizeof *info);
     info->image = image;
     info->dwarf = dwarf_begin_elf(cu_named_image(image)->elf, DWARF_C_READ, NULL);
-    if (info->dwarf) {
+    *is_corrupt = info->dwarf && !prepare_lines(image);
+    if (info->dwarf && !*is_corrupt) {
         info->innermost = cu_arena_array(&info->arena, image->slot_count, sizeof(Scope *));
         read_units(info);
     }

@@ -19,7 +19,7 @@ struct CuSourceFrame {
 };
 
 /* NULL when neither the image nor its unstripped build has debug information that can be read. */
-CuDebugInfo *cu_open_debug_info(const CuImage *image);
+CuDebugInfo *cu_open_debug_info(const CuImage *image, bool *is_corrupt);
 /* Takes NULL. */
 void cu_close_debug_info(CuDebugInfo *info);
 

@@ -306,3 +306,33 @@ def test_debug_information_of_dwarf_5_and_sbpf_v3():
     (deposit,) = profiles("::Deposit")
     assert ("fees.h", line_of("fees.h", "u64 fee"), "with_fee") in [
         (line["file"], line["line"], line["function"]) for line in deposit["source_lines"]]
+
+
+def move_line_sequences(move):
+    """Gives `move` the address that each sequence of the line table begins at."""
+    sh(f"llvm-objcopy --dump-section .debug_line=lines {pool.SYMBOLS}")
+    Path("lines").write_bytes(re.sub(rb"(?s)(?<=\0\x09\x02).{8}", lambda found: struct.pack(
+        "<Q", move(*struct.unpack("<Q", found[0]))), Path("lines").read_bytes()))
+    sh(f"llvm-objcopy --update-section .debug_line=lines {pool.SYMBOLS}")
+
+
+def test_the_rows_of_a_function_that_the_linker_dropped_give_no_lines():
+    pool.C.create()
+    write("pool.c", read("pool.c") + "void unused(volatile u64 *x) {\n" + "*x += 1;\n" * 60 + "}\n")
+    pool.C.build("-ffunction-sections")
+    record()
+    (before,) = profiles("::Deposit")
+    unused = int(re.search(r"(\w+) T unused", sh(f"llvm-nm {pool.SYMBOLS}").out)[1], 16)
+    move_line_sequences(lambda address: 0 if address == unused else address)
+    assert re.search(r"^0x0{16} ", sh(f"llvm-dwarfdump --debug-line {pool.SYMBOLS}").out, re.M)
+    record()
+    assert profiles("::Deposit")[0]["source_lines"] == before["source_lines"]
+
+
+def test_the_toolchains_that_write_corrupt_lines_are_named():
+    """Their linker writes an address 4 bytes too far on, as it would in an instruction."""
+    pool.C.create()
+    move_line_sequences(lambda address: address << 32)
+    assert "platform-tools v1.46 to v1.49" in record().err
+    (profile,) = profiles("::Deposit")
+    assert "source_lines" not in profile and "entrypoint" in [each["name"] for each in profile["functions"]]

@@ -7,7 +7,6 @@
 #include "cu-elf/options.h"
 #include "io/child.h"
 #include "io/output.h"
-#include "io/trace_folder.h"
 
 /* The flags that are passed on to those two. */
 #define CU_BINARY_READER_GROUPS &cu_size_options, &cu_symbol_options, &cu_price_options
@@ -23,12 +22,6 @@ bool cu_prepare_profile(CuInvocation *invocation, CuText capture);
 
 /* Appends to a cu-record command the flags that --profile needs, if it was given. */
 void cu_pass_profile_options(CuInvocation *invocation, CuTexts *recorder);
-
-/* Only until the callers have moved to cu_pass_profile_options. */
-#define cu_profiles_path cu_old_profiles_of
-typedef int CuProfiling;
-#define cu_begin_profiling(invocation, capture, project, profiling) ((void)(profiling), true)
-#define cu_end_profiling(invocation, profiling) true
 
 /* The run's programs: those of --program, and else the config's. */
 CuTexts cu_list_programs(CuInvocation *invocation);

@@ -76,7 +76,7 @@ const CuPlace *cu_place_at(CuPlaces *places, size_t slot) {
         struct stat status;
         places->built =
             stat(cu_named_image(image)->path, &status) == 0 ? status.st_mtime : time(NULL);
-        places->debug_info = cu_open_debug_info(image);
+        places->debug_info = cu_open_debug_info(image, &places->is_corrupt);
         places->by_slot =
             (CuPlace **)cu_arena_array(&places->arena, image->slot_count, sizeof(CuPlace *));
     }

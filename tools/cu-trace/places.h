@@ -27,6 +27,7 @@ typedef struct CuPlaces {
     bool is_third_party; /* the project has the file, and does not build it */
     CuArena arena;
     CuDebugInfo *debug_info; /* NULL when there is none, and until the first place is asked for */
+    bool is_corrupt;         /* so that is why there is none */
     CuPlace **by_slot;
     time_t built;
     const CuSourceFile *newer_source; /* a file that was changed after the build, if one was met */

@@ -15,6 +15,8 @@
 
 enum { IDLE_MILLISECONDS = 2, HASH_DIGITS = 16, READ_BYTES = 1 << 16 };
 
+#define DEBUG_BUILD "CARGO_PROFILE_RELEASE_DEBUG=2 CARGO_PROFILE_RELEASE_STRIP=none cargo build-sbf"
+
 typedef struct Queue {
     CuContext *context;
     CuTracer tracer;
@@ -123,13 +125,18 @@ static void explain_program(CuContext *context, const CuPlaces *program) {
     if (cu_named_image(image)->stripped)
         cu_note(context, CU_NOTE,
                 "%s has no symbols, so its profiles name no function or line. Build it with "
-                "`CARGO_PROFILE_RELEASE_DEBUG=2 cargo build-sbf`, or give its unstripped build as "
-                "--symbols",
+                "`" DEBUG_BUILD "`, or give its unstripped build as --symbols",
+                name);
+    else if (program->is_corrupt)
+        cu_note(context, CU_NOTE,
+                "the debug information of %s is corrupt, so its profiles name no line. "
+                "platform-tools v1.46 to v1.49, as in Agave 2.3, write it so; build with "
+                "`cargo build-sbf --tools-version v1.51` or later",
                 name);
     else if (!program->debug_info)
         cu_note(context, CU_NOTE,
                 "%s has no debug information, so its profiles name no line. Build it with "
-                "`CARGO_PROFILE_RELEASE_DEBUG=2 cargo build-sbf`, or with -g for C",
+                "`" DEBUG_BUILD "`, or with -g for C",
                 name);
     else if (!program->found_source)
         cu_note(context, CU_NOTE,
