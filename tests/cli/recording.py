@@ -34,12 +34,17 @@ def lay_suite(packages="node", tests=True):
 
 def run(command, code=0, **env):
     """Runs a line with what the suite needs in its environment."""
-    usual = {"SBF": str(FIXTURES / "sbf"), "RUNTIME": "litesvm", "RUST_LOG": "off", "CHARGED": "/dev/null"}
+    usual = {"SBF": str(FIXTURES / "sbf"), "RUNTIME": "litesvm", "RUST_LOG": "off", "CHARGED": "/dev/null",
+             "XDG_CACHE_HOME": f"{Path.cwd()}/.cache"}
     return sh(command, code, **{**usual, **env})
 
 
 def lines(path="capture"):
     return [json.loads(line) for line in read(path).splitlines()]
+
+
+def samples(path="capture"):
+    return [line for line in lines(path) if "cuTest" in line]
 
 
 def costs(path="capture"):
@@ -70,7 +75,7 @@ def record_exactly(command, **env):
 def keys(path="capture"):
     """Each test's fee payers."""
     found = {}
-    for line in lines(path)[2:-1]:
+    for line in samples(path):
         wire = base64.b64decode(line["transaction"][0])
         message = wire[1 + 64 * wire[0]:]
         start = 5 if message[0] == 0x80 else 4

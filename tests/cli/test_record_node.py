@@ -1,5 +1,4 @@
 """The Node preload, under real runners and on real runtimes."""
-import json
 import os
 import shutil
 import time
@@ -10,7 +9,7 @@ import pytest
 from harness import BUILD, FIXTURES, read, report, sh, transactions, write
 from loopback import Reply, serve
 from recording import BIN, FILES, NEWER_NODE, PROGRAM, RUNNERS, SUITES
-from recording import check_exact_and_repeatable, keys, lay_suite, lines, record, record_exactly, run
+from recording import check_exact_and_repeatable, costs, keys, lay_suite, lines, record, record_exactly, run, samples
 from surfpool import surfpool
 
 LITTLE, MORE, REFUSAL = 584, 1144, 312  # what the runtimes charge for demo.c: 20 rounds, 100 rounds, and case 10
@@ -251,10 +250,10 @@ def test_a_plain_script():
 def test_a_script_that_makes_a_key_too_early_is_told():
     lay_suite(tests=False)
     source = 'console.log("key", require("@solana/web3.js").Keypair.generate().publicKey.toBase58()); work(20);'
-    write_test("script", source, "run.cjs")
     write_test("script", source, "run.test.cjs")
-    assert "Put `test` in the file's name" in run("cu-record -- node run.cjs").err
-    assert run("cu-record -- node run.test.cjs").err == run("cu-record -- node run.test.cjs").err
+    write_test("script", 'require("litesvm");' + source, "run.cjs")
+    assert "load the runtime first" in run("cu-record -- node run.test.cjs").err
+    assert run("cu-record -- node run.cjs").err == run("cu-record -- node run.cjs").err
 
 
 @pytest.mark.parametrize("runner", ["node:test", "mocha", "jest", "vitest threads"])
@@ -289,7 +288,7 @@ def test_logs_are_whole_and_the_test_still_sees_them_cut():
     bare = run("node run.cjs").out
     assert bare.count("Log truncated") == 2
     assert run("cu-record --output capture -- node run.cjs").err == bare
-    assert [len(line["meta"]["logMessages"]) for line in lines()[2:-1]] == [203, 103]
+    assert [len(line["meta"]["logMessages"]) for line in samples()] == [203, 103]
 
 
 def test_every_way_of_sending_to_bankrun_keeps_its_outcome():
@@ -357,7 +356,7 @@ def test_a_result_that_never_comes_is_damage():
     with surfpool() as node, forward(node, 1000) as slow:
         node.load_program(PROGRAM, (FIXTURES / "sbf/demo.v0.so").read_bytes())
         run("cu-record --output capture -- sh -c 'node run.cjs; true'", NODE_URL=slow.url)
-    assert lines()[2:-1] == [
+    assert samples() == [
         {"cuTest": "run.cjs > (top level)", "cuLost": "the test process ended before the result came"}]
     sh("cu-ci run capture --budget 100000", 3)
 
@@ -405,6 +404,6 @@ def test_an_installation_whose_path_has_spaces():
     shutil.copy(BUILD / "bin/cu-record", home / "bin")
     write_test("script", "work(20);", "run.cjs")
     os.mkdir("t m p")
-    result = run(f"'{home}/bin/cu-record' -- node run.cjs", TMPDIR=f"{Path.cwd()}/t m p")
-    assert json.loads(result.out.splitlines()[2])["meta"]["computeUnitsConsumed"] == LITTLE
+    run(f"'{home}/bin/cu-record' --output capture -- node run.cjs", TMPDIR=f"{Path.cwd()}/t m p")
+    assert costs() == {"run.cjs > (top level)": [LITTLE]}
     assert not os.listdir("t m p")

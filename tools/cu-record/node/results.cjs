@@ -3,127 +3,89 @@
 "use strict";
 
 const { readFileSync } = require("node:fs");
-const { reportFault, write, writeLost, writeOutcome } = require("./spool.cjs");
+const { PATIENCE_MS, call, pause, runBlocking } = require("./rpc-client.cjs");
+const { ifPossible, reportFault, write, writeLost, writeOutcome } = require("./spool.cjs");
 
-// Taken now, before a test can fake them.
-const { fetch, setTimeout, AbortSignal } = globalThis;
-const { now } = Date;
+const { now } = Date; // Taken now, before a test can fake it.
 
-const PATIENCE_MS = 15_000;
 const LONGEST_PAUSE_MS = 200;
-const BRIEF_MS = 20;
 
 /**
- * @typedef {Omit<import("./spool.cjs").Outcome, "runtime">} Reply
- * @typedef {import("./spool.cjs").Outcome | {lost: string}} Answer
+ * @typedef {object} Result
+ * @property {import("./spool.cjs").Outcome["kind"]} kind
+ * @property {import("./spool.cjs").Meta} meta
+ * @property {import("./rpc-state.cjs").Effects} effects
  *
- * @typedef {object} Question
- * @property {string} url
- * @property {string} [signature] of a transaction that the node accepted
- * @property {Reply} [reply] when it answered at once, and only the node's name is wanted
+ * @typedef {Result | {lost: string}} Answer
+ * @typedef {{route: import("./rpc-client.cjs").Route, signature: string}} Question
  *
- * @typedef {{sample: import("./spool.cjs").Sample, question?: Question, answer?: Answer}} Entry
+ * @typedef {object} Entry
+ * @property {import("./spool.cjs").Sample} sample
+ * @property {string} runtime
+ * @property {(result: Result) => import("./spool.cjs").State | undefined} findState
+ * @property {Question} [question] for a transaction that the node accepted
+ * @property {Answer} [answer]
  */
 
 /** Lines are written in the order of sending, whichever result comes first. @type {Entry[]} */
 const queue = [];
-/** @type {Map<string, Promise<string>>} */
-const names = new Map();
-
-/**
- * @param {string} url
- * @param {string} method
- * @param {unknown[]} params
- */
-async function call(url, method, params) {
-    const response = await fetch(url, {
-        method: "POST",
-        headers: { "content-type": "application/json" },
-        body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
-        signal: AbortSignal.timeout(PATIENCE_MS),
-    });
-    return response.json().catch(() => ({}));
-}
-
-/** @param {string} url */
-function nameOf(url) {
-    const describe = (/** @type {any} */ { result }) =>
-        result?.["surfnet-version"] ? `surfpool ${result["surfnet-version"]}` : `solana-core ${result["solana-core"]}`;
-    const name =
-        names.get(url) ??
-        call(url, "getVersion", [])
-            .then(describe)
-            .catch(() => "a node");
-    names.set(url, name);
-    return name;
-}
 
 /**
  * @param {Question} question
+ * @param {() => void} [onMiss] called each time that the node has no result yet
  * @returns {Promise<Answer>}
  */
-async function ask({ url, signature, reply }) {
-    if (reply) return { ...reply, runtime: await nameOf(url) };
+async function ask({ route, signature }, onMiss) {
+    if (!route.options) return { lost: "the node is not on a TCP port, so its result could not be asked for" };
     const deadline = now() + PATIENCE_MS;
     const options = { commitment: "confirmed", encoding: "base64", maxSupportedTransactionVersion: 1 };
     let why = `the node had no result after ${PATIENCE_MS / 1000} s`;
-    for (let pause = 5; now() < deadline; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
-        const found = await call(url, "getTransaction", [signature, options]).catch(() => undefined);
+    for (let wait = 5; now() < deadline; wait = Math.min(2 * wait, LONGEST_PAUSE_MS)) {
+        const found = await call(route, "getTransaction", [signature, options]).catch(() => undefined);
         if (found?.result?.meta) {
-            const { err, logMessages, computeUnitsConsumed, innerInstructions, loadedAddresses } = found.result.meta;
+            const { slot, meta: given } = found.result;
+            const { err, logMessages, computeUnitsConsumed, innerInstructions, loadedAddresses } = given;
             const meta = { err, logMessages, computeUnitsConsumed, innerInstructions, loadedAddresses };
-            return { kind: "sent", runtime: await nameOf(url), meta };
+            const balances = { payerBefore: given.preBalances?.[0], payerAfter: given.postBalances?.[0] };
+            return { kind: "sent", meta, effects: { slot, ...balances, returnData: given.returnData?.data?.[0] } };
         }
-        // A connection that the node closed while it was idle fails once.
-        if (!found && pause === LONGEST_PAUSE_MS) return { lost: "the node stopped before it gave the result" };
+        if (!found && wait === LONGEST_PAUSE_MS) return { lost: "the node stopped before it gave the result" };
         if (found?.error) why = `the node answered getTransaction with: ${found.error.message}`;
-        await new Promise((resolve) => setTimeout(resolve, pause));
+        onMiss?.();
+        await pause(wait);
     }
     return { lost: why };
 }
 
 /** @param {Entry} entry */
-function writeEntry({ sample, answer }) {
+function writeEntry({ sample, runtime, findState, answer }) {
     if (!answer) return; // Its pending line stays unanswered.
     if ("lost" in answer) writeLost(sample, answer.lost, true);
-    else writeOutcome(sample, answer, true);
-}
-
-function writeAnswered() {
-    while (queue[0]?.answer) writeEntry(/** @type {Entry} */ (queue.shift()));
+    else writeOutcome(sample, { ...answer, runtime, state: ifPossible(() => findState(answer)) }, true);
 }
 
 /**
  * Keeps a place for a transaction that is being sent.
- * @param {import("./spool.cjs").Sample} sample
- * @param {string} url
- * @returns {(question: Question | undefined) => Promise<void>} takes the node's reply, or nothing if it is no sample
+ * @param {Entry} entry
  */
-function expect(sample, url) {
-    /** @type {Entry} */
-    const entry = { sample };
+function expect(entry) {
     queue.push(entry);
-    write({ test: sample.test, attempt: sample.attempt, kind: "pending" });
-    nameOf(url);
-    return async (question) => {
-        entry.question = question;
-        if (question) {
-            entry.answer = await ask(question);
-        } else {
-            queue.splice(queue.indexOf(entry), 1);
-            write({ test: sample.test, attempt: sample.attempt, settles: true });
-        }
-        writeAnswered();
-    };
+    write({ test: entry.sample.test, attempt: entry.sample.attempt, kind: "pending" });
+    return entry;
 }
 
 /**
- * Surfpool replies just before it stores a result. A test that asks for it at once usually wins that race, and must not
- * lose it because our own request keeps the node busy, so ours goes first.
- * @param {Promise<unknown>} answers
+ * @param {Entry} entry
+ * @param {Answer | undefined} answer nothing if it is no sample after all
  */
-function waitBriefly(answers) {
-    return Promise.race([answers, new Promise((resolve) => setTimeout(resolve, BRIEF_MS).unref())]);
+function fulfil(entry, answer) {
+    if (!queue.includes(entry)) return; // `settle` was there first.
+    entry.answer = answer;
+    if (!answer) {
+        queue.splice(queue.indexOf(entry), 1);
+        write({ test: entry.sample.test, attempt: entry.sample.attempt, settles: true });
+    }
+    while (queue[0]?.answer) writeEntry(/** @type {Entry} */ (queue.shift()));
 }
 
 /** Blocks until every result is written, for when the node or this process is about to end. */
@@ -131,10 +93,8 @@ function settle() {
     const open = queue.filter((entry) => entry.question && !entry.answer);
     if (open.length) {
         try {
-            const input = JSON.stringify(open.map((entry) => entry.question));
-            const options = { input, env: { ...process.env, NODE_OPTIONS: "" }, maxBuffer: Infinity };
-            const output = require("node:child_process").execFileSync(process.execPath, [__filename], options);
-            const answers = JSON.parse(output.toString());
+            const questions = open.map((entry) => entry.question);
+            const answers = runBlocking(__filename, questions);
             open.forEach((entry, index) => (entry.answer = answers[index]));
         } catch (error) {
             reportFault(error);
@@ -145,8 +105,9 @@ function settle() {
 }
 
 if (require.main === module) {
+    /** @type {Question[]} */
     const questions = JSON.parse(readFileSync(0, "utf8"));
-    Promise.all(questions.map(ask)).then((answers) => process.stdout.write(JSON.stringify(answers)));
+    Promise.all(questions.map((each) => ask(each))).then((answers) => process.stdout.write(JSON.stringify(answers)));
 }
 
-module.exports = { expect, settle, waitBriefly };
+module.exports = { ask, expect, fulfil, settle };

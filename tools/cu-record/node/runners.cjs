@@ -5,6 +5,8 @@
 const { AsyncResource } = require("node:async_hooks");
 const EventEmitter = require("node:events");
 const vm = require("node:vm");
+const { seedMath } = require("./chance.cjs");
+const { noteNamed, watchForTests } = require("./names.cjs");
 const { settle } = require("./results.cjs");
 const { seedUniqueAddresses } = require("./seed.cjs");
 const { guarded } = require("./spool.cjs");
@@ -36,6 +38,14 @@ function enterScope(scope) {
 function titlesOf(task, parentOf) {
     const parent = parentOf(task);
     return parent ? [...titlesOf(parent, parentOf), String(task.name)] : [];
+}
+
+/**
+ * Mocha alone passes with no tests, and is used to run scripts so.
+ * @param {any} runner
+ */
+function hasNoTests(runner) {
+    return runner.total === 0 && !runner.isParallelMode?.() && !process.env.MOCHA_WORKER_ID;
 }
 
 function watchMocha() {
@@ -82,6 +92,7 @@ function watchMocha() {
         const isSuiteEvent = listener && this.addTest && event !== "test";
         const isRunnerEvent = listener && this.runTests && args[0] instanceof EventEmitter;
         if (isSuiteEvent || isRunnerEvent) guarded(() => listener(args[0], args[1]));
+        if (event === "start" && this.runTests) guarded(() => hasNoTests(this) && noteNamed());
         return emit.call(this, event, ...args);
     };
 }
@@ -114,6 +125,7 @@ function watchJestFile(environment, file) {
         run_finish: settle,
         teardown: () => enterScope(undefined),
     };
+    if (environment.global?.Math) seedMath(environment.global.Math);
     environment.handleTestEvent ??= () => {};
     beforeCall(environment, "handleTestEvent", (_, [event, state]) => {
         guarded(() => listeners[event.name]?.(event, state));
@@ -176,9 +188,14 @@ function watchVitestWorker(state) {
 /** Vitest runs every file of the project through one of these, by which time its state is in place. */
 function watchVitest() {
     const watch = (/** @type {any} */ global) => guarded(() => watchVitestWorker(global?.__vitest_worker__));
+    const { runInContext } = vm;
+    const sandboxes = new WeakSet();
     beforeCall(vm, "runInThisContext", () => watch(globalThis));
     beforeCall(vm, "runInContext", (_, [, context]) => {
-        if (process.env.VITEST) watch(context);
+        if (!process.env.VITEST) return;
+        if (!sandboxes.has(context)) guarded(() => seedMath(runInContext("Math", context)));
+        sandboxes.add(context);
+        watch(context);
     });
 }
 
@@ -199,13 +216,35 @@ function nodeTestScope(task, context) {
     return scopeOf(testOf(file, [...name, `(${hook})`]));
 }
 
-/** Under node:test, each test and hook is an AsyncResource that calls its function in its own scope. */
+/**
+ * Calls `listener` with the first object under `prototype` whose constructor sets `property`.
+ * @param {object} prototype
+ * @param {string} property
+ * @param {(instance: any) => void} listener
+ */
+function catchInstance(prototype, property, listener) {
+    Object.defineProperty(prototype, property, {
+        configurable: true,
+        set(value) {
+            Reflect.deleteProperty(prototype, property);
+            this[property] = value;
+            guarded(() => listener(this));
+        },
+    });
+}
+
+/**
+ * Under node:test, each test and hook is an AsyncResource that calls its function in its own scope, and the first is
+ * the root. The channel that newer versions document tells of no hook and of no test's parents, so it cannot give names.
+ */
 function watchNodeTest() {
-    wrap(AsyncResource.prototype, "runInAsyncScope", (run, task, args) => {
-        const scope = task.subtests && task.root && guarded(() => nodeTestScope(task, args[1]));
-        if (!scope) return Reflect.apply(run, task, args);
-        const [fn, self, ...rest] = args;
-        return run.call(task, () => runConcurrently(scope, () => fn.apply(self, rest)));
+    catchInstance(AsyncResource.prototype, "subtests", (root) => {
+        wrap(Object.getPrototypeOf(root), "runInAsyncScope", (run, task, args) => {
+            const scope = guarded(() => nodeTestScope(task, args[1]));
+            if (!scope) return Reflect.apply(run, task, args);
+            const [fn, self, ...rest] = args;
+            return run.call(task, () => runConcurrently(scope, () => fn.apply(self, rest)));
+        });
     });
 }
 
@@ -226,25 +265,18 @@ function watchAvaRunner(runner) {
     enter(() => topLevel(runner.file));
 }
 
-/** Ava shows its runner to nobody, so this catches it as its constructor sets a property. */
+/** Ava shows its runner to nobody. */
 function watchAva() {
-    const PROPERTY = "activeRunnables";
     // A worker thread is given its main file only after the preload.
     process.nextTick(() => {
         if (!/[\\/]ava[\\/]lib[\\/]worker[\\/]/.test(process.argv[1] ?? "")) return;
-        Object.defineProperty(Object.prototype, PROPERTY, {
-            configurable: true,
-            set(value) {
-                Reflect.deleteProperty(Object.prototype, PROPERTY);
-                this[PROPERTY] = value;
-                guarded(() => watchAvaRunner(this));
-            },
-        });
+        catchInstance(Object.prototype, "activeRunnables", watchAvaRunner);
     });
 }
 
 function watchRunners() {
-    for (const watch of [watchMocha, watchJest, watchVitest, watchNodeTest, watchAva, watchScript]) guarded(watch);
+    for (const watch of [watchMocha, watchJest, watchVitest, watchNodeTest, watchAva, watchScript, watchForTests])
+        guarded(watch);
 }
 
 module.exports = { watchRunners };

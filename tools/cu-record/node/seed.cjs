@@ -3,6 +3,7 @@
 
 const crypto = require("node:crypto");
 const { isProxy } = require("node:util").types;
+const { roundOf } = require("./reruns.cjs");
 const { guarded, write } = require("./spool.cjs");
 const { currentScope } = require("./tests.cjs");
 const { wrap, afterLoad } = require("./wrap.cjs");
@@ -32,7 +33,8 @@ function expand(text, outputLength) {
  * @param {number} length
  */
 function advance(scope, use, length) {
-    const stream = JSON.stringify([SEED, scope.name, use, length]);
+    const round = roundOf(scope.name);
+    const stream = JSON.stringify([SEED, scope.name, use, length, ...(round ? [round] : [])]);
     const count = scope.test.draws.get(stream) ?? 0;
     scope.test.draws.set(stream, count + 1);
     return { stream, count };
@@ -70,10 +72,10 @@ function seedUniqueAddresses({ PublicKey }) {
 }
 
 /** The calls on the stack that are outside this folder, nearest first. */
-function findCallers() {
+function findCallers(depth = 10) {
     const { prepareStackTrace, stackTraceLimit } = Error;
     Error.prepareStackTrace = (_, sites) => sites;
-    Error.stackTraceLimit = 10;
+    Error.stackTraceLimit = depth;
     const sites = /** @type {NodeJS.CallSite[]} */ (/** @type {unknown} */ (new Error().stack));
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
     return sites.filter((site) => !site.getFileName()?.startsWith(__dirname));
@@ -158,8 +160,16 @@ function warnOfEarlyKeys() {
     write({
         problem:
             `${currentScope()?.name} made a key before it was known to be a test, so that key is random. ` +
-            "Put `test` in the file's name, as in swap.test.js, to have it seeded from its start.",
+            "To have it seeded, load the runtime first, or run the file with `node --test`.",
     });
 }
 
-module.exports = { seedKeys, seedUniqueAddresses, draw, publicKeyOf, warnOfEarlyKeys, isSeeded: SEED !== undefined };
+module.exports = {
+    seedKeys,
+    seedUniqueAddresses,
+    draw,
+    findCallers,
+    publicKeyOf,
+    warnOfEarlyKeys,
+    isSeeded: SEED !== undefined,
+};

@@ -2,7 +2,7 @@
 "use strict";
 
 // Taken now, before a test can mock them.
-const { openSync, renameSync, writeFileSync } = require("node:fs");
+const { openSync, renameSync, writeFileSync, writeSync } = require("node:fs");
 const { threadId } = require("node:worker_threads");
 const { instructionsId, signatureOf } = require("./wire.cjs");
 
@@ -42,18 +42,27 @@ const NO_SAMPLE = /^"(AlreadyProcessed|AccountInUse|This transaction has already
 let file;
 /** Until a line that a later one can replace is written, none needs an id. */
 let needsIds = false;
+let isBroken = false;
+
+/** Tells cu-record that lines are missing. A new name takes no room, and a new file may have to wait for some. */
+function markBroken() {
+    if (file === undefined) ifPossible(() => writeFileSync(`${PATH}.broken`, ""));
+    else ifPossible(() => renameSync(`${PATH}.ndjson`, `${PATH}.broken`));
+}
 
 /** @param {object} line */
 function write(line) {
+    if (isBroken) return markBroken();
     try {
         file ??= openSync(`${PATH}.ndjson`, "a");
         writeFileSync(file, `${JSON.stringify(line)}\n`);
-    } catch {
-        try {
-            renameSync(`${PATH}.ndjson`, `${PATH}.broken`); // This works on a full disk.
-        } catch {
-            // It is renamed already, or the recording has ended.
-        }
+    } catch (error) {
+        const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+        isBroken = true;
+        markBroken();
+        process.on("exit", markBroken);
+        const hasRecordingEnded = code === "ENOENT";
+        if (!hasRecordingEnded) ifPossible(() => writeSync(2, `cu-record: cannot write ${PATH}.ndjson: ${message}\n`));
     }
 }
 
@@ -105,7 +114,7 @@ function guarded(work) {
 }
 
 /**
- * For work on a transaction's state, without which it is still a sample.
+ * For work that the recording can do without, such as that on a transaction's state.
  * @template T
  * @param {() => T} work
  * @returns {T | undefined}

@@ -10,6 +10,7 @@ const { fromBase58, readMessage } = require("./wire.cjs");
  * @typedef {object} Account
  * @property {unknown[]} entry as the spool has it
  * @property {boolean} [isCode] whether it is a program, or holds one
+ * @property {number} [slot] if it is the clock
  * @property {Buffer} [table] the addresses, if it is a lookup table
  * @property {string} [programData] where the code is, if it is an upgradeable program
  *
@@ -25,16 +26,21 @@ const addressOf = (text) => toBase64(fromBase58(text));
 const INSTRUCTIONS = addressOf("Sysvar1nstructions1111111111111111111111111");
 const TABLE_PROGRAM = addressOf("AddressLookupTab1e1111111111111111111111111");
 const UPGRADEABLE_LOADER = addressOf("BPFLoaderUpgradeab1e11111111111111111111111");
+const CLOCK = addressOf("SysvarC1ock11111111111111111111111111111111");
+/** These are large, and change with each slot. */
+const HISTORIES = [
+    addressOf("SysvarS1otHashes111111111111111111111111111"),
+    addressOf("SysvarStakeHistory1111111111111111111111111"),
+];
 /** Programs read these by syscall, so they need not be among the keys. */
 const SYSVARS = [
-    "SysvarC1ock11111111111111111111111111111111",
-    "SysvarRent111111111111111111111111111111111",
-    "SysvarEpochSchedu1e111111111111111111111111",
-    "SysvarEpochRewards1111111111111111111111111",
-    "SysvarLastRestartS1ot1111111111111111111111",
-    "SysvarS1otHashes111111111111111111111111111",
-    "SysvarStakeHistory1111111111111111111111111",
-].map(addressOf);
+    CLOCK,
+    addressOf("SysvarRent111111111111111111111111111111111"),
+    addressOf("SysvarEpochSchedu1e111111111111111111111111"),
+    addressOf("SysvarEpochRewards1111111111111111111111111"),
+    addressOf("SysvarLastRestartS1ot1111111111111111111111"),
+    ...HISTORIES,
+];
 const ALL_SYSVARS = [
     ...SYSVARS,
     addressOf("SysvarRecentB1ockHashes11111111111111111111"),
@@ -70,6 +76,7 @@ function accountOf(address, fields) {
     const { lamports, executable, data } = fields;
     const owner = toBase64(fields.owner);
     const entry = [address, owner, String(lamports), executable, contentOf(data)];
+    if (address === CLOCK && data.length >= 8) return { entry, slot: Number(Buffer.from(data).readBigUInt64LE()) };
     if (owner === TABLE_PROGRAM) return { entry, table: Buffer.from(data.subarray(TABLE_HEADER_BYTES)) };
     if (owner !== UPGRADEABLE_LOADER) return { entry, isCode: executable };
     const programData = data[0] === LOADER_TAGS.program ? toBase64(data.subarray(4, 36)) : undefined;
@@ -145,4 +152,15 @@ function stateOf(before, after, returned) {
     };
 }
 
-module.exports = { SYSVARS, ALL_SYSVARS, toBase64, addressOf, accountOf, snapshotNow, snapshotLater, stateOf };
+module.exports = {
+    CLOCK,
+    HISTORIES,
+    SYSVARS,
+    ALL_SYSVARS,
+    toBase64,
+    addressOf,
+    accountOf,
+    snapshotNow,
+    snapshotLater,
+    stateOf,
+};

@@ -3,6 +3,8 @@
 
 const { AsyncLocalStorage } = require("node:async_hooks");
 const { basename, relative } = require("node:path");
+const { isPromise } = require("node:util").types;
+const { noteNamed, noteUnnamed, usesNodeTest } = require("./names.cjs");
 
 /**
  * @typedef {object} Test A test, a group of them, or a file.
@@ -14,12 +16,12 @@ const { basename, relative } = require("node:path");
  * @typedef {object} Scope A test's body, or one of the hooks around it.
  * @property {Test} test
  * @property {string} name the capture's `cuTest`
+ * @property {boolean} [isOver] known only where tests are followed through their promises
  */
 
 const ROOT = process.env.CU_RECORD_ROOT ?? process.cwd();
 /** Set when a test started this process, which is then no test itself unless a runner says so. */
 const PARENT_TEST = process.env.CU_RECORD_TEST;
-const TEST_FILE = /(^|[._-])(tests?|specs?|e2e)([._-]|$)/i;
 const MOCHA = /^_?mocha(\.js)?$/;
 
 /** @type {Map<string, Test[]>} */
@@ -34,6 +36,11 @@ const storage = new AsyncLocalStorage();
 /** @type {(() => Scope | undefined) | undefined} */
 let running;
 let isScriptATest = false;
+let entryCount = 0;
+/** The last that began under `runConcurrently`. @type {Scope | undefined} */
+let latest;
+/** The scope that first used each connection. @type {WeakMap<object, Scope | undefined>} */
+const openers = new WeakMap();
 
 /**
  * @param {string | undefined} file
@@ -43,6 +50,7 @@ let isScriptATest = false;
  * @returns {Test}
  */
 function testOf(file, titles, task, attempt = 0) {
+    if (titles.length) noteNamed();
     let test = task && byTask.get(task);
     if (!test) {
         const name = [file && relative(ROOT, file), ...titles].filter(Boolean).join(" > ").replaceAll(`${ROOT}/`, "");
@@ -90,6 +98,7 @@ function tellChildren(scope) {
 /** @param {() => Scope | undefined} find gives what runs from now on */
 function enter(find) {
     running = find;
+    entryCount++;
     tellChildren(find());
 }
 
@@ -99,8 +108,17 @@ function enter(find) {
  * @param {() => T} work which may run beside other tests
  */
 function runConcurrently(scope, work) {
-    tellChildren(scope);
-    return storage.run(() => scope, work);
+    latest = tellChildren(scope);
+    entryCount++;
+    const result = storage.run(() => scope, work);
+    const end = () => (scope.isOver = true);
+    if (isPromise(result)) result.then(end, end);
+    return result;
+}
+
+/** A cheap way to see that the scope is still the same, for code that has not waited since. */
+function countEntries() {
+    return entryCount;
 }
 
 /** Whether the main file is a package's, such as a runner's own process or a build tool. */
@@ -108,11 +126,9 @@ function isTool() {
     return /node_modules/.test(process.argv[1] ?? "");
 }
 
-function isNamedAsTest() {
-    const name = basename(process.argv[1] ?? "");
-    if (isTool()) return MOCHA.test(name); // It loads the files of --require before any test.
-    // With these flags, Node only starts another process for the file.
-    return TEST_FILE.test(name) && !process.execArgv.some((flag) => flag === "--test" || flag === "--watch");
+/** Mocha loads the files of --require before any test, and a file for node:test may be run with no flag. */
+function belongsToRunner() {
+    return isTool() ? MOCHA.test(basename(process.argv[1])) : usesNodeTest();
 }
 
 function scriptScope() {
@@ -124,7 +140,7 @@ function currentScope() {
     const scope = storage.getStore()?.() ?? running?.();
     if (scope) return tellChildren(scope);
     if (PARENT_TEST !== undefined) return undefined;
-    isScriptATest ||= isNamedAsTest();
+    isScriptATest ||= belongsToRunner();
     return isScriptATest ? tellChildren(scriptScope()) : undefined;
 }
 
@@ -140,11 +156,21 @@ function noteNewLedger() {
 }
 
 /**
+ * A client that queues requests for its connections writes them in the context that opened the connection.
+ * @param {object} connection
+ */
+function scopeOnConnection(connection) {
+    const scope = currentScope();
+    if (!openers.has(connection)) openers.set(connection, scope);
+    return scope?.isOver && openers.get(connection) === scope ? latest : scope;
+}
+
+/**
  * @param {Uint8Array} wire
  * @returns {import("./spool.cjs").Sample}
  */
-function sampleOf(wire) {
-    const scope = currentScope();
+function sampleOf(wire, scope = currentScope()) {
+    if (PARENT_TEST === undefined) noteUnnamed();
     const test = scope?.name ?? PARENT_TEST ?? scriptScope().name;
     return { test, attempt: scope?.test.attempt ?? 0, wire: Buffer.from(wire) };
 }
@@ -152,7 +178,6 @@ function sampleOf(wire) {
 /** Marks a script that is a test from its start, before it can start a child. */
 function watchScript() {
     if (process.env.NODE_TEST_CONTEXT) takeScriptForTest();
-    else if (!isTool()) currentScope();
 }
 
 module.exports = {
@@ -164,8 +189,10 @@ module.exports = {
     globalSetUp,
     enter,
     runConcurrently,
+    countEntries,
     isTool,
     currentScope,
+    scopeOnConnection,
     takeScriptForTest,
     noteNewLedger,
     sampleOf,
