@@ -94,3 +94,8 @@ bench: all | test-deps
 	$(MAKE) bench-executor
 	$(MAKE) bench-record
 	$(MAKE) bench-rust
+	$(MAKE) bench-against
+
+.PHONY: bench-against
+bench-against: all rust-tools
+	$(PYTHON) -m pytest -q -s -p no:cacheprovider tests/cli/bench_against.py

@@ -83,9 +83,11 @@ CuText cu_cargo_test_line(CuArena *arena) {
     if (has_toolchain && !crates.have_skipped_tests)
         return CU_TEXT("cargo test-sbf");
     CuText workspace = cu_or(cu_find_cargo_workspace(arena), CU_TEXT(""));
+    /* Cargo then takes the root package alone. */
+    bool has_both = cu_value_get(&root, "package") && cu_value_under(&root, "workspace.members");
     CuText build = CU_TEXT("");
     if (has_toolchain && crates.have_program)
-        build = CU_TEXT("cargo build-sbf && ");
+        build = cu_format(arena, "cargo build-sbf%s && ", has_both ? " --workspace" : "");
     else if (has_toolchain && workspace.length)
         build = cu_format(arena, "(cd %s && cargo build-sbf) && ", workspace.data);
     CuText out_dir = CU_TEXT("");
@@ -93,9 +95,7 @@ CuText cu_cargo_test_line(CuArena *arena) {
         out_dir = cu_format(
             arena, "SBF_OUT_DIR=\"${SBF_OUT_DIR:-${CARGO_TARGET_DIR:-$PWD/%starget}/deploy}\" ",
             workspace.data);
-    bool has_default_members =
-        cu_value_under(&root, "workspace.default-members") ||
-        (cu_value_get(&root, "package") && cu_value_under(&root, "workspace.members"));
+    bool has_default_members = has_both || cu_value_under(&root, "workspace.default-members");
     return cu_format(arena, "%s%scargo test%s%s", build.data, out_dir.data,
                      has_default_members && crates.have_skipped_tests ? " --workspace" : "",
                      crates.have_sbf_feature ? " --features test-sbf" : "");
