@@ -1,6 +1,7 @@
 #include "collector.h"
 
 #include "base/number.h"
+#include "behavior.h"
 #include "policy.h"
 #include "provenance.h"
 #include "record/records.h"
@@ -61,6 +62,9 @@ static bool push(CuStage *stage, CuRecord *record) {
     case CU_RECORD_PROFILE:
         KEEP(arena, report->profiles, cu_profile_shape, record->profile);
         return true;
+    case CU_RECORD_BEHAVIOR:
+        cu_group_behavior(arena, &report->behavior, record->behavior);
+        return true;
     case CU_RECORD_VERDICT:
         KEEP(arena, report->summary.verdicts, cu_verdict_shape, record->verdict);
         return true;
@@ -119,9 +123,11 @@ static void summarise(CuCollector *collector) {
     CU_EACH (const CuScenario, scenario, report->scenarios)
         count_scenario(report, scenario);
     bool has_problem = judge_input(collector);
+    CuExit input_code = cu_fold_verdicts(CU_EXIT_OK, &summary->verdicts);
+    cu_judge_behavior(collector->arena, &report->behavior, &summary->verdicts);
     CuExit code = cu_fold_verdicts(CU_EXIT_OK, &summary->verdicts);
     bool measured = report->scenarios.count || report->programs.count || report->profiles.count;
-    summary->status = measured && !has_problem && !code ? CU_STATUS_PASS : CU_STATUS_UNKNOWN;
+    summary->status = measured && !has_problem && !input_code ? CU_STATUS_PASS : CU_STATUS_UNKNOWN;
     CU_EACH (const CuScenario, scenario, report->scenarios) {
         code = cu_fold_verdicts(code, &scenario->verdicts);
         cu_worsen(&summary->status, scenario->status);
