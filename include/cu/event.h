@@ -56,6 +56,7 @@ typedef struct CuCloseEvent {
     bool tail_only;            /* only the last lines of the log were printed */
     CuText test;               /* a recording's `cuTest`, which overrides the source's test */
     CuText accounts_digest;    /* as in CuTransaction */
+    CuText sends_digest;       /* likewise */
     CuText lost;               /* why the recorder saw the transaction and has no result */
     CuText unverified;         /* as in CuTransaction */
     CuPairs programs;          /* the hash of each, by its address */

@@ -10,7 +10,7 @@
 #include <cu/scenario.h>
 
 /* Version 1 is cu-profiler's. */
-#define CU_BASELINE_VERSION 3
+#define CU_BASELINE_VERSION 4
 
 typedef struct CuSummary {
     uint64_t total_scenarios;
@@ -66,6 +66,14 @@ typedef struct CuReport {
     CuText extra;
 } CuReport;
 
+/* The programs that one run called. */
+typedef struct CuProgramSet {
+    CuText id;
+    CuPairs programs; /* the address of each, by its hash */
+} CuProgramSet;
+
+typedef CU_LIST(CuProgramSet) CuProgramSets;
+
 typedef struct CuBaseline {
     uint64_t version;
     CU_LIST(CuBaselineEntry) records;
@@ -74,6 +82,8 @@ typedef struct CuBaseline {
     CuGrouping by; /* with `focus`, how its samples were picked; absent before version 3 */
     CuText focus;
     CuFingerprint fingerprint; /* in the file, the parts that most entries share */
+    CuText build;              /* in the file, that of each test that names none of its own */
+    CuProgramSets builds;      /* none before version 4 */
     CuKeptProfiles profiles;   /* of the samples that were traced, sorted by id */
 } CuBaseline;
 

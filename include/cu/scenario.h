@@ -74,16 +74,19 @@ typedef struct CuLegend {
 
 typedef CU_LIST(CuLegend) CuLegends;
 
-/* Samples with the same shape and cost. Only those of a named test have a legend. */
+/* Samples with the same shape, cost and luck. Only those of a named test have a legend or luck. */
 typedef struct CuSampleSet {
     uint64_t cu;
-    uint64_t called_cu; /* the part of `cu` that other programs spent */
-    uint64_t repeats;   /* how many samples there are after the first */
-    uint64_t shape;     /* a 32-bit hash of which programs it calls, and in what order */
-    CuText legend;      /* the id of one of its scenario's */
-    CuCounts units;     /* one figure for each of the legend's paths, then for each stretch */
-    CuTexts profiles;   /* the ids of the profiles of its traced frames */
-    CuSource source;    /* where the first sample begins; not in a baseline */
+    uint64_t called_cu;   /* the part of `cu` that other programs spent */
+    uint64_t repeats;     /* how many samples there are after the first */
+    uint64_t shape;       /* a 32-bit hash of which programs it calls, and in what order */
+    CuText legend;        /* the id of one of its scenario's */
+    CuCounts units;       /* one figure for each of the legend's paths, then for each stretch */
+    CuCount luck;         /* the part of `cu` that went on rejected bumps */
+    uint64_t called_luck; /* the part of that which other programs spent */
+    CuCounts path_luck;   /* the same for each of the legend's paths; empty when there is none */
+    CuTexts profiles;     /* the ids of the profiles of its traced frames */
+    CuSource source;      /* where the first sample begins; not in a baseline */
 } CuSampleSet;
 
 typedef CU_LIST(CuSampleSet) CuSampleSets;
@@ -91,9 +94,13 @@ typedef CU_LIST(CuSampleSet) CuSampleSets;
 /* What one test contributed to one scenario. */
 typedef struct CuTestSamples {
     CuText name;
+    CuText former_name;   /* the baseline's name for it, once a rename is followed; in no record */
     CuSampleSets samples; /* in the order that they were first sent */
     CuText accounts;      /* a hash of its transactions' accounts, when the capture has them */
     CuCounts digests;     /* what `accounts` is made from; not in a baseline */
+    uint64_t sends;       /* a 32-bit hash of its instructions apart from keys; 0 when not known */
+    bool hashed;          /* its roster has the hash of each program that it called */
+    CuText build;         /* in a baseline, the id of those programs in its `builds` */
     uint64_t failed;      /* its samples that failed */
     uint64_t diverted;    /* its calls that went to another scenario because they failed */
     bool pooled;          /* it has too many distinct samples, so only the histogram has them */
@@ -105,6 +112,7 @@ typedef CU_LIST(CuTestSamples) CuTests;
 typedef struct CuRoster {
     CuTests tests;             /* sorted by name */
     CuLegends legends;         /* sorted by id */
+    CuPairs program_hashes;    /* of those its tests called, sorted, each with its address */
     CuSampleSets unnamed;      /* those of no test, sorted */
     bool too_many_unnamed;     /* so `unnamed` is empty, and only the histogram has them */
     uint64_t unnamed_failed;   /* as CuTestSamples.failed */
@@ -130,6 +138,7 @@ typedef struct CuState {
     uint64_t unbalanced; /* with unbalanced scope markers */
     uint64_t inferred;   /* whole transactions whose boundary was inferred */
     uint64_t live;       /* repeats of one input that cu-bench ran */
+    uint64_t unverified; /* those that replay could not run again; they are not in `seen` */
     uint64_t logged_sum; /* of their `consumed` lines, which is what cu-profiler compares */
     uint64_t max_cpi_count;
     uint64_t max_cpi_depth;
@@ -255,9 +264,10 @@ typedef CU_LIST(CuBlame) CuBlames;
 typedef struct CuComparison {
     bool matched; /* the baseline is not stale */
     CuTexts stale_reasons;
-    uint64_t baseline_units;
+    uint64_t baseline_units; /* what the runtime charged, as is the next */
     uint64_t current_units;
-    int64_t delta_units;
+    int64_t delta_units; /* the change that was held to the limit */
+    int64_t noise_units; /* the rest of their difference, which the keys made */
     CuReal delta_pct;
     CuReal own_delta_units; /* the part of delta_units in the program's own code */
     CuCount baseline_samples;
@@ -266,14 +276,16 @@ typedef struct CuComparison {
     bool improved;        /* a sample fell by more than the limit, and none rose */
     bool legacy;          /* the entry is cu-profiler's */
     bool program_changed;
-    CuTexts notes;  /* what limits this row's comparison */
-    CuBlames blame; /* by call path; adds up to delta_units */
+    bool test_changed; /* the pair's programs are unchanged, so its test is the cause */
+    bool needs_luck;   /* the verdict or the figure would be better if the captures had it */
+    CuTexts notes;     /* what limits this row's comparison */
+    CuBlames blame;    /* by call path; adds up to delta_units */
     CuBlames functions;
     CuText test;          /* the test that both samples are of */
     CuBlames stretches;   /* a further split of the frames in `blame` that make CPIs */
     CuCodeChange *code;   /* when both samples were traced */
-    int64_t noise_units;  /* what bump searches added, which current_units leaves out */
-    bool noise_tolerated; /* some pair was compared through PDA noise */
+    bool noise_tolerated; /* tolerate_pda_noise made some pair's change an estimate */
+    bool unpaired;        /* no sample has a partner, so there is no change to show */
     bool ambiguous;       /* the samples can be read as a rise or not, so no change is shown */
 } CuComparison;
 
@@ -284,19 +296,23 @@ typedef enum CuTestChange {
     CU_TEST_NEW,
     CU_TEST_REMOVED,
     CU_TEST_NOW_FAILS, /* a call that succeeded in it fails there now */
+    CU_TEST_IN_DOUBT,  /* its keys are others, and its luck is not known */
 } CuTestChange;
 
 /* One test of a scenario: its pair as in CuComparison, or else its most expensive sample. */
 typedef struct CuTestResult {
     CuText name;
+    CuText baseline_name; /* when it is another */
     CuTestChange change;
+    bool has_no_partner; /* it is new to the whole baseline, and not only to this scenario */
     uint64_t samples;
     CuCount baseline_units;
     CuCount current_units;
     int64_t delta_units;
     int64_t noise_units; /* as in CuComparison */
     bool over_limit;
-    bool accounts_changed; /* so whole steps of 1,500 that chance explains are discounted */
+    bool accounts_changed;
+    bool test_changed; /* as in CuComparison */
     CuBlames blame;
     CuBlames stretches;
     CuBlames functions;
@@ -324,8 +340,9 @@ typedef struct CuScenario {
     CuText name;
     CuStatus status;
     CuOrigin origin;
-    bool declared; /* the config names it */
-    bool gated;    /* a limit that can fail the run covers it */
+    bool declared;           /* the config names it */
+    bool gated;              /* a limit that can fail the run covers it */
+    bool budget_is_measured; /* `cu-ci init` made its budget from one draw of keys */
     CuText program_id;
     CuText instruction;
     CuDescription about;
@@ -381,17 +398,30 @@ typedef struct CuSequence {
 
 typedef CU_LIST(CuSequence) CuSequences;
 
+/* A test with a transaction that failed before all of its instructions had run. */
+typedef struct CuBlockedTest {
+    CuText name;
+    CuText error;
+    bool in_row; /* the failure is that of a sample, so a `/failed` row counts it */
+} CuBlockedTest;
+
+typedef CU_LIST(CuBlockedTest) CuBlockedTests;
+
 /* Comes after the scenarios: what the input held in all. */
 typedef struct CuTotals {
     uint64_t transactions;
     CuCount transactions_cu;
-    uint64_t inexact_transactions; /* those with only a lower bound */
+    uint64_t inexact_transactions;    /* those with only a lower bound */
+    uint64_t unverified_transactions; /* those that replay could not run again; not in the above */
     uint64_t file_count;
-    CuTexts files;               /* the first 64 */
-    CuSequences sequences;       /* at most 4,096, sorted by their instructions */
-    uint64_t unlisted_sequences; /* the successful transactions that are in none of those */
-    uint64_t named_transactions; /* those that have a test's name */
-    CuText empty_file;           /* the first input that was named and held no transaction */
+    CuTexts files;                /* the first 64 */
+    CuSequences sequences;        /* at most 4,096, sorted by their instructions */
+    uint64_t unlisted_sequences;  /* the successful transactions that are in none of those */
+    uint64_t named_transactions;  /* those that have a test's name */
+    CuBlockedTests blocked_tests; /* sorted by name */
+    uint64_t missing_scenarios;   /* those of the baseline that --allow-missing excused */
+    uint64_t missing_tests;       /* likewise */
+    CuText empty_file;            /* the first input that was named and held no transaction */
     CuText problem; /* why no gate may pass on this input, such as a suite that failed */
 } CuTotals;
 

@@ -172,15 +172,17 @@ typedef struct CuTransaction {
     CuCount unit_price; /* in micro-lamports for each CU requested */
     CuCount writable_accounts;
     uint64_t cpi_count;
-    uint64_t cpi_depth;    /* the deepest `invoke [N]`, less one */
-    CuFrames instructions; /* the top-level frames */
-    CuTexts logs;          /* lines from `Log truncated` on, which belong to no frame */
+    uint64_t cpi_depth;          /* the deepest `invoke [N]`, less one */
+    CuFrames instructions;       /* the top-level frames */
+    uint64_t unrun_instructions; /* those of its message that a failure kept from running */
+    CuTexts logs;                /* lines from `Log truncated` on, which belong to no frame */
     CuScopes scopes;
     CuPoints points;
     CuWarnings warnings;
     CuText extra;
     CuText test_binary;     /* with `test`, it identifies a test of libtest or nextest */
     CuText accounts_digest; /* a hash of the set of its accounts; only in a named test */
+    CuText sends_digest;    /* likewise of its instructions, apart from keys and Compute Budget */
     uint64_t uncertain_cu;  /* of total_cu: builtins that may be a neighbour's */
 } CuTransaction;
 

@@ -106,28 +106,19 @@ static void count_scenario(CuReport *report, const CuScenario *scenario) {
         report->metadata.instrumentation = CU_TEXT("on");
 }
 
-/* Only here is it known whether any stage has a gate. Returns whether there is a problem. */
-static bool judge_input(CuCollector *collector) {
-    CuSummary *summary = &collector->report.summary;
-    CuText problem = summary->input ? summary->input->problem : (CuText){0};
-    if (problem.length && summary->gated)
-        cu_add_verdict(collector->arena, &summary->verdicts, CU_EXIT_UNMEASURED, problem);
-    else if (problem.length)
-        cu_note(collector->stage.context, CU_NOTE, "%.*s", CU_SHOW(problem));
-    return problem.length > 0;
-}
-
 static void summarise(CuCollector *collector) {
     CuReport *report = &collector->report;
     CuSummary *summary = &report->summary;
     CU_EACH (const CuScenario, scenario, report->scenarios)
         count_scenario(report, scenario);
-    bool has_problem = judge_input(collector);
+    if (summary->input && summary->input->problem.length)
+        cu_add_verdict(collector->arena, &summary->verdicts, CU_EXIT_UNMEASURED,
+                       summary->input->problem);
     CuExit input_code = cu_fold_verdicts(CU_EXIT_OK, &summary->verdicts);
     cu_judge_behavior(collector->arena, &report->behavior, &summary->verdicts);
     CuExit code = cu_fold_verdicts(CU_EXIT_OK, &summary->verdicts);
     bool measured = report->scenarios.count || report->programs.count || report->profiles.count;
-    summary->status = measured && !has_problem && !input_code ? CU_STATUS_PASS : CU_STATUS_UNKNOWN;
+    summary->status = measured && !input_code ? CU_STATUS_PASS : CU_STATUS_UNKNOWN;
     CU_EACH (const CuScenario, scenario, report->scenarios) {
         code = cu_fold_verdicts(code, &scenario->verdicts);
         cu_worsen(&summary->status, scenario->status);

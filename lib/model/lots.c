@@ -99,7 +99,8 @@ bool cu_make_same_calls(const CuLot *before, const CuLot *after) {
 }
 
 CuCostPair cu_pair_of(const CuLot *before, const CuLot *after, double variance) {
-    CuCostPair pair = {*before, *after, cu_change(before->cu, after->cu), false};
+    CuCostPair pair = {
+        .before = *before, .after = *after, .change = cu_change(before->cu, after->cu)};
     if (variance == 0 || !cu_make_same_calls(before, after))
         return pair;
     int64_t of_lowest = pair.change;

@@ -1,5 +1,7 @@
 #include "names.h"
 
+#include "solana.h"
+
 #include <fnmatch.h>
 
 CuText cu_loose_name(CuArena *arena, CuText name) {
@@ -49,13 +51,25 @@ CuText cu_program_part(CuText name, CuText instruction) {
     return name;
 }
 
+bool cu_is_program_named(CuText program_id, CuText name) {
+    const CuKnownProgram *known = cu_known_program(program_id);
+    return cu_equal(program_id, name) || (known && cu_equal(known->label, name));
+}
+
+static bool fits(CuText pattern, CuText name) {
+    return cu_equal(pattern, name) || fnmatch(pattern.data, name.data, 0) == 0;
+}
+
 bool cu_is_ignored(const CuTexts *patterns, CuText name, CuText program_id, CuText instruction) {
-    CU_EACH (const CuText, pattern, *patterns) {
-        bool is_program =
-            program_id.length && (cu_equal(*pattern, program_id) ||
-                                  cu_equal(*pattern, cu_program_part(name, instruction)));
-        if (is_program || cu_equal(*pattern, name) || fnmatch(pattern->data, name.data, 0) == 0)
-            return true;
-    }
-    return false;
+    const CuKnownProgram *known = patterns->count ? cu_known_program(program_id) : NULL;
+    CuText program = cu_program_part(name, instruction);
+    CuArena arena = {0};
+    CuText usual = known ? cu_join(&arena, known->label, cu_after(name, program.length)) : name;
+    bool ignored = false;
+    CU_EACH (const CuText, pattern, *patterns)
+        ignored |= fits(*pattern, name) || fits(*pattern, usual) ||
+                   (program_id.length &&
+                    (cu_equal(*pattern, program) || cu_is_program_named(program_id, *pattern)));
+    cu_arena_free(&arena);
+    return ignored;
 }

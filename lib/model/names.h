@@ -22,6 +22,9 @@ CuText cu_scenario_name(CuArena *arena, CuText program, CuText instruction, bool
 /* The program's part of an automatic scenario's name. */
 CuText cu_program_part(CuText name, CuText instruction);
 
+/* By its address, or by the label that it has with no config or IDL. */
+bool cu_is_program_named(CuText program_id, CuText name);
+
 /* Whether one of the `ignore` patterns is this program, or fits the name, which ends in NUL. */
 bool cu_is_ignored(const CuTexts *patterns, CuText name, CuText program_id, CuText instruction);
 

@@ -6,9 +6,10 @@
 
 #include <cu/scenario.h>
 
-/* Samples of one side that are alike. Set the first four members. */
+/* Samples of one side that are alike. Set the first five members. */
 typedef struct CuLot {
-    uint64_t cu; /* the figure that is compared; under noise, the lowest of the lot */
+    uint64_t cu;   /* the figure that is compared; under noise, the lowest of the lot */
+    uint64_t luck; /* the part of what it was charged that went on rejected bumps, if known */
     uint64_t count;
     uint64_t shape;
     const CuSampleSet *set; /* a sample that costs `cu`; NULL when it came from a histogram */
@@ -22,8 +23,10 @@ typedef CU_LIST(CuLot) CuLots;
 typedef struct CuCostPair {
     CuLot before;
     CuLot after;
-    int64_t change; /* what the limits hold: the difference, less any noise */
-    bool guessed;   /* of several ways to pair these samples, it is the one with the least rise */
+    int64_t change; /* what the limits hold: the difference, less what the keys made of it */
+    uint64_t slack; /* how far luck that is not known may have moved that, either way */
+    bool needs_luck;
+    bool guessed; /* of several ways to pair these samples, it is the one with the least rise */
 } CuCostPair;
 
 typedef CU_LIST(CuCostPair) CuCostPairs;
@@ -35,6 +38,7 @@ typedef struct CuDoubt {
                          `harsh.after` was; absent when one would have replaced another */
     bool added;
     CuText test; /* the one that gained or lost a call; absent when whole tests came or went */
+    CuText removed_test; /* when `test` is new, and may be this one under another name */
 } CuDoubt;
 
 typedef struct CuPairing {

@@ -374,7 +374,7 @@ static CuLots lots_of(CuArena *arena, const CuSpread *spread, uint64_t dropped_b
 
 void cu_pair_figures(CuArena *arena, uint64_t before, uint64_t after, CuPairing *pairing) {
     *CU_APPEND(arena, pairing->pairs) =
-        (CuCostPair){{.cu = before}, {.cu = after}, cu_change(before, after), false};
+        (CuCostPair){.before.cu = before, .after.cu = after, .change = cu_change(before, after)};
 }
 
 /* A bucket's edge is no cost, so this gives the least change between two. False for none. */

@@ -68,6 +68,11 @@ void cu_spread_merge(CuSpread *spread, const CuSpread *other) {
         add_to_histogram(spread, bucket->cu, bucket->count);
 }
 
+void cu_spread_add_many(CuSpread *spread, uint64_t cu, uint64_t count) {
+    CuBucket bucket = {cu, count};
+    cu_spread_merge(spread, &(CuSpread){count, cu, cu, cu_multiply(cu, count), 0, {&bucket, 1, 1}});
+}
+
 bool cu_spread_is_valid(const CuSpread *spread) {
     uint64_t count = 0;
     CU_EACH (const CuBucket, bucket, spread->histogram) {

@@ -9,8 +9,9 @@ enum { CU_MAX_BUCKETS = 1024 };
 /* The distinct samples that a roster lists for one test, or for no test. A fuzzer has more. */
 enum { CU_MAX_SETS = 256 };
 
-/* These three work on a spread whose histogram is malloc's; free() releases that. */
+/* These four work on a spread whose histogram is malloc's; free() releases that. */
 void cu_spread_add(CuSpread *spread, uint64_t cu);
+void cu_spread_add_many(CuSpread *spread, uint64_t cu, uint64_t count);
 /* Gives the same as adding the other's samples one by one. */
 void cu_spread_merge(CuSpread *spread, const CuSpread *other);
 /* Drops low bits, in place, until `dropped_bits` have gone. */

@@ -65,6 +65,8 @@ static const CuField close_fields[] = {
              "A recording's `cuTest`. It overrides the source's test."),
     CU_FIELD(CuCloseEvent, accounts_digest, CU_OPTIONAL,
              "A hash of the set of its accounts, in a named test."),
+    CU_FIELD(CuCloseEvent, sends_digest, CU_OPTIONAL,
+             "Likewise of its instructions, apart from keys and Compute Budget."),
     CU_FIELD(CuCloseEvent, lost, CU_OPTIONAL,
              "Why the recorder saw the transaction and has no result."),
     CU_FIELD(CuCloseEvent, unverified, CU_OPTIONAL, "Why replay could not run it again."),

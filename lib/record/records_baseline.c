@@ -50,6 +50,11 @@ static const CuField set_fields[] = {
     CU_FIELD(CuSampleSet, legend, CU_OPTIONAL, "The id of one of the scenario's legends."),
     CU_FIELD(CuSampleSet, units, CU_OPTIONAL,
              "One figure for each of the legend's paths, then for each of its stretches."),
+    CU_FIELD(CuSampleSet, luck, CU_OPTIONAL,
+             "The part of the cost that went on rejected bumps. Absent when it is not known."),
+    CU_FIELD(CuSampleSet, called_luck, CU_OPTIONAL, "The part of that which other programs spent."),
+    CU_FIELD(CuSampleSet, path_luck, CU_OPTIONAL,
+             "The same for each of the legend's paths, unless `luck` is 0."),
     CU_FIELD(CuSampleSet, profiles, CU_OPTIONAL, "The ids of the profiles of its traced frames."),
     CU_NESTED(CuSampleSet, source, CU_OPTIONAL, OBJECT, cu_source_shape,
               "Where the first sample begins. Not in a baseline."),
@@ -62,6 +67,12 @@ static const CuField test_fields[] = {
     CU_FIELD(CuTestSamples, accounts, CU_OPTIONAL, "A hash of its transactions' accounts."),
     CU_FIELD(CuTestSamples, digests, CU_OPTIONAL,
              "The 32 lowest digests that `accounts` is made from. Not in a baseline."),
+    CU_FIELD(CuTestSamples, sends, CU_OPTIONAL,
+             "A hash of its transactions' instructions, apart from keys and Compute Budget."),
+    CU_FIELD(CuTestSamples, hashed, CU_OPTIONAL,
+             "`program_hashes` has each program that it called. Not in a baseline."),
+    CU_FIELD(CuTestSamples, build, CU_OPTIONAL,
+             "Its id in the baseline's `builds`, when it is not the usual one; empty for none."),
     CU_FIELD(CuTestSamples, failed, CU_OPTIONAL, "How many of its samples failed."),
     CU_FIELD(CuTestSamples, diverted, CU_OPTIONAL,
              "How many of its calls went to another scenario because they failed."),
@@ -77,6 +88,8 @@ static const CuField roster_fields[] = {
     CU_FIELD(CuRoster, unnamed_failed, CU_OPTIONAL, "How many samples of no test failed."),
     CU_FIELD(CuRoster, unnamed_diverted, CU_OPTIONAL,
              "How many calls of no test went to another scenario because they failed."),
+    CU_FIELD(CuRoster, program_hashes, CU_OPTIONAL,
+             "By hash, the address of each program that its tests called. Not in a baseline."),
     CU_NESTED(CuRoster, unnamed, CU_OPTIONAL, LIST, cu_sample_set_shape, "The samples of no test."),
     CU_NESTED(CuRoster, legends, CU_OPTIONAL, MAP, cu_legend_shape,
               "By id, the names of the figures in `units`."),
@@ -86,7 +99,7 @@ const CuShape cu_roster_shape = CU_SHAPE("roster", CuRoster, roster_fields);
 
 static const CuField entry_fields[] = {
     CU_FIELD(CuBaselineEntry, scenario, CU_OPTIONAL,
-             "The scenario's name. Version 3 has it only as the key."),
+             "The scenario's name. From version 3 on, it is only the key."),
     CU_FIELD(CuBaselineEntry, actual_units, CU_REQUIRED,
              "Its total_cu. Without `costs` or `tests`, cu-profiler's sum of logged_cu."),
     CU_FIELD(CuBaselineEntry, budget, CU_OPTIONAL, "Its budget at the time."),
@@ -118,12 +131,19 @@ static const CuField entry_fields[] = {
 const CuShape cu_baseline_entry_shape =
     CU_OPEN_SHAPE("baseline_entry", CuBaselineEntry, entry_fields);
 
+static const CuField program_set_fields[] = {CU_FIELD(CuProgramSet, programs, CU_ALWAYS, NULL)};
+static const CuShape program_set_shape = CU_SHAPE_AS(CU_AS_VALUE, CuProgramSet, program_set_fields);
+
 static const CuField baseline_fields[] = {
-    CU_FIELD(CuBaseline, version, CU_ALWAYS, "3. Release 1.0.0 writes 2, and cu-profiler 1."),
+    CU_FIELD(CuBaseline, version, CU_ALWAYS,
+             "4. Earlier releases write 2 or 3, and cu-profiler 1."),
     CU_ENUM(CuBaseline, by, CU_OPTIONAL, cu_grouping_names, "The --by that it was saved with."),
     CU_FIELD(CuBaseline, focus, CU_OPTIONAL, "The --focus that it was saved with."),
     CU_NESTED(CuBaseline, fingerprint, CU_OPTIONAL, OBJECT, cu_fingerprint_shape,
               "The runtime and program of each entry that names none of its own."),
+    CU_FIELD(CuBaseline, build, CU_OPTIONAL, "The build of each test that names none of its own."),
+    CU_NESTED(CuBaseline, builds, CU_OPTIONAL, MAP, program_set_shape,
+              "By id, the programs that a run called: the address of each, by its hash."),
     CU_NESTED(CuBaseline, records, CU_ALWAYS, MAP, cu_baseline_entry_shape,
               "By scenario name, sorted."),
     CU_NESTED(CuBaseline, programs, CU_OPTIONAL, MAP, cu_program_entry_shape,
@@ -145,10 +165,13 @@ const CuShape cu_blame_shape = CU_SHAPE("blame", CuBlame, blame_fields);
 static const CuField comparison_fields[] = {
     CU_FIELD(CuComparison, matched, CU_ALWAYS, "The baseline is not stale."),
     CU_FIELD(CuComparison, stale_reasons, CU_OPTIONAL, "Why it is."),
-    CU_FIELD(CuComparison, baseline_units, CU_ALWAYS,
-             "Of the pair furthest over its limit, else the highest that changed."),
+    CU_FIELD(
+        CuComparison, baseline_units, CU_ALWAYS,
+        "What was charged in the pair furthest over its limit, else the highest that changed."),
     CU_FIELD(CuComparison, current_units, CU_ALWAYS, "The other of that pair."),
-    CU_FIELD(CuComparison, delta_units, CU_ALWAYS, "The second less the first."),
+    CU_FIELD(CuComparison, delta_units, CU_ALWAYS, "The change that was held to the limit."),
+    CU_FIELD(CuComparison, noise_units, CU_OPTIONAL,
+             "The rest of the pair's difference, which other keys made."),
     CU_FIELD(CuComparison, delta_pct, CU_OPTIONAL, "Absent when the baseline is 0."),
     CU_FIELD(CuComparison, own_delta_units, CU_OPTIONAL,
              "The part of delta_units in the program's own code."),
@@ -161,6 +184,10 @@ static const CuField comparison_fields[] = {
     CU_FIELD(CuComparison, legacy, CU_OPTIONAL,
              "The entry is cu-profiler's, so sums of logged_cu are compared."),
     CU_FIELD(CuComparison, program_changed, CU_OPTIONAL, "The program binary is another."),
+    CU_FIELD(CuComparison, test_changed, CU_OPTIONAL,
+             "The pair's programs are unchanged, so its test is the cause."),
+    CU_FIELD(CuComparison, needs_luck, CU_OPTIONAL,
+             "The verdict or the figure would be better if the captures had their luck."),
     CU_FIELD(CuComparison, notes, CU_OPTIONAL, "What limits this comparison."),
     CU_NESTED(CuComparison, blame, CU_ALWAYS, LIST, cu_blame_shape,
               "Largest first; adds up to delta_units."),
@@ -171,30 +198,34 @@ static const CuField comparison_fields[] = {
               "The stretches before, between and after CPIs that changed, largest first."),
     CU_NESTED(CuComparison, code, CU_OPTIONAL, POINTER, cu_code_change_shape,
               "The source that changed in cost, when both sides were traced."),
-    CU_FIELD(CuComparison, noise_units, CU_OPTIONAL,
-             "What bump searches added to the sample, which current_units leaves out."),
     CU_FIELD(CuComparison, noise_tolerated, CU_OPTIONAL,
-             "Some pair was compared through PDA noise."),
+             "tolerate_pda_noise made some pair's change an estimate."),
+    CU_FIELD(CuComparison, unpaired, CU_OPTIONAL,
+             "No sample has a partner. The two figures are each side's own."),
     CU_FIELD(CuComparison, ambiguous, CU_OPTIONAL,
              "The samples can be read as a rise or not, so no change is shown."),
 };
 const CuShape cu_comparison_shape = CU_SHAPE("comparison", CuComparison, comparison_fields);
 
-static const char *const change_names[] = {"same", "changed", "new", "removed", "now_fails", NULL};
+static const char *const change_names[] = {"same",      "changed",  "new", "removed",
+                                           "now_fails", "in_doubt", NULL};
 
 static const CuField result_fields[] = {
     CU_FIELD(CuTestResult, name, CU_REQUIRED, "The test's name."),
+    CU_FIELD(CuTestResult, baseline_name, CU_OPTIONAL, "Its name there, when it is another."),
     CU_ENUM(CuTestResult, change, CU_OPTIONAL, change_names, "Absent when nothing was compared."),
+    CU_FIELD(CuTestResult, has_no_partner, CU_OPTIONAL,
+             "It is new to the whole baseline, and not only to this scenario."),
     CU_FIELD(CuTestResult, samples, CU_OPTIONAL, "How many it has in this run."),
     CU_FIELD(CuTestResult, baseline_units, CU_OPTIONAL,
              "Of its pair that is furthest over a limit or that changed, else its most expensive "
              "sample."),
     CU_FIELD(CuTestResult, current_units, CU_OPTIONAL, "Likewise, in this run."),
-    CU_FIELD(CuTestResult, delta_units, CU_OPTIONAL, "The second less the first."),
+    CU_FIELD(CuTestResult, delta_units, CU_OPTIONAL, "As in a comparison."),
     CU_FIELD(CuTestResult, noise_units, CU_OPTIONAL, "As in a comparison."),
     CU_FIELD(CuTestResult, over_limit, CU_OPTIONAL, "It breaks a regression limit."),
-    CU_FIELD(CuTestResult, accounts_changed, CU_OPTIONAL,
-             "Its accounts are not the baseline's, so PDA noise is discounted for it."),
+    CU_FIELD(CuTestResult, accounts_changed, CU_OPTIONAL, "Its accounts are not the baseline's."),
+    CU_FIELD(CuTestResult, test_changed, CU_OPTIONAL, "As in a comparison."),
     CU_NESTED(CuTestResult, blame, CU_OPTIONAL, LIST, cu_blame_shape, "As in a comparison."),
     CU_NESTED(CuTestResult, stretches, CU_OPTIONAL, LIST, cu_blame_shape, "As in a comparison."),
     CU_NESTED(CuTestResult, functions, CU_OPTIONAL, LIST, cu_blame_shape, "As in a comparison."),

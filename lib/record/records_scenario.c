@@ -54,6 +54,8 @@ static const CuField state_fields[] = {
              "Those with unbalanced markers in a frame that succeeded."),
     CU_FIELD(CuState, inferred, CU_OPTIONAL, "Whole transactions whose boundary was inferred."),
     CU_FIELD(CuState, live, CU_OPTIONAL, "Repeats of a scenario that was run for us."),
+    CU_FIELD(CuState, unverified, CU_OPTIONAL,
+             "Those that replay could not run again. They are not in `seen`."),
     CU_FIELD(CuState, logged_sum, CU_ALWAYS, "The sum of their logged_cu."),
     CU_FIELD(CuState, max_cpi_count, CU_ALWAYS, "The most CPIs in one."),
     CU_FIELD(CuState, max_cpi_depth, CU_ALWAYS, "The deepest CPI in one."),
@@ -153,6 +155,8 @@ static const CuField scenario_fields[] = {
             "How it came by its samples; `unseen` stands for what a damaged log hides."),
     CU_FIELD(CuScenario, declared, CU_OPTIONAL, "The config names it."),
     CU_FIELD(CuScenario, gated, CU_ALWAYS, "A limit that can fail the run covers it."),
+    CU_FIELD(CuScenario, budget_is_measured, CU_OPTIONAL,
+             "`cu-ci init` made its budget from one draw of keys."),
     CU_FIELD(CuScenario, program_id, CU_OPTIONAL,
              "The program, when its samples are instructions of one."),
     CU_FIELD(CuScenario, instruction, CU_OPTIONAL,
@@ -221,11 +225,19 @@ static const CuField sequence_fields[] = {
 };
 const CuShape cu_sequence_shape = CU_SHAPE("sequence", CuSequence, sequence_fields);
 
+static const CuField blocked_fields[] = {
+    CU_FIELD(CuBlockedTest, error, CU_OPTIONAL, "Why its transaction failed."),
+    CU_FIELD(CuBlockedTest, in_row, CU_OPTIONAL, "A `/failed` row counts the failure."),
+};
+static const CuShape blocked_shape = CU_SHAPE("blocked_test", CuBlockedTest, blocked_fields);
+
 static const CuField totals_fields[] = {
     CU_FIELD(CuTotals, transactions, CU_ALWAYS, "How many the input held."),
     CU_FIELD(CuTotals, transactions_cu, CU_OPTIONAL, "The sum of their total_cu."),
     CU_FIELD(CuTotals, inexact_transactions, CU_OPTIONAL,
              "How many of them have only a lower bound."),
+    CU_FIELD(CuTotals, unverified_transactions, CU_OPTIONAL,
+             "How many more replay could not run again, so that they do not count."),
     CU_FIELD(CuTotals, file_count, CU_ALWAYS, "How many files they came from."),
     CU_FIELD(CuTotals, files, CU_ALWAYS, "The first 64 of those."),
     CU_NESTED(CuTotals, sequences, CU_OPTIONAL, LIST, cu_sequence_shape,
@@ -234,6 +246,11 @@ static const CuField totals_fields[] = {
              "How many successful transactions are in none of those."),
     CU_FIELD(CuTotals, named_transactions, CU_OPTIONAL,
              "How many transactions have a test's name."),
+    CU_NESTED(CuTotals, blocked_tests, CU_OPTIONAL, MAP, blocked_shape,
+              "The tests with a transaction that failed before all its instructions had run."),
+    CU_FIELD(CuTotals, missing_scenarios, CU_OPTIONAL,
+             "How many scenarios did not run, which --allow-missing excused."),
+    CU_FIELD(CuTotals, missing_tests, CU_OPTIONAL, "The same for the baseline's tests."),
     CU_FIELD(CuTotals, empty_file, CU_OPTIONAL,
              "The first input that was named and held no transaction."),
     CU_FIELD(CuTotals, problem, CU_OPTIONAL,

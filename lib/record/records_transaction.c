@@ -118,6 +118,10 @@ static const CuField transaction_fields[] = {
     CU_FIELD(
         CuTransaction, accounts_digest, CU_OPTIONAL,
         "A hash of the set of its accounts, when it has a test and the capture has its message."),
+    CU_FIELD(CuTransaction, sends_digest, CU_OPTIONAL,
+             "Likewise of its instructions, apart from keys and Compute Budget."),
+    CU_FIELD(CuTransaction, unrun_instructions, CU_OPTIONAL,
+             "How many instructions of its message a failure kept from running."),
     CU_FIELD(CuTransaction, scenario, CU_OPTIONAL, "The scenario that the capture names."),
     CU_ENUM(CuTransaction, expected, CU_OPTIONAL, cu_expected_names,
             "The outcome that the capture expects."),

@@ -6,16 +6,23 @@
 #include "entry.h"
 #include "failures.h"
 #include "io/output.h"
-#include "model/names.h"
+#include "missing.h"
 #include "model/policy.h"
 #include "model/program_change.h"
 #include "model/provenance.h"
 #include "model/spread.h"
 #include "record/records.h"
 #include "record/verdict.h"
+#include "renames.h"
 #include "store.h"
 
 #include <stdlib.h>
+
+/* A baseline, and which of its tests are the run's. */
+typedef struct Reference {
+    CuBaseline baseline;
+    CuPartners partners;
+} Reference;
 
 typedef struct Comparer {
     CuStage stage;
@@ -24,19 +31,33 @@ typedef struct Comparer {
     CuArena arena;
     CuArena scratch;
     bool loaded; /* there is a baseline to compare with */
-    CuBaseline baseline;
-    bool *used;      /* for each of its entries, whether the run has that scenario */
-    CuBaseline base; /* that of --base-baseline */
+    Reference own;
+    Reference base; /* that of --base-baseline */
+    CuMap used;     /* the names of the entries that the run has a scenario for */
     CuRun run;
+    CuTotals *totals; /* held, so that they can say what was missing */
+    size_t excused;   /* the scenarios that --allow-missing left out */
     CuPairs provenance;
     CuText first_program_hash; /* absent until a program comes */
     CuProfiles profiles;
     bool any_program;
     bool any_found; /* some scenario has an entry */
-    bool any_input; /* the run read a capture, and not only programs */
     CuFailures failures;
-    CU_LIST(CuScenario *) unmatched; /* their entries may be there under an old name */
+    /* A test is known by all its scenarios together, and an entry may be there under an old name.
+     */
+    CU_LIST(CuScenario *) held;
 } Comparer;
+
+static CuSides sides_of(const Comparer *comparer, const Reference *reference,
+                        const CuBaselineEntry *old, const CuBaselineEntry *new) {
+    return (CuSides){.baseline = &reference->baseline,
+                     .old = old,
+                     .new = new,
+                     .new_profiles = &comparer->profiles,
+                     .partners = &reference->partners,
+                     .allow_missing = comparer->settings.allow_missing,
+                     .is_saved = !comparer->settings.reference};
+}
 
 static void use_default_limit(CuPolicy *policy) {
     if (!cu_has_regression_limit(policy))
@@ -46,16 +67,17 @@ static void use_default_limit(CuPolicy *policy) {
 /* Shows the change from the target branch's baseline, when this one has accepted it. */
 static void show_approval(Comparer *comparer, const CuBaselineEntry *current,
                           CuScenario *scenario) {
-    const CuBaselineEntry *base = cu_find_entry(&comparer->base, scenario->name);
+    const CuBaselineEntry *base = cu_find_entry(&comparer->base.baseline, scenario->name);
     if (!base || scenario->status >= CU_STATUS_UNKNOWN)
         return;
     CuScenario trial = {.name = scenario->name,
                         .policy = scenario->policy,
+                        .measurement = scenario->measurement,
                         .fingerprint = scenario->fingerprint,
                         .state = scenario->state,
                         .tests = scenario->tests};
     use_default_limit(&trial.policy);
-    CuSides sides = {base, &comparer->base.profiles, current, &comparer->profiles};
+    CuSides sides = sides_of(comparer, &comparer->base, base, current);
     cu_compare_scenario(&comparer->scratch, &sides, &comparer->failures, &trial);
     CuComparison *from_base = trial.baseline_comparison;
     const CuComparison *own =
@@ -64,6 +86,7 @@ static void show_approval(Comparer *comparer, const CuBaselineEntry *current,
         return;
     from_base->approved = from_base->delta_units > 0;
     from_base->improved = own && own->improved;
+    from_base->needs_luck |= own && own->needs_luck;
     from_base->matched = !own || own->matched;
     from_base->stale_reasons = own ? own->stale_reasons : (CuTexts){0};
     from_base->baseline_samples = own ? own->baseline_samples : (CuCount){0};
@@ -80,10 +103,33 @@ static void add_provenance(const Comparer *comparer, CuFingerprint *fingerprint)
     cu_overlay(&cu_fingerprint_shape, fingerprint, &known);
 }
 
-static void note_new(CuScenario *scenario) {
+static void note_new(const Comparer *comparer, CuScenario *scenario) {
     scenario->baseline = CU_BASELINE_NEW;
-    CU_EACH (CuTestResult, test, scenario->tests)
+    CU_EACH (CuTestResult, test, scenario->tests) {
         test->change = CU_TEST_NEW;
+        test->has_no_partner = cu_is_new_test(&comparer->own.partners, test->name);
+    }
+}
+
+static bool judge_absent(Comparer *comparer, CuScenario *scenario, const CuBaselineEntry *entry) {
+    CuArena *arena = &comparer->scratch;
+    CuText grouping = cu_other_grouping(arena, &comparer->own.baseline, &comparer->run);
+    /* Under another grouping nothing may be left to compare, which is more than the flag allows. */
+    bool regrouped = !comparer->any_found && grouping.length;
+    bool unverified = scenario->state && scenario->state->unverified;
+    CuAbsence absence = {entry, &comparer->failures, grouping, comparer->settings.reference != NULL,
+                         comparer->settings.allow_missing && !regrouped && !unverified};
+    /* The other side of a replay lacks it for the same reason. */
+    if (unverified && comparer->loaded && !scenario->verdicts.count) {
+        scenario->gated = true;
+        cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_UNMEASURED, scenario->unknown_reason);
+    }
+    if (cu_judge_absence(arena, &absence, scenario))
+        return cu_emit(&comparer->stage, CU_RECORD_SCENARIO, scenario);
+    comparer->excused++;
+    cu_note(comparer->stage.context, CU_VERBOSE, "%.*s is not in this run",
+            CU_SHOW(scenario->name));
+    return true;
 }
 
 /* `entry` is the baseline's, and may be NULL. */
@@ -94,60 +140,97 @@ static bool judge(Comparer *comparer, CuScenario *scenario, const CuBaselineEntr
     add_provenance(comparer, &scenario->fingerprint);
     scenario->baseline = entry ? CU_BASELINE_FOUND : CU_BASELINE_ABSENT;
     if (!entry && comparer->loaded)
-        note_new(scenario);
+        note_new(comparer, scenario);
     CuBaselineEntry *current = NULL;
     if (scenario->state->costs.count)
-        current = cu_make_entry(arena, scenario, &comparer->run, &comparer->profiles);
+        current = cu_make_entry(arena, scenario, &comparer->run);
     scenario->baseline_entry = cu_can_be_saved(scenario) ? current : NULL;
-    bool may_hide_entry = scenario->origin == CU_ORIGIN_UNSEEN && comparer->baseline.records.count;
+    bool may_hide_entry =
+        scenario->origin == CU_ORIGIN_UNSEEN && comparer->own.baseline.records.count;
     if ((entry || may_hide_entry) && cu_is_on(scenario->policy.fail_on_regression, true))
         scenario->gated = true;
     if (entry) {
-        comparer->used[entry - comparer->baseline.records.items] = true;
-        comparer->any_found = true;
+        cu_map_put(&comparer->used, entry->name, comparer);
+        comparer->any_found |= scenario->state->seen > 0;
         use_default_limit(&scenario->policy);
     }
+    if (!scenario->state->seen)
+        return judge_absent(comparer, scenario, entry);
     if (entry && current) {
-        CuSides sides = {entry, &comparer->baseline.profiles, current, &comparer->profiles};
+        CuSides sides = sides_of(comparer, &comparer->own, entry, current);
         cu_compare_scenario(arena, &sides, &comparer->failures, scenario);
     }
-    if (entry && !scenario->state->seen && !scenario->verdicts.count)
-        cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_UNMEASURED, scenario->unknown_reason);
     if (current)
         show_approval(comparer, current, scenario);
     cu_require_measurement(arena, scenario);
     return cu_emit(&comparer->stage, CU_RECORD_SCENARIO, scenario);
 }
 
+static bool must_wait(const Comparer *comparer, const CuScenario *scenario) {
+    const CuBaseline *baseline = &comparer->own.baseline;
+    if (!baseline->records.count && !comparer->base.baseline.records.count)
+        return false;
+    return scenario->state->roster.tests.count || !scenario->state->seen ||
+           (scenario->program_id.length && !cu_find_entry(baseline, scenario->name));
+}
+
 static bool take_scenario(Comparer *comparer, CuScenario *scenario) {
+    const CuBaseline *baseline = &comparer->own.baseline;
     if (!scenario->state || !cu_spread_is_valid(&scenario->state->costs) ||
         !cu_spread_is_valid(&scenario->state->own))
         return cu_fail(comparer->stage.context, CU_EXIT_DATA,
                        "the scenario `%.*s` has no whole `state`; give cu-baseline the records "
                        "that cu-budget wrote",
                        CU_SHOW(scenario->name));
-    const CuBaselineEntry *entry = cu_find_entry(&comparer->baseline, scenario->name);
-    cu_note_failures(&comparer->arena, &comparer->failures, &comparer->baseline, scenario);
-    if (entry || !comparer->baseline.records.count || !scenario->program_id.length)
-        return judge(comparer, scenario, entry);
-    *CU_APPEND(&comparer->arena, comparer->unmatched) =
+    if (!scenario->state->roster.tests.count)
+        cu_note_failures(&comparer->arena, &comparer->failures, baseline, scenario);
+    if (!must_wait(comparer, scenario))
+        return judge(comparer, scenario, cu_find_entry(baseline, scenario->name));
+    *CU_APPEND(&comparer->arena, comparer->held) =
         cu_clone(&comparer->arena, &cu_scenario_shape, scenario);
     return true;
 }
 
-static bool judge_unmatched(Comparer *comparer) {
+static void find_partners(Comparer *comparer, Reference *reference) {
     CuArena *arena = &comparer->arena;
+    for (size_t i = 0; i < comparer->held.count; i++)
+        cu_add_run_tests(arena, &reference->partners, &comparer->held.items[i]->state->roster);
+    if (comparer->totals)
+        cu_add_blocked_tests(arena, &reference->partners, comparer->totals);
+    cu_pair_tests(arena, &reference->partners, &reference->baseline, &comparer->run);
+    cu_follow_renames(arena, &reference->partners, &comparer->run, &reference->baseline);
+}
+
+/* By identity, the entries whose names no scenario of the run has. */
+static CuMap list_orphans(Comparer *comparer) {
+    const CuBaseline *baseline = &comparer->own.baseline;
     CuMap orphans = {0};
-    for (size_t i = 0; comparer->unmatched.count && i < comparer->baseline.records.count; i++) {
-        CuBaselineEntry *entry = &comparer->baseline.records.items[i];
-        if (!comparer->used[i] && entry->program_id.length)
-            cu_map_put(&orphans, cu_identity_of(arena, entry), entry);
-    }
+    for (size_t i = 0; i < comparer->held.count; i++)
+        if (cu_find_entry(baseline, comparer->held.items[i]->name))
+            cu_map_put(&comparer->used, comparer->held.items[i]->name, comparer);
+    CU_EACH (CuBaselineEntry, entry, baseline->records)
+        if (entry->program_id.length && !cu_map_get(&comparer->used, entry->name))
+            cu_map_put(&orphans, cu_identity_of(&comparer->arena, entry), entry);
+    return orphans;
+}
+
+static bool judge_held(Comparer *comparer) {
+    const CuBaseline *baseline = &comparer->own.baseline;
+    find_partners(comparer, &comparer->own);
+    if (comparer->base.baseline.records.count)
+        find_partners(comparer, &comparer->base);
+    if (comparer->totals)
+        comparer->failures.blocked = comparer->totals->blocked_tests;
+    for (size_t i = 0; i < comparer->held.count; i++)
+        if (comparer->held.items[i]->state->roster.tests.count)
+            cu_note_failures(&comparer->arena, &comparer->failures, baseline,
+                             comparer->held.items[i]);
+    CuMap orphans = list_orphans(comparer);
     bool ok = true;
-    for (size_t i = 0; ok && i < comparer->unmatched.count; i++) {
-        CuScenario *scenario = comparer->unmatched.items[i];
-        CuTexts identities = cu_identities_of(arena, scenario);
-        const CuBaselineEntry *entry = NULL;
+    for (size_t i = 0; ok && i < comparer->held.count; i++) {
+        CuScenario *scenario = comparer->held.items[i];
+        CuTexts identities = cu_identities_of(&comparer->arena, scenario);
+        const CuBaselineEntry *entry = cu_find_entry(baseline, scenario->name);
         for (size_t j = 0; !entry && j < identities.count; j++)
             entry = cu_map_get(&orphans, identities.items[j]);
         ok = judge(comparer, scenario, entry);
@@ -156,68 +239,42 @@ static bool judge_unmatched(Comparer *comparer) {
     return ok;
 }
 
-static CuText why_vanished(Comparer *comparer, bool now_fails) {
-    CuText grouping = cu_other_grouping(&comparer->scratch, &comparer->baseline, &comparer->run);
-    if (grouping.length)
-        return cu_format(&comparer->scratch,
-                         "it is not in this run: %s; group the run as the baseline is",
-                         grouping.data);
-    if (now_fails)
-        return CU_TEXT(
-            "every call of it now fails, and its `/failed` row has the error; if that is "
-            "meant, run `cu-ci baseline prune`");
-    if (comparer->settings.reference)
-        return CU_TEXT("it is in the capture of --against and not in this run; check that all the "
-                       "tests ran, and if it is gone for good pass --allow-missing");
-    return CU_TEXT("it is in the baseline and not in this run; check that all the tests ran, and "
-                   "if it is gone for good run `cu-ci baseline prune`");
-}
-
-/* A suite that crashed half way looks just like one that lost a test. */
-static bool report_vanished(Comparer *comparer, const CuBaselineEntry *entry) {
-    CuArena *arena = &comparer->scratch;
-    cu_arena_reset(arena);
-    bool now_fails = cu_calls_now_fail(&comparer->failures, entry);
-    /* Under another grouping nothing may be left to compare, which is more than the flag allows. */
-    bool regrouped = !comparer->any_found &&
-                     cu_other_grouping(arena, &comparer->baseline, &comparer->run).length;
-    if (comparer->settings.allow_missing && !now_fails && !regrouped) {
-        cu_note(comparer->stage.context, CU_VERBOSE, "%.*s is in the baseline and not in this run",
-                CU_SHOW(entry->name));
+static bool judge_vanished(Comparer *comparer) {
+    bool any_input = comparer->totals && comparer->totals->file_count;
+    if (comparer->any_program && !any_input && !comparer->settings.expects_transactions)
         return true;
+    CU_EACH (const CuBaselineEntry, entry, comparer->own.baseline.records) {
+        if (cu_map_get(&comparer->used, entry->name) || !cu_run_selects(&comparer->run, entry))
+            continue;
+        CuScenario scenario = cu_vanished_scenario(entry, &comparer->run);
+        cu_arena_reset(&comparer->scratch);
+        if (!judge_absent(comparer, &scenario, entry))
+            return false;
     }
-    CuScenario scenario = {
-        .name = entry->name,
-        .status = CU_STATUS_UNKNOWN,
-        .gated = true,
-        .program_id = entry->program_id,
-        .instruction = entry->instruction,
-        .about = {.tags = entry->tags, .expected = entry->expected},
-        .baseline = CU_BASELINE_VANISHED,
-        .policy = comparer->run.defaults,
-        .unknown_reason = why_vanished(comparer, now_fails),
-        .tests = cu_removed_tests(arena, entry),
-    };
-    cu_add_verdict(arena, &scenario.verdicts, CU_EXIT_UNMEASURED, scenario.unknown_reason);
-    return cu_emit(&comparer->stage, CU_RECORD_SCENARIO, &scenario);
+    return true;
 }
 
-static bool is_expected(const Comparer *comparer, const CuBaselineEntry *entry) {
-    const CuRun *run = &comparer->run;
-    bool programs_alone =
-        comparer->any_program && !comparer->any_input && !comparer->settings.expects_transactions;
-    return !programs_alone && cu_is_selected(run, entry->name, &entry->tags) &&
-           !cu_is_ignored(&run->ignore, entry->name, entry->program_id, entry->instruction);
+static bool emit_totals(Comparer *comparer) {
+    CuTotals *totals = comparer->totals;
+    if (!totals)
+        return true;
+    totals->missing_scenarios = comparer->excused;
+    totals->missing_tests = comparer->settings.allow_missing ? comparer->own.partners.missing : 0;
+    return cu_emit(&comparer->stage, CU_RECORD_TOTALS, totals);
+}
+
+/* That the tests failed says more, and is known only at the end of the input. */
+static bool check_required(Comparer *comparer) {
+    bool tests_failed = comparer->totals && comparer->totals->problem.length;
+    return !comparer->settings.required || comparer->loaded || tests_failed ||
+           cu_load_baseline(comparer->stage.context, &comparer->arena, CU_DEFAULT_BASELINE,
+                            &(CuBaseline){0});
 }
 
 static bool finish(CuStage *stage) {
     Comparer *comparer = (Comparer *)stage;
-    bool ok = judge_unmatched(comparer);
-    for (size_t i = 0; ok && i < comparer->baseline.records.count; i++) {
-        const CuBaselineEntry *entry = &comparer->baseline.records.items[i];
-        if (!comparer->used[i] && is_expected(comparer, entry))
-            ok = report_vanished(comparer, entry);
-    }
+    bool ok = check_required(comparer) && judge_held(comparer) && judge_vanished(comparer) &&
+              emit_totals(comparer);
     if (!ok || comparer->any_program || !comparer->settings.policy.max_size_regression_pct.known)
         return ok;
     CuVerdict verdict = {
@@ -245,7 +302,7 @@ static bool take_program(Comparer *comparer, CuProgram *program) {
         comparer->first_program_hash = cu_copy(&comparer->arena, program->sha256);
     comparer->any_program = true;
     cu_compare_program(&comparer->scratch, &comparer->run.defaults,
-                       cu_find_program_entry(&comparer->baseline, program->name), program);
+                       cu_find_program_entry(&comparer->own.baseline, program->name), program);
     return cu_emit(&comparer->stage, CU_RECORD_PROGRAM, program);
 }
 
@@ -261,8 +318,10 @@ static bool push(CuStage *stage, CuRecord *record) {
         return take_program(comparer, record->program);
     if (record->type == CU_RECORD_PROVENANCE)
         cu_provenance_add(&comparer->arena, &comparer->provenance, record->provenance);
-    if (record->type == CU_RECORD_TOTALS && record->totals->file_count)
-        comparer->any_input = true;
+    if (record->type == CU_RECORD_TOTALS) {
+        comparer->totals = cu_clone(&comparer->arena, &cu_totals_shape, record->totals);
+        return true;
+    }
     if (record->type == CU_RECORD_PROFILE)
         *CU_APPEND(&comparer->arena, comparer->profiles) =
             *(CuProfile *)cu_clone(&comparer->arena, &cu_profile_shape, record->profile);
@@ -273,6 +332,9 @@ static void destroy(CuStage *stage) {
     Comparer *comparer = (Comparer *)stage;
     cu_arena_free(&comparer->arena);
     cu_arena_free(&comparer->scratch);
+    cu_map_free(&comparer->used);
+    cu_free_partners(&comparer->own.partners);
+    cu_free_partners(&comparer->base.partners);
     cu_free_failures(&comparer->failures);
     free(comparer);
 }
@@ -283,18 +345,21 @@ static bool load(Comparer *comparer) {
     const char *given = comparer->file->path.data;
     const char *path = given ? given : CU_DEFAULT_BASELINE;
     if (settings->base_path.data &&
-        !cu_load_baseline(context, &comparer->arena, settings->base_path.data, &comparer->base))
+        !cu_load_baseline(context, &comparer->arena, settings->base_path.data,
+                          &comparer->base.baseline))
         return false;
-    comparer->loaded = settings->reference || settings->required || given || cu_file_exists(path);
+    comparer->loaded = settings->reference || given || cu_file_exists(path);
     if (settings->reference) {
-        comparer->baseline = *settings->reference;
+        comparer->own.baseline = *settings->reference;
         return true;
     }
     cu_note(context, CU_VERBOSE, "baseline: %s", comparer->loaded ? path : "none");
-    if (comparer->loaded && !cu_load_baseline(context, &comparer->arena, path, &comparer->baseline))
+    CuBaseline *baseline = &comparer->own.baseline;
+    if (!comparer->loaded)
+        return true;
+    if (!cu_load_baseline(context, &comparer->arena, path, baseline))
         return false;
-    return !(settings->required || given) || comparer->baseline.records.count ||
-           comparer->baseline.programs.count ||
+    return !(settings->required || given) || baseline->records.count || baseline->programs.count ||
            cu_fail(
                context, CU_EXIT_BASELINE,
                "the baseline at %s is empty, so it would gate nothing; run `cu-ci baseline save` "
@@ -314,7 +379,5 @@ CuStage *cu_comparer_create(const CuBaselineSettings *file, const CuRegressionSe
         destroy(&comparer->stage);
         return NULL;
     }
-    comparer->used =
-        cu_arena_array(&comparer->arena, comparer->baseline.records.count, sizeof(bool));
     return &comparer->stage;
 }

@@ -1,6 +1,6 @@
 /*
  * cu-baseline: scenarios in, the same with their comparison and regression policies out. It keeps
- * the baseline, and the scenarios that are not in it, until the input ends.
+ * the baseline, and the scenarios that have tests or are not in it, until the input ends.
  */
 #ifndef CU_BASELINE_H
 #define CU_BASELINE_H
@@ -47,9 +47,9 @@ CuStageMaker cu_baseline_create_required;
 CuStageMaker cu_baseline_create_for_update;
 
 /* Saving, approving and pruning change the baseline when their input ends whole. */
-#define CU_SAVE_SUMMARY "Put the run's scenarios in the baseline, and keep its others."
+#define CU_SAVE_SUMMARY "Put the run's tests in the baseline, and keep its others."
 #define CU_APPROVE_SUMMARY "Accept the current figures of a scenario."
-#define CU_PRUNE_SUMMARY "Remove the baseline's scenarios that the run no longer has."
+#define CU_PRUNE_SUMMARY "Remove the baseline's scenarios and tests that the run no longer has."
 
 /* Measures the operands, and pushes scenarios that have their `baseline_entry` to `sink`. */
 typedef bool CuEntrySource(CuInvocation *invocation, CuStage *sink);

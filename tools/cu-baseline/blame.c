@@ -1,9 +1,10 @@
 #include "blame.h"
 
-#include "base/buffer.h"
 #include "base/map.h"
 #include "base/number.h"
 #include "function_costs.h"
+#include "labels.h"
+#include "model/costs.h"
 #include "model/solana.h"
 #include "model/spread.h"
 
@@ -41,44 +42,6 @@ static const CuBaselineSample *find_sample(CuArena *arena, const CuBaselineEntry
     return sample;
 }
 
-/* The label that `rest` begins with, if that program has another now. */
-static const CuPair *renaming_at(const CuPairs *renamings, CuText rest) {
-    CU_EACH (const CuPair, renaming, *renamings) {
-        if (!cu_has_prefix(rest, renaming->key))
-            continue;
-        CuText next = cu_after(rest, renaming->key.length);
-        if (!next.length || cu_starts(next, ":") || cu_starts(next, " "))
-            return renaming;
-    }
-    return NULL;
-}
-
-/* From each program's name in the baseline to its name today, where they differ. */
-static CuPairs find_renamings(CuArena *arena, const CuSides *sides) {
-    CuPairs renamings = {0};
-    CU_EACH (const CuPair, label, sides->new->labels) {
-        CuText old = cu_or(cu_pairs_get(&sides->old->labels, label->key), label->key);
-        if (old.length && !cu_equal(old, label->value))
-            *CU_APPEND(arena, renamings) = (CuPair){old, label->value};
-    }
-    return renamings;
-}
-
-static CuText relabel(CuArena *arena, const CuPairs *renamings, CuText path) {
-    if (!renamings->count)
-        return path;
-    CuBuffer out = {0};
-    while (path.length) {
-        bool begins_word = !out.length || out.data[out.length - 1] == ' ';
-        const CuPair *renaming = begins_word ? renaming_at(renamings, path) : NULL;
-        cu_put(&out, renaming ? renaming->value : (CuText){path.data, 1});
-        path = cu_after(path, renaming ? renaming->key.length : 1);
-    }
-    CuText relabelled = cu_copy(arena, cu_buffer_text(&out));
-    cu_buffer_free(&out);
-    return relabelled;
-}
-
 static int largest_first(const void *a, const void *b) {
     const CuBlame *first = a;
     const CuBlame *second = b;
@@ -105,7 +68,7 @@ static CuBlames changed_rows(CuArena *arena, const CuPairs *renamings, const CuC
                              const CuCosts *after, bool noisy) {
     CuMap rows = {0};
     CU_EACH (const CuCost, cost, *before) {
-        CuBlame *row = row_for(arena, &rows, relabel(arena, renamings, cost->path));
+        CuBlame *row = row_for(arena, &rows, cu_relabel(arena, renamings, cost->path));
         row->baseline_units = cu_count(cu_add(row->baseline_units.value, cost->units));
     }
     CU_EACH (const CuCost, cost, *after)
@@ -126,23 +89,97 @@ static CuBlames changed_rows(CuArena *arena, const CuPairs *renamings, const CuC
 
 static void blame_functions(CuArena *arena, const CuSides *sides, const CuBaselineSample *before,
                             const CuBaselineSample *after, CuComparison *comparison) {
-    /* A baseline of version 2 has each sample's functions, and no profiles. */
-    if (before->functions.count && !before->profiles.count && after->functions.count) {
-        comparison->functions =
-            changed_rows(arena, &(CuPairs){0}, &before->functions, &after->functions, false);
-        return;
-    }
-    CuCodePair pair = {sides->old_profiles, &before->profiles, sides->new_profiles,
-                       &after->profiles};
+    CuCodePair pair = {&sides->baseline->profiles, &before->profiles, sides->new_profiles,
+                       &after->profiles, &before->functions};
     CuTexts unwanted_notes = {0};
     cu_blame_code(arena, &pair, &comparison->functions, &comparison->code,
                   comparison->delta_units > 0 ? &comparison->notes : &unwanted_notes);
 }
 
-static void blame_samples(CuArena *arena, const CuSides *sides, const CuBaselineSample *before,
-                          const CuBaselineSample *after, CuComparison *comparison) {
-    CuPairs renamings = find_renamings(arena, sides);
-    bool noisy = comparison->noise_units != 0;
+/* What other keys added to each call path. Empty unless luck is all of the pair's noise. */
+static CuBlames changes_of_luck(CuArena *arena, const CuSides *sides, const CuPairs *renamings,
+                                const CuSamplePair *pair) {
+    const CuSampleSet *sets[] = {pair->old_set, pair->new_set};
+    const CuRoster *rosters[] = {&sides->old->roster, &sides->new->roster};
+    CuCosts luck[2] = {0};
+    for (size_t i = 0; i < CU_LENGTH(sets); i++) {
+        const CuLegend *legend = sets[i] ? cu_find_legend(rosters[i], sets[i]->legend) : NULL;
+        if (!legend || !sets[i]->luck.known)
+            return (CuBlames){0};
+        if (sets[i]->path_luck.count == legend->paths.count)
+            luck[i] = name_units(arena, &legend->paths, sets[i]->path_luck.items);
+    }
+    if (cu_change(sets[0]->luck.value, sets[1]->luck.value) != pair->noise)
+        return (CuBlames){0};
+    return changed_rows(arena, renamings, &luck[0], &luck[1], false);
+}
+
+/* Nothing says in which scope of a frame its searches were, so its scopes count as the frame. */
+static CuCosts without_lucky_scopes(CuArena *arena, const CuPairs *renamings, const CuCosts *paths,
+                                    const CuBlames *luck) {
+    CuCosts costs = {0};
+    CU_EACH (const CuCost, cost, *paths) {
+        CuText path = cu_relabel(arena, renamings, cost->path);
+        const char *scope = cu_find(path, CU_TEXT(CU_PATH_SEPARATOR "["));
+        CU_EACH (const CuBlame, lucky, *luck)
+            if (scope && cu_equal(lucky->path, cu_span(path.data, scope)))
+                path = lucky->path;
+        *CU_APPEND(arena, costs) = (CuCost){path, cost->units};
+    }
+    cu_sum_by_path(&costs);
+    return costs;
+}
+
+static uint64_t units_at(const CuCosts *costs, CuText path) {
+    CU_EACH (const CuCost, cost, *costs)
+        if (cu_equal(cost->path, path))
+            return cost->units;
+    return 0;
+}
+
+/* Each row keeps what was charged, and its change loses the luck. */
+static CuBlames rows_without_luck(CuArena *arena, const CuPairs *renamings, const CuCosts *before,
+                                  const CuCosts *after, const CuBlames *luck) {
+    const CuPairs none = {0};
+    CuCosts old = without_lucky_scopes(arena, renamings, before, luck);
+    CuCosts new = without_lucky_scopes(arena, &none, after, luck);
+    CuBlames rows = changed_rows(arena, &none, &old, &new, false);
+    CU_EACH (const CuBlame, lucky, *luck) {
+        size_t at = 0;
+        while (at < rows.count && !cu_equal(rows.items[at].path, lucky->path))
+            at++;
+        CuCount units = cu_count(units_at(&new, lucky->path));
+        if (at == rows.count)
+            *CU_APPEND(arena, rows) = (CuBlame){lucky->path, 0, units, units};
+        rows.items[at].delta_units =
+            (int64_t)((uint64_t)rows.items[at].delta_units - (uint64_t)lucky->delta_units);
+    }
+    CuBlames changed = {0};
+    CU_EACH (const CuBlame, row, rows)
+        if (row->delta_units)
+            *CU_APPEND(arena, changed) = *row;
+    return changed;
+}
+
+static uint64_t own_without_luck(const CuSampleSet *set) {
+    return cu_subtract(cu_subtract(set->cu, set->called_cu),
+                       cu_subtract(set->luck.value, set->called_luck));
+}
+
+static void blame_samples(CuArena *arena, const CuSides *sides, const CuSamplePair *pair,
+                          const CuBaselineSample *before, const CuBaselineSample *after,
+                          CuComparison *comparison) {
+    CuPairs renamings = cu_find_relabelling(arena, sides->old, sides->new);
+    CuBlames luck = changes_of_luck(arena, sides, &renamings, pair);
+    /* Stretches and functions hold the tries too, and do not say how many. */
+    if (luck.count) {
+        comparison->blame =
+            rows_without_luck(arena, &renamings, &before->paths, &after->paths, &luck);
+        comparison->own_delta_units = cu_real(
+            (double)cu_change(own_without_luck(pair->old_set), own_without_luck(pair->new_set)));
+        return;
+    }
+    bool noisy = pair->noise != 0;
     comparison->blame = changed_rows(arena, &renamings, &before->paths, &after->paths, noisy);
     if (before->stretches.count && after->stretches.count)
         comparison->stretches =
@@ -167,11 +204,10 @@ static void add_up(CuArena *arena, CuText name, CuComparison *comparison) {
 void cu_blame(CuArena *arena, const CuSides *sides, const CuSamplePair *pair,
               CuComparison *comparison) {
     comparison->baseline_units = pair->before;
-    comparison->current_units = pair->noise > 0
-                                    ? cu_subtract(pair->after, cu_magnitude(pair->noise))
-                                    : cu_add(pair->after, cu_magnitude(pair->noise));
+    comparison->current_units = pair->after;
     comparison->noise_units = pair->noise;
-    comparison->delta_units = cu_change(pair->before, comparison->current_units);
+    comparison->delta_units =
+        (int64_t)((uint64_t)cu_change(pair->before, pair->after) - (uint64_t)pair->noise);
     comparison->delta_pct = comparison->delta_units
                                 ? cu_percent((double)comparison->delta_units, pair->before)
                                 : cu_real(0);
@@ -180,7 +216,7 @@ void cu_blame(CuArena *arena, const CuSides *sides, const CuSamplePair *pair,
     const CuBaselineSample *before = find_sample(arena, sides->old, pair->before, pair->old_set);
     const CuBaselineSample *after = find_sample(arena, sides->new, pair->after, pair->new_set);
     if (before && after)
-        blame_samples(arena, sides, before, after, comparison);
+        blame_samples(arena, sides, pair, before, after, comparison);
     else if (comparison->delta_units && sides->old->costs)
         *CU_APPEND(arena, comparison->notes) =
             CU_TEXT("no call paths: without test names they are kept only for the 8 lowest and 8 "

@@ -2,20 +2,10 @@
 #ifndef CU_BLAME_H
 #define CU_BLAME_H
 
-#include "base/arena.h"
-
-#include <cu/scenario.h>
+#include "sides.h"
 
 /* The row for the part of a change of paths that bump searches explain. */
 #define CU_NOISE_ROW "(PDA noise)"
-
-/* One scenario in the baseline and in the run, and the profiles that their samples refer to. */
-typedef struct CuSides {
-    const CuBaselineEntry *old;
-    const CuKeptProfiles *old_profiles;
-    const CuBaselineEntry *new;
-    const CuProfiles *new_profiles;
-} CuSides;
 
 /* A sample of each side, by its total. The sets are NULL when only a histogram had it. */
 typedef struct CuSamplePair {
@@ -23,7 +13,7 @@ typedef struct CuSamplePair {
     uint64_t after;
     const CuSampleSet *old_set;
     const CuSampleSet *new_set;
-    int64_t noise; /* the part of the difference that is put down to bump searches */
+    int64_t noise; /* the part of the difference that is put down to the keys */
 } CuSamplePair;
 
 /* Sets the figures of the change, its blame, stretches, functions and code, and any notes. */

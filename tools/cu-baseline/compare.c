@@ -2,10 +2,12 @@
 
 #include "base/figures.h"
 #include "base/number.h"
+#include "budget_keys.h"
 #include "model/noise.h"
 #include "model/policy.h"
 #include "model/provenance.h"
 #include "model/spread.h"
+#include "program_sets.h"
 #include "record/verdict.h"
 #include "regression.h"
 
@@ -31,8 +33,8 @@ static CuCostPairs pairs_of_test(const CuMatching *matching, size_t index) {
 
 /* A guess is worth showing only when it is over the limit, or is all that there is. */
 static bool is_worse(const CuLimit *limit, const CuCostPair *pair, const CuCostPair *other) {
-    bool over = cu_is_over_limit(limit, pair->before.cu, pair->change);
-    if (over != cu_is_over_limit(limit, other->before.cu, other->change))
+    bool over = cu_breaks_limit(limit, pair);
+    if (over != cu_breaks_limit(limit, other))
         return over;
     if (pair->guessed != other->guessed)
         return other->guessed;
@@ -71,8 +73,7 @@ static Choice choose_pair(const Comparing *comparing, CuCostPairs totals, CuCost
     double most_strain = 0;
     CU_EACH (const CuLimit, limit, comparing->limits) {
         const CuCostPair *pair = worst_pair(limit, limit->measure == CU_MEASURE_OWN ? own : totals);
-        if (pair && cu_is_over_limit(limit, pair->before.cu, pair->change) &&
-            cu_strain(limit, pair) > most_strain) {
+        if (pair && cu_breaks_limit(limit, pair) && cu_strain(limit, pair) > most_strain) {
             choice = (Choice){pair, limit->measure, true};
             most_strain = cu_strain(limit, pair);
         }
@@ -104,13 +105,25 @@ static void blame_choice(const Comparing *comparing, Choice choice, CuComparison
     cu_blame(comparing->arena, comparing->sides, &samples, comparison);
 }
 
-static CuText test_of(const Comparing *comparing, Choice choice) {
+/* NULL when the pair is of no test. */
+static const CuTestMatch *test_of(const Comparing *comparing, Choice choice) {
     const CuMatching *matching = &comparing->matchings[choice.measure];
     size_t index = (size_t)(choice.pair - matching->pairing.pairs.items);
     CU_EACH (const CuTestMatch, test, matching->tests)
         if (index >= test->first_pair && index < test->end_pair)
-            return test->name;
-    return (CuText){0};
+            return test;
+    return NULL;
+}
+
+/* A pair that is over a limit or not, depending on luck that is not known. */
+static Choice find_unsettled(const Comparing *comparing, CuCostPairs totals, CuCostPairs own) {
+    Choice choice = {0};
+    CU_EACH (const CuLimit, limit, comparing->limits)
+        CU_EACH (const CuCostPair, pair, *(limit->measure == CU_MEASURE_OWN ? &own : &totals))
+            if (pair->slack && cu_may_break_limit(limit, pair) &&
+                (!choice.pair || pair->change > choice.pair->change))
+                choice = (Choice){pair, limit->measure, false};
+    return choice;
 }
 
 /* Fewer calls succeed, and more fail. `test` is absent for the samples that have none. */
@@ -118,8 +131,7 @@ static bool now_fails(const Comparing *comparing, CuText test, CuOutcomes before
                       CuOutcomes after) {
     return after.succeeded < before.succeeded &&
            (after.failed > before.failed ||
-            cu_fails_before_its_name(comparing->arena, comparing->failures,
-                                     comparing->scenario->program_id, test));
+            cu_fails_elsewhere(comparing->arena, comparing->failures, comparing->sides->old, test));
 }
 
 static bool is_failing(const Comparing *comparing, const CuTestMatch *test) {
@@ -140,34 +152,53 @@ static CuTestChange change_without_pair(const CuTestMatch *test) {
     return cu_has_samples(test->after) ? CU_TEST_NOT_COMPARED : CU_TEST_REMOVED;
 }
 
+static CuCount charged(const Comparing *comparing, Choice choice, const CuLot *lot) {
+    const CuSides *sides = comparing->sides;
+    return cu_count(
+        total_of(lot == &choice.pair->before ? sides->old : sides->new, choice.measure, lot));
+}
+
+static void describe_pair(const Comparing *comparing, Choice choice, CuTestResult *result) {
+    CuComparison found = {0};
+    blame_choice(comparing, choice, &found);
+    result->delta_units = found.delta_units;
+    result->noise_units = found.noise_units;
+    result->over_limit = choice.over_limit;
+    result->blame = found.blame;
+    result->stretches = found.stretches;
+    result->functions = found.functions;
+    result->code = found.code;
+}
+
 static CuTestResult judge_test(const Comparing *comparing, size_t index) {
     const CuTestMatch *test = &comparing->matchings[CU_MEASURE_TOTAL].tests.items[index];
     CuTestResult result = {.name = test->name,
+                           .baseline_name = test->before ? test->before->former_name : (CuText){0},
+                           .has_no_partner = cu_is_new_test(comparing->sides->partners, test->name),
                            .samples = test->after ? cu_count_samples(&test->after->samples) : 0,
                            .baseline_units = highest_cost(test->before),
                            .current_units = highest_cost(test->after),
-                           .accounts_changed = test->accounts_changed};
-    Choice choice =
-        choose_pair(comparing, pairs_of_test(&comparing->matchings[CU_MEASURE_TOTAL], index),
-                    pairs_of_test(&comparing->matchings[CU_MEASURE_OWN], index));
+                           .accounts_changed = test->footing.other_accounts};
+    CuCostPairs totals = pairs_of_test(&comparing->matchings[CU_MEASURE_TOTAL], index);
+    CuCostPairs own = pairs_of_test(&comparing->matchings[CU_MEASURE_OWN], index);
+    Choice choice = choose_pair(comparing, totals, own);
+    Choice unsettled = find_unsettled(comparing, totals, own);
     if (!choice.pair) {
         result.change = change_without_pair(test);
+    } else if (unsettled.pair && !choice.over_limit) {
+        result.change = CU_TEST_IN_DOUBT;
+        choice = unsettled;
     } else if (!choice.pair->change) {
         result.change = CU_TEST_SAME;
-        result.baseline_units = result.current_units = cu_count(choice.pair->before.cu);
+        result.noise_units = cu_change(choice.pair->before.cu, choice.pair->after.cu);
     } else {
-        CuComparison found = {0};
-        blame_choice(comparing, choice, &found);
         result.change = CU_TEST_CHANGED;
-        result.baseline_units = cu_count(found.baseline_units);
-        result.current_units = cu_count(found.current_units);
-        result.delta_units = found.delta_units;
-        result.noise_units = found.noise_units;
-        result.over_limit = choice.over_limit;
-        result.blame = found.blame;
-        result.stretches = found.stretches;
-        result.functions = found.functions;
-        result.code = found.code;
+        result.test_changed = test->footing.same_programs;
+        describe_pair(comparing, choice, &result);
+    }
+    if (choice.pair) {
+        result.baseline_units = charged(comparing, choice, &choice.pair->before);
+        result.current_units = charged(comparing, choice, &choice.pair->after);
     }
     if (is_failing(comparing, test))
         result.change = CU_TEST_NOW_FAILS;
@@ -182,77 +213,66 @@ static void judge_tests(const Comparing *comparing) {
                              count};
     for (size_t i = 0; i < count; i++) {
         CuTestResult result = judge_test(comparing, i);
-        if (result.baseline_units.known || result.current_units.known)
+        if ((result.baseline_units.known || result.current_units.known) &&
+            !cu_is_excused(comparing->sides, result.name))
             results.items[results.count++] = result;
     }
     comparing->scenario->tests = results;
 }
 
-CuTestResults cu_removed_tests(CuArena *arena, const CuBaselineEntry *entry) {
-    CuTestResults results = {0};
-    CU_EACH (const CuTestSamples, test, entry->roster.tests)
-        if (test->samples.count)
-            *CU_APPEND(arena, results) = (CuTestResult){.name = test->name,
-                                                        .change = CU_TEST_REMOVED,
-                                                        .baseline_units = highest_cost(test)};
-    return results;
+/* Why the samples may hide a regression. */
+typedef struct Doubt {
+    CuText reason; /* absent when they cannot */
+    CuText test;   /* with the next two, the pair that it is about, if it is about one test's */
+    uint64_t before;
+    uint64_t after;
+} Doubt;
+
+static Doubt doubt_about(const Comparing *comparing, CuText reason, CuText test, Choice choice) {
+    return (Doubt){reason, test, charged(comparing, choice, &choice.pair->before).value,
+                   charged(comparing, choice, &choice.pair->after).value};
 }
 
-static void add_result(const Comparing *comparing, CuPolicyResult result) {
-    CuScenario *scenario = comparing->scenario;
-    cu_add_result(comparing->arena, &scenario->policy_results, &scenario->status, result);
-    if (result.status == CU_STATUS_FAIL && cu_is_on(scenario->policy.fail_on_regression, true))
-        cu_add_verdict(comparing->arena, &scenario->verdicts, CU_EXIT_POLICY, result.message);
-}
-
-/* Returns the first test in which a call that succeeded now fails. */
-static CuText check_outcomes(const Comparing *comparing) {
-    CuText first = {0};
-    uint64_t count = 0;
-    CU_EACH (const CuTestResult, test, comparing->scenario->tests)
-        if (test->change == CU_TEST_NOW_FAILS) {
-            first = cu_or(first, test->name);
-            count++;
-        }
-    if (!count)
-        return first;
-    CuText message = cu_format(comparing->arena, "a call that succeeded in `%.*s` now fails there",
-                               CU_SHOW(first));
-    if (count > 1)
-        message = cu_format(comparing->arena, "%s, as in %s more test%s", message.data,
-                            cu_grouped(count - 1).text, cu_plural(count - 1));
-    add_result(comparing, (CuPolicyResult){
-                              .policy_id = CU_TEXT("outcome_regression"),
-                              .status = CU_STATUS_FAIL,
-                              .message = message,
-                              .remediation = CU_TEXT("The scenario's `/failed` row has the error. "
-                                                     "If the failure is meant, approve it.")});
-    return first;
-}
-
-/* Why samples that have no test's name may hide a regression; absent when they cannot. */
-static CuText find_doubt(const Comparing *comparing) {
+static Doubt find_doubt(const Comparing *comparing) {
     const CuMatching *totals = &comparing->matchings[CU_MEASURE_TOTAL];
     if (now_fails(comparing, (CuText){0}, totals->nameless_before, totals->nameless_after))
-        return CU_TEXT(
-            "fewer of its calls succeed than in the baseline, and more fail: either a call "
-            "now fails, or the tests changed. " CU_NAMELESS_CURE);
+        return (Doubt){
+            .reason = CU_TEXT(
+                "fewer of its calls succeed than in the baseline, and more fail: either a call "
+                "now fails, or the tests changed. " CU_NAMELESS_CURE)};
+    Choice unsettled = find_unsettled(comparing, totals->pairing.pairs,
+                                      comparing->matchings[CU_MEASURE_OWN].pairing.pairs);
+    if (unsettled.pair) {
+        const CuTestMatch *test = test_of(comparing, unsettled);
+        CuText name = test ? test->name : (CuText){0};
+        bool saved_without_luck = comparing->sides->is_saved && totals->baseline_lacks_luck;
+        return doubt_about(
+            comparing,
+            cu_describe_unknown_luck(comparing->arena, name, unsettled.pair, saved_without_luck),
+            name, unsettled);
+    }
     CU_EACH (const CuLimit, limit, comparing->limits)
         CU_EACH (const CuDoubt, doubt, comparing->matchings[limit->measure].pairing.doubts)
             if (cu_is_over_limit(limit, doubt->harsh.before.cu, doubt->harsh.change))
-                return cu_describe_doubt(comparing->arena, limit, doubt);
-    return (CuText){0};
+                return doubt_about(comparing, cu_describe_doubt(comparing->arena, limit, doubt),
+                                   doubt->test, (Choice){&doubt->harsh, limit->measure, false});
+    return (Doubt){0};
 }
 
-static void raise_doubt(const Comparing *comparing, CuText doubt, CuComparison *comparison) {
+static void raise_doubt(const Comparing *comparing, const Doubt *doubt, CuComparison *comparison) {
     CuScenario *scenario = comparing->scenario;
     comparison->ambiguous = true;
+    comparison->test = doubt->test;
+    comparison->baseline_units =
+        doubt->test.length ? doubt->before : comparing->sides->old->actual_units;
+    comparison->current_units =
+        doubt->test.length ? doubt->after : scenario->measurement.total_cu.value;
     cu_worsen(&scenario->status, CU_STATUS_UNKNOWN);
     /* An unknown_reason would be exit 3 under a budget too, which this does not put in doubt. */
     if (cu_is_on(scenario->policy.fail_on_regression, true))
-        scenario->unknown_reason = doubt;
+        scenario->unknown_reason = doubt->reason;
     else
-        *CU_APPEND(comparing->arena, comparison->notes) = doubt;
+        *CU_APPEND(comparing->arena, comparison->notes) = doubt->reason;
 }
 
 /* What is unknown can fail, since its figures are lower bounds, and cannot pass. */
@@ -265,12 +285,12 @@ static void check_limits(const Comparing *comparing, const CuCostPair *unchanged
         CuPolicyResult result = cu_check_pair(comparing->arena, limit, scenario->policy.statistic,
                                               pair ? pair : unchanged);
         if (result.status == CU_STATUS_FAIL || can_pass)
-            add_result(comparing, result);
+            cu_add_regression_result(comparing->arena, comparing->scenario, result);
     }
 }
 
 static bool is_certain_fall(const Comparing *comparing, const CuCostPair *pair) {
-    if (pair->guessed)
+    if (pair->guessed || pair->slack)
         return false;
     return !comparing->scenario->baseline_comparison->noise_tolerated ||
            -(double)pair->change > cu_pda_chance(CU_FOUR_SEARCHES, (double)pair->before.count,
@@ -309,6 +329,9 @@ static void check_staleness(const Comparing *comparing, CuComparison *comparison
                       CU_SHOW(old->runtime), CU_SHOW(new->runtime));
     comparison->program_changed =
         cu_provenance_differs(old->program_binary_hash, new->program_binary_hash);
+    CU_EACH (const CuTestSamples, test, comparing->sides->old->roster.tests)
+        comparison->program_changed |= cu_programs_changed(&comparing->sides->baseline->builds,
+                                                           test, &comparing->sides->new->roster);
     if (reasons->count && cu_is_on(scenario->policy.fail_on_stale_baseline, false))
         cu_add_verdict(
             arena, &scenario->verdicts, CU_EXIT_BASELINE,
@@ -332,6 +355,14 @@ static void note_resolution(const Comparing *comparing, CuComparison *comparison
             cu_grouped((uint64_t)1 << dropped_bits).text);
 }
 
+static uint64_t excused_samples(const Comparing *comparing) {
+    uint64_t samples = 0;
+    CU_EACH (const CuTestSamples, test, comparing->sides->old->roster.tests)
+        if (cu_is_excused(comparing->sides, test->name))
+            samples = cu_add(samples, cu_count_samples(&test->samples));
+    return samples;
+}
+
 static void compare_setups(const Comparing *comparing, CuComparison *comparison) {
     const CuBaselineEntry *old = comparing->sides->old;
     CuScenario *scenario = comparing->scenario;
@@ -340,7 +371,8 @@ static void compare_setups(const Comparing *comparing, CuComparison *comparison)
     if (old->costs) {
         check_staleness(comparing, comparison);
         note_resolution(comparing, comparison);
-        comparison->baseline_samples = cu_count(old->costs->count);
+        comparison->baseline_samples =
+            cu_count(cu_subtract(old->costs->count, excused_samples(comparing)));
         if (cu_coverage_changed(scenario))
             cu_worsen(&scenario->status, CU_STATUS_WARN);
     } else {
@@ -352,6 +384,15 @@ static void compare_setups(const Comparing *comparing, CuComparison *comparison)
     comparison->matched = !comparison->stale_reasons.count;
 }
 
+static void show_pair(const Comparing *comparing, Choice choice, CuComparison *comparison) {
+    const CuTestMatch *test = test_of(comparing, choice);
+    blame_choice(comparing, choice, comparison);
+    if (!test)
+        return;
+    comparison->test = test->name;
+    comparison->test_changed = test->footing.same_programs && comparison->delta_units;
+}
+
 void cu_compare_scenario(CuArena *arena, const CuSides *sides, const CuFailures *failures,
                          CuScenario *scenario) {
     const CuPolicy *policy = &scenario->policy;
@@ -361,38 +402,38 @@ void cu_compare_scenario(CuArena *arena, const CuSides *sides, const CuFailures 
                            .scenario = scenario,
                            .limits = cu_regression_limits(arena, policy)};
     CuMatching *totals = &comparing.matchings[CU_MEASURE_TOTAL];
-    *totals = cu_match_samples(arena, policy, CU_MEASURE_TOTAL, sides->old, scenario->state);
+    CuMatching *own = &comparing.matchings[CU_MEASURE_OWN];
+    *totals = cu_match_samples(arena, policy, CU_MEASURE_TOTAL, sides, scenario->state);
     if (policy->max_self_regression_pct.known)
-        comparing.matchings[CU_MEASURE_OWN] =
-            cu_match_samples(arena, policy, CU_MEASURE_OWN, sides->old, scenario->state);
+        *own = cu_match_samples(arena, policy, CU_MEASURE_OWN, sides, scenario->state);
     CuComparison *comparison = scenario->baseline_comparison = CU_NEW(arena, CuComparison);
     comparison->noise_tolerated = totals->noise_tolerated;
+    comparison->needs_luck =
+        totals->needs_luck && !(sides->is_saved && totals->baseline_lacks_luck);
+    cu_excuse_keys_over_budget(arena, totals, scenario);
     judge_tests(&comparing);
 
-    Choice choice = choose_pair(&comparing, totals->pairing.pairs,
-                                comparing.matchings[CU_MEASURE_OWN].pairing.pairs);
-    CuText doubt = find_doubt(&comparing);
-    if (doubt.length && !choice.over_limit && !scenario->unknown_reason.length)
-        raise_doubt(&comparing, doubt, comparison);
+    Choice choice = choose_pair(&comparing, totals->pairing.pairs, own->pairing.pairs);
+    Doubt doubt = find_doubt(&comparing);
+    if (doubt.reason.length && !choice.over_limit && !scenario->unknown_reason.length)
+        raise_doubt(&comparing, &doubt, comparison);
     uint64_t cu = cu_min(sides->old->actual_units, scenario->state->costs.max);
     CuCostPair unchanged = {.before.cu = cu, .after.cu = cu};
     check_limits(&comparing, &unchanged);
-    CuText failing_test = check_outcomes(&comparing);
+    CuText failing_test = cu_check_outcomes(arena, failures, "approve it", scenario);
 
     const CuCostPair *fall = greatest_fall(&comparing);
     comparison->improved = fall != NULL;
     if (fall)
         choice = (Choice){.pair = fall};
-    if (comparison->ambiguous) {
-        comparison->baseline_units = comparison->current_units = sides->old->actual_units;
-    } else if (choice.pair) {
-        comparison->test = test_of(&comparing, choice);
-        blame_choice(&comparing, choice, comparison);
-    } else {
-        comparison->baseline_units = comparison->current_units = cu;
-        comparison->delta_pct = cu_real(0);
+    if (choice.pair && !comparison->ambiguous) {
+        show_pair(&comparing, choice, comparison);
+    } else if (!comparison->ambiguous) {
+        comparison->baseline_units = sides->old->actual_units;
+        comparison->current_units = scenario->measurement.total_cu.value;
+        comparison->unpaired = true;
     }
-    if (failing_test.length && !comparison->delta_units)
+    if (failing_test.length && !comparison->delta_units && !comparison->ambiguous)
         comparison->test = failing_test;
 
     compare_setups(&comparing, comparison);

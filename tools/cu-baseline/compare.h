@@ -12,7 +12,4 @@
 void cu_compare_scenario(CuArena *arena, const CuSides *sides, const CuFailures *failures,
                          CuScenario *scenario);
 
-/* The tests of an entry whose scenario the run lacks. */
-CuTestResults cu_removed_tests(CuArena *arena, const CuBaselineEntry *entry);
-
 #endif

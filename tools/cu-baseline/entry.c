@@ -1,7 +1,6 @@
 #include "entry.h"
 
 #include "base/number.h"
-#include "function_costs.h"
 #include "model/confidence.h"
 #include "model/costs.h"
 #include "model/stretches.h"
@@ -16,14 +15,12 @@ static void list_labels(CuArena *arena, const CuFrames *frames, CuPairs *labels)
     }
 }
 
-static CuBaselineSample keep_sample(CuArena *arena, const CuScenario *scenario,
-                                    const CuSample *sample, const CuProfiles *profiles) {
+static CuBaselineSample keep_sample(CuArena *arena, const CuSample *sample) {
     const CuTransaction *run = &sample->run;
     CuPathCosts rows = cu_split_costs(arena, &run->instructions, &run->scopes);
     return (CuBaselineSample){.cu = run->total_cu.value,
                               .own_cu = cu_own_units(&run->instructions),
                               .paths = cu_merge_costs(arena, &rows),
-                              .functions = cu_function_costs(arena, profiles, scenario->name, run),
                               .stretches = cu_stretch_costs(arena, &run->instructions),
                               .shape = sample->shape,
                               .profiles = sample->profiles};
@@ -49,8 +46,7 @@ static CuRoster keep_roster(CuArena *arena, const CuRoster *whole) {
     return roster;
 }
 
-CuBaselineEntry *cu_make_entry(CuArena *arena, const CuScenario *scenario, const CuRun *run,
-                               const CuProfiles *profiles) {
+CuBaselineEntry *cu_make_entry(CuArena *arena, const CuScenario *scenario, const CuRun *run) {
     CuState *state = scenario->state;
     CuBaselineEntry *entry = CU_NEW(arena, CuBaselineEntry);
     *entry = (CuBaselineEntry){
@@ -76,7 +72,7 @@ CuBaselineEntry *cu_make_entry(CuArena *arena, const CuScenario *scenario, const
     CuArena scratch = {0}; /* Splitting a cost takes several times the room of its result. */
     CU_EACH (const CuSample, sample, state->samples) {
         cu_arena_reset(&scratch);
-        CuBaselineSample kept = keep_sample(&scratch, scenario, sample, profiles);
+        CuBaselineSample kept = keep_sample(&scratch, sample);
         cu_own(arena, &cu_baseline_sample_shape, &kept);
         *CU_APPEND(arena, entry->samples) = kept;
         list_labels(arena, &sample->run.instructions, &entry->labels);

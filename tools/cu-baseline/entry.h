@@ -7,8 +7,7 @@
 #include <cu/scenario.h>
 
 /* For a scenario whose state has a figure. It borrows from the scenario. */
-CuBaselineEntry *cu_make_entry(CuArena *arena, const CuScenario *scenario, const CuRun *run,
-                               const CuProfiles *profiles);
+CuBaselineEntry *cu_make_entry(CuArena *arena, const CuScenario *scenario, const CuRun *run);
 
 /* Whether its figures are sound enough to be saved. */
 bool cu_can_be_saved(const CuScenario *scenario);

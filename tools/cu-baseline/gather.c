@@ -2,6 +2,7 @@
 
 #include "function_costs.h"
 #include "model/program_change.h"
+#include "program_sets.h"
 #include "record/records.h"
 #include "record/verdict.h"
 #include "store.h"
@@ -26,7 +27,9 @@ static void take_scenario(CuGathered *gathered, const CuScenario *scenario) {
     } else {
         kept.refusal = cu_copy(arena, why_no_entry(scenario));
         kept.damaged = scenario->unknown_reason.length && scenario->state && scenario->state->seen;
-        kept.required = cu_fold_verdicts(CU_EXIT_OK, &scenario->verdicts) == CU_EXIT_UNMEASURED;
+        kept.absent = scenario->declared && !scenario->origin;
+        kept.required = cu_fold_verdicts(CU_EXIT_OK, &scenario->verdicts) == CU_EXIT_UNMEASURED &&
+                        !(kept.absent && scenario->budget_is_measured);
     }
     *CU_APPEND(arena, gathered->scenarios) = kept;
 }
@@ -102,6 +105,7 @@ const CuBaseline *cu_gathered_reference(CuGathered *gathered, CuText capture) {
         return NULL;
     }
     CU_SORT(baseline->records, cu_order_by_name);
+    cu_add_build(arena, &baseline->builds, baseline->records.items, baseline->records.count);
     cu_collect_profiles(arena, baseline, &gathered->profiles);
     return baseline;
 }

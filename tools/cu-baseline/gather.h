@@ -13,6 +13,7 @@ typedef struct CuGatheredScenario {
     CuBaselineEntry *entry; /* NULL when it has no sound figures */
     CuText refusal;         /* why not */
     bool damaged;           /* it has samples, or stands for some, that could not be measured */
+    bool absent;            /* the config declares it, and the run has nothing of that name */
     bool required;          /* it is declared or gated, so leaving it out is exit 3 */
 } CuGatheredScenario;
 

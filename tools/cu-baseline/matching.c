@@ -2,12 +2,17 @@
 
 #include "base/number.h"
 #include "model/spread.h"
+#include "program_sets.h"
+#include "replacements.h"
 #include "store.h"
+
+#include <stdlib.h>
 
 typedef struct Matcher {
     CuArena *arena;
     const CuPolicy *policy;
     CuMeasure measure;
+    const CuSides *sides;
     CuMatching matching;
 } Matcher;
 
@@ -16,12 +21,23 @@ CuOutcomes cu_outcomes_of(const CuTestSamples *test) {
                         cu_add(test->failed, test->diverted)};
 }
 
-static void add_lots(CuArena *arena, CuMeasure measure, const CuSampleSets *sets, CuLots *lots) {
-    CU_EACH (const CuSampleSet, set, *sets) {
-        uint64_t cu = measure == CU_MEASURE_OWN ? cu_subtract(set->cu, set->called_cu) : set->cu;
-        *CU_APPEND(arena, *lots) =
-            (CuLot){.cu = cu, .count = cu_samples_in(set), .shape = set->shape, .set = set};
-    }
+CuFooting cu_footing_of(const CuPolicy *policy, const CuSides *sides, const CuTestSamples *before,
+                        const CuTestSamples *after) {
+    bool accounts_known = before->accounts.length && after->accounts.length;
+    bool same_accounts = accounts_known && cu_equal(before->accounts, after->accounts);
+    return (CuFooting){.same_accounts = same_accounts,
+                       .other_accounts = accounts_known && !same_accounts,
+                       .same_programs =
+                           after->hashed &&
+                           cu_same_programs(&sides->baseline->builds, before, &sides->new->roster),
+                       .luck_before = cu_has_luck(before),
+                       .luck_after = cu_has_luck(after),
+                       .tolerate_pda_noise = policy->tolerate_pda_noise};
+}
+
+void cu_note_luck(CuMatching *matching, const CuFooting *footing, const CuCostPair *pair) {
+    matching->needs_luck |= pair->needs_luck;
+    matching->baseline_lacks_luck |= pair->needs_luck && !footing->luck_before;
 }
 
 static void join_tests(Matcher *matcher, const CuTests *before, const CuTests *after) {
@@ -34,6 +50,9 @@ static void join_tests(Matcher *matcher, const CuTests *before, const CuTests *a
             match.before = &before->items[i++];
         if (order >= 0)
             match.after = &after->items[j++];
+        if (cu_has_samples(match.before) && cu_has_samples(match.after))
+            match.footing =
+                cu_footing_of(matcher->policy, matcher->sides, match.before, match.after);
         *CU_APPEND(matcher->arena, matcher->matching.tests) = match;
     }
 }
@@ -44,28 +63,18 @@ static bool can_pair(const CuTestMatch *test) {
 
 static void pair_test(Matcher *matcher, CuArena *scratch, CuTestMatch *test) {
     CuMatching *matching = &matcher->matching;
-    bool accounts_known = test->before->accounts.length && test->after->accounts.length;
-    test->accounts_changed =
-        accounts_known && !cu_equal(test->before->accounts, test->after->accounts);
-    bool same_accounts = accounts_known && !test->accounts_changed;
-    bool noisy =
-        !same_accounts && cu_is_on(matcher->policy->tolerate_pda_noise, test->accounts_changed);
-    CuLots before = {0};
-    CuLots after = {0};
-    CuPairing pairing = {0};
     cu_arena_reset(scratch);
-    add_lots(scratch, matcher->measure, &test->before->samples, &before);
-    add_lots(scratch, matcher->measure, &test->after->samples, &after);
-    cu_pair_within_test(scratch, before, after, noisy, &pairing);
+    CuPairing pairing =
+        cu_pair_test_samples(scratch, matcher->measure, &test->footing, test->before, test->after);
     test->first_pair = matching->pairing.pairs.count;
-    CU_EACH (const CuCostPair, pair, pairing.pairs)
+    CU_EACH (const CuCostPair, pair, pairing.pairs) {
         *CU_APPEND(matcher->arena, matching->pairing.pairs) = *pair;
-    test->end_pair = matching->pairing.pairs.count;
-    CU_EACH (CuDoubt, doubt, pairing.doubts) {
-        doubt->test = test->name;
-        *CU_APPEND(matcher->arena, matching->pairing.doubts) = *doubt;
+        cu_note_luck(matching, &test->footing, pair);
     }
-    matching->noise_tolerated |= noisy;
+    test->end_pair = matching->pairing.pairs.count;
+    CU_EACH (const CuDoubt, doubt, pairing.doubts)
+        *CU_APPEND(matcher->arena, matching->pairing.doubts) = *doubt;
+    matching->noise_tolerated |= cu_guesses_noise(&test->footing);
 }
 
 /* The samples of one side that are to be paired without names. */
@@ -78,7 +87,7 @@ static Pool start_pool(const Matcher *matcher, const CuRoster *roster) {
     Pool pool = {
         .outcomes = {cu_subtract(cu_count_samples(&roster->unnamed), roster->unnamed_failed),
                      cu_add(roster->unnamed_failed, roster->unnamed_diverted)}};
-    add_lots(matcher->arena, matcher->measure, &roster->unnamed, &pool.lots);
+    cu_add_lots(matcher->arena, matcher->measure, &roster->unnamed, &pool.lots);
     return pool;
 }
 
@@ -88,7 +97,7 @@ static void add_to_pool(const Matcher *matcher, Pool *pool, const CuTestSamples 
     CuOutcomes outcomes = cu_outcomes_of(test);
     pool->outcomes.succeeded = cu_add(pool->outcomes.succeeded, outcomes.succeeded);
     pool->outcomes.failed = cu_add(pool->outcomes.failed, outcomes.failed);
-    add_lots(matcher->arena, matcher->measure, &test->samples, &pool->lots);
+    cu_add_lots(matcher->arena, matcher->measure, &test->samples, &pool->lots);
 }
 
 static int by_figures(const void *a, const void *b) {
@@ -118,8 +127,7 @@ static void join_equal_lots(CuLots *lots) {
 }
 
 /* False when there are too many distinct costs, so that only histograms can be compared. */
-static bool pair_pools(Matcher *matcher, const CuRoster *old, const CuRoster *new, bool any_paired,
-                       bool noisy) {
+static bool pair_pools(Matcher *matcher, const CuRoster *old, const CuRoster *new, bool noisy) {
     CuMatching *matching = &matcher->matching;
     Pool before = start_pool(matcher, old);
     Pool after = start_pool(matcher, new);
@@ -129,9 +137,9 @@ static bool pair_pools(Matcher *matcher, const CuRoster *old, const CuRoster *ne
     CU_EACH (const CuTestMatch, test, matching->tests) {
         if (can_pair(test))
             continue;
-        if (!any_paired || lost_names)
+        if (lost_names)
             add_to_pool(matcher, &before, test->before);
-        if (!any_paired || gained_names)
+        if (gained_names)
             add_to_pool(matcher, &after, test->after);
     }
     matching->nameless_before = before.outcomes;
@@ -155,38 +163,95 @@ static CuOutcomes all_outcomes(const CuRoster *roster, const CuSpread *costs) {
     return (CuOutcomes){cu_subtract(costs->count, failed), cu_add(failed, diverted)};
 }
 
-static void pair_samples(Matcher *matcher, const CuBaselineEntry *old, const CuState *state,
-                         const CuSpread *old_spread, const CuSpread *new_spread) {
+/* Of a figure that is made from all the samples, such as a histogram or a statistic. */
+static CuFooting footing_of_all(const Matcher *matcher) {
+    const CuSides *sides = matcher->sides;
+    bool all_named = !sides->old->roster.unnamed.count && !sides->new->roster.unnamed.count;
+    CuFooting all = {.same_programs = all_named,
+                     .luck_before = all_named && matcher->matching.tests.count,
+                     .luck_after = all_named,
+                     .tolerate_pda_noise = matcher->policy->tolerate_pda_noise};
+    CU_EACH (const CuTestMatch, test, matcher->matching.tests) {
+        bool paired = cu_has_samples(test->before) && cu_has_samples(test->after);
+        all.other_accounts |= test->footing.other_accounts;
+        all.same_programs &= !paired || test->footing.same_programs;
+        all.luck_before &= !test->before || cu_has_luck(test->before);
+        all.luck_after &= !test->after || cu_has_luck(test->after);
+    }
+    return all;
+}
+
+static void pair_histograms(Matcher *matcher, const CuSpread *before, const CuSpread *after,
+                            bool noisy) {
+    CuMatching *matching = &matcher->matching;
+    CuPairing *pairing = &matching->pairing;
+    size_t first_pair = pairing->pairs.count;
+    size_t first_doubt = pairing->doubts.count;
+    cu_pair_spreads(matcher->arena, before, after, noisy, pairing);
+    matching->noise_tolerated |= noisy && !before->dropped_bits && !after->dropped_bits;
+    CuFooting footing = footing_of_all(matcher);
+    footing.luck_before = footing.luck_after = false;
+    for (size_t i = first_pair; i < pairing->pairs.count; i++)
+        cu_settle_pair(&footing, &pairing->pairs.items[i]);
+    for (size_t i = first_doubt; i < pairing->doubts.count; i++)
+        cu_settle_pair(&footing, &pairing->doubts.items[i].harsh);
+}
+
+static void pair_samples(Matcher *matcher, const CuState *state, const CuSpread *old_spread,
+                         const CuSpread *new_spread) {
+    const CuBaselineEntry *old = matcher->sides->old;
     CuMatching *matching = &matcher->matching;
     CuArena scratch = {0};
-    bool any_paired = false;
-    /* A test's keys are drawn from its name, so renamed tests have others. */
-    bool renamed = old->roster.tests.count && state->roster.tests.count;
-    CU_EACH (CuTestMatch, test, matching->tests) {
-        if (cu_has_samples(test->before) && cu_has_samples(test->after))
-            renamed = false;
-        if (can_pair(test)) {
+    CU_EACH (CuTestMatch, test, matching->tests)
+        if (can_pair(test))
             pair_test(matcher, &scratch, test);
-            any_paired = true;
-        }
-    }
     cu_arena_free(&scratch);
-    bool noisy = cu_is_on(matcher->policy->tolerate_pda_noise, renamed);
+    cu_doubt_replacements(matcher->arena, matcher->policy, matcher->measure, matcher->sides,
+                          matching);
+    bool noisy = cu_is_on(matcher->policy->tolerate_pda_noise, false);
     if (cu_roster_has_all(&old->roster, old->costs) &&
         cu_roster_has_all(&state->roster, &state->costs) &&
-        pair_pools(matcher, &old->roster, &state->roster, any_paired, noisy))
+        pair_pools(matcher, &old->roster, &state->roster, noisy))
         return;
     if (cu_has_roster(old)) {
         matching->nameless_before = all_outcomes(&old->roster, old->costs);
         matching->nameless_after = all_outcomes(&state->roster, &state->costs);
     }
-    cu_pair_spreads(matcher->arena, old_spread, new_spread, noisy, &matching->pairing);
-    matching->noise_tolerated |= noisy && !old_spread->dropped_bits && !new_spread->dropped_bits;
+    pair_histograms(matcher, old_spread, new_spread, noisy);
+}
+
+/* How much lower the statistic would be with no luck. */
+static uint64_t luck_in_statistic(const Matcher *matcher, const CuRoster *roster, uint64_t figure) {
+    CuLots lots = {0};
+    CuSpread spread = {0};
+    CU_EACH (const CuTestSamples, test, roster->tests)
+        cu_add_lots(matcher->arena, matcher->measure, &test->samples, &lots);
+    CU_EACH (const CuLot, lot, lots)
+        cu_spread_add_many(&spread, lot->cu - lot->luck, lot->count);
+    uint64_t without = spread.count ? cu_statistic(&spread, matcher->policy->statistic) : figure;
+    free(spread.histogram.items);
+    return cu_subtract(figure, without);
+}
+
+static void pair_statistics(Matcher *matcher, const CuSpread *before, const CuSpread *after) {
+    CuStatistic statistic = matcher->policy->statistic;
+    CuPairing *pairing = &matcher->matching.pairing;
+    cu_pair_figures(matcher->arena, cu_statistic(before, statistic), cu_statistic(after, statistic),
+                    pairing);
+    CuFooting footing = footing_of_all(matcher);
+    if (!footing.other_accounts)
+        return;
+    CuCostPair *pair = pairing->pairs.items;
+    pair->before.luck = luck_in_statistic(matcher, &matcher->sides->old->roster, pair->before.cu);
+    pair->after.luck = luck_in_statistic(matcher, &matcher->sides->new->roster, pair->after.cu);
+    cu_settle_pair(&footing, pair);
+    cu_note_luck(&matcher->matching, &footing, pair);
 }
 
 CuMatching cu_match_samples(CuArena *arena, const CuPolicy *policy, CuMeasure measure,
-                            const CuBaselineEntry *old, const CuState *state) {
-    Matcher matcher = {.arena = arena, .policy = policy, .measure = measure};
+                            const CuSides *sides, const CuState *state) {
+    Matcher matcher = {.arena = arena, .policy = policy, .measure = measure, .sides = sides};
+    const CuBaselineEntry *old = sides->old;
     bool own = measure == CU_MEASURE_OWN;
     const CuSpread *before = own && old->own ? old->own : old->costs;
     const CuSpread *after = own ? cu_own_spread(state) : &state->costs;
@@ -195,9 +260,8 @@ CuMatching cu_match_samples(CuArena *arena, const CuPolicy *policy, CuMeasure me
     if (!old->costs) /* cu-profiler kept one sum, and no own share. */
         cu_pair_figures(arena, old->actual_units, state->logged_sum, &matcher.matching.pairing);
     else if (policy->statistic)
-        cu_pair_figures(arena, cu_statistic(before, policy->statistic),
-                        cu_statistic(after, policy->statistic), &matcher.matching.pairing);
+        pair_statistics(&matcher, before, after);
     else
-        pair_samples(&matcher, old, state, before, after);
+        pair_samples(&matcher, state, before, after);
     return matcher.matching;
 }

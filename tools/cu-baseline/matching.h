@@ -2,18 +2,17 @@
 #ifndef CU_MATCHING_H
 #define CU_MATCHING_H
 
-#include "model/pairing.h"
-
-typedef enum CuMeasure { CU_MEASURE_TOTAL, CU_MEASURE_OWN, CU_MEASURE_COUNT } CuMeasure;
+#include "sides.h"
+#include "test_pairs.h"
 
 /* A test that either side has. */
 typedef struct CuTestMatch {
     CuText name;
     const CuTestSamples *before; /* NULL when it is new */
     const CuTestSamples *after;  /* NULL when it was removed */
-    bool accounts_changed;
-    size_t first_pair; /* its pairs are those from here */
-    size_t end_pair;   /* up to here */
+    CuFooting footing;           /* when both have samples */
+    size_t first_pair;           /* its pairs are those from here */
+    size_t end_pair;             /* up to here */
 } CuTestMatch;
 
 typedef struct CuOutcomes {
@@ -27,10 +26,18 @@ typedef struct CuMatching {
     CuOutcomes nameless_before; /* of the samples that were paired without names */
     CuOutcomes nameless_after;
     bool noise_tolerated;
+    bool needs_luck;
+    bool baseline_lacks_luck; /* where it is needed */
 } CuMatching;
 
 CuMatching cu_match_samples(CuArena *arena, const CuPolicy *policy, CuMeasure measure,
-                            const CuBaselineEntry *old, const CuState *state);
+                            const CuSides *sides, const CuState *state);
+
+CuFooting cu_footing_of(const CuPolicy *policy, const CuSides *sides, const CuTestSamples *before,
+                        const CuTestSamples *after);
+
+/* Notes whether the pair would be better known with luck. */
+void cu_note_luck(CuMatching *matching, const CuFooting *footing, const CuCostPair *pair);
 
 CuOutcomes cu_outcomes_of(const CuTestSamples *test);
 

@@ -3,6 +3,7 @@
 #include "base/figures.h"
 #include "base/number.h"
 #include "record/records.h"
+#include "record/verdict.h"
 
 #include <math.h>
 
@@ -29,6 +30,18 @@ bool cu_is_over_limit(const CuLimit *limit, uint64_t before, int64_t change) {
     return (double)change > limit->value;
 }
 
+bool cu_breaks_limit(const CuLimit *limit, const CuCostPair *pair) {
+    return pair->change > 0 &&
+           cu_is_over_limit(limit, pair->before.cu, cu_change(pair->slack, (uint64_t)pair->change));
+}
+
+bool cu_may_break_limit(const CuLimit *limit, const CuCostPair *pair) {
+    uint64_t size = cu_magnitude(pair->change);
+    int64_t most =
+        pair->change < 0 ? cu_change(size, pair->slack) : cu_change(0, cu_add(size, pair->slack));
+    return cu_is_over_limit(limit, pair->before.cu, most);
+}
+
 double cu_strain(const CuLimit *limit, const CuCostPair *pair) {
     double allowed =
         limit->is_percent ? limit->value / 100 * (double)pair->before.cu : limit->value;
@@ -38,8 +51,7 @@ double cu_strain(const CuLimit *limit, const CuCostPair *pair) {
 /* "10,000 to 10,600 CU is +600 (+6.0%)" */
 static CuText describe_change(CuArena *arena, const CuLimit *limit, const CuCostPair *pair) {
     uint64_t before = pair->before.cu;
-    uint64_t after = pair->change < 0 ? cu_subtract(before, cu_magnitude(pair->change))
-                                      : cu_add(before, cu_magnitude(pair->change));
+    uint64_t after = pair->after.cu;
     CuText text = cu_format(arena, "%s to %s CU is %s", cu_grouped(before).text,
                             cu_grouped(after).text, cu_signed(pair->change).text);
     CuReal percent = cu_percent((double)pair->change, before);
@@ -47,8 +59,8 @@ static CuText describe_change(CuArena *arena, const CuLimit *limit, const CuCost
         text = cu_format(arena, "%s (%s)", text.data, cu_signed_percent(percent.value).text);
     if (limit->measure == CU_MEASURE_OWN)
         text = cu_format(arena, "own code from %s", text.data);
-    if (after != pair->after.cu)
-        text = cu_format(arena, "%s apart from PDA noise", text.data);
+    if (pair->change != cu_change(before, after))
+        text = cu_format(arena, "%s apart from its other keys", text.data);
     return text;
 }
 
@@ -66,13 +78,15 @@ CuPolicyResult cu_check_pair(CuArena *arena, const CuLimit *limit, CuStatistic s
             cu_format(arena, "%s %s", cu_enum_name(cu_statistic_names, statistic), change.data);
     if (pair->guessed && pair->change > 0)
         change = cu_format(arena, "%s, in the gentlest pairing of the samples", change.data);
+    if (pair->slack)
+        change = cu_format(arena, "%s, of which other keys may explain up to %s", change.data,
+                           cu_grouped(pair->slack).text);
     CuReal actual = cu_real((double)pair->change);
     if (limit->is_percent && pair->change)
         actual = cu_percent((double)pair->change, pair->before.cu);
     return (CuPolicyResult){
         .policy_id = cu_text(limit->policy_id),
-        .status = cu_is_over_limit(limit, pair->before.cu, pair->change) ? CU_STATUS_FAIL
-                                                                         : CU_STATUS_PASS,
+        .status = cu_breaks_limit(limit, pair) ? CU_STATUS_FAIL : CU_STATUS_PASS,
         .actual = actual,
         .expected = cu_real(limit->value),
         .message =
@@ -80,6 +94,12 @@ CuPolicyResult cu_check_pair(CuArena *arena, const CuLimit *limit, CuStatistic s
         .remediation =
             CU_TEXT("Look at the call paths that grew. If the rise is meant, approve it."),
     };
+}
+
+void cu_add_regression_result(CuArena *arena, CuScenario *scenario, CuPolicyResult result) {
+    cu_add_result(arena, &scenario->policy_results, &scenario->status, result);
+    if (result.status == CU_STATUS_FAIL && cu_is_on(scenario->policy.fail_on_regression, true))
+        cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_POLICY, result.message);
 }
 
 static CuText describe_gentle_reading(CuArena *arena, const CuDoubt *doubt) {
@@ -92,7 +112,34 @@ static CuText describe_gentle_reading(CuArena *arena, const CuDoubt *doubt) {
                      doubt->added ? "added" : "removed");
 }
 
+static CuText describe_replacement(CuArena *arena, const CuLimit *limit, const CuDoubt *doubt) {
+    return cu_format(arena,
+                     "either `%.*s` became `%.*s`, and %s, over the limit of %s, or one test was "
+                     "removed and another added. `cu-ci test --against REF` runs the new test on "
+                     "the old programs; if they are two tests, `cu-ci baseline save` accepts it",
+                     CU_SHOW(doubt->removed_test), CU_SHOW(doubt->test),
+                     describe_change(arena, limit, &doubt->harsh).data,
+                     describe_limit(arena, limit).data);
+}
+
+CuText cu_describe_unknown_luck(CuArena *arena, CuText test, const CuCostPair *pair,
+                                bool saved_without_luck) {
+    const char *cure =
+        saved_without_luck
+            ? "The baseline lacks their tries: save it again on the main branch, where replay can "
+              "count them, or run `cu-ci test --against REF`"
+            : "Replay counts their tries: record with `cu-ci test`, without --no-state and with "
+              "the executor installed, or put `cu-replay --luck` before the filters";
+    return cu_format(arena,
+                     "%s went from %s to %s CU with other keys, so bump searches may have made or "
+                     "hidden a rise. %s",
+                     test.length ? cu_format(arena, "`%.*s`", CU_SHOW(test)).data : "its cost",
+                     cu_grouped(pair->before.cu).text, cu_grouped(pair->after.cu).text, cure);
+}
+
 CuText cu_describe_doubt(CuArena *arena, const CuLimit *limit, const CuDoubt *doubt) {
+    if (doubt->removed_test.length)
+        return describe_replacement(arena, limit, doubt);
     CuText readings =
         cu_format(arena, "can be read in two ways: either %s, over the limit of %s, or %s",
                   describe_change(arena, limit, &doubt->harsh).data,

@@ -18,6 +18,10 @@ CuRegressionLimits cu_regression_limits(CuArena *arena, const CuPolicy *policy);
 
 bool cu_is_over_limit(const CuLimit *limit, uint64_t before, int64_t change);
 
+/* Whether the pair is over the limit whatever its luck was, and whether it may be. */
+bool cu_breaks_limit(const CuLimit *limit, const CuCostPair *pair);
+bool cu_may_break_limit(const CuLimit *limit, const CuCostPair *pair);
+
 /* The change as a multiple of what the limit allows. */
 double cu_strain(const CuLimit *limit, const CuCostPair *pair);
 
@@ -25,10 +29,17 @@ double cu_strain(const CuLimit *limit, const CuCostPair *pair);
 CuPolicyResult cu_check_pair(CuArena *arena, const CuLimit *limit, CuStatistic statistic,
                              const CuCostPair *pair);
 
+/* Adds a result, and a verdict if it fails and fail_on_regression is on. */
+void cu_add_regression_result(CuArena *arena, CuScenario *scenario, CuPolicyResult result);
+
 #define CU_NAMELESS_CURE                                                                           \
     "`cu-ci test` tells them apart by test name; `cu-ci baseline save` accepts them"
 
 /* Both readings, and the cure. */
 CuText cu_describe_doubt(CuArena *arena, const CuLimit *limit, const CuDoubt *doubt);
+
+/* For a pair that may break a limit. `test` may be absent. */
+CuText cu_describe_unknown_luck(CuArena *arena, CuText test, const CuCostPair *pair,
+                                bool saved_without_luck);
 
 #endif

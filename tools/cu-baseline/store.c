@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "io/output.h"
 #include "model/names.h"
+#include "model/policy.h"
 #include "model/provenance.h"
 #include "model/spread.h"
 #include "record/records.h"
@@ -12,31 +13,33 @@
 
 #define FIX "restore it from version control, or delete it and run `cu-ci baseline save`"
 
-static void add_costs(CuSpread *spread, uint64_t cu, uint64_t count) {
-    CuBucket bucket = {cu, count};
-    cu_spread_merge(spread, &(CuSpread){count, cu, cu, cu_multiply(cu, count), 0, {&bucket, 1, 1}});
+static void add_sets(CuSpread *costs, CuSpread *own, const CuSampleSets *sets) {
+    CU_EACH (const CuSampleSet, set, *sets) {
+        cu_spread_add_many(costs, set->cu, cu_samples_in(set));
+        cu_spread_add_many(own, cu_subtract(set->cu, set->called_cu), cu_samples_in(set));
+    }
 }
 
-/* The file has no histograms for an entry whose samples all belong to tests. */
-static void restore_spreads(CuArena *arena, CuBaselineEntry *entry) {
+void cu_add_to_spreads(CuArena *arena, CuBaselineEntry *entry, const CuTests *tests,
+                       const CuSampleSets *unnamed) {
     CuSpread costs = {0};
     CuSpread own = {0};
-    bool calls_others = false;
-    CU_EACH (const CuTestSamples, test, entry->roster.tests)
-        CU_EACH (const CuSampleSet, set, test->samples) {
-            add_costs(&costs, set->cu, cu_samples_in(set));
-            add_costs(&own, cu_subtract(set->cu, set->called_cu), cu_samples_in(set));
-            calls_others |= set->called_cu > 0;
-        }
+    if (entry->costs) {
+        cu_spread_merge(&costs, entry->costs);
+        cu_spread_merge(&own, entry->own ? entry->own : entry->costs);
+    }
+    add_sets(&costs, &own, unnamed);
+    CU_EACH (const CuTestSamples, test, *tests)
+        add_sets(&costs, &own, &test->samples);
     entry->costs = cu_clone(arena, &cu_spread_shape, &costs);
-    entry->own = calls_others ? cu_clone(arena, &cu_spread_shape, &own) : NULL;
+    entry->own = own.sum != costs.sum ? cu_clone(arena, &cu_spread_shape, &own) : NULL;
     free(costs.histogram.items);
     free(own.histogram.items);
 }
 
-static void restore_entry(CuArena *arena, const CuFingerprint *shared, CuBaselineEntry *entry) {
+static void restore_entry(CuArena *arena, const CuBaseline *baseline, CuBaselineEntry *entry) {
     CuRoster *roster = &entry->roster;
-    CuFingerprint fingerprint = *shared;
+    CuFingerprint fingerprint = baseline->fingerprint;
     cu_overlay(&cu_fingerprint_shape, &fingerprint, &entry->fingerprint);
     entry->fingerprint = fingerprint;
     /* An empty text stands for "none" where the others share a value. */
@@ -45,13 +48,16 @@ static void restore_entry(CuArena *arena, const CuFingerprint *shared, CuBaselin
     entry->scenario = entry->name;
     CU_SORT(roster->tests, cu_order_by_name);
     CU_SORT(roster->legends, cu_order_by_name);
-    CU_EACH (const CuTestSamples, test, roster->tests)
+    CU_EACH (CuTestSamples, test, roster->tests) {
+        test->build = test->build.data ? cu_or(test->build, (CuText){0}) : baseline->build;
         CU_EACH (CuSampleSet, set, test->samples) {
             const CuLegend *legend = cu_find_legend(roster, set->legend);
             set->shape = legend ? legend->shape : set->shape;
         }
+    }
+    /* The file has no histograms for an entry whose samples all belong to tests. */
     if (!entry->costs && roster->tests.count)
-        restore_spreads(arena, entry);
+        cu_add_to_spreads(arena, entry, &roster->tests, &(CuSampleSets){0});
 }
 
 static bool is_whole(const CuSpread *spread) {
@@ -87,7 +93,7 @@ static bool restore(CuContext *context, CuArena *arena, const char *path, CuBase
     CU_SORT(baseline->programs, cu_order_by_name);
     CU_SORT(baseline->profiles, cu_order_by_name);
     CU_EACH (CuBaselineEntry, entry, baseline->records) {
-        restore_entry(arena, &baseline->fingerprint, entry);
+        restore_entry(arena, baseline, entry);
         bool twice = entry > baseline->records.items && cu_equal(entry[-1].name, entry->name);
         const char *fault = twice ? "is there twice" : find_fault(entry);
         if (fault)
@@ -135,6 +141,11 @@ CuProgramEntry *cu_find_program_entry(const CuBaseline *baseline, CuText name) {
         if (cu_equal(entry->name, name))
             return entry;
     return NULL;
+}
+
+bool cu_run_selects(const CuRun *run, const CuBaselineEntry *entry) {
+    return cu_is_selected(run, entry->name, &entry->tags) &&
+           !cu_is_ignored(&run->ignore, entry->name, entry->program_id, entry->instruction);
 }
 
 static CuText identity(CuArena *arena, CuText program_id, CuText instruction, CuExpected expected) {

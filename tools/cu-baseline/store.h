@@ -24,6 +24,13 @@ static inline bool cu_has_roster(const CuBaselineEntry *entry) {
     return roster->tests.count || roster->unnamed.count || roster->too_many_unnamed;
 }
 
+/* Adds these samples to its histograms, which may be NULL. The old ones are left as they were. */
+void cu_add_to_spreads(CuArena *arena, CuBaselineEntry *entry, const CuTests *tests,
+                       const CuSampleSets *unnamed);
+
+/* Whether the run's --scenario, --tag and --ignore leave it in. */
+bool cu_run_selects(const CuRun *run, const CuBaselineEntry *entry);
+
 /* What finds an automatic scenario's entry after a change of label. Absent for any other. */
 CuText cu_identity_of(CuArena *arena, const CuBaselineEntry *entry);
 /* The identities that its entry may have, the likeliest first. */

@@ -55,8 +55,9 @@ static CuText unless_shared(CuText part, CuText shared) {
 }
 
 /* A copy without what reading the file works out again. */
-static CuBaselineEntry *trimmed(CuArena *arena, const CuFingerprint *shared,
+static CuBaselineEntry *trimmed(CuArena *arena, const CuBaseline *head,
                                 const CuBaselineEntry *whole) {
+    const CuFingerprint *shared = &head->fingerprint;
     CuBaselineEntry *entry = cu_clone(arena, &cu_baseline_entry_shape, whole);
     CuFingerprint *fingerprint = &entry->fingerprint;
     CuRoster *roster = &entry->roster;
@@ -68,10 +69,12 @@ static CuBaselineEntry *trimmed(CuArena *arena, const CuFingerprint *shared,
     CU_EACH (const CuPair, label, whole->labels)
         if (!cu_equal(label->key, label->value))
             *CU_APPEND(arena, entry->labels) = *label;
-    CU_EACH (const CuTestSamples, test, roster->tests)
+    CU_EACH (CuTestSamples, test, roster->tests) {
+        test->build = unless_shared(test->build, head->build);
         CU_EACH (CuSampleSet, set, test->samples)
             if (cu_find_legend(roster, set->legend))
                 set->shape = 0;
+    }
     if (roster->tests.count && !roster->unnamed.count && !roster->too_many_unnamed) {
         entry->costs = entry->own = NULL;
         entry->samples.count = 0;
@@ -111,15 +114,43 @@ static void cast(Vote *vote, CuText value) {
         vote->lead--;
 }
 
-/* Every build has another hash, which would otherwise change a line of every entry. */
-static CuFingerprint shared_fingerprint(const CuBaseline *baseline) {
+/* Every build has other hashes, which would otherwise change a line of every entry and test. */
+static CuBaseline shared_parts(const CuBaseline *baseline) {
     Vote runtime = {0};
     Vote program = {0};
+    Vote build = {0};
     CU_EACH (const CuBaselineEntry, entry, baseline->records) {
         cast(&runtime, entry->fingerprint.runtime);
         cast(&program, entry->fingerprint.program_binary_hash);
+        CU_EACH (const CuTestSamples, test, entry->roster.tests)
+            cast(&build, test->build);
     }
-    return (CuFingerprint){.runtime = runtime.leader, .program_binary_hash = program.leader};
+    return (CuBaseline){
+        .fingerprint = {.runtime = runtime.leader, .program_binary_hash = program.leader},
+        .build = build.leader};
+}
+
+static bool is_in_use(const CuBaseline *baseline, const CuProgramSet *build) {
+    CU_EACH (const CuBaselineEntry, entry, baseline->records)
+        CU_EACH (const CuTestSamples, test, entry->roster.tests)
+            if (cu_equal(test->build, build->id))
+                return true;
+    return false;
+}
+
+static void put_builds(CuBuffer *out, const CuBaseline *baseline, CuText usual) {
+    if (usual.length) {
+        begin_line(out, 1, CU_TEXT("build"));
+        cu_put_json_string(out, usual);
+    }
+    CuArena arena = {0};
+    CuBaseline used = {0};
+    CU_EACH (const CuProgramSet, build, baseline->builds)
+        if (is_in_use(baseline, build))
+            *CU_APPEND(&arena, used.builds) = *build;
+    CU_SORT(used.builds, cu_order_by_name);
+    put_rows(out, 1, &cu_baseline_shape, &used, CU_TEXT("builds"));
+    cu_arena_free(&arena);
 }
 
 static void put_indented(CuBuffer *out, CuText key, const CuShape *shape, const void *value,
@@ -129,7 +160,7 @@ static void put_indented(CuBuffer *out, CuText key, const CuShape *shape, const 
 }
 
 static void put_baseline(CuBuffer *out, const CuBaseline *baseline) {
-    CuFingerprint shared = shared_fingerprint(baseline);
+    CuBaseline shared = shared_parts(baseline);
     CuArena scratch = {0};
     cu_printf(out, "{\n  \"version\": %d", CU_BASELINE_VERSION);
     if (baseline->by) {
@@ -140,8 +171,9 @@ static void put_baseline(CuBuffer *out, const CuBaseline *baseline) {
         begin_line(out, 1, CU_TEXT("focus"));
         cu_put_json_string(out, baseline->focus);
     }
-    if (shared.runtime.length || shared.program_binary_hash.length)
-        put_indented(out, CU_TEXT("fingerprint"), &cu_fingerprint_shape, &shared, 1);
+    if (shared.fingerprint.runtime.length || shared.fingerprint.program_binary_hash.length)
+        put_indented(out, CU_TEXT("fingerprint"), &cu_fingerprint_shape, &shared.fingerprint, 1);
+    put_builds(out, baseline, shared.build);
     begin_line(out, 1, CU_TEXT("records"));
     cu_putc(out, '{');
     CU_EACH (const CuBaselineEntry, entry, baseline->records) {

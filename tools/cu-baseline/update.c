@@ -3,9 +3,12 @@
 #include "base/figures.h"
 #include "base/map.h"
 #include "io/output.h"
+#include "merge.h"
 #include "model/noise.h"
 #include "model/policy.h"
+#include "program_sets.h"
 #include "record/gate_shapes.h"
+#include "renames.h"
 #include "report/names.h"
 #include "store.h"
 
@@ -18,12 +21,12 @@ typedef struct Update {
     CuArena *arena;
     CuBaseline baseline;
     CuTexts wanted;   /* the whole names that were asked for */
-    CuMap names;      /* of every scenario in the run */
-    CuMap identities; /* of the scenarios that may be in the baseline under another name */
-    CuText refusal;   /* why a scenario that had to be kept could not be */
+    CuMap names;      /* every scenario in the run, by its name */
+    CuMap identities; /* by those, the scenarios that may be in the baseline under another name */
+    CuPartners partners;
+    size_t renamed; /* how many tests */
+    CuText refusal; /* why a scenario that had to be kept could not be */
     size_t changed;
-    CuMap dropped; /* the tests that replaced entries had, and the new ones lack */
-    CuText first_dropped;
 } Update;
 
 static bool is_wanted(const Update *update, CuText name) {
@@ -60,17 +63,45 @@ static bool find_wanted(Update *update) {
     return true;
 }
 
-static void note_identities(Update *update, const CuGatheredScenario *scenario) {
+static void note_identities(Update *update, CuGatheredScenario *scenario) {
     if (cu_find_entry(&update->baseline, scenario->name))
         return;
     CU_EACH (const CuText, identity, scenario->identities)
-        cu_map_put(&update->identities, *identity, update);
+        cu_map_put(&update->identities, *identity, scenario);
 }
 
-/* Whether the run has it under another name, after a change of label. */
-static bool is_renamed(Update *update, const CuBaselineEntry *entry) {
-    return !cu_map_get(&update->names, entry->name) && entry->program_id.length &&
-           cu_map_get(&update->identities, cu_identity_of(update->arena, entry));
+/* The run's scenario for it under another name, after a change of label. NULL when there is none.
+ */
+static const CuGatheredScenario *successor_of(Update *update, const CuBaselineEntry *entry) {
+    if (cu_map_get(&update->names, entry->name) || !entry->program_id.length)
+        return NULL;
+    return cu_map_get(&update->identities, cu_identity_of(update->arena, entry));
+}
+
+/* The entry that this scenario's figures replace, under any label. NULL when it is new. */
+static const CuBaselineEntry *predecessor_of(Update *update, const CuGatheredScenario *scenario) {
+    const CuBaselineEntry *named = cu_find_entry(&update->baseline, scenario->name);
+    if (named || !scenario->identities.count)
+        return named;
+    CU_EACH (const CuBaselineEntry, entry, update->baseline.records)
+        if (cu_equal(entry->program_id, scenario->entry->program_id) &&
+            successor_of(update, entry) == scenario)
+            return entry;
+    return NULL;
+}
+
+/* A test that a partial run lacks may only look like one that is new in it, so both are kept. */
+static void follow_renames(Update *update) {
+    CuPartners *partners = &update->partners;
+    CU_EACH (const CuGatheredScenario, scenario, update->run->scenarios)
+        if (scenario->entry)
+            cu_add_run_tests(update->arena, partners, &scenario->entry->roster);
+    cu_add_blocked_tests(update->arena, partners, &update->run->totals);
+    cu_pair_tests(update->arena, partners, &update->baseline, &update->run->run);
+    if (update->settings->kind != CU_PRUNE && cu_is_partial_run(partners))
+        cu_forget_renames(update->arena, partners);
+    update->renamed =
+        cu_follow_renames(update->arena, partners, &update->run->run, &update->baseline);
 }
 
 static bool check_grouping(Update *update) {
@@ -96,21 +127,37 @@ static bool check_run_is_whole(Update *update) {
                    path, CU_SHOW(empty));
 }
 
+/* Whether the run has the entry, whose other tests are then removed. */
+static bool survives(Update *update, CuBaselineEntry *entry, size_t *removed_tests) {
+    const CuGatheredScenario *scenario = cu_map_get(&update->names, entry->name);
+    scenario = scenario ? scenario : successor_of(update, entry);
+    if (scenario && scenario->entry)
+        *removed_tests += cu_prune_tests(update->arena, scenario->entry, entry);
+    return scenario || !cu_is_selected(&update->run->run, entry->name, &entry->tags);
+}
+
 static bool prune(Update *update) {
     CuBaseline *baseline = &update->baseline;
     if (!check_grouping(update) || !check_run_is_whole(update))
         return false;
-    CU_EACH (const CuGatheredScenario, scenario, update->run->scenarios)
+    CU_EACH (CuGatheredScenario, scenario, update->run->scenarios)
         note_identities(update, scenario);
     CuTexts removed = {0};
     size_t kept = 0;
-    CU_EACH (const CuBaselineEntry, entry, baseline->records)
-        if (cu_map_get(&update->names, entry->name) || is_renamed(update, entry) ||
-            !cu_is_selected(&update->run->run, entry->name, &entry->tags))
+    size_t trimmed = 0;
+    CU_EACH (CuBaselineEntry, entry, baseline->records) {
+        size_t removed_tests = 0;
+        if (survives(update, entry, &removed_tests))
             baseline->records.items[kept++] = *entry;
         else
             *CU_APPEND(update->arena, removed) = entry->name;
-    if (removed.count && (!kept || !update->run->scenarios.count))
+        if (removed_tests) {
+            trimmed++;
+            cu_note(update->context, CU_NOTE, "removed %s test%s of %.*s",
+                    cu_grouped(removed_tests).text, cu_plural(removed_tests), CU_SHOW(entry->name));
+        }
+    }
+    if (removed.count && (!kept || !update->names.count))
         return cu_fail(
             update->context, CU_EXIT_UNMEASURED,
             "%s is as it was: the run has none of its scenarios, so pruning would turn the gate "
@@ -118,7 +165,7 @@ static bool prune(Update *update) {
             update->settings->path);
     CU_EACH (const CuText, name, removed)
         cu_note(update->context, CU_NOTE, "removed %.*s", CU_SHOW(*name));
-    update->changed = removed.count;
+    update->changed = removed.count + trimmed;
     baseline->records.count = kept;
     return true;
 }
@@ -136,56 +183,103 @@ static bool encode_alike(const CuShape *shape, const void *a, const void *b) {
     return alike;
 }
 
+static bool has_same_samples(const CuSampleSets *old, const CuSampleSets *sets) {
+    for (size_t i = 0; old->count == sets->count && i < old->count; i++)
+        if (old->items[i].cu != sets->items[i].cu ||
+            old->items[i].repeats != sets->items[i].repeats)
+            return false;
+    return old->count == sets->count;
+}
+
+static bool has_same_tests(const CuTests *old, const CuTests *tests) {
+    for (size_t i = 0; old->count == tests->count && i < old->count; i++)
+        if (!cu_equal(old->items[i].name, tests->items[i].name) ||
+            !has_same_samples(&old->items[i].samples, &tests->items[i].samples))
+            return false;
+    return old->count == tests->count;
+}
+
 static bool has_same_figures(const CuBaselineEntry *old, const CuBaselineEntry *entry) {
     CuFingerprint fingerprint = entry->fingerprint;
     fingerprint.program_binary_hash = old->fingerprint.program_binary_hash;
     return encode_alike(&cu_spread_shape, old->costs, entry->costs) &&
            encode_alike(&cu_spread_shape, old->own, entry->own) &&
            encode_alike(&cu_fingerprint_shape, &old->fingerprint, &fingerprint) &&
-           (!cu_has_roster(old) || encode_alike(&cu_roster_shape, &old->roster, &entry->roster));
+           (!cu_has_roster(old) || has_same_tests(&old->roster.tests, &entry->roster.tests));
 }
 
-static void leave_out(Update *update, const CuGatheredScenario *scenario) {
-    CuText refusal = cu_format(update->arena, "%s was left out: %s", scenario->name.data,
-                               scenario->refusal.data);
-    if ((scenario->required || update->wanted.count) && !update->refusal.data)
+static void leave_out(Update *update, CuText name, CuText cause, bool required) {
+    CuText refusal = cu_format(update->arena, "%s was left out: %s", name.data, cause.data);
+    if ((required || update->wanted.count) && !update->refusal.data)
         update->refusal = refusal;
     else
         cu_note(update->context, CU_NOTE, "%s", refusal.data);
 }
 
-static void note_dropped_tests(Update *update, const CuBaselineEntry *old,
-                               const CuBaselineEntry *entry) {
-    CU_EACH (const CuTestSamples, test, old->roster.tests)
-        if (test->samples.count && !cu_find_test(entry, test->name)) {
-            update->first_dropped = cu_or(update->first_dropped, test->name);
-            cu_map_put(&update->dropped, test->name, update);
-        }
-}
-
-/* Saving one shard, or a filtered run, would otherwise take the other tests off the gate unseen. */
-static void warn_of_dropped_tests(const Update *update) {
-    size_t count = update->dropped.count;
-    if (count)
+static void note_kept_tests(Update *update) {
+    CuMap kept = {0};
+    CuText first = {0};
+    CU_EACH (const CuBaselineEntry, entry, update->baseline.records)
+        CU_EACH (const CuTestSamples, test, entry->roster.tests)
+            if (cu_run_selects(&update->run->run, entry) &&
+                cu_outlives_run(&update->partners, test)) {
+                first = cu_or(first, test->name);
+                cu_map_put(&kept, test->name, update);
+            }
+    if (kept.count)
         cu_note(update->context, CU_NOTE,
-                "dropped the figures of %s test%s that this run lacks, such as `%.*s`; if only "
-                "part of the suite ran, run all of it and save again",
-                cu_grouped(count).text, cu_plural(count), CU_SHOW(update->first_dropped));
+                "kept %s test%s that this run lacks, such as `%.*s`; `cu-ci baseline prune` "
+                "removes those that are gone for good",
+                cu_grouped(kept.count).text, cu_plural(kept.count), CU_SHOW(first));
+    cu_map_free(&kept);
 }
 
-static void take_entry(Update *update, const CuGatheredScenario *scenario, CuBaseline *fresh) {
-    CuBaselineEntry *entry = scenario->entry;
-    const CuBaselineEntry *old = cu_find_entry(&update->baseline, entry->name);
-    entry->approved = update->settings->kind == CU_APPROVE;
-    /* --all leaves alone what did not change, so that the diff shows only what was approved. */
-    bool unchanged =
-        entry->approved && !update->wanted.count && old && has_same_figures(old, entry);
-    *CU_APPEND(update->arena, fresh->records) = unchanged ? *old : *entry;
-    if (!unchanged)
-        update->changed++;
+/* False when it cannot replace the baseline's entry without losing a test. */
+static bool merge_entry(Update *update, CuGatheredScenario *scenario, CuBaselineEntry *entry) {
+    const CuBaselineEntry *old = predecessor_of(update, scenario);
+    if (old && !cu_can_merge(&update->partners, old, entry))
+        return false;
     if (old)
-        note_dropped_tests(update, old, entry);
-    note_identities(update, scenario);
+        cu_merge_entry(update->arena, &update->partners, old, entry);
+    entry->approved = update->settings->kind == CU_APPROVE;
+    /* --all keeps the head of what did not change, so that the diff shows what was approved. */
+    if (entry->approved && !update->wanted.count && old && cu_equal(old->name, entry->name) &&
+        has_same_figures(old, entry)) {
+        CuRoster roster = cu_has_roster(old) ? entry->roster : old->roster;
+        *entry = *old;
+        entry->roster = roster;
+    } else {
+        update->changed++;
+    }
+    return true;
+}
+
+static void take_entries(Update *update, CuBaseline *fresh) {
+    CU_LIST(CuGatheredScenario *) sources = {0};
+    CU_EACH (CuGatheredScenario, scenario, update->run->scenarios) {
+        if (!is_wanted(update, scenario->name))
+            continue;
+        if (!scenario->entry) {
+            leave_out(update, scenario->name, scenario->refusal, scenario->required);
+            continue;
+        }
+        note_identities(update, scenario);
+        *CU_APPEND(update->arena, sources) = scenario;
+        *CU_APPEND(update->arena, fresh->records) = *scenario->entry;
+    }
+    cu_add_build(update->arena, &update->baseline.builds, fresh->records.items,
+                 fresh->records.count);
+    size_t kept = 0;
+    for (size_t i = 0; i < sources.count; i++)
+        if (merge_entry(update, sources.items[i], &fresh->records.items[i]))
+            fresh->records.items[kept++] = fresh->records.items[i];
+        else
+            leave_out(update, sources.items[i]->name,
+                      CU_TEXT("the baseline has tests of it that this run lacks, and their figures "
+                              "cannot be kept apart; save a recording of the whole suite, or "
+                              "delete the baseline and save it again"),
+                      true);
+    fresh->records.count = kept;
 }
 
 static void warn_of_noise(Update *update, const CuBaseline *fresh) {
@@ -211,14 +305,7 @@ static bool merge(Update *update) {
     CuBaseline fresh = {0};
     if (update->settings->kind == CU_APPROVE && (!check_grouping(update) || !find_wanted(update)))
         return false;
-    CU_EACH (const CuGatheredScenario, scenario, update->run->scenarios) {
-        if (!is_wanted(update, scenario->name))
-            continue;
-        if (scenario->entry)
-            take_entry(update, scenario, &fresh);
-        else
-            leave_out(update, scenario);
-    }
+    take_entries(update, &fresh);
     CU_EACH (const CuProgramEntry, program, update->run->programs)
         if (is_wanted(update, program->name))
             *CU_APPEND(arena, fresh.programs) = *program;
@@ -230,7 +317,6 @@ static bool merge(Update *update) {
                        cu_or(update->refusal, reason).data);
     }
     update->changed += fresh.programs.count;
-    warn_of_dropped_tests(update);
     if (update->settings->kind == CU_SAVE)
         warn_of_noise(update, &fresh);
     /* An approval leaves the rest of an old baseline as it is, and its grouping is not known. */
@@ -240,14 +326,17 @@ static bool merge(Update *update) {
     }
     CU_SORT(fresh.records, cu_order_by_name);
     CuBaseline sorted = fresh;
-    CU_EACH (const CuBaselineEntry, entry, baseline->records)
-        if (!cu_find_entry(&sorted, entry->name) && !is_renamed(update, entry))
+    CU_EACH (const CuBaselineEntry, entry, baseline->records) {
+        const CuGatheredScenario *successor = successor_of(update, entry);
+        if (!cu_find_entry(&sorted, successor ? successor->name : entry->name))
             *CU_APPEND(arena, fresh.records) = *entry;
+    }
     CU_EACH (const CuProgramEntry, entry, baseline->programs)
         if (!cu_find_program_entry(&sorted, entry->name))
             *CU_APPEND(arena, fresh.programs) = *entry;
     baseline->records = fresh.records;
     baseline->programs = fresh.programs;
+    note_kept_tests(update);
     return true;
 }
 
@@ -258,12 +347,14 @@ static bool rewrite(Update *update) {
     if ((kind != CU_SAVE || cu_file_exists(path)) &&
         !cu_load_baseline(update->context, update->arena, path, &update->baseline))
         return false;
+    follow_renames(update);
     if (kind == CU_PRUNE && !prune(update))
         return false;
     if (kind != CU_PRUNE && !merge(update))
         return false;
     cu_collect_profiles(update->arena, &update->baseline, &update->run->profiles);
-    if (update->changed && !cu_store_baseline(update->context, path, &update->baseline))
+    if ((update->changed || update->renamed) &&
+        !cu_store_baseline(update->context, path, &update->baseline))
         return false;
     cu_note(update->context, CU_NOTE, "%s %s entr%s in %s", verbs[kind],
             cu_grouped(update->changed).text, update->changed == 1 ? "y" : "ies", path);
@@ -281,12 +372,13 @@ bool cu_update_baseline(const CuUpdateSettings *settings, CuGathered *run) {
     int lock = cu_lock_folder_of(update.context, settings->path);
     if (lock < 0)
         return false;
-    CU_EACH (const CuGatheredScenario, scenario, run->scenarios)
-        cu_map_put(&update.names, scenario->name, &update);
+    CU_EACH (CuGatheredScenario, scenario, run->scenarios)
+        if (!scenario->absent)
+            cu_map_put(&update.names, scenario->name, scenario);
     bool ok = rewrite(&update);
     close(lock);
     cu_map_free(&update.names);
     cu_map_free(&update.identities);
-    cu_map_free(&update.dropped);
+    cu_free_partners(&update.partners);
     return ok;
 }

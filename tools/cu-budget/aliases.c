@@ -1,7 +1,11 @@
 #include "aliases.h"
 
+#include "model/solana.h"
+
 static CuTally *find_declared(CuArena *arena, const CuMap *unseen, const CuTally *tally) {
-    const CuText programs[] = {cu_program_part(tally->name, tally->instruction), tally->program_id};
+    const CuKnownProgram *known = cu_known_program(tally->program_id);
+    const CuText programs[] = {cu_program_part(tally->name, tally->instruction), tally->program_id,
+                               known ? known->label : tally->program_id};
     bool failed = cu_ends(tally->name, CU_FAILED_SUFFIX);
     CuTexts instructions = cu_former_instructions(arena, tally->instruction);
     CU_EACH (const CuText, instruction, instructions)

@@ -53,6 +53,9 @@ static CuPolicy resolve_policy(const Budget *budget, const CuScenarioConfig *dec
 }
 
 static CuText why_no_sample(Budget *budget, const CuTally *tally) {
+    if (tally->state.unverified && tally->state.trouble)
+        return cu_format(&budget->scratch, "none of its transactions was verified: %.*s",
+                         CU_SHOW(tally->state.trouble->message));
     if (!tally->config)
         return CU_TEXT("its file holds no transaction");
     if (tally->config->match)
@@ -69,6 +72,8 @@ static CuText why_no_sample(Budget *budget, const CuTally *tally) {
         cu_format(&budget->scratch,
                   "no instruction has this name, and no transaction was read from %.*s/%.*s.log",
                   CU_SHOW(budget->sampler.logs_dir), CU_SHOW(tally->name));
+    if (budget->sampler.totals.named_transactions)
+        reason = CU_TEXT("no instruction has this name");
     if (nearest.name.data && nearest.distance <= strlen(CU_FAILED_SUFFIX))
         return cu_format(&budget->scratch, "%s; the nearest name is `%.*s`", reason.data,
                          CU_SHOW(nearest.name));
@@ -320,6 +325,7 @@ static bool finish(CuStage *stage) {
     if (!budget->any_program && unheld.length && !emit_verdict(budget, unheld.data))
         return false;
     cu_list_sequences(&sampler->sequences, &sampler->totals);
+    sampler->totals.blocked_tests = cu_list_blocked_tests(&sampler->arena, &sampler->blocked);
     return cu_emit(stage, CU_RECORD_TOTALS, &sampler->totals);
 }
 

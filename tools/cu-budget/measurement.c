@@ -148,7 +148,7 @@ void cu_measure(CuArena *arena, CuScenario *scenario, bool raw_logs) {
     measurement->damaged_samples = state->damaged;
     measurement->simulation_success =
         (CuSwitch){state->failed == 0, state->failed || state->succeeded};
-    if (state->trouble)
+    if (state->trouble && !cu_is(state->trouble->code, "unverified"))
         *CU_APPEND(arena, scenario->parser_warnings) =
             cu_format(arena, "%.*s:%" PRIu64 ": %.*s: %.*s", CU_SHOW(state->trouble->source.file),
                       state->trouble->source.line, CU_SHOW(state->trouble->code),

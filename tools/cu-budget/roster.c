@@ -1,5 +1,6 @@
 #include "roster.h"
 
+#include "annotations.h"
 #include "base/number.h"
 #include "model/costs.h"
 #include "model/spread.h"
@@ -59,9 +60,19 @@ static void add_digest(CuArena *arena, CuCounts *digests, uint64_t digest) {
     digests->items[at] = digest;
 }
 
-void cu_roster_note_accounts(CuRosterBuilder *builder, CuTestSamples *test, CuText digest) {
-    if (test && digest.length)
-        add_digest(&builder->arena, &test->digests, (uint32_t)cu_hash(digest, 0));
+static void note_hashed(CuTestSamples *test, bool hashed) {
+    bool is_first = !test->samples.count && !test->pooled;
+    test->hashed = hashed && (is_first || test->hashed);
+}
+
+void cu_roster_note_sample(CuRosterBuilder *builder, CuTestSamples *test,
+                           const CuTransaction *transaction, const CuFrames *frames) {
+    if (transaction->accounts_digest.length)
+        add_digest(&builder->arena, &test->digests,
+                   (uint32_t)cu_hash(transaction->accounts_digest, 0));
+    if (transaction->sends_digest.length)
+        test->sends = (uint32_t)(test->sends + cu_hash(transaction->sends_digest, 0));
+    note_hashed(test, cu_add_program_hashes(&builder->arena, &builder->program_hashes, frames));
 }
 
 static int compare_figures(const CuSampleSet *a, const CuSampleSet *b) {
@@ -69,7 +80,12 @@ static int compare_figures(const CuSampleSet *a, const CuSampleSet *b) {
         return cu_order(a->cu, b->cu);
     if (a->shape != b->shape)
         return cu_order(a->shape, b->shape);
-    return cu_order(a->called_cu, b->called_cu);
+    if (a->called_cu != b->called_cu)
+        return cu_order(a->called_cu, b->called_cu);
+    if (a->luck.known != b->luck.known)
+        return a->luck.known ? 1 : -1;
+    return a->luck.value != b->luck.value ? cu_order(a->luck.value, b->luck.value)
+                                          : cu_order(a->called_luck, b->called_luck);
 }
 
 /* Counts the samples in the set of a sorted list that has their figures, if there is one at `*at`.
@@ -96,8 +112,12 @@ static bool add_to_known(CuSampleSets *sets, const CuSampleSet *set, size_t *at)
 /* The list has grown by one already. */
 static void insert(CuSampleSets *sets, size_t at, const CuSampleSet *set) {
     memmove(sets->items + at + 1, sets->items + at, (sets->count - 1 - at) * sizeof *sets->items);
-    sets->items[at] = (CuSampleSet){
-        .cu = set->cu, .called_cu = set->called_cu, .repeats = set->repeats, .shape = set->shape};
+    sets->items[at] = (CuSampleSet){.cu = set->cu,
+                                    .called_cu = set->called_cu,
+                                    .repeats = set->repeats,
+                                    .shape = set->shape,
+                                    .luck = set->luck,
+                                    .called_luck = set->called_luck};
 }
 
 static void give_up_unnamed(CuRosterBuilder *builder) {
@@ -179,11 +199,13 @@ static CuText keep_legend(CuRosterBuilder *builder, const CuLegend *legend) {
 }
 
 static void keep_description(CuRosterBuilder *builder, CuSampleSet *set, const CuLegend *legend,
-                             CuCounts units, CuTexts profiles) {
-    CuSampleSet copy = {.units = units, .profiles = profiles};
+                             const CuSampleSet *parts) {
+    CuSampleSet copy = {
+        .units = parts->units, .path_luck = parts->path_luck, .profiles = parts->profiles};
     cu_own(&builder->arena, &cu_sample_set_shape, &copy);
     set->legend = keep_legend(builder, legend);
     set->units = copy.units;
+    set->path_luck = copy.path_luck;
     set->profiles = copy.profiles;
 }
 
@@ -209,7 +231,10 @@ void cu_roster_describe(CuRosterBuilder *builder, CuArena *scratch, CuSampleSet 
     hash = split_costs(scratch, cu_stretch_costs(scratch, &run->instructions), &legend.stretches,
                        &units, hash);
     legend.id = short_hash(scratch, hash);
-    keep_description(builder, set, &legend, units, sample->profiles);
+    CuSampleSet parts = {.units = units, .profiles = sample->profiles};
+    if (set->luck.value)
+        parts.path_luck = cu_luck_by_path(scratch, &run->instructions, &legend.paths);
+    keep_description(builder, set, &legend, &parts);
 }
 
 static void merge_test(CuRosterBuilder *builder, const CuRoster *roster,
@@ -219,13 +244,16 @@ static void merge_test(CuRosterBuilder *builder, const CuRoster *roster,
     test->diverted = cu_add(test->diverted, other->diverted);
     CU_EACH (const uint64_t, digest, other->digests)
         add_digest(&builder->arena, &test->digests, *digest);
+    test->sends = (uint32_t)(test->sends + other->sends);
+    if (other->samples.count || other->pooled)
+        note_hashed(test, other->hashed);
     if (other->pooled)
         pool(builder, test);
     CU_EACH (const CuSampleSet, set, other->samples) {
         CuSampleSet *holder = cu_roster_add(builder, test, set);
         const CuLegend *legend = holder ? cu_find_legend(roster, set->legend) : NULL;
         if (legend)
-            keep_description(builder, holder, legend, set->units, set->profiles);
+            keep_description(builder, holder, legend, set);
     }
 }
 
@@ -238,6 +266,8 @@ void cu_roster_merge(CuRosterBuilder *builder, const CuState *other) {
         give_up_unnamed(builder);
     CU_EACH (const CuSampleSet, set, roster->unnamed)
         add_unnamed(builder, set);
+    CU_EACH (const CuPair, program, roster->program_hashes)
+        cu_add_program_hash(&builder->arena, &builder->program_hashes, *program);
     CU_EACH (const CuTestSamples, test, roster->tests)
         merge_test(builder, roster, test);
 }
@@ -266,6 +296,7 @@ static CuText hash_digests(CuArena *arena, const CuCounts *digests) {
 
 CuRoster cu_roster_finish(CuArena *arena, CuRosterBuilder *builder) {
     CuRoster roster = builder->unnamed;
+    roster.program_hashes = builder->program_hashes;
     CU_EACH (const CuPlainSet, set, builder->plain_sets)
         *CU_APPEND(arena, roster.unnamed) = (CuSampleSet){.cu = set->cu,
                                                           .called_cu = set->called_cu,

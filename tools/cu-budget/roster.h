@@ -21,6 +21,7 @@ typedef struct CuRosterBuilder {
     CuMap tests_by_name;
     CU_LIST(CuTestSamples *) tests;
     CuMap legends_by_id;
+    CuPairs program_hashes;
     CuRoster unnamed;               /* only its counts for samples of no test are used */
     CU_LIST(CuPlainSet) plain_sets; /* sorted; malloc's, so that live traffic can give it back */
     CuText file;                    /* the last that a source named, so that it is copied once */
@@ -33,10 +34,12 @@ CuTestSamples *cu_roster_test(CuRosterBuilder *builder, CuText name);
 void cu_roster_count_failed(CuRosterBuilder *builder, CuTestSamples *test);
 void cu_roster_count_diverted(CuRosterBuilder *builder, CuTestSamples *test);
 
-void cu_roster_note_accounts(CuRosterBuilder *builder, CuTestSamples *test, CuText digest);
+/* Notes the accounts, instructions and programs of a test's sample, before it is added. */
+void cu_roster_note_sample(CuRosterBuilder *builder, CuTestSamples *test,
+                           const CuTransaction *transaction, const CuFrames *frames);
 
 /*
- * Counts the samples of `set`, of which only the figures and the source are read. Returns the set
+ * Counts the samples of `set`, of which only the figures, luck and source are read. Returns the set
  * that holds them when it has still to be described, which must be done before the next call.
  */
 CuSampleSet *cu_roster_add(CuRosterBuilder *builder, CuTestSamples *test, const CuSampleSet *set);

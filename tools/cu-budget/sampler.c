@@ -10,6 +10,7 @@ void cu_sampler_free(CuSampler *sampler) {
     for (size_t i = 0; i < sampler->tallies.count; i++)
         cu_tally_free(sampler->tallies.items[i]);
     cu_map_free(&sampler->by_name);
+    cu_map_free(&sampler->blocked.by_test);
     cu_buffer_free(&sampler->name);
     cu_buffer_free(&sampler->file);
     cu_buffer_free(&sampler->test);
@@ -90,6 +91,10 @@ static void count_transaction(CuSampler *sampler, const CuTransaction *transacti
         totals->file_count++;
         list_file(sampler, file);
     }
+    if (transaction->unverified.length) {
+        totals->unverified_transactions++;
+        return;
+    }
     totals->transactions++;
     if (transaction->total_basis == CU_BASIS_LOWER_BOUND)
         totals->inexact_transactions++;
@@ -113,11 +118,15 @@ void cu_merge_totals(CuSampler *sampler, const CuTotals *other) {
     totals->transactions = cu_add(totals->transactions, other->transactions);
     totals->inexact_transactions =
         cu_add(totals->inexact_transactions, other->inexact_transactions);
+    totals->unverified_transactions =
+        cu_add(totals->unverified_transactions, other->unverified_transactions);
     totals->file_count = cu_add(totals->file_count, other->file_count);
     totals->named_transactions = cu_add(totals->named_transactions, other->named_transactions);
     keep_first(sampler, &totals->empty_file, other->empty_file);
     keep_first(sampler, &totals->problem, other->problem);
     cu_merge_sequences(&sampler->sequences, other);
+    CU_EACH (const CuBlockedTest, test, other->blocked_tests)
+        cu_add_blocked_test(&sampler->arena, &sampler->blocked, test);
     if (other->transactions_cu.known)
         totals->transactions_cu =
             cu_count(cu_add(totals->transactions_cu.value, other->transactions_cu.value));
@@ -126,7 +135,7 @@ void cu_merge_totals(CuSampler *sampler, const CuTotals *other) {
 }
 
 static bool is_program(const CuFrame *frame, CuText name) {
-    return cu_equal(frame->program_id, name) || cu_equal(frame->label, name);
+    return cu_equal(frame->label, name) || cu_is_program_named(frame->program_id, name);
 }
 
 static bool logs_hold(const CuFrame *frame, CuText part) {
@@ -167,6 +176,7 @@ typedef struct Visit {
     CuTreePath at;
     bool took_damage; /* a damaged frame became a sample, so some row shows the damage */
     bool saw_damage;
+    bool took_failure; /* likewise, some row shows that the transaction failed */
 } Visit;
 
 static bool count_new_tests(CuSampler *sampler, const CuTally *tally, size_t tests_before) {
@@ -199,6 +209,10 @@ static const CuTransaction *certain_part(CuArena *arena, const CuTransaction *tr
 /* Adds the frame that is being visited, or the whole transaction when `frame` is NULL. */
 static bool add_sample(Visit *visit, CuTally *tally, const CuFrame *frame) {
     CuSampler *sampler = visit->sampler;
+    if (visit->transaction->unverified.length) {
+        cu_tally_unverified(tally, visit->transaction);
+        return true;
+    }
     CuFrames frames = frame ? (CuFrames){(CuFrame *)frame, 1, 1} : visit->transaction->instructions;
     CuSighting sighting = {.transaction = visit->transaction,
                            .test = visit->test,
@@ -221,6 +235,8 @@ static bool add_sample(Visit *visit, CuTally *tally, const CuFrame *frame) {
     }
     if (frame && frame->damage)
         visit->took_damage = true;
+    if (!frame || frame->status == CU_OUTCOME_FAILED)
+        visit->took_failure = true;
     return count_new_tests(sampler, tally, tests_before);
 }
 
@@ -352,10 +368,15 @@ bool cu_sample_transaction(CuSampler *sampler, const CuTransaction *transaction)
     visit.test = test_of(sampler, transaction);
     visit.whole = whole;
     visit.at.depth = 0;
-    visit.took_damage = visit.saw_damage = false;
+    visit.took_damage = visit.saw_damage = visit.took_failure = false;
     if ((whole && !add_sample(&visit, whole, NULL)) ||
         !sample_frames(&visit, &transaction->instructions))
         return false;
+    if (transaction->unverified.length)
+        return true;
+    if (visit.test.length && cu_is_blocked(transaction))
+        cu_add_blocked_test(&sampler->arena, &sampler->blocked,
+                            &(CuBlockedTest){visit.test, transaction->error, visit.took_failure});
     if (whole || visit.took_damage || !(transaction->unseen || visit.saw_damage))
         return true;
     CuTally *unseen = tally_named(sampler, CU_TEXT(CU_UNSEEN_SCENARIO), CU_ORIGIN_UNSEEN);
@@ -423,6 +444,7 @@ static bool absorb_tally(CuSampler *sampler, CuTally *part, uint64_t excess) {
 bool cu_absorb_sampler(CuSampler *sampler, CuSampler *part, uint64_t excess) {
     CuTotals totals = part->totals;
     cu_list_sequences(&part->sequences, &totals);
+    totals.blocked_tests = cu_list_blocked_tests(&part->arena, &part->blocked);
     if (excess) { /* The part before has counted the file that this one continues. */
         totals.file_count--;
         totals.files.items++;

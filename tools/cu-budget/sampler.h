@@ -3,6 +3,7 @@
 #define CU_SAMPLER_H
 
 #include "base/map.h"
+#include "blocked.h"
 #include "model/names.h"
 #include "profile_uses.h"
 #include "sequences.h"
@@ -29,6 +30,7 @@ typedef struct CuSampler {
     CuTally *file_tally; /* the declared scenario that that file is, if any */
     CuTotals totals;
     CuSequenceTable sequences;
+    CuBlockedTable blocked;
     CuProfileUses profiles;
     CuBuffer test; /* the last transaction's, with its binary */
     size_t tests;  /* in all the tallies */

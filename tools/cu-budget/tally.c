@@ -1,5 +1,6 @@
 #include "tally.h"
 
+#include "annotations.h"
 #include "base/map.h"
 #include "base/number.h"
 #include "model/solana.h"
@@ -161,13 +162,16 @@ static CuSampleSet *enrol(CuTally *tally, const CuSighting *sighting, CuOutcome 
         cu_roster_count_failed(roster, test);
     if (!cu.known || (!test && roster->unnamed.too_many_unnamed))
         return NULL;
-    cu_roster_note_accounts(roster, test, sighting->transaction->accounts_digest);
     CuSampleSet set;
     cu_clear(&set, sizeof set);
     set.cu = cu.value;
     set.called_cu = cu_min(found->others, cu.value);
     set.shape = call_shape(sighting, frames);
     set.source = source;
+    if (test) {
+        cu_roster_note_sample(roster, test, sighting->transaction, frames);
+        cu_sum_luck(frames, &set);
+    }
     return cu_roster_add(roster, test, &set);
 }
 
@@ -201,6 +205,12 @@ void cu_tally_transaction(CuTally *tally, const CuSighting *sighting) {
 
 void cu_tally_unseen(CuTally *tally, const CuTransaction *transaction) {
     count_sample(tally, transaction, CU_OUTCOME_UNKNOWN, (CuCount){0}, &(Survey){0}, true);
+}
+
+void cu_tally_unverified(CuTally *tally, const CuTransaction *transaction) {
+    tally->state.unverified++;
+    note_trouble(tally,
+                 (CuTrouble){transaction->source, CU_TEXT("unverified"), transaction->unverified});
 }
 
 static uint64_t shape_of(const CuFrame *frame, uint64_t seed) {
@@ -313,6 +323,7 @@ void cu_tally_merge(CuTally *tally, const CuState *other, CuBuffer *packing) {
     state->unbalanced = cu_add(state->unbalanced, other->unbalanced);
     state->inferred = cu_add(state->inferred, other->inferred);
     state->live = cu_add(state->live, other->live);
+    state->unverified = cu_add(state->unverified, other->unverified);
     state->logged_sum = cu_add(state->logged_sum, other->logged_sum);
     state->max_cpi_count = cu_max(state->max_cpi_count, other->max_cpi_count);
     state->max_cpi_depth = cu_max(state->max_cpi_depth, other->max_cpi_depth);
@@ -342,7 +353,9 @@ static void swap_bytes(char *a, char *b, size_t size) {
 void cu_tally_absorb(CuTally *tally, CuTally *part, uint64_t excess, CuArena *scratch) {
     if (part->state.trouble)
         part->state.trouble->source.line = cu_true_line(part->state.trouble->source.line, excess);
-    if (!tally->state.seen) { /* Either order of merging gives the same, and this one is quick. */
+    if (!tally->state.seen &&
+        !tally->state
+             .unverified) { /* Either order of merging gives the same, and this one is quick. */
         SWAP(tally->state, part->state);
         SWAP(tally->roster, part->roster);
         SWAP(tally->shapes, part->shapes);

@@ -42,6 +42,8 @@ void cu_tally_frame(CuTally *tally, const CuSighting *sighting);
 void cu_tally_transaction(CuTally *tally, const CuSighting *sighting);
 /* Adds a sample with no figure, for what the transaction's log hides. */
 void cu_tally_unseen(CuTally *tally, const CuTransaction *transaction);
+/* Counts a call that is no sample, as replay could not run its transaction again. */
+void cu_tally_unverified(CuTally *tally, const CuTransaction *transaction);
 void cu_tally_merge(CuTally *tally, const CuState *other, CuBuffer *packing);
 /* A merge that takes over what it can of `part`. `excess` is as in cu_true_line. */
 void cu_tally_absorb(CuTally *tally, CuTally *part, uint64_t excess, CuArena *scratch);

@@ -268,7 +268,7 @@ static CuText pda_noise(CuArena *arena, const CuScenario *scenario) {
                          "%s costs %s CU in one sample and %s in another; PDA bump searches "
                          "with random keys give such whole steps of 1,500",
                          subject.data, cu_grouped(sign.low).text, cu_grouped(sign.high).text);
-    if (comparison && !comparison->noise_tolerated &&
+    if (comparison && !comparison->noise_tolerated && comparison->delta_units &&
         cu_searches_explain(comparison->baseline_units, comparison->current_units))
         return cu_format(arena,
                          "the change of %s CU is whole steps of 1,500, as a PDA bump search with "

@@ -68,8 +68,8 @@ static bool close_envelope(CuEnvelopes *envelopes) {
     cu_describe_message(&envelopes->facts.arena, &envelopes->scratch, &envelopes->facts.message,
                         close);
     if (close->test.length || events->test.length)
-        close->accounts_digest = cu_digest_accounts(&envelopes->facts.arena, &envelopes->scratch,
-                                                    &envelopes->facts.message);
+        cu_digest_message(&envelopes->facts.arena, &envelopes->scratch, &envelopes->facts.message,
+                          close);
     if (envelopes->error.length)
         close->error = cu_keep_fact(events, cu_buffer_text(&envelopes->error));
     close->tail_only = events->facts.tail_only;

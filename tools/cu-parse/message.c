@@ -4,96 +4,8 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "model/solana.h"
-
-enum { VERSIONED = 0x80, VERSION_1 = 0x81 };
-
-/* The Compute Budget program's instructions, and the bits of a version 1 config mask. */
-enum { SET_HEAP = 1, SET_LIMIT = 2, SET_PRICE = 3 };
-enum { CONFIG_LIMIT_BIT = 2, CONFIG_HEAP_BIT = 4 };
-
-typedef struct Wire {
-    CuText rest;
-    bool overrun;
-} Wire;
-
-static CuText take_bytes(Wire *wire, size_t count) {
-    wire->overrun |= count > wire->rest.length;
-    CuText bytes = {wire->rest.data, wire->overrun ? 0 : count};
-    wire->rest = cu_after(wire->rest, bytes.length);
-    return bytes;
-}
-
-static uint64_t take_number(Wire *wire, size_t size) {
-    CuText bytes = take_bytes(wire, size);
-    return cu_little_endian(bytes.data, bytes.length);
-}
-
-/* Solana's compact-u16. */
-static uint64_t take_length(Wire *wire) {
-    uint64_t length = 0;
-    for (int shift = 0; shift < 21; shift += 7) {
-        uint64_t byte = take_number(wire, 1);
-        length |= (byte & 0x7f) << shift;
-        if (byte < 0x80)
-            break;
-    }
-    return length;
-}
-
-static void take_header(Wire *wire, CuMessage *message) {
-    message->signatures = cu_count(take_number(wire, 1));
-    message->readonly_signed = cu_count(take_number(wire, 1));
-    message->readonly_unsigned = cu_count(take_number(wire, 1));
-}
-
-static void take_keys(CuArena *arena, Wire *wire, uint64_t count, CuMessage *message) {
-    while (count-- > 0 && !wire->overrun)
-        *CU_APPEND(arena, message->keys) = take_bytes(wire, CU_ADDRESS_BYTES);
-}
-
-/* A legacy or version 0 transaction. Returns its first signature. */
-static CuText read_version_0(CuArena *arena, Wire *wire, CuMessage *message) {
-    CuText signatures = take_bytes(wire, take_length(wire) * CU_SIGNATURE_BYTES);
-    if (wire->rest.length && (wire->rest.data[0] & VERSIONED))
-        take_bytes(wire, 1);
-    take_header(wire, message);
-    take_keys(arena, wire, take_length(wire), message);
-    take_bytes(wire, CU_ADDRESS_BYTES); /* the blockhash */
-    for (uint64_t count = take_length(wire); count > 0 && !wire->overrun; count--) {
-        CuListedCall call = {.form = CU_DATA_FROM_WIRE,
-                             .program_index = cu_count(take_number(wire, 1))};
-        take_bytes(wire, take_length(wire));
-        call.data = take_bytes(wire, take_length(wire));
-        *CU_APPEND(arena, message->calls) = call;
-    }
-    return signatures;
-}
-
-/* SIMD-0385. Returns its first signature. */
-static CuText read_version_1(CuArena *arena, Wire *wire, CuMessage *message, CuCloseEvent *facts) {
-    take_bytes(wire, 1);
-    take_header(wire, message);
-    uint64_t mask = take_number(wire, 4);
-    take_bytes(wire, CU_ADDRESS_BYTES); /* the blockhash */
-    uint64_t call_count = take_number(wire, 1);
-    take_keys(arena, wire, take_number(wire, 1), message);
-    message->has_config = true;
-    for (int bit = 0; bit < 32; bit++) {
-        CuCount value = mask >> bit & 1 ? cu_count(take_number(wire, 4)) : (CuCount){0};
-        if (bit == CONFIG_LIMIT_BIT)
-            facts->requested_limit = value;
-        if (bit == CONFIG_HEAP_BIT)
-            facts->heap_bytes = value;
-    }
-    for (Wire heads = {take_bytes(wire, 4 * call_count), false}; heads.rest.length;) {
-        CuListedCall call = {.form = CU_DATA_FROM_WIRE,
-                             .program_index = cu_count(take_number(&heads, 1))};
-        take_bytes(wire, take_number(&heads, 1));
-        call.data = take_bytes(wire, take_number(&heads, 2));
-        *CU_APPEND(arena, message->calls) = call;
-    }
-    return wire->rest;
-}
+#include "model/wire.h"
+#include "sends.h"
 
 static CuText encoded(CuArena *arena, CuBuffer *scratch, void (*put)(CuBuffer *, CuText),
                       CuText bytes) {
@@ -111,20 +23,31 @@ static CuText decoded(CuArena *arena, CuBuffer *scratch, bool (*decode)(CuBuffer
 }
 
 static bool read_wire(CuArena *arena, CuBuffer *scratch, CuMessage *message, CuCloseEvent *facts) {
-    Wire wire = {decoded(arena, scratch,
-                         message->wire_is_base64 ? cu_decode_base64 : cu_decode_base58,
-                         message->wire),
-                 false};
-    if (!wire.rest.length)
-        return false;
+    CuText bytes =
+        decoded(arena, scratch, message->wire_is_base64 ? cu_decode_base64 : cu_decode_base58,
+                message->wire);
+    CuWire wire;
     message->keys.count = message->calls.count = 0;
-    CuText signature = (uint8_t)wire.rest.data[0] == VERSION_1
-                           ? read_version_1(arena, &wire, message, facts)
-                           : read_version_0(arena, &wire, message);
-    if (!wire.overrun && signature.length >= CU_SIGNATURE_BYTES)
-        facts->signature =
-            encoded(arena, scratch, cu_put_base58, (CuText){signature.data, CU_SIGNATURE_BYTES});
-    return !wire.overrun;
+    if (!bytes.length || !cu_read_wire(arena, bytes, &wire))
+        return false;
+    message->signatures = cu_count(wire.signers);
+    message->readonly_signed = cu_count(wire.readonly_signers);
+    message->readonly_unsigned = cu_count(wire.readonly_others);
+    for (size_t i = 0; i < wire.key_count; i++)
+        *CU_APPEND(arena, message->keys) = (CuText){(const char *)&wire.keys[i], CU_ADDRESS_BYTES};
+    CU_EACH (const CuWireCall, call, wire.calls)
+        *CU_APPEND(arena, message->calls) = (CuListedCall){.program_index = cu_count(call->program),
+                                                           .form = CU_DATA_FROM_WIRE,
+                                                           .data = call->data};
+    if (wire.is_version_1) {
+        message->has_config = true;
+        facts->requested_limit = wire.compute_limit;
+        facts->heap_bytes = wire.heap_bytes;
+    }
+    if (wire.signatures.length >= CU_SIGNATURE_BYTES)
+        facts->signature = encoded(arena, scratch, cu_put_base58,
+                                   (CuText){wire.signatures.data, CU_SIGNATURE_BYTES});
+    return true;
 }
 
 static CuText program_of(CuArena *arena, CuBuffer *scratch, const CuMessage *message,
@@ -141,17 +64,11 @@ static CuText program_of(CuArena *arena, CuBuffer *scratch, const CuMessage *mes
 }
 
 static void read_budget(CuText data, CuCloseEvent *facts) {
-    Wire wire = {data, false};
-    uint64_t tag = take_number(&wire, 1);
-    CuCount value = cu_count(take_number(&wire, tag == SET_PRICE ? 8 : 4));
-    if (wire.overrun)
-        return;
-    if (tag == SET_HEAP)
-        facts->heap_bytes = value;
-    else if (tag == SET_LIMIT)
-        facts->requested_limit = value;
-    else if (tag == SET_PRICE)
-        facts->unit_price = value;
+    CuRequestedBudget budget = {facts->heap_bytes, facts->requested_limit, facts->unit_price};
+    cu_read_budget_call(data, &budget);
+    facts->heap_bytes = budget.heap_bytes;
+    facts->requested_limit = budget.compute_limit;
+    facts->unit_price = budget.unit_price;
 }
 
 static void add_call(CuArena *arena, CuBuffer *scratch, const CuMessage *message,
@@ -196,21 +113,45 @@ void cu_describe_message(CuArena *arena, CuBuffer *scratch, CuMessage *message,
     }
 }
 
-/* A sum, so that the order of the keys makes no difference. */
-static uint64_t hash_keys(CuBuffer *scratch, const CuTexts *keys, bool in_base58) {
-    uint64_t sum = 0;
+/* One that is not base58 stays as it is. */
+static void list_keys(CuArena *arena, CuBuffer *scratch, const CuTexts *keys, bool in_base58,
+                      CuTexts *bytes) {
     CU_EACH (const CuText, key, *keys) {
-        scratch->length = 0;
-        bool is_decoded = in_base58 && cu_decode_base58(scratch, *key);
-        sum += cu_hash(is_decoded ? cu_buffer_text(scratch) : *key, 0);
+        CuText plain = in_base58 ? decoded(arena, scratch, cu_decode_base58, *key) : *key;
+        *CU_APPEND(arena, *bytes) = plain.data ? plain : *key;
     }
-    return sum;
 }
 
-CuText cu_digest_accounts(CuArena *arena, CuBuffer *scratch, const CuMessage *message) {
+/* A client may set its compute limit from a simulation, which the keys move. */
+static uint64_t hash_sends(CuArena *arena, CuBuffer *scratch, const CuMessage *message,
+                           const CuTexts *keys, const CuCalls *calls) {
+    uint64_t hash = 0;
+    const CuListedCall *next = message->calls.items;
+    CU_EACH (const CuCall, call, *calls) {
+        const CuListedCall *listed = call->inner ? NULL : next++;
+        if (!listed || cu_is(call->program_id, CU_COMPUTE_BUDGET_PROGRAM))
+            continue;
+        CuText data = listed->form == CU_DATA_FROM_WIRE ? listed->data : call->data;
+        if (listed->form == CU_DATA_IN_BASE58)
+            data = decoded(arena, scratch, cu_decode_base58, listed->data);
+        hash = cu_hash_without_keys(arena, cu_or(data, call->parsed_type), keys, hash);
+    }
+    return hash;
+}
+
+void cu_digest_message(CuArena *arena, CuBuffer *scratch, const CuMessage *message,
+                       CuCloseEvent *facts) {
     if (!message->keys.count)
-        return (CuText){0};
-    return cu_hash_text(arena, hash_keys(scratch, &message->keys, !message->wire.data) +
-                                   hash_keys(scratch, &message->loaded_writable, true) +
-                                   hash_keys(scratch, &message->loaded_readonly, true));
+        return;
+    CuTexts keys = {0};
+    list_keys(arena, scratch, &message->keys, !message->wire.data, &keys);
+    list_keys(arena, scratch, &message->loaded_writable, true, &keys);
+    list_keys(arena, scratch, &message->loaded_readonly, true, &keys);
+    uint64_t sum = 0; /* so that the order of the keys makes no difference */
+    CU_EACH (const CuText, key, keys)
+        sum += cu_hash(*key, 0);
+    facts->accounts_digest = cu_hash_text(arena, sum);
+    if (facts->calls.count)
+        facts->sends_digest =
+            cu_hash_text(arena, hash_sends(arena, scratch, message, &keys, &facts->calls));
 }

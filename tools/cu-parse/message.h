@@ -50,9 +50,10 @@ void cu_describe_message(CuArena *arena, CuBuffer *scratch, CuMessage *message,
                          CuCloseEvent *facts);
 
 /*
- * A hash of the set of its accounts, the same for the wire form and for JSON. Absent when it lists
- * none. Follows cu_describe_message.
+ * Adds the digests of its accounts and of what it sends, which are the same for the wire form and
+ * for JSON, unless it lists no account. Follows cu_describe_message.
  */
-CuText cu_digest_accounts(CuArena *arena, CuBuffer *scratch, const CuMessage *message);
+void cu_digest_message(CuArena *arena, CuBuffer *scratch, const CuMessage *message,
+                       CuCloseEvent *facts);
 
 #endif

@@ -53,7 +53,8 @@ static void add_own_share(CuDocument *document, const CuComparison *comparison) 
     int64_t own_change = cu_change(0, cu_round(own));
     if (own < 0)
         own_change = cu_change(cu_round(-own), 0);
-    if (!comparison->own_delta_units.known || own_change == comparison->delta_units)
+    if (!comparison->own_delta_units.known || comparison->test_changed ||
+        own_change == comparison->delta_units)
         return;
     cu_item(
         document,
@@ -106,8 +107,12 @@ void cu_add_blame(CuDocument *document, const CuComparison *comparison, size_t m
     CuTexts stretches = {0};
     list_stretches(document->arena, comparison, most == SIZE_MAX, &stretches);
     cu_items(document, stretches);
+    if (comparison->test_changed)
+        cu_item(document, CU_TEXT("the programs are unchanged, so the cause is the test: what it "
+                                  "sends, or what its accounts hold"));
     if (is_all_own_code(comparison)) {
-        cu_item(document, CU_TEXT("all of the change is in the program's own code"));
+        if (!comparison->test_changed)
+            cu_item(document, CU_TEXT("all of the change is in the program's own code"));
     } else {
         add_own_share(document, comparison);
         if (comparison->blame.count > 1 ||
@@ -153,6 +158,8 @@ static const CuBlame *largest_part(const CuBlames *rows, int64_t whole) {
 CuText cu_describe_cause(CuArena *arena, const CuComparison *comparison) {
     int64_t whole = comparison->delta_units;
     const CuBlame *path = largest_part(&comparison->blame, whole);
+    if (whole && comparison->test_changed)
+        return CU_TEXT("the test");
     if (!path || !whole || comparison->legacy || is_unattributed(path))
         return CU_TEXT("");
     uint64_t half = cu_magnitude(path->delta_units) / 2;

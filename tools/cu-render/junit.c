@@ -3,6 +3,7 @@
 #include "blame.h"
 #include "formats.h"
 #include "record/verdict.h"
+#include "summary.h"
 #include "test_changes.h"
 #include "wording.h"
 
@@ -78,7 +79,10 @@ static void put_programs(const CuPage *page) {
 
 static void put_test_changes(const CuPage *page) {
     CuTestChanges changes = cu_find_test_changes(page->arena, page->report);
-    CuTexts lines = cu_describe_test_changes(page->arena, &changes, SIZE_MAX);
+    CuTexts lines = cu_list_omissions(page->arena, page->report);
+    CuTexts names = cu_describe_test_changes(page->arena, &changes, SIZE_MAX);
+    CU_EACH (const CuText, line, names)
+        *CU_APPEND(page->arena, lines) = *line;
     if (!lines.count)
         return;
     cu_puts(page->out, "  <system-out>");

@@ -125,6 +125,10 @@ bool cu_publish(CuContext *context, const CuRenderSettings *settings, const CuPa
     CuText configured = report->metadata.run ? report->metadata.run->default_format : (CuText){0};
     CuText format = cu_or(settings->format, cu_or(configured, CU_TEXT("table")));
     CuRenderer *renderer = cu_choose_renderer(context, format, settings->output);
+    /* Limits from part of a suite are too low, and a client would ship them. */
+    if (writes_limits(renderer) && report->summary.input && report->summary.input->problem.length)
+        return cu_fail(context, CU_EXIT_UNMEASURED, "no limits were written: %.*s",
+                       CU_SHOW(report->summary.input->problem));
     if (!renderer || !cu_draw(context, page, renderer, settings->output.data))
         return false;
     if (writes_limits(renderer))

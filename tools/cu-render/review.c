@@ -158,7 +158,7 @@ static void add_verdict(Review *review) {
     const CuReport *report = review->page->report;
     CuArena *arena = review->page->arena;
     bool circled = review->room->is_comment && cu_is_gated(report);
-    cu_say(&review->document, "%s%s", circled ? circles[report->summary.status] : "",
+    cu_say(&review->document, "%s%s", circled ? circles[cu_verdict_status(report)] : "",
            cu_describe_verdict(arena, report).data);
 }
 
@@ -192,13 +192,13 @@ static void add_changes(Review *review) {
     else
         cu_add_cost_table(document, &review->leading);
     add_remarks(review, 0, room->remarks);
-    cu_items(document, cu_describe_test_changes(page->arena, &review->tests, room->tests));
     cu_items(document, cu_list_warnings(page->arena, page->report));
     for (size_t i = 0; i < cu_min(review->sections.count, room->sections); i++)
         add_section(review, review->sections.items[i]);
     cu_add_binary_changes(document, page->report);
     cu_end_section(document);
     cu_add_acceptance(document, page, &review->all);
+    cu_items(document, cu_describe_test_changes(page->arena, &review->tests, room->tests));
 }
 
 static CuText describe_rest(const Review *review) {

@@ -4,6 +4,7 @@
 #include "model/policy.h"
 #include "record/verdict.h"
 #include "report/names.h"
+#include "test_changes.h"
 #include "wording.h"
 
 #include <inttypes.h>
@@ -40,7 +41,7 @@ static Counts count_scenarios(const CuReport *report) {
             counts.changed++;
         else if (cu_is_new(scenario))
             counts.added++;
-        else if (comparison)
+        else if (comparison && !comparison->unpaired)
             counts.unchanged++;
     }
     return counts;
@@ -54,13 +55,13 @@ static void add_count(CuArena *arena, CuTexts *parts, uint64_t count, const char
 }
 
 /* `of 27 scenarios, 2 failed and 13 changed within their limits`. Absent when there is none. */
-static CuText describe_scenarios(CuArena *arena, const CuReport *report) {
+static CuText describe_scenarios(CuArena *arena, const CuReport *report, bool compared_all) {
     size_t total = report->scenarios.count;
     if (!total)
         return (CuText){0};
     Counts counts = count_scenarios(report);
     CuText all = cu_format(arena, "%s scenario%s", cu_grouped(total).text, cu_plural(total));
-    if (counts.unchanged == total)
+    if (counts.unchanged == total && compared_all)
         return cu_join(arena, CU_TEXT("no change in "), all);
     CuTexts parts = {0};
     add_count(arena, &parts, counts.failed, "failed", "failed");
@@ -78,6 +79,24 @@ static CuText describe_scenarios(CuArena *arena, const CuReport *report) {
     return cu_format(arena, "of %s, %s", all.data, cu_list_names(arena, &parts, SIZE_MAX).data);
 }
 
+/* `2 new tests and 1 removed test were not compared`. Absent when all were. */
+static CuText describe_uncompared(CuArena *arena, const CuReport *report) {
+    CuTestChanges tests = cu_find_test_changes(arena, report);
+    CuTotals input = report->summary.input ? *report->summary.input : (CuTotals){0};
+    uint64_t scenarios = input.missing_tests ? 0 : input.missing_scenarios;
+    CuTexts parts = {0};
+    add_count(arena, &parts, tests.added.count, "new test", "new tests");
+    add_count(arena, &parts, tests.removed.count, "removed test", "removed tests");
+    add_count(arena, &parts, input.missing_tests, "missing test", "missing tests");
+    add_count(arena, &parts, scenarios, "missing scenario", "missing scenarios");
+    add_count(arena, &parts, input.unverified_transactions, "unverified transaction",
+              "unverified transactions");
+    if (!parts.count)
+        return (CuText){0};
+    return cu_format(arena, "%s %s not compared", cu_list_names(arena, &parts, SIZE_MAX).data,
+                     parts.count == 1 && cu_starts(parts.items[0], "1 ") ? "was" : "were");
+}
+
 /* Absent when none failed. */
 static CuText describe_programs(CuArena *arena, const CuReport *report) {
     CuTexts names = {0};
@@ -90,10 +109,13 @@ static CuText describe_programs(CuArena *arena, const CuReport *report) {
                      cu_list_names(arena, &names, NAMED_PROGRAMS).data);
 }
 
-/* cu-profiler's reports have counts and no status. */
-static CuStatus status_of(const CuSummary *summary) {
+CuStatus cu_verdict_status(const CuReport *report) {
+    const CuSummary *summary = &report->summary;
+    if (summary->exit == CU_EXIT_UNMEASURED)
+        return CU_STATUS_UNKNOWN;
     if (summary->status)
         return summary->status;
+    /* cu-profiler's reports have counts and no status. */
     if (summary->failed)
         return CU_STATUS_FAIL;
     return summary->warned ? CU_STATUS_WARN : CU_STATUS_PASS;
@@ -109,7 +131,7 @@ bool cu_is_gated(const CuReport *report) {
 }
 
 CuText cu_name_verdict(CuArena *arena, const CuReport *report) {
-    CuStatus status = status_of(&report->summary);
+    CuStatus status = cu_verdict_status(report);
     const char *word = cu_status_word(status);
     if (report->summary.exit)
         return cu_format(arena, "%s (exit %" PRIu64 ")", word, report->summary.exit);
@@ -130,7 +152,7 @@ CuText cu_describe_verdict(CuArena *arena, const CuReport *report) {
     static const char ungated[] =
         "This run is not gated: set a budget, or run `cu-ci baseline save`.";
     bool gated = cu_is_gated(report);
-    CuStatus status = status_of(&report->summary);
+    CuStatus status = cu_verdict_status(report);
     if (!gated && status == CU_STATUS_PASS)
         return cu_text(ungated);
     CuText name = cu_text(cu_status_word(status));
@@ -138,10 +160,14 @@ CuText cu_describe_verdict(CuArena *arena, const CuReport *report) {
         name = cu_name_verdict(arena, report);
     CuText why = deciding_reason(report, &report->summary.verdicts);
     if (!why.length) {
-        CuText programs = describe_programs(arena, report);
-        CuText scenarios = describe_scenarios(arena, report);
-        why = cu_format(arena, "%.*s%s%.*s", CU_SHOW(programs),
-                        programs.length && scenarios.length ? "; " : "", CU_SHOW(scenarios));
+        CuText uncompared = describe_uncompared(arena, report);
+        const CuText parts[] = {describe_programs(arena, report),
+                                describe_scenarios(arena, report, !uncompared.length),
+                                report->summary.exit ? (CuText){0} : uncompared};
+        for (size_t i = 0; i < CU_LENGTH(parts); i++)
+            if (parts[i].length)
+                why = cu_format(arena, "%.*s%s%s", CU_SHOW(why), why.length ? "; " : "",
+                                parts[i].data);
     }
     CuText line = why.length ? cu_format(arena, "%s: %.*s.", name.data, CU_SHOW(why)) : name;
     return gated ? line : cu_format(arena, "%s %s", line.data, ungated);
@@ -168,6 +194,24 @@ CuText cu_describe_failure(CuArena *arena, const CuReport *report) {
     return cu_describe_verdict(arena, report);
 }
 
+CuTexts cu_list_omissions(CuArena *arena, const CuReport *report) {
+    CuTotals input = report->summary.input ? *report->summary.input : (CuTotals){0};
+    CuTexts lines = {0};
+    CuTexts missing = {0};
+    add_count(arena, &missing, input.missing_tests, "test", "tests");
+    add_count(arena, &missing, input.missing_scenarios, "scenario", "scenarios");
+    if (missing.count)
+        cu_add_remark(arena, &lines, "%s did not run, which --allow-missing allows.",
+                      cu_list_names(arena, &missing, SIZE_MAX).data);
+    if (input.unverified_transactions)
+        cu_add_remark(arena, &lines,
+                      "%s of %s transactions could not be verified, and %s not count.",
+                      cu_grouped(input.unverified_transactions).text,
+                      cu_grouped(cu_add(input.transactions, input.unverified_transactions)).text,
+                      input.unverified_transactions == 1 ? "does" : "do");
+    return lines;
+}
+
 CuTexts cu_list_warnings(CuArena *arena, const CuReport *report) {
     CuTexts lines = {0};
     CuText in_the_verdict = deciding_reason(report, &report->summary.verdicts);
@@ -175,6 +219,9 @@ CuTexts cu_list_warnings(CuArena *arena, const CuReport *report) {
         if (verdict->reason.data != in_the_verdict.data)
             cu_add_remark(arena, &lines, "The run also fails because %.*s.",
                           CU_SHOW(verdict->reason));
+    CuTexts omissions = cu_list_omissions(arena, report);
+    CU_EACH (const CuText, line, omissions)
+        *CU_APPEND(arena, lines) = *line;
     uint64_t added = 0;
     bool lacks_baseline = false;
     CuText legacy_note = {0};

@@ -7,6 +7,9 @@
 /* Whether any limit or baseline could have failed the run. */
 bool cu_is_gated(const CuReport *report);
 
+/* The run's status, but UNKNOWN whenever its exit code says that something was not measured. */
+CuStatus cu_verdict_status(const CuReport *report);
+
 /* `PASS`, or `FAIL (exit 1)`. */
 CuText cu_name_verdict(CuArena *arena, const CuReport *report);
 
@@ -15,6 +18,9 @@ CuText cu_describe_verdict(CuArena *arena, const CuReport *report);
 
 /* For a failed run whose report went elsewhere: the verdict, and the first reason for it. */
 CuText cu_describe_failure(CuArena *arena, const CuReport *report);
+
+/* What did not run or does not count. A sentence each. */
+CuTexts cu_list_omissions(CuArena *arena, const CuReport *report);
 
 /* What the reader must know beside the verdict, such as what is not gated. A sentence each. */
 CuTexts cu_list_warnings(CuArena *arena, const CuReport *report);

@@ -17,8 +17,15 @@ static bool has_change(const CuScenario *scenario) {
     return cu_is_new(scenario) || cu_known_change(scenario);
 }
 
+/* Whether it has no verdict because of one test, whose two costs are then shown. */
+static bool is_about_a_test(const CuScenario *scenario) {
+    const CuComparison *comparison = scenario->baseline_comparison;
+    return comparison && comparison->ambiguous && comparison->test.length;
+}
+
 static bool has_test(const CuScenario *scenario) {
-    return cu_known_change(scenario) && scenario->baseline_comparison->test.length;
+    return is_about_a_test(scenario) ||
+           (cu_known_change(scenario) && scenario->baseline_comparison->test.length);
 }
 
 static bool has_cause(const CuScenario *scenario) {
@@ -62,7 +69,7 @@ static void add_before(CuGrid *grid, const CuScenario *scenario) {
 }
 
 static void add_now(CuGrid *grid, const CuScenario *scenario) {
-    if (!cu_change_is_known(scenario)) {
+    if (!cu_change_is_known(scenario) && !is_about_a_test(scenario)) {
         add_total(grid, scenario);
         return;
     }

@@ -3,24 +3,38 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "blame.h"
+#include "model/costs.h"
+#include "model/test_names.h"
 #include "report/names.h"
 #include "wording.h"
 
 enum { NAMED_FAILING_TESTS = 3 };
 
-/* Where a test was seen, over all scenarios. */
+/* A test, over all scenarios. */
 typedef struct Presence {
     CuText name;
+    CuText baseline_name;
     bool in_baseline;
     bool in_run;
 } Presence;
+
+static void list_change(CuArena *arena, const Presence *test, CuTestChanges *changes) {
+    if (!test->in_baseline)
+        *CU_APPEND(arena, changes->added) = test->name;
+    else if (!test->in_run)
+        *CU_APPEND(arena, changes->removed) = cu_or(test->baseline_name, test->name);
+    else if (test->baseline_name.length &&
+             !cu_equal(cu_unnumbered_test(arena, test->name),
+                       cu_unnumbered_test(arena, test->baseline_name)))
+        *CU_APPEND(arena, changes->renamed) = (CuPair){test->baseline_name, test->name};
+}
 
 CuTestChanges cu_find_test_changes(CuArena *arena, const CuReport *report) {
     CuMap by_name = {0};
     CU_LIST(Presence *) tests = {0};
     CU_EACH (const CuScenario, scenario, report->scenarios)
         CU_EACH (const CuTestResult, test, scenario->tests) {
-            if (test->change == CU_TEST_NOT_COMPARED)
+            if (test->change == CU_TEST_NOT_COMPARED && !test->baseline_name.length)
                 continue;
             Presence *presence = cu_map_get(&by_name, test->name);
             if (!presence) {
@@ -29,19 +43,17 @@ CuTestChanges cu_find_test_changes(CuArena *arena, const CuReport *report) {
                 cu_map_put(&by_name, test->name, presence);
                 *CU_APPEND(arena, tests) = presence;
             }
+            presence->baseline_name = cu_or(presence->baseline_name, test->baseline_name);
             presence->in_baseline |= test->change != CU_TEST_NEW;
             presence->in_run |= test->change != CU_TEST_REMOVED;
         }
     cu_map_free(&by_name);
     CuTestChanges changes = {0};
-    for (size_t i = 0; i < tests.count; i++) {
-        if (!tests.items[i]->in_baseline)
-            *CU_APPEND(arena, changes.added) = tests.items[i]->name;
-        else if (!tests.items[i]->in_run)
-            *CU_APPEND(arena, changes.removed) = tests.items[i]->name;
-    }
+    for (size_t i = 0; i < tests.count; i++)
+        list_change(arena, tests.items[i], &changes);
     CU_SORT(changes.added, cu_order_by_name);
     CU_SORT(changes.removed, cu_order_by_name);
+    CU_SORT(changes.renamed, cu_order_by_name);
     return changes;
 }
 
@@ -60,10 +72,63 @@ static void describe_list(CuArena *arena, const char *kind, const CuTexts *names
                       cu_plural(names->count), cu_list_names(arena, &quoted, most).data);
 }
 
+/* Takes the titles that both names end in off them, which leaves the file or group that changed. */
+static CuPair changed_part(CuArena *arena, CuPair names) {
+    CuText old = cu_unnumbered_test(arena, names.key);
+    CuText new = cu_unnumbered_test(arena, names.value);
+    CuPair heads = {old, new};
+    while (old.length && new.length && old.data[--old.length] == new.data[--new.length]) {
+        CuText rest = cu_span(cu_end(old), cu_end(heads.key));
+        if (cu_starts(rest, CU_PATH_SEPARATOR) || cu_starts(rest, "::"))
+            heads = (CuPair){old, new};
+    }
+    return heads;
+}
+
+typedef struct Rename {
+    CuPair heads;
+    const CuPair *first;
+    size_t tests;
+} Rename;
+
+static CuText describe_rename(CuArena *arena, const Rename *rename) {
+    CuPair names = rename->tests == 1 ? *rename->first : rename->heads;
+    return cu_format(arena, "%s renamed test%s: %s is now %s.", cu_grouped(rename->tests).text,
+                     cu_plural(rename->tests), in_quotes(arena, names.key).data,
+                     in_quotes(arena, names.value).data);
+}
+
+static void describe_renames(CuArena *arena, const CuPairs *renamed, size_t most, CuTexts *lines) {
+    CuMap by_heads = {0};
+    CU_LIST(Rename *) renames = {0};
+    CU_EACH (const CuPair, names, *renamed) {
+        CuPair heads = changed_part(arena, *names);
+        CuText key = cu_format(arena, "%.*s\n%.*s", CU_SHOW(heads.key), CU_SHOW(heads.value));
+        Rename *rename = cu_map_get(&by_heads, key);
+        if (!rename) {
+            rename = *CU_APPEND(arena, renames) = CU_NEW(arena, Rename);
+            *rename = (Rename){heads, names, 0};
+            cu_map_put(&by_heads, key, rename);
+        }
+        rename->tests++;
+    }
+    cu_map_free(&by_heads);
+    size_t others = renamed->count;
+    for (size_t i = 0; i < cu_min(renames.count, most); i++) {
+        CuText line = describe_rename(arena, renames.items[i]);
+        *CU_APPEND(arena, *lines) = line;
+        others -= renames.items[i]->tests;
+    }
+    if (others)
+        cu_add_remark(arena, lines, "%s more renamed test%s.", cu_grouped(others).text,
+                      cu_plural(others));
+}
+
 CuTexts cu_describe_test_changes(CuArena *arena, const CuTestChanges *changes, size_t most) {
     CuTexts lines = {0};
     describe_list(arena, "new", &changes->added, most, &lines);
     describe_list(arena, "removed", &changes->removed, most, &lines);
+    describe_renames(arena, &changes->renamed, most, &lines);
     return lines;
 }
 
@@ -145,6 +210,7 @@ void cu_add_test_table(CuDocument *document, const CuScenario *scenario) {
         cu_grid_count(&grid, test->current_units);
         if (compared) {
             CuComparison pair = {.delta_units = test->delta_units,
+                                 .test_changed = test->test_changed,
                                  .blame = test->blame,
                                  .stretches = test->stretches,
                                  .functions = test->functions,

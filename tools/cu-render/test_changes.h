@@ -4,15 +4,16 @@
 
 #include "report/page.h"
 
-/* The tests that no scenario of the baseline has, and those that no scenario of the run has. */
+/* The tests that only the run has, those that only the baseline has, and those in between. */
 typedef struct CuTestChanges {
     CuTexts added;
     CuTexts removed;
+    CuPairs renamed; /* the baseline's name and the run's, sorted */
 } CuTestChanges;
 
 CuTestChanges cu_find_test_changes(CuArena *arena, const CuReport *report);
 
-/* A sentence for each of the two lists that is not empty, naming at most `most` tests. */
+/* A sentence for each list, naming at most `most` tests, and one for each file that was moved. */
 CuTexts cu_describe_test_changes(CuArena *arena, const CuTestChanges *changes, size_t most);
 
 /* The test of the pair that is shown, and the others that are over the limit. A sentence each. */

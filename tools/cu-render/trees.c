@@ -184,7 +184,10 @@ void cu_render_tree(const CuPage *page) {
     cu_add_binaries(&document, report);
     cu_end_section(&document);
     CuTestChanges tests = cu_find_test_changes(arena, report);
-    cu_items(&document, cu_describe_test_changes(arena, &tests, SIZE_MAX));
+    CuTexts names = cu_describe_test_changes(arena, &tests, SIZE_MAX);
+    if (names.count && report->summary.exit)
+        cu_paragraph(&document, cu_describe_failure(arena, report));
+    cu_items(&document, names);
     cu_items(&document, cu_list_background(arena, report));
     cu_items(&document, cu_list_warnings(arena, report));
     if (order.count || report->summary.exit)

@@ -54,7 +54,7 @@ bool cu_is_incomplete(const CuScenario *scenario) {
 
 bool cu_change_is_known(const CuScenario *scenario) {
     const CuComparison *comparison = scenario->baseline_comparison;
-    return comparison && !comparison->ambiguous &&
+    return comparison && !comparison->ambiguous && !comparison->unpaired &&
            (comparison->delta_units > 0 || !cu_is_incomplete(scenario));
 }
 
@@ -132,6 +132,11 @@ static void add_comparison(CuArena *arena, const CuScenario *scenario, CuReasons
     const CuComparison *comparison = scenario->baseline_comparison;
     if (comparison->approved)
         add_sentence(arena, reasons, describe_approval(arena, comparison));
+    if (comparison->noise_units && cu_known_change(scenario))
+        add_reason(arena, reasons, CU_TEXT("other keys"),
+                   cu_format(arena,
+                             "the change leaves out %s CU of bump searches, as the keys are others",
+                             cu_signed(comparison->noise_units).text));
     if (comparison->baseline_name.length)
         add_reason(arena, reasons, CU_TEXT("renamed"),
                    cu_join(arena, CU_TEXT("the baseline has it as "), comparison->baseline_name));

@@ -4,6 +4,7 @@
 #include "idl_read.h"
 #include "instructions.h"
 #include "logged_names.h"
+#include "model/names.h"
 #include "model/solana.h"
 
 static bool load_idls(CuNamer *namer, CuContext *context, const CuTexts *flags) {
@@ -78,7 +79,7 @@ static bool fits_rule(const CuNameRule *rule, const CuFrame *frame) {
 
 static CuText name_by_config(const CuConfig *config, const CuFrame *frame) {
     CU_EACH (const CuNameRules, program, config->instruction_names)
-        if (cu_equal(program->program, frame->program_id) ||
+        if (cu_is_program_named(frame->program_id, program->program) ||
             cu_equal(program->program, frame->label))
             CU_EACH (const CuNameRule, rule, program->rules)
                 if (fits_rule(rule, frame))

@@ -22,18 +22,29 @@ static CuCount take_failed_index(CuText *error) {
     return (CuCount){0};
 }
 
-/* How many instructions the log shows once the one at `index` has run. Precompiles log nothing. */
+/* Precompiles log nothing. */
+static bool is_silent(const CuCall *call) {
+    const CuKnownProgram *known = cu_known_program(call->program_id);
+    return known && known->metering == CU_PRECOMPILE;
+}
+
+static uint64_t count_unrun(const CuTransaction *transaction, const CuCalls *calls) {
+    uint64_t listed = 0;
+    CU_EACH (const CuCall, call, *calls)
+        listed += call->inner || is_silent(call) ? 0 : 1;
+    return transaction->unseen ? 0 : cu_subtract(listed, transaction->instructions.count);
+}
+
+/* How many instructions the log shows once the one at `index` has run. */
 static uint64_t logged_through(const CuCalls *calls, uint64_t index) {
     uint64_t position = 0;
     uint64_t logged = 0;
     CU_EACH (const CuCall, call, *calls) {
         if (call->inner)
             continue;
-        const CuKnownProgram *known = cu_known_program(call->program_id);
-        bool is_silent = known && known->metering == CU_PRECOMPILE;
         if (position++ == index)
-            return is_silent ? 0 : logged + 1;
-        if (!is_silent)
+            return is_silent(call) ? 0 : logged + 1;
+        if (!is_silent(call))
             logged++;
     }
     return cu_add(index, 1);
@@ -71,6 +82,7 @@ void cu_settle_outcome(CuTransaction *transaction, const CuCloseEvent *facts) {
         transaction->status = failure ? CU_OUTCOME_FAILED : outcome_in_log(transaction, facts);
     if (transaction->status != CU_OUTCOME_FAILED)
         return;
+    transaction->unrun_instructions = count_unrun(transaction, &facts->calls);
     if (!failure) {
         transaction->error = facts->error;
         blame_last_instruction(transaction, facts);

@@ -4,6 +4,7 @@
 #include "annotations.h"
 #include "boundary.h"
 #include "idl_read.h"
+#include "model/loose_profiles.h"
 #include "naming.h"
 #include "record/records.h"
 #include "tangle.h"
@@ -30,6 +31,7 @@ typedef struct Tree {
     CuDoubt doubt;
     CuTangle tangle;
     CuHeldBehaviors held;
+    CuLooseProfiles loose;
     Mode mode;
     bool follows_split; /* an earlier transaction of this file had no envelope either */
     /* Of the transaction in progress. */
@@ -57,6 +59,7 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
     if (!facts->test.length)
         transaction.test_binary = tree->source.test_binary;
     transaction.accounts_digest = facts->accounts_digest;
+    transaction.sends_digest = facts->sends_digest;
     transaction.unverified = facts->unverified;
     transaction.scenario = tree->source.scenario;
     transaction.expected = tree->source.expected;
@@ -81,6 +84,7 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
     cu_account(arena, &transaction, facts, &bounds);
     cu_name_frames(&tree->namer, arena, &transaction.instructions, &facts->calls);
     cu_annotate_frames(arena, &transaction.instructions, facts);
+    cu_name_profiles(&tree->loose, arena, &transaction);
     if (tree->held.behaviors.count &&
         !cu_release_behaviors(&tree->held, &transaction.instructions, tree->stage.sink))
         return false;
@@ -316,6 +320,8 @@ static bool change_source(Tree *tree, CuRecord *record) {
 /* Apart from push, so that the usual line does not pay for saving its registers. */
 __attribute__((noinline)) static bool take_record(Tree *tree, CuRecord *record) {
     switch (record->type) {
+    case CU_RECORD_PROFILE:
+        return cu_admit_profile(&tree->loose, record, tree->stage.sink);
     case CU_RECORD_SOURCE:
         return change_source(tree, record);
     case CU_RECORD_OPEN:
@@ -368,7 +374,8 @@ static bool finish(CuStage *stage) {
 static bool needs(const CuStage *stage, CuRecordType type, CuText bytes) {
     (void)stage;
     (void)bytes;
-    return cu_is_log_event(type) || type == CU_RECORD_SOURCE || type == CU_RECORD_BEHAVIOR;
+    return cu_is_log_event(type) || type == CU_RECORD_SOURCE || type == CU_RECORD_PROFILE ||
+           type == CU_RECORD_BEHAVIOR;
 }
 
 static void destroy(CuStage *stage) {
@@ -382,6 +389,7 @@ static void destroy(CuStage *stage) {
     cu_arena_free(&tree->doubt.arena);
     cu_arena_free(&tree->tangle.arena);
     cu_arena_free(&tree->held.arena);
+    cu_free_loose_profiles(&tree->loose);
     free(tree);
 }
 

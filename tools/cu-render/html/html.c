@@ -36,9 +36,9 @@ static void put_banner(const CuPage *page, CuDocument *document, CuText title) {
     cu_puts(page->out, "</h1>");
     if (report->summary.status != CU_STATUS_PASS || cu_is_gated(report))
         cu_html_inline(document,
-                       (CuCell){.detail = &(CuCellDetail){.status = report->summary.status}});
+                       (CuCell){.detail = &(CuCellDetail){.status = cu_verdict_status(report)}});
     cu_puts(page->out, "<button class=\"scripted\" id=\"theme\">Light / dark</button>");
-    if (report->scenarios.count || report->programs.count)
+    if (report->scenarios.count || report->programs.count || report->summary.exit)
         cu_paragraph(document, cu_describe_verdict(page->arena, report));
     cu_puts(page->out, "</header>\n<main>\n");
 }

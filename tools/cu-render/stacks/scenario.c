@@ -232,7 +232,7 @@ static bool blame_is_whole(const CuComparison *comparison) {
             return false;
         units += (uint64_t)blame->delta_units;
     }
-    return units == comparison->current_units;
+    return units + (uint64_t)comparison->noise_units == comparison->current_units;
 }
 
 static void compare_all(CuFlame *frame) {
@@ -268,7 +268,7 @@ static void add_blame(Sample *sample, const CuBlame *blame) {
 static void add_changes(Sample *sample, const CuComparison *comparison) {
     if (!blame_is_whole(comparison)) {
         sample->top->compared = true;
-        sample->top->change = cu_change(comparison->baseline_units, comparison->current_units);
+        sample->top->change = comparison->delta_units;
         return;
     }
     compare_all(sample->top);
