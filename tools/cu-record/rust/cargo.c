@@ -97,6 +97,8 @@ CuCargo cu_parent_cargo(CuArena *arena) {
     Config config = read_config(arena);
     CuText arguments = parent_arguments(arena);
     bool is_cargo = cu_ends(cu_take_until(&arguments, '\0'), "cargo");
-    return (CuCargo){config.wrapper,
-                     is_cargo && cu_has_word(config.test_commands, subcommand_of(arguments))};
+    bool runs_tests = is_cargo && cu_has_word(config.test_commands, subcommand_of(arguments));
+    /* `anchor build` gets a program's IDL by running a test of this name. */
+    bool prints_idl = cu_contains(arguments, "__anchor_private_print_idl");
+    return (CuCargo){config.wrapper, runs_tests && !prints_idl};
 }

@@ -6,7 +6,7 @@
 
 typedef struct CuCargo {
     CuText wrapper;    /* `build.rustc-wrapper` in its config files; empty for none */
-    bool builds_tests; /* it is running `test` or `bench`, by any alias */
+    bool builds_tests; /* it is running `test` or `bench`, by any alias, and not for an IDL */
 } CuCargo;
 
 /* Looks at this process's parent. One that is not cargo builds no tests. */
