@@ -1,10 +1,13 @@
 """cu-record on real LiteSVM, Mollusk and solana-program-test suites that know nothing of it."""
+import json
+import re
 from pathlib import Path
 
 import pytest
-from harness import ROOT, read, report, write
+from harness import ROOT, read, report, transactions, write
 from loopback import Reply, serve
 from recording import NEWER_NODE, SUITES
+from rust_state import check_state
 from rust_suite import SOURCE, captured, cargo_sh, suite_in
 
 pytestmark = pytest.mark.toolchains
@@ -26,13 +29,38 @@ def test_the_parts_of_the_hooks_that_need_no_runtime():
 @pytest.mark.parametrize("runtime", RUNTIMES)
 def test_every_runner_gives_the_charged_costs_and_a_new_test_moves_no_other(suite, runtime):
     first = suite.record(f"cargo test --locked -p on-{runtime}")
+    check_state(runtime)
     assert any("InitializeMint2" in name for name in report("run capture.ndjson").scenarios())
     write("Makefile", f"test:\n\tcargo test --locked -p on-{runtime} -- --test-threads=1\n")
-    assert suite.record('make -f "$OUT/Makefile"') == first
-    extended = suite.record(f"cargo nextest run --locked -p on-{runtime}", EXTRA="1")
+    extended = suite.record('make -f "$OUT/Makefile"', EXTRA="1")
     assert extended.pop("deposits > a_new_case") and extended.pop("withdrawals > a_new_case")
     assert extended == first
+    # nextest has other values of new_unique, and so other bumps.
+    cargo_sh("mv capture.ndjson cargo.ndjson")
+    assert suite.record(f"cargo nextest run --locked -p on-{runtime}", EXTRA="1").keys() > first.keys()
+    cargo_sh("cu-ci compare capture.ndjson --against cargo.ndjson --max-regression-units 0")
     assert read(suite.folder / "Cargo.lock") == read(SOURCE / "Cargo.lock")
+
+
+def test_a_benchers_cases_keep_their_names(suite):
+    suite.run('cu-record --output "$OUT/capture.ndjson" -- cargo test --locked -p on-mollusk --bench table')
+    table = re.findall(r"(?m)^\| (\w+) +\| (\d+) ", read("compute_units.md"))
+    assert [name for name, _ in table] == ["little", "much"]
+    assert [(found["test"], found["total_cu"]) for found in transactions("capture.ndjson")] == [
+        (f"on-mollusk::table > main > {name}", int(units)) for name, units in table]
+
+
+def test_a_recording_in_which_no_test_got_a_name_never_passes(suite):
+    """A test program that was moved is not known as one."""
+    built = suite.run(f"cu-record -- {LITESVM} --test deposits --no-run --message-format json 2>&1", None).out
+    programs = [json.loads(line).get("executable") or "" for line in built.splitlines() if line.startswith("{")]
+    (program,) = (path for path in programs if "deposits-" in path)
+    Path("moved").write_bytes(Path(program).read_bytes())
+    Path("moved").chmod(0o755)
+    for command, code in (('"$OUT/moved"', 3), (f"""sh -c '"$OUT/moved" && {program}'""", 0)):
+        done = suite.run(f'cu-record --output "$OUT/capture.ndjson" -- {command}', None)
+        assert ("got a name" in done.err) == bool(code)
+        cargo_sh("cu-ci compare capture.ndjson --against capture.ndjson", code)
 
 
 def test_just_and_anchor_give_the_same_costs(suite):

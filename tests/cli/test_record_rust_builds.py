@@ -1,4 +1,5 @@
 """What cu-record does to cargo's builds, on a project that compiles in seconds."""
+import json
 import re
 from pathlib import Path
 
@@ -14,6 +15,10 @@ DRAW = """pub fn draw() {
 }
 #[test]
 fn draws() { draw() }
+"""
+SHOW_UNIQUE = """fn show(test: &str) {
+    println!("\\n{test} has {:?}", [(); 2].map(|_| solana_address::Address::new_unique().to_bytes()));
+}
 """
 LOGGING_WRAPPER = '#!/bin/sh\necho "$@" >> "$CALLS"\nexec "$@"\n'
 
@@ -89,6 +94,56 @@ def test_programs_that_are_not_tests_are_never_seeded():
     write("tests/builds_the_binary.rs", "")
     output = record("sh -c 'cargo test && for _ in 1 2; do target/debug/roll; cargo run; done'")
     assert len(set(re.findall(r"drew \[.*\]", output))) == 4
+
+
+def test_anchors_idl_step_shares_the_plain_build():
+    project()
+    command = "cargo test __anchor_private_print_idl --lib -- --show-output --quiet"
+    cargo_sh(command)
+    output = record(command)
+    assert "test result: ok" in output and not compiled(output)
+
+
+def test_cargos_new_layout():
+    project()
+    command = "cargo test -Z build-dir-new-layout --lib -- --nocapture"
+    first, second = (record(command, RUSTC_BOOTSTRAP="1") for _ in range(2))
+    assert "/out/dice" in first and first.count("once more") == 1
+    assert drawn(first) == drawn(second) and not compiled(second)
+
+
+def project_of_unique_addresses():
+    write("Cargo.toml", '[package]\nname = "keys"\nedition = "2021"\n[[bench]]\nname = "table"\nharness = false\n'
+                        '[dependencies.solana-address]\nversion = "=2.9.1"\ndefault-features = false\n'
+                        'features = ["atomic", "std"]\n')
+    test = '#[test] fn {0}() {{ show("{0}") }}\n'.format
+    write("benches/table.rs", SHOW_UNIQUE + 'fn main() { show("main") }')
+    write("tests/lone.rs", SHOW_UNIQUE + test("only") + "#[ignore] " + test("ignored"))
+    write("tests/pair.rs", SHOW_UNIQUE + test("first") + test("second"))
+
+
+def addresses(output):
+    return {name: json.loads(values) for name, values in re.findall(r"(\w+) has (\[.*)", output)}
+
+
+def test_arguments_may_come_in_a_file():
+    """Cargo does that when they are too long for the system, as this one is."""
+    project_of_unique_addresses()
+    write(".cargo/config.toml", f"""[build]\nrustflags = ["--cfg", 'long="{"x" * 200_000}"']\n""")
+    first, second = (record("cargo test --test pair -- --show-output") for _ in range(2))
+    assert addresses(first) == addresses(second) and not compiled(second)
+    counts = [address[3] for pair in addresses(first).values() for address in pair]
+    assert counts == [1, 2, 1, 2]
+
+
+def test_new_unique_is_the_plain_runs_where_that_repeats_and_repeats_elsewhere():
+    project_of_unique_addresses()
+    for command in ("test --bench table", "test --test lone -- --nocapture", "nextest run --test pair --no-capture",
+                    "test --test lone -- --nocapture --ignored", "test --test pair second -- --nocapture"):
+        assert addresses(record(f"cargo {command}")) == addresses(cargo_sh(f"cargo {command}").out) != {}
+    together, again = (addresses(record(f"cargo test --test pair -- --show-output --test-threads={threads}"))
+                       for threads in (2, 1))
+    assert together == again and len({bytes(address) for pair in together.values() for address in pair}) == 4
 
 
 def test_a_test_without_a_harness_is_seeded():

@@ -17,11 +17,14 @@ mod cu_record {
     pub mod seed;
     pub mod spool;
     pub mod start;
+    pub mod state;
     pub mod trace;
+    pub mod tracer;
+    pub mod unique;
     pub mod unpatched;
 }
 
-use cu_record::{call, encode, remote, spool};
+use cu_record::{encode, remote, spool};
 
 #[test]
 fn base64_gives_the_vectors_of_rfc_4648() {
@@ -90,8 +93,10 @@ fn log_text_stays_one_json_string() {
 }
 
 #[test]
-fn the_compute_budget_program_is_the_real_one() {
-    assert_eq!(encode::base58(call::COMPUTE_BUDGET), "ComputeBudget111111111111111111111111111111");
+fn an_address_is_read_from_base58() {
+    assert_eq!(encode::address("11111111111111111111111111111111"), [0; 32]);
+    let budget = "ComputeBudget111111111111111111111111111111";
+    assert_eq!(encode::base58(&encode::address(budget)), budget);
 }
 
 #[test]

@@ -18,8 +18,10 @@ typedef struct Job {
     CuOverlay overlay;
     size_t root_index; /* among the arguments */
     CuText root_path;
-    CuText patched_path; /* may be the root's */
 } Job;
+
+/* The path and the source of each file that is changed. The root file is the first. */
+typedef CU_LIST(CuPair) Sources;
 
 static CuText replace(CuArena *arena, CuText text, CuText old, CuText with) {
     if (!text.data)
@@ -36,21 +38,37 @@ static CuText replace(CuArena *arena, CuText text, CuText old, CuText with) {
     return replaced;
 }
 
-/* Absent when an anchor is missing. */
-static CuText apply_patches(const Job *job, unsigned features) {
+static Sources read_sources(const Job *job, CuText others) {
     CuArena *arena = job->call->arena;
-    CuText source = cu_read_bytes(arena, job->patched_path);
-    for (const CuPatch *patch = job->crate->patches; patch->anchor; patch++) {
-        if (patch->needs & ~features)
-            continue;
-        if (!cu_contains(source, patch->anchor))
-            return (CuText){0};
-        CuText text = cu_text(patch->replacement);
-        text = replace(arena, text, CU_TEXT("$"), CU_TEXT("crate::cu_record"));
-        text = replace(arena, text, CU_TEXT("@"), cu_text(patch->anchor));
-        source = replace(arena, source, cu_text(patch->anchor), text);
+    Sources sources = {0};
+    *CU_APPEND(arena, sources) = (CuPair){job->root_path, cu_read_bytes(arena, job->root_path)};
+    while (others.length) {
+        CuText name = cu_take_word(&others);
+        CuText path =
+            cu_format(arena, "%.*s/%.*s", CU_SHOW(cu_folder_of(job->root_path)), CU_SHOW(name));
+        *CU_APPEND(arena, sources) = (CuPair){path, cu_read_bytes(arena, path)};
     }
-    return source;
+    return sources;
+}
+
+/* False when the anchor is in none of the files. */
+static bool apply_patch(CuArena *arena, const CuPatch *patch, Sources *sources) {
+    CuText text = cu_text(patch->replacement);
+    text = replace(arena, text, CU_TEXT("$"), CU_TEXT("crate::cu_record"));
+    text = replace(arena, text, CU_TEXT("@"), cu_text(patch->anchor));
+    bool fits = false;
+    CU_EACH (CuPair, source, *sources) {
+        fits |= cu_contains(source->value, patch->anchor);
+        source->value = replace(arena, source->value, cu_text(patch->anchor), text);
+    }
+    return fits;
+}
+
+static bool apply_patches(const Job *job, unsigned features, Sources *sources) {
+    for (const CuPatch *patch = job->crate->patches; patch->anchor; patch++)
+        if (!(patch->needs & ~features) && !apply_patch(job->call->arena, patch, sources))
+            return false;
+    return true;
 }
 
 /* What goes at the end of the root file. */
@@ -90,6 +108,8 @@ static CuTexts arguments_for(const Job *job, CuText root, unsigned features) {
         *CU_APPEND(arena, arguments) = CU_TEXT("--cfg=cu_edition_2024");
     if (features & CU_HOOK_TRACING)
         *CU_APPEND(arena, arguments) = CU_TEXT("--cfg=cu_tracing");
+    if (features & CU_HOOK_STATE)
+        *CU_APPEND(arena, arguments) = CU_TEXT("--cfg=cu_state");
     if (features & CU_HOOK_THREADS) {
         *CU_APPEND(arena, arguments) = CU_TEXT("--cfg=cu_spawn_hook");
         *CU_APPEND(arena, arguments) = CU_TEXT("-Zcrate-attr=feature(thread_spawn_hook)");
@@ -99,21 +119,37 @@ static CuTexts arguments_for(const Job *job, CuText root, unsigned features) {
     return arguments;
 }
 
+/* What came in a file leaves in one, since it may be too long for a command line. */
+static bool put_back_in_file(const CuRustcCall *call, CuTexts *arguments) {
+    if (!call->first_in_file)
+        return true;
+    CuBuffer lines = {0};
+    for (size_t i = call->first_in_file; i < arguments->count; i++)
+        cu_printf(&lines, "%.*s\n", CU_SHOW(arguments->items[i]));
+    CuText argument = cu_format(call->arena, "@%s.cu-arguments", call->output.data);
+    bool written = cu_write_bytes(cu_after(argument, 1), cu_buffer_text(&lines));
+    cu_buffer_free(&lines);
+    arguments->count = call->first_in_file;
+    *CU_APPEND(call->arena, *arguments) = argument;
+    return written;
+}
+
 /* False when rustc rejected the source. What it said is then kept beside the artifacts. */
-static bool compile(const Job *job, CuText patched, CuText module, unsigned features,
+static bool compile(const Job *job, const Sources *sources, CuText module, unsigned features,
                     int *exit_code) {
     CuArena *arena = job->call->arena;
     cu_remove_tree(job->overlay.folder.data);
-    bool patches_root = cu_equal(job->patched_path, job->root_path);
-    CuText root = patches_root ? patched : cu_read_bytes(arena, job->root_path);
-    if (!root.data || !patched.data ||
-        !cu_overlay_write(arena, &job->overlay, job->patched_path, patched).data)
-        return false;
-    CuText copy =
-        cu_overlay_write(arena, &job->overlay, job->root_path, cu_join(arena, root, module));
-    CuTexts arguments = arguments_for(job, copy, features);
+    CuText root = {0};
+    CU_EACH (const CuPair, source, *sources) {
+        CuText bytes = root.data ? source->value : cu_join(arena, source->value, module);
+        CuText copy = cu_overlay_write(arena, &job->overlay, source->key, bytes);
+        if (!source->value.data || !copy.data)
+            return false;
+        root = cu_or(root, copy);
+    }
+    CuTexts arguments = arguments_for(job, root, features);
     CuChild rustc;
-    if (!copy.data ||
+    if (!put_back_in_file(job->call, &arguments) ||
         cu_spawn(&rustc, &arguments, (CuChildStreams){STDIN_FILENO, STDOUT_FILENO, CU_PIPE}) != 0)
         return false;
     CuText said = cu_read_to_end(arena, rustc.errors);
@@ -129,6 +165,8 @@ static bool compile(const Job *job, CuText patched, CuText module, unsigned feat
 
 static unsigned features_wanted(const CuCrate *crate) {
     unsigned features = cu_contains(cu_text(crate->modules), "origin") ? CU_HOOK_THREADS : 0;
+    if (crate->runtime)
+        features |= CU_HOOK_STATE;
     for (const CuPatch *patch = crate->patches; patch->anchor; patch++)
         features |= patch->needs;
     return features;
@@ -144,7 +182,9 @@ static bool compile_with_hooks(const Job *job, int *exit_code) {
     unsigned wanted = features_wanted(crate);
     /* Each subset of the features, from all of them down to none. */
     for (unsigned features = wanted;; features = (features - 1) & wanted) {
-        if (compile(job, apply_patches(job, features), module, features, exit_code))
+        Sources sources = read_sources(job, cu_text(crate->files));
+        if (apply_patches(job, features, &sources) &&
+            compile(job, &sources, module, features, exit_code))
             return true;
         if (!features)
             return false;
@@ -164,9 +204,8 @@ static bool compile_with_message(const Job *job, int *exit_code) {
                        cu_format(call->arena, "{\"problem\":\"%s\"}\n", problem.data));
     CuText constant = cu_format(call->arena, "const PROBLEM: &str = \"%s\";", problem.data);
     CuText module = hook_module(job, CU_TEXT("start spool unpatched"), constant);
-    Job root_only = *job;
-    root_only.patched_path = job->root_path;
-    return compile(&root_only, cu_read_bytes(call->arena, job->root_path), module, 0, exit_code);
+    Sources root = read_sources(job, (CuText){0});
+    return compile(job, &root, module, 0, exit_code);
 }
 
 bool cu_compile_patched(const CuRustcCall *call, const CuCrate *crate, int *exit_code) {
@@ -183,9 +222,6 @@ bool cu_compile_patched(const CuRustcCall *call, const CuCrate *crate, int *exit
     job.root_path = cu_resolve_path(arena, call->arguments.items[job.root_index].data);
     if (!job.overlay.original.data || !job.root_path.data)
         return false;
-    job.patched_path = job.root_path;
-    if (crate->file)
-        job.patched_path =
-            cu_format(arena, "%.*s/%s", CU_SHOW(cu_folder_of(job.root_path)), crate->file);
+    unlink(cu_join(arena, call->output, CU_TEXT(".rejected")).data);
     return compile_with_hooks(&job, exit_code) || compile_with_message(&job, exit_code);
 }

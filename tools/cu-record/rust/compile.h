@@ -6,7 +6,8 @@
 
 typedef struct CuRustcCall {
     CuArena *arena;
-    CuTexts arguments; /* the user's own wrapper if any, then rustc and its arguments */
+    CuTexts arguments;    /* the user's own wrapper if any, then rustc and its arguments */
+    size_t first_in_file; /* the first of them that came as a line of `@FILE`, or 0 */
     CuText package;
     CuText version;
     CuText crate_name;

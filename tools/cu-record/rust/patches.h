@@ -8,10 +8,11 @@
 typedef enum CuHookFeature {
     CU_HOOK_TRACING = 1,
     CU_HOOK_THREADS = 2, /* a thread inherits its test, through std::thread::add_spawn_hook */
+    CU_HOOK_STATE = 4,
 } CuHookFeature;
 
 typedef struct CuPatch {
-    const char *anchor;      /* every occurrence is replaced */
+    const char *anchor;      /* every occurrence, in any of the files, is replaced */
     const char *replacement; /* `@` is the anchor, and `$` the path of our modules */
     unsigned needs;          /* CuHookFeature bits; with none, the patch must fit */
 } CuPatch;
@@ -22,7 +23,7 @@ typedef struct CuCrate {
     const char *name;
     unsigned from;       /* the first version, as CU_CRATE_VERSION makes it */
     unsigned below;      /* the first version that is left alone; 0 for none */
-    const char *file;    /* to patch, from the folder of the root file; NULL for that file */
+    const char *files;   /* to patch, as words, from the root file's folder; NULL for that file */
     const char *modules; /* the files of hooks/ that it gains, as words */
     const char *runtime; /* its name in a capture, if it runs transactions */
     const char *loss;    /* what follows when it cannot be patched, as a clause */

@@ -19,7 +19,7 @@
  * Cargo names every artifact by a hash that covers the compiler's version. With this word added to
  * that version, a recorded build lies beside the plain one, in any profile and with the same flags.
  */
-#define BUILD_MARK "cu-record-1"
+#define BUILD_MARK "cu-record-2"
 
 enum { NOT_STARTED = 127 };
 
@@ -57,6 +57,22 @@ static CuText value_of(const CuRustcCall *call, const char *flag, const char *pr
     return (CuText){0};
 }
 
+/* Cargo puts arguments in a file, one on each line, when the system has no room for them. */
+static void add_argument(CuRustcCall *call, const char *argument) {
+    CuText lines = {0};
+    if (argument[0] == '@')
+        lines = cu_read_bytes(call->arena, cu_text(argument + 1));
+    if (!lines.data)
+        *CU_APPEND(call->arena, call->arguments) = (CuText){argument, strlen(argument)};
+    else if (!call->first_in_file)
+        call->first_in_file = call->arguments.count;
+    while (lines.length) {
+        CuText line = cu_take_until(&lines, '\n');
+        cu_take_suffix(&line, "\r");
+        *CU_APPEND(call->arena, call->arguments) = cu_copy(call->arena, line);
+    }
+}
+
 static bool print_marked_version(const CuRustcCall *call, int *exit_code) {
     CuChild rustc;
     if (cu_spawn(&rustc, &call->arguments, (CuChildStreams){STDIN_FILENO, CU_PIPE, STDERR_FILENO}))
@@ -75,14 +91,22 @@ static bool print_marked_version(const CuRustcCall *call, int *exit_code) {
     return true;
 }
 
+/* What all libraries of a profile lie in: `deps`, or in cargo's new layout `build`. Else absent. */
+static CuText artifacts_folder(CuText out_dir) {
+    if (cu_ends(out_dir, "/out")) /* build/PACKAGE/HASH/out */
+        return cu_folder_of(cu_folder_of(cu_folder_of(out_dir)));
+    return cu_ends(out_dir, "/deps") ? out_dir : (CuText){0};
+}
+
 /*
  * Once for each folder of artifacts. Cargo repeats what a compiler wrote on every later run, except
  * for the diagnostics of a downloaded crate, so this is one of those.
  */
 static void explain_first_build(const CuRustcCall *call) {
-    if (!cu_ends(call->out_dir, "/deps") || !has_flag(call, "--cap-lints"))
+    CuText folder = artifacts_folder(call->out_dir);
+    if (!folder.data || !has_flag(call, "--cap-lints"))
         return;
-    CuText path = cu_join(call->arena, call->out_dir, CU_TEXT("/" BUILD_MARK));
+    CuText path = cu_join(call->arena, folder, CU_TEXT("/" BUILD_MARK));
     int first = open(path.data, O_WRONLY | O_CREAT | O_EXCL, 0666);
     if (first < 0)
         return;
@@ -154,7 +178,7 @@ bool cu_rust_wrap(int argc, char **argv, int *exit_code) {
 
     CuRustcCall call = {.arena = &arena};
     for (int i = 0; i < argc; i++)
-        *CU_APPEND(&arena, call.arguments) = (CuText){argv[i], strlen(argv[i])};
+        add_argument(&call, argv[i]);
     if (!cargo.builds_tests || !serve_test_build(&call, exit_code)) {
         execvp(argv[0], argv);
         fprintf(stderr, "error: cannot start %s: %s\n", argv[0], strerror(errno));

@@ -4,9 +4,10 @@
 //! reads those types is a macro.
 
 use super::spool::{self, quoted};
-use super::{encode, origin};
+use super::{encode, origin, state::State};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::{env, fmt::Debug, sync::OnceLock};
+use std::sync::{Once, OnceLock};
+use std::{env, fmt::Debug};
 
 super::start::before_main!(announce);
 
@@ -14,13 +15,26 @@ extern "C" fn announce() {
     spool::write(format!(r#"{{"loaded":{}}}"#, quoted(super::RUNTIME)));
 }
 
+const NO_TEST: &str = "(no test)";
+
 pub fn test_name() -> String {
     if let Some(origin) = origin::current() {
         return origin.test.name.clone();
     }
     let stem = || Some(env::current_exe().ok()?.file_stem()?.to_str()?.to_owned());
     let program = origin::test_program().map(|program| program.name.clone()).or_else(stem);
-    format!("{} > (no test)", program.unwrap_or_default())
+    format!("{} > {NO_TEST}", program.unwrap_or_default())
+}
+
+/// A recording in which no sample has a test is damaged. Only a name's highest attempt is kept, so
+/// one named sample, in any process, cancels the loss that the others report.
+fn report_naming(is_named: bool) {
+    const LOSS: &str = r#""kind":"lost","record":{"cuLost":"no test under cargo got a name"}"#;
+    static TOLD: [Once; 2] = [Once::new(), Once::new()];
+    TOLD[usize::from(is_named)].call_once(|| {
+        let rest = if is_named { r#""attempt":1"# } else { LOSS };
+        spool::write(format!(r#"{{"test":"(no names under cargo)",{rest}}}"#));
+    });
 }
 
 /// Which of nextest's tries this process is. Older versions use the second name.
@@ -42,6 +56,7 @@ pub struct Call {
     pub wire: Vec<u8>,
     /// Equal for a simulation and the transaction that is then sent.
     pub id: Option<u64>,
+    pub state: Option<State>,
     /// As JSON, where the runtime reports them.
     pub inner_instructions: Option<String>,
     /// The name of its folder of register traces.
@@ -62,8 +77,7 @@ macro_rules! begin {
 }
 pub(crate) use begin;
 
-pub const COMPUTE_BUDGET: &[u8] = b"\x03\x06\x46\x6f\xe5\x21\x17\x32\xff\xec\xad\xba\x72\xc3\
-    \x9b\xe7\xbc\x8c\xe5\xbb\xc5\xf7\x12\x6b\x2c\x43\x9b\x3a\x40\0\0\0";
+const COMPUTE_BUDGET: &[u8] = &encode::address("ComputeBudget111111111111111111111111111111");
 
 /// Leaves out the blockhash and the budget, which people set between simulating and sending.
 pub fn identify<'a>(
@@ -87,7 +101,7 @@ fn member(key: &str, json: Option<String>) -> String {
 
 impl Call {
     pub fn new(kind: Kind, test: String, wire: Vec<u8>) -> Self {
-        Self { test, kind, wire, id: None, inner_instructions: None, traces: None }
+        Self { test, kind, wire, id: None, state: None, inner_instructions: None, traces: None }
     }
 
     pub fn finish(&self, error: Option<&impl Debug>, logs: &[String], units: u64) {
@@ -114,10 +128,13 @@ impl Call {
     }
 
     fn write(&self, kind: &str, members: &str) {
+        report_naming(!self.test.ends_with(NO_TEST));
         let (test, runtime) = (quoted(&self.test), quoted(super::RUNTIME));
         let id = member("id", self.id.map(|id| quoted(&id.to_string())));
         let head = format!(r#""test":{test},"attempt":{},"runtime":{runtime}{id}"#, attempt());
         let transaction = format!(r#""transaction":["{}","base64"]"#, encode::base64(&self.wire));
-        spool::write(format!(r#"{{{head},"kind":"{kind}","record":{{{transaction},{members}}}}}"#));
+        let state = member("state", self.state.as_ref().map(|it| format!("{{{}}}", it.members)));
+        let record = format!(r#""record":{{{transaction},{members}}}"#);
+        spool::write(format!(r#"{{{head},"kind":"{kind}"{state},{record}}}"#));
     }
 }

@@ -6,23 +6,47 @@ pub fn list(items: impl Iterator<Item = String>) -> String {
     format!("[{}]", items.collect::<Vec<_>>().join(","))
 }
 
+/// Whole programs pass through here and tests are not optimised, so the loop calls no function.
 pub fn base64(bytes: &[u8]) -> String {
     const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let mut text = String::with_capacity(bytes.len() * 4 / 3 + 3);
-    for chunk in bytes.chunks(3) {
-        let mut word = [0; 4];
-        word[1..=chunk.len()].copy_from_slice(chunk);
-        let bits = u32::from_be_bytes(word) as usize;
-        for place in 0..4 {
-            let digit = DIGITS[(bits >> (18 - 6 * place)) & 63];
-            text.push(if place <= chunk.len() { digit.into() } else { '=' });
-        }
+    let mut text = vec![b'='; bytes.len().div_ceil(3) * 4];
+    let (mut from, mut to) = (bytes, &mut text[..]);
+    while let ([a, b, c, unread @ ..], [w, x, y, z, unwritten @ ..]) = (from, to) {
+        let bits = (*a as usize) << 16 | (*b as usize) << 8 | *c as usize;
+        (*w, *x) = (DIGITS[bits >> 18], DIGITS[bits >> 12 & 63]);
+        (*y, *z) = (DIGITS[bits >> 6 & 63], DIGITS[bits & 63]);
+        (from, to) = (unread, unwritten);
     }
-    text
+    if !from.is_empty() {
+        let last = base64(&[from, &[0; 2]].concat()[..3]);
+        text[bytes.len() / 3 * 4..][..=from.len()].copy_from_slice(&last.as_bytes()[..=from.len()]);
+    }
+    String::from_utf8(text).unwrap_or_default()
+}
+
+const BASE58: &[u8] = b"123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
+
+pub type Address = [u8; 32];
+
+/// For constants.
+pub const fn address(base58: &str) -> Address {
+    let (mut address, mut text) = ([0; 32], base58.as_bytes());
+    while let [digit, rest @ ..] = text {
+        let (mut carry, mut place) = (0, address.len());
+        while BASE58[carry] != *digit {
+            carry += 1;
+        }
+        while place > 0 {
+            place -= 1;
+            carry += 58 * address[place] as usize;
+            (address[place], carry) = (carry as u8, carry >> 8);
+        }
+        text = rest;
+    }
+    address
 }
 
 pub fn base58(bytes: &[u8]) -> String {
-    const DIGITS: &[u8] = b"123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
     // The work is quadratic and tests are not optimised, so take four bytes and five digits a step.
     const LIMB: u64 = 58u64.pow(5);
     let mut limbs: Vec<u64> = Vec::new();
@@ -40,7 +64,7 @@ pub fn base58(bytes: &[u8]) -> String {
     let digits_of = |limb: u64| (0..5).rev().map(move |place| limb / 58u64.pow(place) % 58);
     let digits = limbs.into_iter().rev().flat_map(digits_of).skip_while(|&digit| digit == 0);
     let zeros = bytes.iter().take_while(|&&byte| byte == 0).map(|_| 0);
-    zeros.chain(digits).map(|digit| char::from(DIGITS[digit as usize])).collect()
+    zeros.chain(digits).map(|digit| char::from(BASE58[digit as usize])).collect()
 }
 
 /// Appends Solana's compact-u16.

@@ -53,3 +53,32 @@ macro_rules! finish {
     }};
 }
 pub(crate) use finish;
+
+macro_rules! take_state {
+    ($call:ident, $svm:expr, $transaction:expr) => {{
+        use $crate::cu_record::{litesvm, state};
+        let read = |key: [u8; 32]| Some(state::account!($svm.accounts.get_account(&key.into())?));
+        if !litesvm::is_airdrop() {
+            $call.state = Some(state::before!($transaction.message, $svm.compute_budget, read));
+        }
+    }};
+}
+pub(crate) use take_state;
+
+/// `$written` are the accounts that LiteSVM is about to store, or that a simulation would have.
+macro_rules! finish_state {
+    ($call:ident, $svm:expr, $result:expr, $written:expr, $returned:expr) => {
+        if let Some(state) = &mut $call.state {
+            state.set_return_data(&$returned.data);
+            if $result.is_ok() {
+                state.set_after(|key| {
+                    let written = $written.iter().find(|it| it.0.to_bytes() == key);
+                    let written = written.map(|it| it.1.clone());
+                    let account = written.or_else(|| $svm.accounts.get_account(&key.into()))?;
+                    Some($crate::cu_record::state::account!(account))
+                });
+            }
+        }
+    };
+}
+pub(crate) use finish_state;

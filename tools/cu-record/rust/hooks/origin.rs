@@ -5,16 +5,15 @@
 extern crate std;
 
 use std::collections::BTreeMap;
-use std::string::String;
 use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::{cell::OnceCell, env, format, fs, thread_local};
+use std::{cell::OnceCell, env, ffi::OsString, format, fs, string::String, thread_local, vec::Vec};
 
 /// What the wrapper wrote beside a test program. No other program has such a file.
 pub struct TestProgram {
     pub name: String,
     /// False under `harness = false`, where all that `main` does is one test.
-    has_libtest: bool,
+    pub has_libtest: bool,
 }
 
 pub fn test_program() -> Option<&'static TestProgram> {
@@ -26,6 +25,14 @@ pub fn test_program() -> Option<&'static TestProgram> {
         Some(TestProgram { name: name.into(), has_libtest: harness == "libtest" })
     };
     PROGRAM.get_or_init(read).as_ref()
+}
+
+/// The tests of this program that libtest would choose, given these arguments.
+pub fn list_tests(arguments: &[OsString]) -> Option<Vec<String>> {
+    let mut libtest = std::process::Command::new(env::current_exe().ok()?);
+    let listed = libtest.arg("--list").args(arguments).env_remove("CU_RECORD_DIR").output().ok()?;
+    let lines = String::from_utf8(listed.stdout).ok()?;
+    Some(lines.lines().filter_map(|line| Some(line.strip_suffix(": test")?.into())).collect())
 }
 
 /// SplitMix64's output function. The standard library's hashers may change between releases.
@@ -130,23 +137,15 @@ mod threads {
 /// Before Rust 1.85 there is only the thread's name, which a test may give its own threads too.
 #[cfg(not(cu_spawn_hook))]
 mod threads {
-    use super::{env, std, test_program, OnceLock, Origin, String};
-
-    /// libtest prints a line of the form `NAME: test` for each.
-    fn list_tests() -> Option<String> {
-        let mut libtest = std::process::Command::new(env::current_exe().ok()?);
-        let listed = libtest.arg("--list").env_remove("CU_RECORD_DIR").output().ok()?;
-        String::from_utf8(listed.stdout).ok()
-    }
+    use super::{list_tests, std, test_program, OnceLock, Origin, String, Vec};
 
     pub fn guess() -> Option<Origin> {
-        static TESTS: OnceLock<Option<String>> = OnceLock::new();
+        static TESTS: OnceLock<Option<Vec<String>>> = OnceLock::new();
         let has_libtest = test_program()?.has_libtest;
         let thread = std::thread::current();
         let name = thread.name()?;
         let is_test = if has_libtest {
-            let mut lines = TESTS.get_or_init(list_tests).as_ref()?.lines();
-            lines.any(|line| line.strip_suffix(": test") == Some(name))
+            TESTS.get_or_init(|| list_tests(&[])).as_ref()?.iter().any(|test| test == name)
         } else {
             name == "main"
         };

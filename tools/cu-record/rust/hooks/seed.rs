@@ -2,8 +2,7 @@
 extern crate std;
 
 use super::origin::{self, hash, mix, Origin};
-use std::mem::MaybeUninit;
-use std::sync::{atomic::Ordering, OnceLock};
+use std::{mem::MaybeUninit, sync::OnceLock};
 
 /// The seed and the test of this thread. None means that its bytes stay random.
 pub fn current() -> Option<(u64, Origin)> {
@@ -34,13 +33,4 @@ pub fn secret_key() -> Option<[u8; 32]> {
     let mut key = [0; 32];
     fill("keypair", &mut key)?;
     Some(key)
-}
-
-/// A count, so that addresses rise within a test, and then bytes that differ between tests.
-pub fn unique_address() -> Option<[u8; 32]> {
-    let mut address = [0; 32];
-    fill("address", &mut address)?;
-    let count = origin::current()?.test.unique_addresses.fetch_add(1, Ordering::Relaxed) + 1;
-    address[..4].copy_from_slice(&count.to_be_bytes());
-    Some(address)
 }
