@@ -5,10 +5,12 @@ import os
 import shutil
 from pathlib import Path
 
-from harness import FIXTURES, read, sh, transactions
+from harness import FIXTURES, read, sh, transactions, write
 
 SUITES = FIXTURES / "suites"
 NEWER_NODE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "cu-tools/node-tools"
+# `make test-newest` names a folder with the newest packages.
+PACKAGES = Path(os.environ.get("CU_NODE_PACKAGES", SUITES / "node")) / "node_modules"
 PROGRAM = "5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf"
 FILES = "deposits.test.cjs withdrawals.test.cjs"
 BIN = "node_modules/.bin"
@@ -22,6 +24,27 @@ RUNNERS = {
     "ava": f"env RUNNER=ava {BIN}/ava --timeout 60s '*.test.*'",
     "ava processes": f"env RUNNER=ava {BIN}/ava --timeout 60s --no-worker-threads '*.test.*'",
 }
+LITTLE, MORE, REFUSAL = 584, 1144, 312  # what the runtimes charge for demo.c: 20 rounds, 100 rounds, and case 10
+PRELUDE = """
+const { PROGRAM, open } = require("./runtimes.cjs");
+const work = async (rounds, ledger) => (ledger ?? await open()).send([[PROGRAM, [], Buffer.from([5, rounds])]]);
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+"""
+# One suite's words in each runner's dialect.
+DIALECTS = {
+    "node:test": 'const { describe, it, before, beforeEach, afterEach, after } = require("node:test");',
+    "mocha": "",
+    "jest": "const before = beforeAll, after = afterAll;",
+    "vitest": "const before = beforeAll, after = afterAll;",
+}
+
+
+def cost(rounds):
+    return LITTLE + 7 * (rounds - 20)
+
+
+def write_test(runner, body, name="a.test.cjs"):
+    write(name, PRELUDE + DIALECTS.get(runner.split()[0], "") + body)
 
 
 def lay_suite(packages="node", tests=True):
@@ -29,7 +52,7 @@ def lay_suite(packages="node", tests=True):
         if tests or ".test." not in path.name:
             shutil.copy(path, ".")
     shutil.copy(SUITES / "node/package.json", ".")
-    Path("node_modules").symlink_to(SUITES / packages / "node_modules")
+    Path("node_modules").symlink_to(PACKAGES if packages == "node" else SUITES / packages / "node_modules")
 
 
 def run(command, code=0, **env):

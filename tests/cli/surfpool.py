@@ -57,11 +57,13 @@ class Node:
         self.url, self.websocket, self.payer = about["url"], about["websocket"], about["payer"]
         assert self.url.startswith("http://127.0.0.1:")
 
-    def call(self, method, *params):
-        body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode()
-        request = urllib.request.Request(self.url, body, {"Content-Type": "application/json"})
+    def ask(self, body):
+        request = urllib.request.Request(self.url, json.dumps(body).encode(), {"Content-Type": "application/json"})
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60) as reply:
-            answer = json.load(reply)
+            return json.load(reply)
+
+    def call(self, method, *params):
+        answer = self.ask({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
         assert "result" in answer, answer
         return answer["result"]
 

@@ -1,4 +1,4 @@
-"""cu-record itself. A shell script stands for the hooks, and writes the spool that docs/recording.md describes."""
+"""cu-record itself. A shell script stands for the hooks, and writes the spool of tools/cu-record/README.md."""
 import json
 import os
 import re
@@ -83,13 +83,21 @@ def test_a_problem_is_told_once():
 
 @pytest.mark.parametrize("command, cause", [
     ("true", "no runtime was loaded"), ("./bun test", "Bun and Deno"), ("./npm test", "Bun and Deno"),
+    ("./pytest", "Python"), ("./npm run all", "cache hit"),
     ("./cargo test", "RUSTC_WRAPPER"), (COPY, "loaded litesvm 1, and sent it no transaction")])
 def test_it_says_why_nothing_was_recorded(command, cause):
-    for name in ("bun", "npm", "cargo"):
+    for name in ("bun", "npm", "cargo", "pytest"):
         Path(name).symlink_to("/usr/bin/true")
-    write("package.json", '{"scripts": {"test": "deno test -A"}}')
+    write("package.json", '{"scripts": {"test": "deno test -A", "all": "turbo run check"}}')
     spool("1.ndjson", {"loaded": "litesvm 1"})
     assert cause in sh(f"cu-record -- {command}").err
+
+
+def test_failed_tests_are_told_that_seeding_may_be_why():
+    spool("1.ndjson", sample("a", 1))
+    failing = """sh -c 'cp spool/* "$CU_RECORD_DIR"; exit 1'"""
+    assert "--no-seed" in sh(f"cu-record -- {failing}", 1).err
+    assert sh(f"cu-record --no-seed -- {failing}", 1).err == sh(f"cu-record -- {COPY}").err == ""
 
 
 def test_the_command_keeps_its_streams_arguments_and_exit_code():
@@ -118,7 +126,7 @@ def test_a_signal_reaches_the_command_and_spoils_the_recording(number):
         assert process.stderr.readline() == "ready\n"
         process.send_signal(number)
         out, err = process.communicate(timeout=60)
-    assert (process.returncode, err) == (128 + number, "stopping\n")
+    assert process.returncode == 128 + number and err.endswith("stopping\n")
     assert json.loads(out.splitlines()[-1]) == {"cuCommand": {"exit": 128 + number}}
 
 

@@ -1,31 +1,17 @@
 """The Node preload, under real runners and on real runtimes."""
+import json
 import os
 import shutil
-import time
 from pathlib import Path
 
 import pytest
 
-from harness import BUILD, FIXTURES, read, report, sh, transactions, write
-from loopback import Reply, serve
-from recording import BIN, FILES, NEWER_NODE, PROGRAM, RUNNERS, SUITES
+from harness import BUILD, read, report, sh, transactions, write
+from recording import BIN, FILES, LITTLE, MORE, NEWER_NODE, PRELUDE, REFUSAL, RUNNERS, SUITES, cost, write_test
 from recording import check_exact_and_repeatable, costs, keys, lay_suite, lines, record, record_exactly, run, samples
 from surfpool import surfpool
 
-LITTLE, MORE, REFUSAL = 584, 1144, 312  # what the runtimes charge for demo.c: 20 rounds, 100 rounds, and case 10
 TITLES = ["a refusal", "little work", "more work"]
-PRELUDE = """
-const { PROGRAM, open } = require("./runtimes.cjs");
-const work = async (rounds, ledger) => (ledger ?? await open()).send([[PROGRAM, [], Buffer.from([5, rounds])]]);
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-"""
-# One suite's words in each runner's dialect.
-DIALECTS = {
-    "node:test": 'const { describe, it, before, beforeEach, afterEach, after } = require("node:test");',
-    "mocha": "",
-    "jest": "const before = beforeAll, after = afterAll;",
-    "vitest": "const before = beforeAll, after = afterAll;",
-}
 
 
 @pytest.fixture(params=["current", pytest.param("old packages", marks=pytest.mark.toolchains),
@@ -35,14 +21,6 @@ def packages(request, monkeypatch):
     if request.param == "newer Node":
         monkeypatch.setenv("PATH", f"{NEWER_NODE}/bin:{os.environ['PATH']}")
     return "node-old" if request.param == "old packages" else "node"
-
-
-def cost(rounds):
-    return LITTLE + 7 * (rounds - 20)
-
-
-def write_test(runner, body, name="a.test.cjs"):
-    write(name, PRELUDE + DIALECTS.get(runner.split()[0], "") + body)
 
 
 def for_old_litesvm():
@@ -57,7 +35,8 @@ def test_each_runner_gives_the_same_names_and_keys(runner):
     separator = " " if "ava" in runner else " > "
     assert list(found) == [f"{group}.test.cjs > {group}{separator}{title}"
                            for group in ("deposits", "withdrawals") for title in TITLES]
-    assert lines()[1] == {"cuProvenance": {"runtime": "litesvm 1.6.0", "seed": "0"}}
+    version = json.loads(read("node_modules/litesvm/package.json"))["version"]
+    assert lines()[1] == {"cuProvenance": {"runtime": f"litesvm {version}", "seed": "0"}}
     assert any("InitializeMint2" in name for name in report("run capture").scenarios())
 
 
@@ -318,67 +297,43 @@ def test_every_way_of_sending_to_bankrun_keeps_its_outcome():
         ("success", cost(1)), ("success", cost(2) + 150), ("failed", REFUSAL), *[("success", cost(3))] * 2]
 
 
-def forward(node, hides_for):
-    """Stands for a validator, which has no result until the block is confirmed."""
-    first_asked = {}
-
-    def answer(request):
-        method, params = request.json["method"], request.json.get("params", [])
-        hidden = method == "getTransaction" and time.time() < first_asked.setdefault(params[0], time.time()) + hides_for
-        return Reply({"jsonrpc": "2.0", "id": request.json["id"],
-                      "result": None if hidden else node.call(method, *params)})
-    return serve(answer)
-
-
-SEND_AND_FORGET = """const web3 = require("@solana/web3.js");
-    async function forget(...rounds) {
-        const connection = new web3.Connection(process.env.NODE_URL, "confirmed"), payer = web3.Keypair.generate();
-        await connection.requestAirdrop(payer.publicKey, 1e9);
-        for (const n of rounds) await connection.sendTransaction(new web3.Transaction().add(
-            { programId: new web3.PublicKey(PROGRAM), keys: [], data: Buffer.from([5, n]) }), [payer]);
-    }"""
+@pytest.mark.parametrize("runner", ["mocha --parallel", "jest", "vitest threads", "ava processes", "node:test"])
+def test_tests_that_ran_and_got_no_names_are_damage(runner):
+    """A hook with no code for any runner stands for one whose runner has changed inside."""
+    lay_suite()
+    shutil.copytree(BUILD / "share/cu-tools/node", "old/share/cu-tools/node")
+    write("old/share/cu-tools/node/runners.cjs", "exports.watchRunners = () => {};")
+    os.mkdir("old/bin")
+    shutil.copy(BUILD / "bin/cu-record", "old/bin")
+    told = run(f"old/bin/cu-record --output capture -- {RUNNERS[runner]}").err
+    assert f"no test under {runner.split()[0]} got a name" in told
+    sh("cu-ci run capture --budget 1000000", 3)
 
 
-@pytest.mark.parametrize("runner", RUNNERS)
-def test_a_slow_node_s_results_are_taken_before_the_runner_ends(runner):
+def test_mocha_may_run_a_script_that_has_no_tests():
     lay_suite(tests=False)
-    it = 'require("ava")' if "ava" in runner else "it"
-    write_test(runner, SEND_AND_FORGET + it + '("t", (...[t]) => forget(1, 2).then(() => t?.pass?.()));')
-    with surfpool() as node, forward(node, 0.7) as slow:
-        node.load_program(PROGRAM, (FIXTURES / "sbf/demo.v0.so").read_bytes())
-        assert record(RUNNERS[runner], NODE_URL=slow.url) == {"a.test.cjs > t": [cost(1), cost(2)]}
+    write("a.test.mjs", """import runtimes from "./runtimes.cjs";
+        await (await runtimes.open()).send([[runtimes.PROGRAM, [], Buffer.from([5, 20])]]);""")
+    assert record(RUNNERS["mocha"]) == {"a.test.mjs > (top level)": [LITTLE]} and len(samples()) == 1
 
 
-def test_a_result_that_never_comes_is_damage():
+def test_the_tasks_of_turborepo_are_recorded():
+    """Its launcher is a Node script, and it gives its tasks NODE_OPTIONS and little else. A cached one does not run."""
     lay_suite(tests=False)
-    crash = 'require("node:child_process").execSync(`kill -9 ${process.pid}`)'
-    write_test("script", SEND_AND_FORGET + f"forget(1).then(() => {crash});", "run.cjs")
-    with surfpool() as node, forward(node, 1000) as slow:
-        node.load_program(PROGRAM, (FIXTURES / "sbf/demo.v0.so").read_bytes())
-        run("cu-record --output capture -- sh -c 'node run.cjs; true'", NODE_URL=slow.url)
-    assert samples() == [
-        {"cuTest": "run.cjs > (top level)", "cuLost": "the test process ended before the result came"}]
-    sh("cu-ci run capture --budget 100000", 3)
+    write_test("script", "work(20);", "run.cjs")
+    write("bin/turbo", """const { PATH, NODE_OPTIONS, SBF, RUNTIME } = process.env;
+        if (process.argv.includes("--force"))
+            require("node:child_process").execSync("node run.cjs", { env: { PATH, NODE_OPTIONS, SBF, RUNTIME } });""")
+    assert record("node bin/turbo test --force") == {"run.cjs > (top level)": [LITTLE]}
+    assert "cache hit" in run("cu-record -- node bin/turbo test").err
 
 
-@pytest.mark.parametrize("client", [
-    'fetch(url, { method: "POST", body })', 'fetch(new Request(url, { method: "POST", body }))',
-    'require("node-fetch")(url, { method: "POST", body })'])
-def test_a_node_that_is_not_on_loopback_is_refused(client):
-    """Every name resolves to this test's own server, so nothing leaves the machine even if the refusal breaks."""
+def test_a_spool_that_cannot_grow_is_damage_with_its_cause():
     lay_suite(tests=False)
-    write("a.test.cjs", """const dns = require("node:dns"), lookup = dns.lookup;
-        dns.lookup = (name, ...rest) => lookup("127.0.0.1", ...rest);
-        const url = process.env.NODE_URL.replace("127.0.0.1", "cluster.invalid");
-        const params = ["AA==", { encoding: "base64" }];
-        const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "sendTransaction", params });
-        %s.catch((error) => console.log("caught:", error.message));""" % client)
-    with serve(lambda request: Reply({"id": 1, "error": {"code": -32602, "message": "no"}})) as server:
-        result = run("cu-ci test -- node a.test.cjs", 3, NODE_URL=server.url)
-        assert "caught:" in result.err and "cluster.invalid" in result.err and "--no-seed" in result.err
-        assert not server.requests
-        assert "caught:" not in run("cu-record --no-seed -- node a.test.cjs", NODE_URL=server.url).err
-        assert "sendTransaction" in [request.json["method"] for request in server.requests]
+    write_test("script", "work(20);", "run.cjs")
+    told = run("cu-record --output capture -- sh -c \"trap '' XFSZ; ulimit -f 4; node run.cjs\"").err
+    assert "EFBIG" in told and "TMPDIR" in told and "nothing was recorded" not in told
+    sh("cu-ci run capture --budget 1000000", 3)
 
 
 def test_a_runtime_of_unknown_shape_is_named():

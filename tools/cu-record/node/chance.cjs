@@ -24,7 +24,7 @@ function findDrawer() {
     let through = "";
     for (const site of findCallers(STACK_DEPTH)) {
         const file = site.getFileName();
-        if (!file) continue; // A builtin, such as Array.from.
+        if (!file || file === "node:internal/util") continue; // A builtin such as Array.from, or promisify.
         const name = PACKAGE.exec(file)?.[1];
         if (file.startsWith("node:") || site.isAsync()) return undefined;
         if (!name) return through;

@@ -37,7 +37,9 @@ function tell(attempt) {
 
 /** For each transaction, which may have come before the first test. */
 function noteUnnamed() {
-    tell(0);
+    // A script may load node:test and run no test.
+    const isOnlyLoaded = () => findRunner() === "node:test" && !hasNodeTestRun && !process.env.NODE_TEST_CONTEXT;
+    if (told < 0 && !isOnlyLoaded()) tell(0);
 }
 
 function noteNamed() {

@@ -170,7 +170,7 @@ function scopeOnConnection(connection) {
  * @returns {import("./spool.cjs").Sample}
  */
 function sampleOf(wire, scope = currentScope()) {
-    if (PARENT_TEST === undefined) noteUnnamed();
+    noteUnnamed();
     const test = scope?.name ?? PARENT_TEST ?? scriptScope().name;
     return { test, attempt: scope?.test.attempt ?? 0, wire: Buffer.from(wire) };
 }
