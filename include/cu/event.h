@@ -35,6 +35,7 @@ typedef struct CuLineEvent {
 typedef struct CuCall {
     CuText program_id;
     CuText data;        /* the first 32 bytes, in hex */
+    CuText whole_data;  /* its bytes, for a stage in cu-parse's own process; not in a record */
     CuText parsed_type; /* the name that jsonParsed gives in place of the data */
     bool inner;         /* it is a CPI of the last top-level call before it */
     CuCount data_bytes; /* the size of the whole data */

@@ -190,6 +190,7 @@ typedef struct CuTransaction {
 typedef struct CuCoverage {
     CuText label;
     CuText program_id;
+    CuText ran_as;         /* a program with no IDL that ran one of its instructions */
     uint64_t instructions; /* how many the IDL has */
     CuTexts uncovered;     /* those that no transaction ran */
     CuText idl;            /* the path that --idl gave */

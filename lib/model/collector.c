@@ -37,6 +37,8 @@ static void add_coverage(CuArena *arena, CuReport *report, const CuCoverage *cov
                 if (cu_texts_contain(&coverage->uncovered, *name))
                     known->uncovered.items[kept++] = *name;
             known->uncovered.count = kept;
+            if (!known->ran_as.length)
+                known->ran_as = cu_copy(arena, coverage->ran_as);
             return;
         }
     CuCoverage copy = *coverage;

@@ -162,6 +162,8 @@ const CuShape cu_transaction_shape =
 static const CuField coverage_fields[] = {
     CU_FIELD(CuCoverage, label, CU_REQUIRED, "The IDL's program."),
     CU_FIELD(CuCoverage, program_id, CU_OPTIONAL, "Its address."),
+    CU_FIELD(CuCoverage, ran_as, CU_OPTIONAL,
+             "A program with no IDL that ran one of its instructions, and may be the same one."),
     CU_FIELD(CuCoverage, instructions, CU_ALWAYS, "How many instructions the IDL has."),
     CU_FIELD(CuCoverage, uncovered, CU_ALWAYS, "Those that no transaction ran."),
     CU_FIELD(CuCoverage, idl, CU_OPTIONAL, "The IDL's path, when --idl gave it."),

@@ -86,6 +86,7 @@ static void add_call(CuArena *arena, CuBuffer *scratch, const CuMessage *message
     }
     if (!inner && !message->has_config && cu_is(call.program_id, CU_COMPUTE_BUDGET_PROGRAM))
         read_budget(data, facts);
+    call.whole_data = listed->form == CU_DATA_IN_NUMBERS ? cu_copy(arena, data) : data;
     if (data.length)
         call.data = encoded(arena, scratch, cu_put_hex,
                             (CuText){data.data, cu_min(data.length, CU_KEPT_DATA_BYTES)});

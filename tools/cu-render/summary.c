@@ -275,7 +275,14 @@ CuTexts cu_list_background(CuArena *arena, const CuReport *report) {
     if (program_changed)
         *CU_APPEND(arena, lines) = CU_TEXT("The program binary has changed since the baseline.");
     CU_EACH (const CuCoverage, coverage, report->coverage)
-        if (coverage->uncovered.count)
+        if (coverage->ran_as.length && coverage->uncovered.count == coverage->instructions)
+            cu_add_remark(arena, &lines,
+                          "The IDL of %.*s fits no address that ran, but %.*s runs its "
+                          "instructions. If that is the same program, give it the label %.*s under "
+                          "`program_labels` in the config.",
+                          CU_SHOW(coverage->label), CU_SHOW(coverage->ran_as),
+                          CU_SHOW(coverage->label));
+        else if (coverage->uncovered.count)
             cu_add_remark(
                 arena, &lines, "No sample covers %zu of the %" PRIu64 " instructions of %.*s: %s.",
                 coverage->uncovered.count, coverage->instructions, CU_SHOW(coverage->label),

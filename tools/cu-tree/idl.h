@@ -38,6 +38,7 @@ typedef struct CuIdl {
     CuText flag; /* its path, when --idl gave it */
     CuText label;
     CuText program_id; /* an old IDL has none until its program is deployed */
+    CuText ran_as;     /* as in CuCoverage */
     bool anchor;       /* the program has Anchor's own errors and event calls */
     CuIdlItems instructions;
     CuIdlItems events;

@@ -172,13 +172,23 @@ void cu_apply_idl(CuArena *arena, const CuIdlIndex *index, CuFrame *frame, CuCou
     name_error(arena, index, frame);
 }
 
+/* Only Anchor's discriminators are long enough not to fit by chance. */
+bool cu_resembles_idl(CuArena *arena, const CuIdlIndex *index, const CuFrame *frame) {
+    if (frame->instruction.length)
+        return find_by_name(arena, index, frame->instruction) != NULL;
+    return index->idl->anchor && find_by_data(&index->instructions, frame->data, (CuCount){0});
+}
+
 CuCoverage cu_idl_coverage(CuArena *arena, const CuIdl *idl) {
     CuCoverage coverage = {.label = idl->label,
                            .program_id = idl->program_id,
+                           .ran_as = idl->ran_as,
                            .instructions = idl->instructions.count,
                            .idl = idl->flag};
     CU_EACH (const CuIdlItem, instruction, idl->instructions)
         if (!instruction->covered)
             *CU_APPEND(arena, coverage.uncovered) = instruction->name;
+    if (coverage.uncovered.count < coverage.instructions)
+        coverage.ran_as = (CuText){0};
     return coverage;
 }

@@ -33,6 +33,10 @@ void cu_idl_index_free(CuIdlIndex *index);
 void cu_apply_idl(CuArena *arena, const CuIdlIndex *index, CuFrame *frame, CuCount data_bytes,
                   CuText fallback);
 
+/* Whether a frame of some other program has the name, or the hashed data, of one of its
+ * instructions. */
+bool cu_resembles_idl(CuArena *arena, const CuIdlIndex *index, const CuFrame *frame);
+
 CuCoverage cu_idl_coverage(CuArena *arena, const CuIdl *idl);
 
 /* In lower case and without `_` and `-`, so that `take_offer` and `TakeOffer` are one name. */

@@ -123,6 +123,16 @@ static const CuIdlIndex *idl_of(const Walk *walk, const CuFrame *frame) {
                  : cu_map_get(&namer->index_by_label, cu_plain_name(walk->arena, frame->label));
 }
 
+static void note_resemblance(const Walk *walk, const CuFrame *frame) {
+    CuNamer *namer = walk->namer;
+    for (size_t i = 0; i < namer->indexes.count; i++) {
+        const CuIdlIndex *index = namer->indexes.items[i];
+        if (!index->idl->ran_as.length && !cu_known_program(frame->program_id) &&
+            cu_resembles_idl(walk->arena, index, frame))
+            index->idl->ran_as = cu_copy(&namer->arena, frame->program_id);
+    }
+}
+
 static void name_frame(Walk *walk, CuFrame *frame) {
     const CuNamer *namer = walk->namer;
     const CuText *label =
@@ -141,10 +151,12 @@ static void name_frame(Walk *walk, CuFrame *frame) {
     if (frame->status == CU_OUTCOME_FAILED)
         cu_read_anchor_error(walk->arena, frame);
     const CuIdlIndex *index = idl_of(walk, frame);
-    if (index)
+    if (index) {
         cu_apply_idl(walk->arena, index, frame, call ? call->data_bytes : (CuCount){0}, usual);
-    else if (usual.length)
-        frame->instruction = usual;
+    } else {
+        note_resemblance(walk, frame);
+        frame->instruction = cu_or(usual, frame->instruction);
+    }
     CU_EACH (CuFrame, child, frame->children)
         name_frame(walk, child);
 }
