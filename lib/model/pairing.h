@@ -26,6 +26,7 @@ typedef struct CuCostPair {
     int64_t change; /* what the limits hold: the difference, less what the keys made of it */
     uint64_t slack; /* how far luck that is not known may have moved that, either way */
     bool needs_luck;
+    bool without_luck; /* each side's was taken out of `change` */
     bool guessed; /* of several ways to pair these samples, it is the one with the least rise */
 } CuCostPair;
 

@@ -200,7 +200,7 @@ def test_the_filter_saves_the_same_file():
 
 @pytest.mark.parametrize("damage, part", [
     (lambda text: text[:90], "baseline.json:"), (lambda text: text.replace("16000,1", "16000,2"), "histogram"),
-    (lambda text: text.replace('"version": 3', '"version": 4'), "upgrade"), (lambda text: '{"summary": {}}', "records"),
+    (lambda text: text.replace('"version": 4', '"version": 5'), "upgrade"), (lambda text: '{"summary": {}}', "records"),
     (lambda text: text.replace("\n", "\n<<<<<<< HEAD\n", 1), "merge conflict")])
 def test_a_broken_baseline_is_refused_and_kept(damage, part):
     project()

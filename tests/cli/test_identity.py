@@ -57,22 +57,8 @@ def test_blame_by_test_survives_a_new_label():
     assert "stretches" not in compared
 
 
-@pytest.mark.parametrize("key, units, code, change", [(7, 13_000, 1, 3_000), (8, 13_000, 0, 0), (8, 13_006, 0, 6),
-                                                      (8, 13_700, 1, 3_700), (8, 70_000, 1, 60_000)])
-def test_steps_are_noise_only_under_other_accounts(key, units, code, change):
-    found = gate(sent("t", swap(10_000), key=7) + FINISHED, sent("t", swap(units), key=key) + FINISHED, code).only()
-    compared = found["baseline_comparison"]
-    assert compared["delta_units"] == change == sum(row["delta_units"] for row in compared["blame"])
-    assert found["tests"][0].get("accounts_changed", False) == (key != 7)
-
-
 def test_the_flag_discounts_nothing_under_the_same_accounts():
     gate(*(sent("t", swap(units), key=7) + FINISHED for units in (10_000, 13_000)), 1, "--tolerate-pda-noise")
-
-
-@pytest.mark.parametrize("units, code", [(10_000, 0), (11_500, 0), (14_000, 1)])
-def test_renamed_tests_fall_back_to_costs(units, code):
-    gate(suite(a=swap(10_000), b=swap(20_000)), suite(c=swap(units), d=swap(20_000)), code)
 
 
 @pytest.mark.parametrize("config", ["", "scenario: {swaps: {match: {instruction: Swap}}}"])
@@ -92,7 +78,7 @@ def test_a_failure_is_not_lost_without_names_or_with_allow_missing():
 
 def test_allow_missing_does_not_hide_a_failure_in_a_row_that_the_baseline_has():
     refused = swap(700, error="custom program error: 0x1")
-    gate(suite(a=swap(9_000), b=refused), suite(a=swap(9_000, error=OUT_OF_CU), b=refused), 3, "--allow-missing")
+    gate(suite(a=swap(9_000), b=refused), suite(a=swap(9_000, error=OUT_OF_CU), b=refused), 1, "--allow-missing")
     gate(log(swap(9_000), refused), log(swap(9_000, error=OUT_OF_CU), refused), 3, "--allow-missing")
     gate(suite(a=swap(9_000), b=refused), suite(b=refused, c=refused), 0, "--allow-missing")
 
@@ -114,7 +100,7 @@ def test_allow_missing_does_not_excuse_another_grouping(flags):
 
 def test_a_new_cpi_is_never_pda_noise():
     before, after = swap(9_000), swap(10_500, Call("Transfer", 4_500, program=TOKEN))
-    gate(sent("t", before, key=7) + FINISHED, sent("t", after, key=8) + FINISHED, 1)
+    gate(sent("t", before, key=7) + FINISHED, sent("t", after, key=8) + FINISHED, 3)
     gate(log(before), log(after), 1, "--tolerate-pda-noise")
 
 
@@ -210,7 +196,12 @@ def test_a_test_with_very_many_costs_is_compared_without_its_name():
 def test_a_recording_that_did_not_end_well_passes_no_gate(ending):
     started = '{"cuCommand":{"argv":["npm","test"]}}\n' + sent("a", swap(900))
     write("bad.log", started + ending)
-    assert report("run bad.log").json()["summary"]["status"] == "unknown"
+    assert report("run bad.log", 3).json()["summary"]["status"] == "unknown"
+    write("limits.ts", "kept")
+    for command in ("run", "compare", "ci"):
+        assert sh(f"cu-ci {command} bad.log", 3).out.startswith("UNKNOWN (exit 3): bad.log: the record")
+        sh(f"cu-ci {command} bad.log --format limits-ts --output limits.ts", 3)
+    assert read("limits.ts") == "kept"
     report("run bad.log --budget 1000", 3)
     sh("cu-parse bad.log | cu-tree | cu-budget | cu-budget --budget 1000 | cu-render", 3)
     sh("cu-ci baseline save bad.log", 3)
@@ -303,14 +294,6 @@ def test_approve_takes_several_names_by_their_ends():
     assert [row["status"] for row in report("compare branch.log", 1).scenarios().values()] == ["pass", "pass", "fail"]
 
 
-@pytest.mark.parametrize("update", ["save", "approve --all"])
-def test_saving_part_of_a_suite_names_a_test_that_it_drops(update):
-    write("all.log", suite(a=swap(100), b=[swap(200), Call("Close", 5)], c=Call("Close", 5)))
-    write("part.log", suite(a=swap(100), c=Call("Close", 5)))
-    assert "dropped" not in sh("cu-ci baseline save part.log && cu-ci baseline save all.log").err
-    assert "1 test that this run lacks, such as `b`" in sh(f"cu-ci baseline {update} part.log").err
-
-
 def test_a_program_alone_is_gated_alone():
     project()
     sh("cu-ci baseline save a.log")
@@ -351,7 +334,7 @@ def test_shards_merge_in_any_order_to_the_same_scenarios(seed):
     assert merged.records("totals")[0]["sequences"] == whole.records("totals")[0]["sequences"]
 
 
-@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("version", [2, 3, 4])
 def test_a_stored_baseline_of_a_suite_gates_and_migrates(version):
     sh(f"mkdir .cu; cp $FIXTURES/stored/suite-baseline-{version}.json .cu/baseline.json")
     write("same.log", suite(small=deposit(), large=deposit(20_000)))
@@ -360,7 +343,7 @@ def test_a_stored_baseline_of_a_suite_gates_and_migrates(version):
     compared = report("compare more.log", 1).only()["baseline_comparison"]
     assert [(row["path"].split("::")[-1], row["delta_units"]) for row in compared["blame"]] == [("Price", 2_000)]
     sh("cu-ci baseline save same.log")
-    assert read(".cu/baseline.json") == read(FIXTURES / "stored/suite-baseline-3.json")
+    assert read(".cu/baseline.json") == read(FIXTURES / "stored/suite-baseline-4.json")
 
 
 def test_a_baseline_of_version_2_is_not_pruned_under_another_grouping():

@@ -152,10 +152,11 @@ TEST(a_new_cpi_is_blamed) {
 TEST(blame_leaves_out_whole_steps_of_noise) {
     const CuComparison *found =
         judge(RUN({.first = 9000, .called = 2000, .test = "a", .accounts = "1"}),
-              RUN({.first = 9006, .called = 5000, .test = "a", .accounts = "2"}), usual, CU_EXIT_OK)
+              RUN({.first = 9006, .called = 5000, .test = "a", .accounts = "2"}),
+              (CuPolicy){.tolerate_pda_noise = {true, true}}, CU_EXIT_OK)
             ->baseline_comparison;
     assert_rows(found->blame, "+6 vault::Swap");
-    assert_int_equal(found->current_units, 11006);
+    assert_int_equal(found->current_units, 14006);
     assert_int_equal(found->noise_units, 3000);
 }
 

@@ -118,7 +118,8 @@ static bool judge_absent(Comparer *comparer, CuScenario *scenario, const CuBasel
     bool regrouped = !comparer->any_found && grouping.length;
     bool unverified = scenario->state && scenario->state->unverified;
     CuAbsence absence = {entry, &comparer->failures, grouping, comparer->settings.reference != NULL,
-                         comparer->settings.allow_missing && !regrouped && !unverified};
+                         comparer->settings.allow_missing && !regrouped && !unverified &&
+                             scenario->origin != CU_ORIGIN_FILE};
     /* The other side of a replay lacks it for the same reason. */
     if (unverified && comparer->loaded && !scenario->verdicts.count) {
         scenario->gated = true;

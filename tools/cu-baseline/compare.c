@@ -102,6 +102,9 @@ static void blame_choice(const Comparing *comparing, Choice choice, CuComparison
                             total_of(comparing->sides->new, choice.measure, &pair->after),
                             pair->before.set, pair->after.set,
                             (int64_t)(difference - (uint64_t)pair->change)};
+    /* The pair may be of own shares, and the luck of the whole samples includes their callees'. */
+    if (pair->without_luck && samples.old_set && samples.new_set)
+        samples.noise = cu_change(samples.old_set->luck.value, samples.new_set->luck.value);
     cu_blame(comparing->arena, comparing->sides, &samples, comparison);
 }
 
@@ -158,6 +161,12 @@ static CuCount charged(const Comparing *comparing, Choice choice, const CuLot *l
         total_of(lot == &choice.pair->before ? sides->old : sides->new, choice.measure, lot));
 }
 
+static bool is_cause(const Comparing *comparing, const CuTestMatch *test) {
+    return test->footing.same_programs &&
+           !cu_provenance_differs(comparing->sides->old->fingerprint.runtime,
+                                  comparing->scenario->fingerprint.runtime);
+}
+
 static void describe_pair(const Comparing *comparing, Choice choice, CuTestResult *result) {
     CuComparison found = {0};
     blame_choice(comparing, choice, &found);
@@ -193,7 +202,7 @@ static CuTestResult judge_test(const Comparing *comparing, size_t index) {
         result.noise_units = cu_change(choice.pair->before.cu, choice.pair->after.cu);
     } else {
         result.change = CU_TEST_CHANGED;
-        result.test_changed = test->footing.same_programs;
+        result.test_changed = is_cause(comparing, test);
         describe_pair(comparing, choice, &result);
     }
     if (choice.pair) {
@@ -253,7 +262,7 @@ static Doubt find_doubt(const Comparing *comparing) {
     }
     CU_EACH (const CuLimit, limit, comparing->limits)
         CU_EACH (const CuDoubt, doubt, comparing->matchings[limit->measure].pairing.doubts)
-            if (cu_is_over_limit(limit, doubt->harsh.before.cu, doubt->harsh.change))
+            if (cu_may_break_limit(limit, &doubt->harsh))
                 return doubt_about(comparing, cu_describe_doubt(comparing->arena, limit, doubt),
                                    doubt->test, (Choice){&doubt->harsh, limit->measure, false});
     return (Doubt){0};
@@ -390,7 +399,7 @@ static void show_pair(const Comparing *comparing, Choice choice, CuComparison *c
     if (!test)
         return;
     comparison->test = test->name;
-    comparison->test_changed = test->footing.same_programs && comparison->delta_units;
+    comparison->test_changed = comparison->delta_units && is_cause(comparing, test);
 }
 
 void cu_compare_scenario(CuArena *arena, const CuSides *sides, const CuFailures *failures,

@@ -28,8 +28,7 @@ static void take_scenario(CuGathered *gathered, const CuScenario *scenario) {
         kept.refusal = cu_copy(arena, why_no_entry(scenario));
         kept.damaged = scenario->unknown_reason.length && scenario->state && scenario->state->seen;
         kept.absent = scenario->declared && !scenario->origin;
-        kept.required = cu_fold_verdicts(CU_EXIT_OK, &scenario->verdicts) == CU_EXIT_UNMEASURED &&
-                        !(kept.absent && scenario->budget_is_measured);
+        kept.required = cu_fold_verdicts(CU_EXIT_OK, &scenario->verdicts) == CU_EXIT_UNMEASURED;
     }
     *CU_APPEND(arena, gathered->scenarios) = kept;
 }

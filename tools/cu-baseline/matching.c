@@ -30,6 +30,7 @@ CuFooting cu_footing_of(const CuPolicy *policy, const CuSides *sides, const CuTe
                        .same_programs =
                            after->hashed &&
                            cu_same_programs(&sides->baseline->builds, before, &sides->new->roster),
+                       .same_sends = before->sends && before->sends == after->sends,
                        .luck_before = cu_has_luck(before),
                        .luck_after = cu_has_luck(after),
                        .tolerate_pda_noise = policy->tolerate_pda_noise};

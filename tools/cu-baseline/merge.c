@@ -6,10 +6,8 @@
 #include "model/spread.h"
 #include "store.h"
 
-/* A whole run that has a test's former name has replaced it. */
 bool cu_outlives_run(const CuPartners *partners, const CuTestSamples *test) {
-    return cu_has_samples(test) && !cu_run_has_test(partners, test->name) &&
-           (!test->former_name.length || cu_is_partial_run(partners));
+    return cu_has_samples(test) && !cu_run_has_test(partners, test->name);
 }
 
 bool cu_can_merge(const CuPartners *partners, const CuBaselineEntry *old,

@@ -140,7 +140,7 @@ static uint64_t key_of(const Pairer *pairer, const Rule *rule, const CuWholeTest
     if (rule->shared & TITLES)
         name = cu_titles_of_test(test->name);
     if (rule->shared & LAST_TITLE)
-        name = cu_last_title_of_test(test->name);
+        name = cu_last_title_of_test(cu_unnumbered_test(pairer->arena, test->name));
     if (rule->shared & ANY_NUMBER)
         name = cu_without_digits(pairer->arena, cu_unnumbered_test(pairer->arena, name));
     uint64_t key = cu_hash(name, 0);

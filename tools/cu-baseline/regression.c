@@ -113,12 +113,15 @@ static CuText describe_gentle_reading(CuArena *arena, const CuDoubt *doubt) {
 }
 
 static CuText describe_replacement(CuArena *arena, const CuLimit *limit, const CuDoubt *doubt) {
+    const CuCostPair *pair = &doubt->harsh;
+    bool is_over = cu_is_over_limit(limit, pair->before.cu, pair->change);
     return cu_format(arena,
-                     "either `%.*s` became `%.*s`, and %s, over the limit of %s, or one test was "
+                     "either `%.*s` became `%.*s`, and %s, %s the limit of %s, or one test was "
                      "removed and another added. `cu-ci test --against REF` runs the new test on "
                      "the old programs; if they are two tests, `cu-ci baseline save` accepts it",
                      CU_SHOW(doubt->removed_test), CU_SHOW(doubt->test),
-                     describe_change(arena, limit, &doubt->harsh).data,
+                     describe_change(arena, limit, pair).data,
+                     is_over ? "over" : "where other keys may hide a rise over",
                      describe_limit(arena, limit).data);
 }
 
@@ -132,7 +135,7 @@ CuText cu_describe_unknown_luck(CuArena *arena, CuText test, const CuCostPair *p
               "the executor installed, or put `cu-replay --luck` before the filters";
     return cu_format(arena,
                      "%s went from %s to %s CU with other keys, so bump searches may have made or "
-                     "hidden a rise. %s",
+                     "hidden a rise. %s. `cu-ci baseline save` accepts the new cost",
                      test.length ? cu_format(arena, "`%.*s`", CU_SHOW(test)).data : "its cost",
                      cu_grouped(pair->before.cu).text, cu_grouped(pair->after.cu).text, cure);
 }

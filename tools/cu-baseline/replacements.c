@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "model/noise.h"
 #include "model/spread.h"
+#include "program_sets.h"
 
 /*
  * The greatest rise lies between the cheapest removed tests and the most expensive new ones, so
@@ -54,16 +55,21 @@ static void read_as_one(Reader *reader, const Stray *removed, const Stray *added
     CuFooting footing = footing_of(reader, removed, added);
     if (footing.same_programs)
         return;
+    const CuSides *sides = reader->sides;
+    bool changed =
+        cu_programs_changed(&sides->baseline->builds, removed->test, &sides->new->roster);
     cu_arena_reset(&reader->scratch);
     CuPairing pairing = cu_pair_test_samples(&reader->scratch, reader->measure, &footing,
                                              removed->test, added->test);
     CU_EACH (CuCostPair, pair, pairing.pairs) {
         cu_note_luck(reader->matching, &footing, pair);
-        /* The removed test's bad luck must not hide a rise. */
-        if (pair->slack)
+        /* The removed test's bad luck may hide a rise: that which it had, or any if its program
+         * changed. */
+        if (pair->slack && footing.luck_before)
             pair->change = cu_change(pair->before.cu - pair->before.luck, pair->after.cu);
-        pair->slack = 0;
-        if (pair->change > 0)
+        if (footing.luck_before || !changed)
+            pair->slack = 0;
+        if (pair->change > 0 || pair->slack)
             *CU_APPEND(reader->arena, reader->matching->pairing.doubts) =
                 (CuDoubt){.harsh = *pair,
                           .test = added->test->name,

@@ -51,9 +51,10 @@ void cu_settle_pair(const CuFooting *footing, CuCostPair *pair) {
     pair->change = cu_change(before->cu, after->cu);
     if (counts_every_unit(footing))
         return;
-    if (footing->other_accounts && footing->same_programs && same_calls) {
+    if (footing->other_accounts && footing->same_programs && (same_calls || footing->same_sends)) {
         pair->change = 0;
     } else if (takes_luck_out(footing)) {
+        pair->without_luck = true;
         pair->change = cu_change(before->cu - before->luck, after->cu - after->luck);
     } else if (footing->other_accounts) {
         pair->needs_luck = true;

@@ -11,6 +11,7 @@ typedef struct CuFooting {
     bool same_accounts; /* with neither this nor the next, the input does not list them */
     bool other_accounts;
     bool same_programs;
+    bool same_sends;
     bool luck_before; /* every sample of that side has its luck */
     bool luck_after;
     CuSwitch tolerate_pda_noise;

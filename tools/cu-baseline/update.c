@@ -260,7 +260,10 @@ static void take_entries(Update *update, CuBaseline *fresh) {
         if (!is_wanted(update, scenario->name))
             continue;
         if (!scenario->entry) {
-            leave_out(update, scenario->name, scenario->refusal, scenario->required);
+            /* A filtered run lacks what the config declares, and the baseline keeps that. */
+            if (!scenario->absent || update->wanted.count ||
+                !cu_find_entry(&update->baseline, scenario->name))
+                leave_out(update, scenario->name, scenario->refusal, scenario->required);
             continue;
         }
         note_identities(update, scenario);

@@ -200,6 +200,7 @@ static bool emit_scenario(Budget *budget, CuTally *tally) {
                            .status = CU_STATUS_PASS,
                            .origin = tally->origin,
                            .declared = tally->config != NULL,
+                           .budget_is_measured = tally->config && tally->config->budget_is_measured,
                            .program_id = tally->program_id,
                            .instruction = tally->instruction,
                            .policy = resolve_policy(budget, tally->config),
@@ -286,13 +287,19 @@ static const char *why_no_row(const CuRun *run) {
            "instructions";
 }
 
+/* The rows that `cu-ci init` declared are those of one grouping, which --by may have left. */
+static bool needs_no_sample(const Budget *budget, const CuScenarioConfig *declared) {
+    CuGrouping by = budget->config->by ? budget->config->by : CU_BY_INSTRUCTION;
+    return declared->demo || (declared->is_from_init && budget->run.by != by);
+}
+
 /* Finds what one scenario needs to know of the others. */
 static void survey_tallies(Budget *budget) {
     CuSampler *sampler = &budget->sampler;
     budget->any_gate = cu_has_absolute_gate(&budget->run.defaults);
     for (size_t i = 0; i < sampler->tallies.count; i++) {
         CuTally *tally = sampler->tallies.items[i];
-        if (tally->config && tally->config->demo && !tally->state.seen)
+        if (tally->config && !tally->state.seen && needs_no_sample(budget, tally->config))
             tally->has_no_row = true;
         CuPolicy policy = resolve_policy(budget, tally->config);
         budget->any_gate |= selects(budget, tally) && cu_has_absolute_gate(&policy);

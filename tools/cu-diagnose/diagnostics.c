@@ -363,7 +363,7 @@ static const struct Kind {
      "Restore the test that runs this instruction, and capture its logs."},
     {"coverage_changed", CU_SEVERITY_WARNING, CU_ROLE_REASON, coverage_changed,
      "The number of samples changed",
-     "If tests were added or removed, save the baseline again, so that every sample is gated."},
+     "If the tests changed, save the baseline again, and prune it of those that are gone."},
     {"baseline_improved", CU_SEVERITY_INFO, CU_ROLE_REASON, improved, "Cheaper than the baseline",
      "Run `cu-ci baseline save` to keep the gain, or a later rise can take it back unnoticed."},
     {"pda_noise", CU_SEVERITY_INFO, CU_ROLE_CAVEAT, pda_noise, "PDA bump searches move the cost",
