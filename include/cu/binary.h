@@ -122,6 +122,35 @@ typedef struct CuLineCost {
 
 typedef CU_LIST(CuLineCost) CuLineCosts;
 
+/* What one invocation could save at one place. */
+typedef struct CuSaving {
+    CuText id;
+    uint64_t units; /* 0 for a search that rejected no bump under these keys */
+    CuText file;    /* absent when the project has no line for it */
+    uint64_t line;
+    CuText function;
+    CuText text;
+} CuSaving;
+
+typedef CU_LIST(CuSaving) CuSavings;
+
+/* A line that has code, or a function and its first line. */
+typedef struct CuRunCount {
+    uint64_t line;
+    uint64_t runs;
+    CuText name; /* absent for a line */
+} CuRunCount;
+
+typedef CU_LIST(CuRunCount) CuRunCounts;
+
+typedef struct CuFileCoverage {
+    CuText file;
+    CuRunCounts lines;
+    CuRunCounts functions;
+} CuFileCoverage;
+
+typedef CU_LIST(CuFileCoverage) CuFileCoverages;
+
 /* One call of a program in a capture. */
 typedef struct CuTracedFrame {
     uint64_t line;      /* of its transaction */
@@ -132,6 +161,7 @@ typedef struct CuTracedFrame {
 typedef struct CuProfile {
     CuText program; /* the stem of its file */
     CuText program_id;
+    bool third_party; /* the project has its file, and does not build it */
     CuText scenario;
     CuText trace;         /* the stem of the trace's files */
     uint64_t steps;       /* the instructions that ran */
@@ -153,7 +183,12 @@ typedef struct CuProfile {
     CuCount peak_call_depth;
     CuStackCosts source_stacks;       /* `stacks`, with the functions that were inlined */
     CuFunctionCosts source_functions; /* the project's own, with the library code they use */
-    CuLineCosts source_lines;      /* every cost, at the nearest line of the project's own source */
+    CuLineCosts source_lines;  /* every cost, at the nearest line of the project's own source */
+    CuLineCosts helper_calls;  /* `function` is one of the project's that several lines call */
+    CuLineCosts library_calls; /* `function` is what one of the most expensive lines calls */
+    CuFileCoverages source_runs;
+    CuFileCoverages source_files; /* all that has code; only in one profile of each program */
+    CuSavings savings;
     CuDiagnostics diagnostics;     /* savings, and warnings near the runtime's limits */
     CU_LIST(CuTracedFrame) frames; /* only in the `.profiles` file of an older release */
 } CuProfile;

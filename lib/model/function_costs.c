@@ -67,6 +67,20 @@ CuText cu_take_syscall(CuText *name) {
     return syscall;
 }
 
+CuText cu_enclosing_function(CuText name) {
+    size_t depth = 0;
+    for (size_t i = 0; i < name.length; i++) {
+        CuText rest = cu_after(name, i);
+        if (!depth && (cu_starts(rest, "::{{closure}}") || cu_starts(rest, "::{closure#")))
+            return (CuText){name.data, i};
+        if (name.data[i] == '<')
+            depth++;
+        else if (name.data[i] == '>' && depth)
+            depth--;
+    }
+    return name;
+}
+
 bool cu_is_unnamed(CuText name) {
     if (!cu_take(&name, "fn_") || name.length != UNNAMED_DIGITS)
         return false;

@@ -30,6 +30,9 @@ void cu_sum_costs_by_name(CuNamedCosts *costs);
 /* Removes and returns the syscall of a `CALLER > SYSCALL`. Absent for any other name. */
 CuText cu_take_syscall(CuText *name);
 
+/* For a Rust closure, the function that it is written in. Any other name stays as it is. */
+CuText cu_enclosing_function(CuText name);
+
 /* Whether it is the name of a function that had no symbol: `fn_` and a hash of its code. */
 bool cu_is_unnamed(CuText name);
 

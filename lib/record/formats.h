@@ -21,6 +21,7 @@
     ROW("limits-ts", limits_typescript)                                                            \
     ROW("limits-rust", limits_rust)                                                                \
     ROW("pprof", pprof)                                                                            \
+    ROW("lcov", lcov)                                                                              \
     ROW("benchmark", benchmark)
 
 /* In that order, ending in NULL. */

@@ -118,6 +118,38 @@ static const CuField line_fields[] = {
 };
 static const CuShape line_shape = CU_SHAPE("line_cost", CuLineCost, line_fields);
 
+static const CuField saving_fields[] = {
+    CU_FIELD(CuSaving, id, CU_REQUIRED, "The kind of saving, such as `bump_search`."),
+    CU_FIELD(CuSaving, units, CU_ALWAYS,
+             "The CU that a call would save. 0 for a search that rejected no bump."),
+    CU_FIELD(CuSaving, file, CU_OPTIONAL, "Relative to the project."),
+    CU_FIELD(CuSaving, line, CU_OPTIONAL, "From 1."),
+    CU_FIELD(CuSaving, function, CU_OPTIONAL, "The function that holds the code."),
+    CU_FIELD(CuSaving, text, CU_OPTIONAL, "The line's source, without the indent."),
+};
+const CuShape cu_saving_shape = CU_SHAPE("saving", CuSaving, saving_fields);
+
+static const CuField line_run_fields[] = {
+    CU_FIELD(CuRunCount, line, CU_REQUIRED, NULL),
+    CU_FIELD(CuRunCount, runs, CU_REQUIRED, NULL),
+};
+static const CuShape line_run_shape = CU_SHAPE_AS(CU_AS_TUPLE, CuRunCount, line_run_fields);
+
+static const CuField function_run_fields[] = {
+    CU_FIELD(CuRunCount, name, CU_REQUIRED, "Demangled."),
+    CU_FIELD(CuRunCount, line, CU_REQUIRED, "Its first."),
+    CU_FIELD(CuRunCount, runs, CU_OPTIONAL, "1 when it ran."),
+};
+static const CuShape function_run_shape = CU_SHAPE("function_run", CuRunCount, function_run_fields);
+
+static const CuField coverage_fields[] = {
+    CU_FIELD(CuFileCoverage, file, CU_REQUIRED, "Relative to the project."),
+    CU_NESTED(CuFileCoverage, lines, CU_OPTIONAL, LIST, line_run_shape,
+              "Each is a line's number, and how often its busiest instruction ran."),
+    CU_NESTED(CuFileCoverage, functions, CU_OPTIONAL, LIST, function_run_shape, "Inlined or not."),
+};
+static const CuShape coverage_shape = CU_SHAPE("file_coverage", CuFileCoverage, coverage_fields);
+
 static const CuField traced_frame_fields[] = {
     CU_FIELD(CuTracedFrame, line, CU_REQUIRED, "Of its transaction in the capture."),
     CU_FIELD(CuTracedFrame, remaining, CU_REQUIRED, "The CU that were left when it began."),
@@ -128,6 +160,8 @@ static const CuShape traced_frame_shape =
 static const CuField profile_fields[] = {
     CU_FIELD(CuProfile, program, CU_OPTIONAL, "The stem of the program's file."),
     CU_FIELD(CuProfile, program_id, CU_OPTIONAL, "The address that it ran at."),
+    CU_FIELD(CuProfile, third_party, CU_OPTIONAL,
+             "The project has the program's file, and does not build it."),
     CU_FIELD(CuProfile, scenario, CU_OPTIONAL, "The scenario that was traced."),
     CU_FIELD(CuProfile, trace, CU_OPTIONAL, "The stem of the trace's files."),
     CU_FIELD(CuProfile, steps, CU_OPTIONAL, "The instructions that ran."),
@@ -166,6 +200,18 @@ static const CuField profile_fields[] = {
               "include the libraries and syscalls that a function calls."),
     CU_NESTED(CuProfile, source_lines, CU_OPTIONAL, LIST, line_shape,
               "Each cost at the nearest line of the project's own source, most expensive first."),
+    CU_NESTED(CuProfile, helper_calls, CU_OPTIONAL, LIST, line_shape,
+              "For each of the project's functions that several lines call, its cost with its "
+              "callees under each of those lines. Here `function` is the one that is called."),
+    CU_NESTED(CuProfile, library_calls, CU_OPTIONAL, LIST, line_shape,
+              "The three most expensive lines, split by the library function or syscall that they "
+              "call, which is `function`."),
+    CU_NESTED(CuProfile, source_runs, CU_OPTIONAL, LIST, coverage_shape,
+              "The lines and functions of the project's source that ran."),
+    CU_NESTED(CuProfile, source_files, CU_OPTIONAL, LIST, coverage_shape,
+              "All of them that the program has code for. One profile of each program has this."),
+    CU_NESTED(CuProfile, savings, CU_OPTIONAL, LIST, cu_saving_shape,
+              "What could be saved, by kind and place."),
     CU_NESTED(CuProfile, diagnostics, CU_OPTIONAL, LIST, cu_diagnostic_shape,
               "Possible savings, and warnings near the runtime's limits."),
     CU_NESTED(CuProfile, frames, CU_OPTIONAL, LIST, traced_frame_shape,
@@ -174,11 +220,11 @@ static const CuField profile_fields[] = {
 const CuShape cu_profile_shape = CU_OPEN_SHAPE("profile", CuProfile, profile_fields);
 
 static const CuField bare_cost_fields[] = {CU_FIELD(CuNamedCost, units, CU_ALWAYS, NULL)};
-static const CuShape bare_cost_shape = CU_SHAPE_AS(CU_AS_VALUE, CuNamedCost, bare_cost_fields);
+const CuShape cu_bare_cost_shape = CU_SHAPE_AS(CU_AS_VALUE, CuNamedCost, bare_cost_fields);
 
 static const CuField kept_profile_fields[] = {
     CU_FIELD(CuKeptProfile, program, CU_OPTIONAL, "The stem of the program's file."),
-    CU_NESTED(CuKeptProfile, functions, CU_ALWAYS, MAP, bare_cost_shape,
+    CU_NESTED(CuKeptProfile, functions, CU_ALWAYS, MAP, cu_bare_cost_shape,
               "The own CU of each function. A syscall is `CALLER > SYSCALL`."),
     CU_FIELD(
         CuKeptProfile, lines, CU_OPTIONAL,

@@ -23,6 +23,10 @@ struct CuPage {
     CuReal margin_pct;
     CuCount unit_price;        /* in micro-lamports, for the fee in an explanation */
     const CuScenario *subject; /* the one scenario that an explanation is of */
+    CuText test; /* --test, and then the subject and profiles of the tests that match it */
+    const CuScenario *test_subject;
+    const CuReport *test_report;
+    CuText caution; /* a sentence for the top of an explanation */
     CuCommandLine command_line;
     bool colour;
     CuArena *arena;

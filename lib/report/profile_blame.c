@@ -6,7 +6,13 @@
 #include "profile_names.h"
 #include "profile_tables.h"
 
-enum { FUNCTION_COLUMNS = 64, PATH_COLUMNS = 36, SOURCE_COLUMNS = 48, PROFILE_ROWS = 8 };
+enum {
+    FUNCTION_COLUMNS = 64,
+    PATH_COLUMNS = 36,
+    SOURCE_COLUMNS = 48,
+    SAMPLE_PROFILES = 6,
+    PROFILE_ROWS = 8
+};
 
 /* An edit moves a few CU on many other lines, so rows under 1% of the largest are not shown. */
 static size_t rows_to_show(const CuCodeBlames *blames, size_t most) {
@@ -112,20 +118,35 @@ const CuCodeBlame *cu_guilty_line(const CuCodeChange *code) {
     return NULL;
 }
 
-void cu_add_scenario_profile(CuDocument *document, const CuReport *report,
-                             const CuScenario *scenario) {
-    CU_LIST(const CuProfile *) chosen = {0};
-    CU_EACH (const CuProfile, profile, report->profiles) {
-        if (!cu_equal(profile->scenario, scenario->name))
-            continue;
-        size_t i = 0;
-        while (i < chosen.count && !cu_equal(chosen.items[i]->program, profile->program))
-            i++;
-        if (i == chosen.count)
-            *CU_APPEND(document->arena, chosen) = profile;
-        else if (profile->total_units > chosen.items[i]->total_units)
-            chosen.items[i] = profile;
+typedef CU_LIST(const CuProfile *) Chosen;
+
+static void choose_profiles(CuArena *arena, const CuProfiles *profiles, CuText scenario,
+                            const CuFrames *frames, Chosen *chosen) {
+    CU_EACH (const CuFrame, frame, *frames) {
+        CuText id = cu_annotation_of(frame).profile;
+        bool is_new = id.length;
+        CU_EACH (const CuProfile *, earlier, *chosen)
+            is_new &= !cu_equal((*earlier)->id, id);
+        CU_EACH (const CuProfile, profile, *profiles)
+            if (is_new && cu_equal(profile->id, id) && cu_equal(profile->scenario, scenario) &&
+                cu_equal(profile->program_id, frame->program_id))
+                *CU_APPEND(arena, *chosen) = profile;
+        choose_profiles(arena, profiles, scenario, &frame->children, chosen);
     }
-    CU_EACH (const CuProfile *, profile, chosen)
-        cu_add_profile(document, *profile, PROFILE_ROWS);
+}
+
+void cu_add_sample_profiles(CuDocument *document, const CuReport *report,
+                            const CuScenario *scenario) {
+    Chosen chosen = {0};
+    choose_profiles(document->arena, &report->profiles, scenario->name,
+                    &scenario->call_tree->children, &chosen);
+    for (size_t i = 0; i < chosen.count && i < SAMPLE_PROFILES; i++) {
+        /* A profile names the first test that made such a call, which may be another. */
+        CuProfile profile = *chosen.items[i];
+        profile.test = (CuText){0};
+        cu_add_profile(document, &profile, PROFILE_ROWS);
+    }
+    if (chosen.count > SAMPLE_PROFILES)
+        cu_say(document, "Its other %zu profiles are in --format json.",
+               chosen.count - SAMPLE_PROFILES);
 }

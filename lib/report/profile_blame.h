@@ -17,8 +17,8 @@ void cu_add_code_blame(CuDocument *document, const CuBlames *functions, const Cu
 /* The line of today's source whose cost rose most. NULL when there is none, or `code` is NULL. */
 const CuCodeBlame *cu_guilty_line(const CuCodeChange *code);
 
-/* For each program that the scenario ran, its most expensive profile there, under a heading. */
-void cu_add_scenario_profile(CuDocument *document, const CuReport *report,
-                             const CuScenario *scenario);
+/* The profiles of the calls in a measured scenario's `call_tree`, each under a heading. */
+void cu_add_sample_profiles(CuDocument *document, const CuReport *report,
+                            const CuScenario *scenario);
 
 #endif

@@ -6,7 +6,9 @@
 #include "model/function_costs.h"
 #include "profile_names.h"
 
-enum { PROFILES = 20, ROWS = 20, LINE_ROWS = 10 };
+#include <inttypes.h>
+
+enum { PROFILES = 20, ROWS = 20, LINE_ROWS = 10, SPLIT_HELPERS = 3, SPLIT_HELPER_PCT = 2 };
 enum { FUNCTION_COLUMNS = 56, PATH_COLUMNS = 32, SOURCE_COLUMNS = 44 };
 
 typedef CU_LIST(const CuProfile *) Ranking;
@@ -140,6 +142,69 @@ static void add_lines(CuDocument *document, const CuProfile *profile, size_t row
     cu_table(document, &grid);
 }
 
+static void add_part(CuGrid *grid, CuText name, uint64_t units, const CuProfile *profile) {
+    cu_grid_cell(grid, name);
+    cu_grid_count(grid, cu_count(units));
+    cu_grid_share(grid, units, profile->total_units);
+}
+
+static CuGrid grid_of_parts(CuArena *arena, CuText heading) {
+    CuGrid grid = {.arena = arena};
+    cu_grid_column(&grid, heading.data, CU_LEFT);
+    cu_grid_column(&grid, "CU", CU_RIGHT);
+    cu_grid_column(&grid, "Share", CU_RIGHT);
+    return grid;
+}
+
+/* As `#[derive(Accounts)]` does, one line may hide most of a call. */
+static void add_dominant_line(CuDocument *document, const CuProfile *profile) {
+    CuArena *arena = document->arena;
+    const CuLineCost *line = profile->source_lines.items;
+    if (!profile->source_lines.count || line->units * 2 <= profile->total_units)
+        return;
+    CuGrid grid = grid_of_parts(
+        arena, cu_format(arena, "What %.*s:%" PRIu64 " calls", CU_SHOW(line->file), line->line));
+    uint64_t rest = line->units;
+    CU_EACH (const CuLineCost, call, profile->library_calls) {
+        if (call->line != line->line || !cu_equal(call->file, line->file) ||
+            cu_grid_rows(&grid) == LINE_ROWS)
+            continue;
+        add_part(
+            &grid,
+            cu_short_function(arena, call->function, cu_columns_in(document, FUNCTION_COLUMNS)),
+            call->units, profile);
+        rest = cu_subtract(rest, call->units);
+    }
+    if (rest && cu_grid_rows(&grid))
+        add_part(&grid, CU_TEXT("(the rest of the line)"), rest, profile);
+    if (cu_grid_rows(&grid) > 1)
+        cu_table(document, &grid);
+}
+
+static void add_callers(CuDocument *document, const CuProfile *profile, CuText helper) {
+    CuArena *arena = document->arena;
+    CuText name = cu_short_function(arena, helper, cu_columns_in(document, FUNCTION_COLUMNS));
+    CuGrid grid = grid_of_parts(arena, cu_format(arena, "Lines that call %.*s", CU_SHOW(name)));
+    size_t callers = 0;
+    CU_EACH (const CuLineCost, call, profile->helper_calls)
+        if (cu_equal(call->function, helper) && callers++ < LINE_ROWS)
+            add_part(&grid, cu_format(arena, "%.*s:%" PRIu64, CU_SHOW(call->file), call->line),
+                     call->units, profile);
+    cu_add_cut_table(document, &grid, callers);
+}
+
+void cu_add_line_splits(CuDocument *document, const CuProfile *profile) {
+    add_dominant_line(document, profile);
+    CuTexts helpers = {0};
+    CU_EACH (const CuLineCost, call, profile->helper_calls) {
+        if (helpers.count == SPLIT_HELPERS || cu_texts_contain(&helpers, call->function) ||
+            !cu_exceeds_percent((double)call->units, profile->total_units, SPLIT_HELPER_PCT))
+            continue;
+        *CU_APPEND(document->arena, helpers) = call->function;
+        add_callers(document, profile, call->function);
+    }
+}
+
 static void add_doubts(CuDocument *document, const CuProfile *profile) {
     CuText names = {0};
     CU_EACH (const CuText, name, profile->unpriced_syscalls)
@@ -178,6 +243,7 @@ void cu_add_profile(CuDocument *document, const CuProfile *profile, size_t rows)
         add_syscalls(document, profile);
     add_functions(document, profile, rows);
     add_lines(document, profile, cu_min(rows, LINE_ROWS));
+    cu_add_line_splits(document, profile);
     if (profile->source_functions.count)
         add_syscalls(document, profile);
     cu_add_advice(document, &profile->diagnostics);

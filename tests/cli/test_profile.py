@@ -201,7 +201,7 @@ def test_the_heap_is_reported_warned_of_and_limited():
     report("run --max-heap-bytes 29999", 1)
 
 
-def test_advice_on_copies_logs_and_deserialising_and_a_deep_stack():
+def test_advice_on_copies_and_deserialising_and_a_deep_stack():
     pool.C.create()
     write("fees.h", '''typedef unsigned long long u64;
         void sol_memcpy_(u64, u64, u64);
@@ -218,7 +218,6 @@ def test_advice_on_copies_logs_and_deserialising_and_a_deep_stack():
     (reading,) = (each["inclusive_units"] for each in profile["functions"] if each["name"].startswith("borsh::"))
     assert savings(profile) == {
         "call_depth_near_limit": "60 of 64 nested calls",
-        "logging": f"100 CU could be saved at pool.c:{line_of('pool.c', 'Instruction: Deposit')}",
         "large_copy": f"up to {3 * 10000 // 250} CU could be saved at fees.h:6",
         "deserialising": f"up to {reading:,} CU could be saved at fees.h:4"}
 

@@ -110,9 +110,3 @@ void cu_blame_code(CuArena *arena, const CuCodePair *pair, CuBlames *functions, 
                                                   .current_units = row->current_units};
     *code = cu_code_change(arena, &before, &after);
 }
-
-CuCosts cu_function_costs(CuArena *arena, const CuProfiles *profiles, CuText scenario,
-                          const CuTransaction *sample) {
-    (void)arena, (void)profiles, (void)scenario, (void)sample;
-    return (CuCosts){0};
-}

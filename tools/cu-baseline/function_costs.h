@@ -7,10 +7,6 @@
 #include <cu/binary.h>
 #include <cu/scenario.h>
 
-/* Only until entry.c has stopped calling it. */
-CuCosts cu_function_costs(CuArena *arena, const CuProfiles *profiles, CuText scenario,
-                          const CuTransaction *sample);
-
 /*
  * Adds to a baseline's `table` the profiles with these ids, from the run or else from the `old`
  * table, which may be NULL. The table stays sorted, and has no id twice.

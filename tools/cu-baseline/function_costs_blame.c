@@ -205,7 +205,9 @@ static void add_kept_lines(CuArena *arena, Lines *lines, const CuKeptProfile *ke
     CU_EACH (const CuPair, function, kept->lines) {
         CuText words = function->value;
         for (CuText word; (word = cu_take_word(&words)).length;) {
-            Line line = {.cost.function = function->key, .hash = cu_take_until(&word, ':')};
+            /* Older releases kept a closure's lines apart. */
+            Line line = {.cost.function = cu_enclosing_function(function->key),
+                         .hash = cu_take_until(&word, ':')};
             if (cu_parse_count(word, &line.cost.units))
                 add_line(arena, lines, line);
         }

@@ -50,6 +50,7 @@ static void count_use(CuProfileUses *uses, const Sample *sample, const CuProfile
         use->scenario = cu_copy(arena, sample->scenario);
         use->test = cu_copy(arena, sample->transaction->test);
         use->calls = 0;
+        use->source_files.count = 0;
         cu_map_put(&uses->uses_by_key, cu_copy(arena, key), use);
     }
     use->calls++;
@@ -89,7 +90,20 @@ CuPeakUse cu_peak_use(const CuProfileUses *uses, CuText scenario) {
     return peak;
 }
 
+/* The profile that has the lines of its whole program may be of no sample. */
+static void move_source_files(CuProfileUses *uses, CuProfile *profile) {
+    CU_EACH (CuProfile *, use, uses->uses)
+        if (cu_equal((*use)->program, profile->program) && !(*use)->source_files.count) {
+            (*use)->source_files = profile->source_files;
+            profile->source_files.count = 0;
+            return;
+        }
+}
+
 bool cu_emit_profiles(CuProfileUses *uses, CuStage *stage) {
+    CU_EACH (CuHeldProfile *, held, uses->held)
+        if ((*held)->profile.source_files.count)
+            move_source_files(uses, &(*held)->profile);
     CU_EACH (CuProfile *, use, uses->uses)
         if (!cu_emit(stage, CU_RECORD_PROFILE, *use))
             return false;

@@ -1,13 +1,18 @@
-/* `cu-ci explain`: picks the scenario, which cu-render then draws. */
+/* `cu-ci explain`: picks the scenario and the test, which cu-render then draws. */
+#include "base/number.h"
 #include "commands.h"
 #include "gates.h"
+#include "last_recording.h"
 #include "report/names.h"
 #include "session.h"
+
+#include <sys/stat.h>
 
 typedef enum Format { AS_DEFAULT, AS_TABLE, AS_MARKDOWN, AS_JSON } Format;
 static const char *const format_names[] = {"table", "markdown", "json", NULL};
 
 typedef struct ExplainSettings {
+    CuText test;
     Format format;
     CuText output;
     CuReal margin_pct;
@@ -15,6 +20,8 @@ typedef struct ExplainSettings {
 } ExplainSettings;
 
 static const CuOption options[] = {
+    CU_OPTION("test", "TEXT", ExplainSettings, test,
+              "Take the sample, or the savings, from the tests whose names hold this."),
     CU_CHOICE("format", "FORMAT", ExplainSettings, format, format_names,
               "The form of the explanation; table unless set."),
     CU_OPTION("output", "PATH", ExplainSettings, output, "Write the explanation there."),
@@ -37,34 +44,109 @@ static bool select_subject(CuInvocation *invocation, CuText wanted, CuPage *page
     return true;
 }
 
-static bool explain(CuInvocation *invocation) {
-    static CuRenderer *const renderers[] = {[AS_DEFAULT] = cu_render_explanation,
-                                            [AS_TABLE] = cu_render_explanation,
-                                            [AS_MARKDOWN] = cu_render_explanation_markdown,
-                                            [AS_JSON] = cu_render_explanation_json};
+typedef struct TestFilter {
+    CuStage stage;
+    CuText wanted;
+} TestFilter;
+
+static bool pass_matching(CuStage *stage, CuRecord *record) {
+    if (record->type == CU_RECORD_TRANSACTION &&
+        !cu_find(record->transaction->test, ((TestFilter *)stage)->wanted))
+        return true;
+    return cu_forward(stage, record);
+}
+
+/* Transactions, with their tests' names, are what the first stage writes. */
+static bool feed_matching_tests(CuInvocation *invocation, CuStage *head) {
     const ExplainSettings *settings = cu_settings(invocation, &explain_options);
-    CuTexts *operands = &invocation->operands;
-    if (!operands->count)
-        return cu_fail(invocation->context, CU_EXIT_USAGE,
-                       "name the scenario to explain; `cu-ci run` lists them");
-    CuText wanted = operands->items[0];
+    TestFilter *filter = CU_NEW(invocation->arena, TestFilter);
+    *filter = (TestFilter){{.push = pass_matching, .context = head->context, .sink = head->sink},
+                           settings->test};
+    head->sink = &filter->stage;
+    ((CuParseSettings *)cu_settings(invocation, &cu_parse_options))->jobs = cu_count(1);
+    return cu_feed_captures(invocation, head);
+}
+
+static bool report_on_tests(CuInvocation *invocation, CuReport *report) {
+    CuContext *context = invocation->context;
+    CuVerbosity verbosity = context->verbosity;
+    context->verbosity = CU_QUIET; /* The report on all the tests has given the notes. */
+    bool ok = cu_make_report(invocation, feed_matching_tests, cu_baseline_create, report);
+    context->verbosity = verbosity;
+    return ok;
+}
+
+static bool select_test(CuInvocation *invocation, CuText wanted, CuPage *page) {
+    CuReport *report = CU_NEW(invocation->arena, CuReport);
+    if (!report_on_tests(invocation, report))
+        return false;
+    page->test = wanted;
+    page->test_report = report;
+    CU_EACH (const CuScenario, scenario, report->scenarios)
+        if (scenario->call_tree &&
+            (!page->subject || cu_equal(scenario->name, page->subject->name)))
+            page->test_subject = scenario;
+    if (!page->subject)
+        page->report = report;
+    return page->test_subject ||
+           cu_fail(invocation->context, CU_EXIT_USAGE,
+                   "no test whose name holds `%.*s` has a sample%s; leave out --test to see the "
+                   "tests",
+                   CU_SHOW(wanted), page->subject ? " of this scenario" : "");
+}
+
+/* Absent when there is no operand, or the first is a file. A program may be named like its
+ * scenario, so a file counts only with an extension. */
+static CuText take_scenario(CuTexts *operands) {
+    struct stat status;
+    if (!operands->count || cu_is(operands->items[0], "-") ||
+        (stat(operands->items[0].data, &status) == 0 && !S_ISDIR(status.st_mode) &&
+         cu_contains(operands->items[0], ".")))
+        return (CuText){0};
     *operands = (CuTexts){operands->items + 1, operands->count - 1, 0};
+    return operands->items[-1];
+}
+
+static CuRenderer *choose_renderer(Format format, bool has_scenario) {
+    if (format == AS_JSON)
+        return has_scenario ? cu_render_explanation_json : cu_render_savings_json;
+    if (format == AS_MARKDOWN)
+        return has_scenario ? cu_render_explanation_markdown : cu_render_savings_markdown;
+    return has_scenario ? cu_render_explanation : cu_render_savings;
+}
+
+static bool explain(CuInvocation *invocation) {
+    CuContext *context = invocation->context;
+    const ExplainSettings *settings = cu_settings(invocation, &explain_options);
+    CuText wanted = take_scenario(&invocation->operands);
+    if (settings->test.length && cu_texts_contain(&invocation->operands, CU_TEXT("-")))
+        return cu_fail(context, CU_EXIT_USAGE,
+                       "--test reads the input twice, so give it as a file and not as -");
+    CuText caution = cu_announce_last_recording(invocation);
     CuReport report;
     CuPage page;
     if (!cu_make_report(invocation, cu_feed_captures, cu_baseline_create, &report) ||
         !cu_page_from_flags(invocation, &report, &page) ||
-        !select_subject(invocation, wanted, &page))
+        (wanted.data && !select_subject(invocation, wanted, &page)) ||
+        (settings->test.length && !select_test(invocation, settings->test, &page)))
         return false;
+    if (!wanted.data && !page.report->profiles.count)
+        return cu_fail(context, CU_EXIT_UNMEASURED,
+                       "savings are found in traces, and this input has none; record the tests "
+                       "with `cu-ci test --profile`, or name a scenario, which `cu-ci run` lists");
+    page.caution = caution;
     page.margin_pct = settings->margin_pct;
     page.unit_price = settings->unit_price;
-    return cu_draw(invocation->context, &page, renderers[settings->format], settings->output.data);
+    return cu_draw(context, &page, choose_renderer(settings->format, wanted.data),
+                   settings->output.data);
 }
 
 const CuCommand cu_explain_command = {
     .name = "explain",
-    .operands = "SCENARIO [FILE...]",
-    .summary = "Show where one scenario's CU go, and what changed. The end of its name is enough. "
-               "It never fails a gate.",
+    .operands = "[SCENARIO] [FILE...]",
+    .summary =
+        "Rank what could be made cheaper, or show where one scenario's CU go and what changed. "
+        "The end of its name is enough. It never fails a gate.",
     .groups = {CU_JUDGING_GROUPS, &cu_binary_options, &explain_options},
     .run = explain,
 };

@@ -62,9 +62,36 @@ static void add_change(CuDocument *document, const CuPage *page) {
     cu_add_acceptance(document, page, &(CuScenarioOrder){&scenario, 1, 1});
 }
 
-static void add_sample(CuDocument *document, const CuScenario *scenario) {
+static const CuScenario *sampled_scenario(const CuPage *page) {
+    return page->test.length ? page->test_subject : page->subject;
+}
+
+static const CuReport *sampled_report(const CuPage *page) {
+    return page->test.length ? page->test_report : page->report;
+}
+
+/* Absent when the input names no tests, or the figures do not tell which one it was. */
+static CuText test_of_sample(const CuScenario *scenario) {
+    CuText name = {0};
+    CU_EACH (const CuTestResult, test, scenario->tests) {
+        if (test->current_units.value != scenario->call_tree->units_consumed.value)
+            continue;
+        if (name.data)
+            return (CuText){0};
+        name = test->name;
+    }
+    return name;
+}
+
+static void add_sample(CuDocument *document, const CuPage *page) {
+    const CuScenario *scenario = sampled_scenario(page);
     const CuMeasurement *measurement = &scenario->measurement;
-    cu_heading(document, CU_TEXT("The most expensive sample"));
+    cu_heading(document, cu_format(document->arena, "The most expensive sample%s%.*s",
+                                   page->test.length ? " of the tests that match " : "",
+                                   CU_SHOW(page->test)));
+    CuText test = test_of_sample(scenario);
+    if (test.length)
+        cu_say(document, "test: %.*s", CU_SHOW(test));
     CuText place = cu_format(document->arena, "%.*s:%" PRIu64, CU_SHOW(measurement->source->file),
                              measurement->source->line);
     if (measurement->cpi_count.value)
@@ -81,6 +108,7 @@ static void add_sample(CuDocument *document, const CuScenario *scenario) {
         if (frame->accounts.count)
             cu_say(document, "accounts of %.*s: %s", CU_SHOW(frame->instruction),
                    cu_list_names(document->arena, &frame->accounts, SIZE_MAX).data);
+    cu_add_sample_profiles(document, sampled_report(page), scenario);
 }
 
 static void add_histogram(CuDocument *document, const CuSpread *costs) {
@@ -210,12 +238,13 @@ static void explain(const CuPage *page, const CuDocumentWriter *writer) {
     const CuScenario *scenario = page->subject;
     const CuMeasurement *measurement = &scenario->measurement;
     bool measured = scenario->call_tree && measurement->source && measurement->sample_stats;
+    if (page->caution.length)
+        cu_paragraph(&document, page->caution);
     add_status(&document, scenario);
     if (cu_change_is_known(scenario))
         add_change(&document, page);
     if (measured)
-        add_sample(&document, scenario);
-    cu_add_scenario_profile(&document, page->report, scenario);
+        add_sample(&document, page);
     if (measured)
         add_spread(&document, scenario);
     if (scenario->confidence)
@@ -260,7 +289,10 @@ void cu_render_explanation_json(const CuPage *page) {
     if (explanation.compute_limit.known && price.known)
         explanation.priority_fee_lamports =
             cu_count(priority_fee(explanation.compute_limit.value, price.value));
-    CU_EACH (const CuProfile, profile, page->report->profiles)
+    explanation.scenario.call_tree = sampled_scenario(page)->call_tree;
+    explanation.scenario.scopes = sampled_scenario(page)->scopes;
+    explanation.scenario.points = sampled_scenario(page)->points;
+    CU_EACH (const CuProfile, profile, sampled_report(page)->profiles)
         if (cu_equal(profile->scenario, page->subject->name))
             *CU_APPEND(page->arena, explanation.profiles) = *profile;
     cu_encode_document(page->out, &explanation_shape, &explanation);

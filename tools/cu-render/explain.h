@@ -1,4 +1,4 @@
-/* All that a report knows of one scenario, for `cu-ci explain`. */
+/* All that a report knows of one scenario, or of what could be saved, for `cu-ci explain`. */
 #ifndef CU_EXPLAIN_H
 #define CU_EXPLAIN_H
 
@@ -6,5 +6,7 @@
 
 /* Each draws the page's `subject`. */
 CuRenderer cu_render_explanation, cu_render_explanation_markdown, cu_render_explanation_json;
+/* Each ranks the savings of the whole report. */
+CuRenderer cu_render_savings, cu_render_savings_markdown, cu_render_savings_json;
 
 #endif

@@ -1,25 +1,17 @@
-/* A new saving is one row, and one function that prices it. */
 #include "advice.h"
 
 #include "base/figures.h"
 #include "base/number.h"
 #include "heap.h"
-#include "model/solana.h"
+#include "model/savings.h"
 
 #include <inttypes.h>
 
 enum {
     RUNTIME_CALL_DEPTH = 64,
     NEAR_LIMIT_PERCENT = 90,
-    WORTH_SAYING_UNITS = 100,
     LARGE_COPY_UNITS = 20, /* 5,000 bytes */
 };
-
-static uint64_t rejected_bumps(const CuPlacedSite *placed) {
-    if (!cu_is(placed->place->syscall, "sol_try_find_program_address"))
-        return 0;
-    return cu_subtract(placed->site->syscall_units, placed->site->steps * CU_PDA_TRY_COST);
-}
 
 /* Without the log that the text may go to, which has a row of its own. */
 static uint64_t formatting(const CuPlacedSite *placed) {
@@ -33,10 +25,11 @@ static uint64_t deserialising(const CuPlacedSite *placed) {
     return placed->work == CU_DESERIALISING ? placed->site->steps + placed->site->syscall_units : 0;
 }
 
-/* sol_log_data carries events, which clients depend on. */
+/* sol_log_data carries events, which clients depend on, as reports do on instructions' names. */
 static uint64_t logging(const CuPlacedSite *placed) {
     CuText syscall = placed->place->syscall;
-    return cu_starts(syscall, "sol_log_") && !cu_is(syscall, "sol_log_data")
+    return cu_starts(syscall, "sol_log_") && !cu_is(syscall, "sol_log_data") &&
+                   !placed->site->names_instruction
                ? placed->site->syscall_units
                : 0;
 }
@@ -49,48 +42,56 @@ static uint64_t large_copies(const CuPlacedSite *placed) {
                                                                             : 0;
 }
 
-typedef struct Saving {
-    const char *id;
-    const char *title;
-    uint64_t (*units)(const CuPlacedSite *placed);
-    const char *certainty; /* "up to " when the remedy has a cost of its own */
-    const char *remedy;
-} Saving;
+static void add_place(CuArena *arena, const CuPlacedSites *sites, const CuSite *site,
+                      uint64_t units, CuLineCosts *places) {
+    const CuPlacedSite *placed = &sites->items[site->index];
+    CuLineCost *place = CU_APPEND(arena, *places);
+    *place = placed->own_line ? *placed->own_line : (CuLineCost){.function = placed->holder};
+    place->units = units;
+}
 
-static const Saving savings[] = {
-    {"bump_search", "An address search rejects bumps", rejected_bumps, "",
-     "Store the bump, and check it with create_program_address, which always costs 1,500 CU."},
-    {"formatting", "Text is formatted", formatting, "up to ",
-     "Log constant strings, or numbers with sol_log_64, and keep format! for errors."},
-    {"logging", "Messages are logged", logging, "",
-     "Put logs that only developers read behind a feature. Keep the `Instruction:` lines, which "
-     "name the scenarios."},
-    {"large_copy", "Large values are copied", large_copies, "up to ",
-     "Pass references, and change account data in place."},
-    {"deserialising", "Data is deserialised", deserialising, "up to ",
-     "Read large accounts in place, with zero_copy or bytemuck."},
-};
+static CuLineCosts find_places(CuArena *arena, const CuAdviceSource *source, CuSavingKind kind) {
+    static uint64_t (*const prices[CU_SAVING_KINDS])(const CuPlacedSite *) = {
+        [CU_FORMATTED_TEXT] = formatting,
+        [CU_LOGGED_MESSAGES] = logging,
+        [CU_LARGE_COPY] = large_copies,
+        [CU_DESERIALISED_DATA] = deserialising};
+    const CuPlacedSites *sites = source->sites;
+    CuLineCosts places = {0};
+    CU_EACH (const CuPlacedSite, placed, *sites)
+        if (prices[kind] && prices[kind](placed))
+            add_place(arena, sites, placed->site, prices[kind](placed), &places);
+    CU_EACH (const CuDerivation, each, source->derivations->all) {
+        if (kind == CU_REPEATED_DERIVATION && each->original.known)
+            add_place(arena, sites, each->site, each->first_units + each->luck, &places);
+        if (kind == CU_BUMP_SEARCH && each->is_search && !each->original.known)
+            add_place(arena, sites, each->site, each->luck, &places);
+    }
+    if (kind == CU_BUMP_SEARCH && source->unplaced_luck)
+        *CU_APPEND(arena, places) =
+            (CuLineCost){.function = CU_TEXT(CU_UNATTRIBUTED), .units = source->unplaced_luck};
+    if (source->has_lines)
+        cu_rank_lines(&places);
+    else
+        cu_rank_calls(&places);
+    return places;
+}
 
-static void advise(CuArena *arena, const CuPlacedSites *sites, const Saving *saving,
+static void advise(CuArena *arena, const CuAdvice *advice, const CuLineCosts *places,
                    CuProfile *profile) {
     uint64_t total = 0;
-    CuLineCosts lines = {0};
-    CU_EACH (const CuPlacedSite, placed, *sites) {
-        uint64_t units = saving->units(placed);
-        total += units;
-        if (units && placed->own_line) {
-            CuLineCost *line = CU_APPEND(arena, lines);
-            *line = *placed->own_line;
-            line->units = units;
-        }
+    CU_EACH (const CuLineCost, place, *places) {
+        total += place->units;
+        *CU_APPEND(arena, profile->savings) =
+            (CuSaving){cu_text(advice->id), place->units,    place->file,
+                       place->line,         place->function, place->text};
     }
-    if (total < WORTH_SAYING_UNITS)
+    if (total < CU_LEAST_SAVING)
         return;
-    CuText evidence =
-        cu_format(arena, "%s%s CU could be saved", saving->certainty, cu_grouped(total).text);
-    cu_rank_lines(&lines);
-    if (lines.count) {
-        const CuLineCost *top = &lines.items[0];
+    CuText evidence = cu_format(arena, "%s%s CU could be saved", advice->at_most ? "up to " : "",
+                                cu_grouped(total).text);
+    const CuLineCost *top = &places->items[0];
+    if (top->line) {
         CuText share = top->units < total
                            ? cu_format(arena, ", %s of them", cu_grouped(top->units).text)
                            : CU_TEXT("");
@@ -98,11 +99,11 @@ static void advise(CuArena *arena, const CuPlacedSites *sites, const Saving *sav
                              CU_SHOW(top->file), top->line);
     }
     *CU_APPEND(arena, profile->diagnostics) =
-        (CuDiagnostic){.id = cu_text(saving->id),
-                       .title = cu_text(saving->title),
+        (CuDiagnostic){.id = cu_text(advice->id),
+                       .title = cu_text(advice->title),
                        .severity = CU_SEVERITY_INFO,
                        .evidence = evidence,
-                       .recommendation = cu_text(saving->remedy)};
+                       .recommendation = cu_text(advice->remedy)};
 }
 
 static void warn_near(CuArena *arena, uint64_t used, uint64_t limit, const char *unit,
@@ -115,7 +116,7 @@ static void warn_near(CuArena *arena, uint64_t used, uint64_t limit, const char 
     *CU_APPEND(arena, profile->diagnostics) = warning;
 }
 
-void cu_advise_on_profile(CuArena *arena, const CuPlacedSites *sites, CuProfile *profile) {
+void cu_advise_on_profile(CuArena *arena, const CuAdviceSource *source, CuProfile *profile) {
     uint64_t heap = profile->peak_heap_bytes.value;
     warn_near(
         arena, heap, heap > CU_DEFAULT_HEAP_BYTES ? CU_LARGEST_HEAP_BYTES : CU_DEFAULT_HEAP_BYTES,
@@ -131,6 +132,8 @@ void cu_advise_on_profile(CuArena *arena, const CuPlacedSites *sites, CuProfile 
                              .title = CU_TEXT("The call stack is nearly full"),
                              .recommendation = CU_TEXT("Turn recursion into a loop.")},
               profile);
-    for (size_t i = 0; i < CU_LENGTH(savings); i++)
-        advise(arena, sites, &savings[i], profile);
+    for (CuSavingKind kind = 0; kind < CU_SAVING_KINDS; kind++) {
+        CuLineCosts places = find_places(arena, source, kind);
+        advise(arena, &cu_advice[kind], &places, profile);
+    }
 }

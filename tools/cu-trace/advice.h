@@ -2,9 +2,17 @@
 #ifndef CU_TRACE_ADVICE_H
 #define CU_TRACE_ADVICE_H
 
+#include "derivations.h"
 #include "source_costs.h"
 
-/* Fills `diagnostics`. The profile has its peaks already. */
-void cu_advise_on_profile(CuArena *arena, const CuPlacedSites *sites, CuProfile *profile);
+typedef struct CuAdviceSource {
+    const CuPlacedSites *sites;
+    const CuDerivations *derivations;
+    uint64_t unplaced_luck; /* of several searches whose bumps were never read */
+    bool has_lines;
+} CuAdviceSource;
+
+/* Fills `savings` and `diagnostics`. The profile has its peaks already. */
+void cu_advise_on_profile(CuArena *arena, const CuAdviceSource *source, CuProfile *profile);
 
 #endif

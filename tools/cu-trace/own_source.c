@@ -7,6 +7,8 @@
 #include "io/paths.h"
 #include "sbf/builds.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 enum { MAX_SOURCE_BYTES = 16 << 20 };
@@ -111,8 +113,11 @@ const CuSourceFile *cu_find_own_source(CuProject *project, const CuSourceFrame *
         return NULL;
     if (!project->root.data)
         cu_search_project(project);
-    if (!cu_starts(file, "/") && cu_starts(frame->build_folder, "/"))
-        file = cu_format(arena, "%s/%s", frame->build_folder.data, file.data);
+    char whole[PATH_MAX];
+    if (!cu_starts(file, "/") && cu_starts(frame->build_folder, "/")) {
+        snprintf(whole, sizeof whole, "%s/%s", frame->build_folder.data, file.data);
+        file = cu_text(whole);
+    }
     SourceFiles *matches = cu_map_get(&project->matches, file);
     if (!matches) {
         matches = CU_NEW(arena, SourceFiles);

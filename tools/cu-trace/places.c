@@ -1,6 +1,7 @@
 #include "places.h"
 
 #include "base/number.h"
+#include "model/function_costs.h"
 
 #include <sys/stat.h>
 
@@ -27,8 +28,9 @@ static bool add_own_line(CuPlaces *places, CuPlace *place, const CuSourceFrame *
     *CU_APPEND(&places->arena, place->own_lines) =
         (CuLineCost){.file = file->shown,
                      .line = line,
-                     .function = frame->function,
+                     .function = cu_enclosing_function(frame->function),
                      .text = cu_repaired_path(&places->arena, text)};
+    place->is_merged = !frame->line;
     places->found_source = true;
     if (file->changed > places->built)
         places->newer_source = file;
@@ -44,8 +46,10 @@ static bool add_frames(CuPlaces *places, CuPlace *place, const CuSourceFrame *fr
     if (is_outermost)
         named.function = symbol;
     bool is_own = add_own_line(places, place, &named);
-    if (is_outermost || is_own || caller_is_own)
+    if (is_outermost || is_own || caller_is_own) {
         *CU_APPEND(&places->arena, place->names) = named.function;
+        place->library = is_own ? (CuText){0} : named.function;
+    }
     if (!place->work)
         place->work = work_of(named.function);
     return is_own;

@@ -17,6 +17,8 @@ typedef struct CuPlace {
         own_lines;   /* where each of the project's functions among them is, outermost first */
     CuLineCost line; /* the line table's, in any source; its `line` is 0 when there is none */
     CuWork work;
+    bool is_merged; /* the compiler made it out of several lines */
+    CuText library; /* the function that the last of `own_lines` calls, or else the outermost */
     CuText syscall; /* the one that it calls, if any */
 } CuPlace;
 
@@ -31,6 +33,7 @@ typedef struct CuPlaces {
     CuPlace **by_slot;
     time_t built;
     const CuSourceFile *newer_source; /* a file that was changed after the build, if one was met */
+    bool listed_source;               /* a profile has had its `source_files` */
     bool found_source;                /* some place was in the project's own source */
 } CuPlaces;
 

@@ -87,11 +87,20 @@ static void begin_search(CuReplay *replay) {
         settle_searches(replay, use->r[5], 1, (CuCount){0});
 }
 
+static bool names_instruction(const CuShadow *shadow, const CuSyscallUse *use) {
+    static const char prefix[] = "Instruction: ";
+    bool matches = cu_is(use->syscall->name, "sol_log_") && use->r[2] >= strlen(prefix);
+    for (size_t i = 0; matches && prefix[i]; i++)
+        matches = cu_shadow_read(shadow, use->r[1] + i, 1).value == (uint64_t)prefix[i];
+    return matches;
+}
+
 static void finish_syscall(CuReplay *replay, CuCount result) {
     CuTraced *traced = replay->traced;
     const CuSyscallUse *use = &replay->use;
     CuTariff tariff = use->syscall->tariff;
     replay->use.result = result;
+    replay->use_site->names_instruction |= names_instruction(&replay->shadow, use);
     CuPrice price = cu_replay_syscall(&replay->shadow, use);
     bool is_cpi = tariff == CU_TARIFF_INVOKE_C || tariff == CU_TARIFF_INVOKE_RUST;
     /* A failing callee and a panic are paid for first. Any other call may have failed sooner. */
@@ -206,6 +215,17 @@ static void learn_step(CuReplay *replay, size_t slot, const char *traced_slot) {
     replay->is_version_known |= cu_access_of(opcode, replay->version).kind != CU_NO_ACCESS;
 }
 
+static void enter_site(CuReplay *replay, size_t slot) {
+    const CuSite *last = replay->site;
+    const CuSite *caller = replay->callers[replay->function->depth];
+    CuSite *site = replay->site = cu_site_at(&replay->traced->sites, caller, slot);
+    if (site->steps++)
+        return;
+    /* After a return, the call is what came before. */
+    const CuSite *before = last && last->caller != caller ? last->caller : last;
+    site->previous = before && before->caller == caller ? before : NULL;
+}
+
 static CuReplayFault take_step(CuReplay *replay, const char *registers, const char *traced_slot) {
     const CuImage *image = replay->image;
     uint64_t slot = in_register(registers, SLOT_REGISTER);
@@ -226,9 +246,7 @@ static CuReplayFault take_step(CuReplay *replay, const char *registers, const ch
     if (!replay->function)
         return CU_REPLAY_PAST_END;
     charge(replay->traced, replay->function, 1);
-    replay->site =
-        cu_site_at(&replay->traced->sites, replay->callers[replay->function->depth], slot);
-    replay->site->steps++;
+    enter_site(replay, slot);
     CuAccess access = cu_access_of(instruction.opcode, replay->version);
     if (access.kind)
         access_memory(replay, registers, instruction, access);

@@ -16,6 +16,8 @@ struct CuSite {
     size_t index;         /* in `all` */
     uint64_t steps;       /* how often it ran, at 1 CU each */
     uint64_t syscall_units;
+    const CuSite *previous; /* what its function ran just before it first ran; may be NULL */
+    bool names_instruction; /* it logs the line that a scenario is named by */
 };
 
 typedef struct CuSites {

@@ -6,6 +6,22 @@
 
 enum { KEPT_LINES = 20 };
 
+/*
+ * Compilers merge the calls that end several branches, such as CPIs, into one that has no line. The
+ * branch that led to it tells which line made it.
+ */
+static void choose_lines(const CuPlacedSites *placed, const CuImage *image, CuPlacedSite *here) {
+    const CuSite *previous = here->site->previous;
+    const CuPlace *place = here->place;
+    uint8_t opcode = cu_instruction_at(image, here->site->slot).opcode;
+    here->last_with_line = previous ? placed->items[previous->index].last_with_line : NULL;
+    if (place->own_lines.count && !place->is_merged)
+        here->last_with_line = place;
+    bool is_call = opcode == CU_OP_CALL || opcode == CU_OP_CALL_REGISTER;
+    bool borrows = place->is_merged && is_call && here->last_with_line;
+    here->own_lines = borrows ? &here->last_with_line->own_lines : &place->own_lines;
+}
+
 CuPlacedSites cu_place_sites(CuArena *arena, CuPlaces *places, const CuSites *sites) {
     CuPlacedSites placed = {.items = cu_arena_array(arena, sites->all.count, sizeof(CuPlacedSite)),
                             .count = sites->all.count};
@@ -16,46 +32,70 @@ CuPlacedSites cu_place_sites(CuArena *arena, CuPlaces *places, const CuSites *si
             *here = placed.items[site->caller->index];
         here->site = site;
         here->place = cu_place_at(places, site->slot);
-        const CuLineCosts *own_lines = &here->place->own_lines;
-        if (own_lines->count)
-            here->own_line = &own_lines->items[own_lines->count - 1];
+        choose_lines(&placed, &places->build->image, here);
+        if (here->own_lines->count)
+            here->own_line = &here->own_lines->items[here->own_lines->count - 1];
+        if (here->own_lines->count || !here->library.length)
+            here->library = here->place->library;
         if (!here->work)
             here->work = here->place->work;
+        if (!here->work && !cu_starts(here->place->names.items[0], "solana_"))
+            here->holder = here->place->names.items[0];
     }
     return placed;
 }
 
-static int by_place(const void *a, const void *b) {
+int cu_order_lines(const void *a, const void *b) {
     const CuLineCost *left = a;
     const CuLineCost *right = b;
     int order = cu_compare(left->file, right->file);
-    order = order ? order : cu_order(left->line, right->line);
-    return order ? order : cu_compare(left->function, right->function);
+    return order ? order : cu_order(left->line, right->line);
+}
+
+int cu_order_calls(const void *a, const void *b) {
+    int order = cu_order_lines(a, b);
+    return order ? order
+                 : cu_compare(((const CuLineCost *)a)->function, ((const CuLineCost *)b)->function);
 }
 
 static int most_expensive_first(const void *a, const void *b) {
     int order = cu_order(((const CuLineCost *)b)->units, ((const CuLineCost *)a)->units);
-    return order ? order : by_place(a, b);
+    return order ? order : cu_order_calls(a, b);
+}
+
+static int by_line_then_cost(const void *a, const void *b) {
+    int order = cu_order_lines(a, b);
+    return order ? order : most_expensive_first(a, b);
 }
 
 /* Neighbouring instructions are mostly of one line. */
 static void add_line(CuArena *arena, CuLineCosts *lines, const CuLineCost *line, uint64_t units) {
-    if (!lines->count || by_place(&lines->items[lines->count - 1], line))
+    if (!lines->count || cu_order_calls(&lines->items[lines->count - 1], line))
         *CU_APPEND(arena, *lines) = *line;
     lines->items[lines->count - 1].units += units;
 }
 
-void cu_rank_lines(CuLineCosts *lines) {
-    CU_SORT(*lines, by_place);
+static void sum_and_rank(CuLineCosts *lines, int (*differ)(const void *, const void *)) {
     size_t kept = 0;
     CU_EACH (const CuLineCost, line, *lines) {
-        if (kept && !by_place(&lines->items[kept - 1], line))
+        if (kept && !differ(&lines->items[kept - 1], line))
             lines->items[kept - 1].units += line->units;
         else
             lines->items[kept++] = *line;
     }
     lines->count = kept;
     CU_SORT(*lines, most_expensive_first);
+}
+
+void cu_rank_calls(CuLineCosts *calls) {
+    CU_SORT(*calls, cu_order_calls);
+    sum_and_rank(calls, cu_order_calls);
+}
+
+void cu_rank_lines(CuLineCosts *lines) {
+    cu_rank_calls(lines);
+    CU_SORT(*lines, by_line_then_cost);
+    sum_and_rank(lines, cu_order_lines);
 }
 
 static void cost_lines(CuArena *arena, const CuPlacedSites *sites, CuProfile *profile) {
@@ -92,7 +132,7 @@ static void cost_functions(CuArena *arena, const CuPlacedSites *sites, CuProfile
         Nodes here = site->caller ? nodes[site->caller->index] : (Nodes){0};
         CU_EACH (const CuText, name, placed->place->names)
             here.any = enter(&any, here.any, *name, false);
-        CU_EACH (const CuLineCost, line, placed->place->own_lines)
+        CU_EACH (const CuLineCost, line, *placed->own_lines)
             here.own = enter(&own, here.own, line->function, false);
         nodes[site->index] = here;
         if (here.own)

@@ -4,10 +4,12 @@
 #include "base/figures.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "coverage.h"
 #include "files.h"
 #include "model/function_costs.h"
 #include "model/solana.h"
 #include "record/records.h"
+#include "source_calls.h"
 
 #include <stdlib.h>
 
@@ -104,11 +106,12 @@ CuCount cu_luck_of(const CuTrace *trace, uint64_t logged) {
     return cu_count(trace->luck + tries * CU_PDA_TRY_COST);
 }
 
-static CuProfile describe(CuArena *arena, CuTrace *trace) {
+static CuProfile describe(CuArena *arena, CuTrace *trace, uint64_t unplaced_luck) {
     CuTraced *traced = &trace->traced;
     const CuBuild *build = trace->program->build;
     CuProfile profile = trace->profile;
     profile.program = build->name;
+    profile.third_party = trace->program->is_third_party;
     profile.stripped = cu_named_image(&build->image)->stripped;
     profile.steps = traced->steps;
     profile.stopped = traced->stopped;
@@ -120,42 +123,69 @@ static CuProfile describe(CuArena *arena, CuTrace *trace) {
     CuArena scratch = {0};
     CuPlacedSites sites = cu_place_sites(&scratch, trace->program, &traced->sites);
     cu_cost_source(&scratch, &sites, &profile);
-    cu_advise_on_profile(&scratch, &sites, &profile);
+    bool has_lines = profile.source_lines.count > 0;
+    if (has_lines) {
+        cu_cost_calls(&scratch, &sites, &profile);
+        profile.source_runs = cu_count_runs(&scratch, trace->program, &traced->sites);
+    }
+    CuAdviceSource source = {&sites, &traced->derivations, unplaced_luck, has_lines};
+    cu_advise_on_profile(&scratch, &source, &profile);
     cu_own(arena, &cu_profile_shape, &profile);
     cu_arena_free(&scratch);
     return profile;
-}
-
-/* The search that is all that the trace leaves open, so that a log tells its tries; or NULL. */
-static CuDerivation *only_open_search(const CuTraced *traced) {
-    CuDerivation *only = NULL;
-    CU_EACH (CuDerivation, each, traced->derivations.all) {
-        if (each->is_open && only && only->site != each->site)
-            return NULL;
-        only = each->is_open && !only ? each : only;
-    }
-    return traced->unknown_price || traced->stopped ? NULL : only;
 }
 
 void cu_shrink_trace(CuTrace *trace) {
     if (trace->program && (trace->traced.stopped || trace->traced.unknown_tries))
         return;
     if (trace->program)
-        trace->profile = describe(&trace->arena, trace);
+        trace->profile = describe(&trace->arena, trace, 0);
     trace->shrunk = true;
     cu_free_traced(&trace->traced);
 }
 
-static CuProfile describe_with_luck(CuArena *arena, CuTrace *trace, CuDerivation *search,
-                                    uint64_t luck) {
-    search->node->units += luck;
-    search->site->syscall_units += luck;
-    search->luck = luck;
-    CuProfile profile = describe(arena, trace);
-    search->node->units -= luck;
-    search->site->syscall_units -= luck;
-    search->luck = 0;
-    profile.unpriced_syscalls.count = 0;
+/*
+ * A log gives the luck of all the open searches together. That places it when they are at one site,
+ * or are of one address and so share it equally. Gives how many share it, or 0.
+ */
+static size_t count_sharers(const CuDerivations *derivations) {
+    const CuDerivation *first = NULL;
+    size_t count = 0;
+    bool at_one_site = true;
+    bool of_one_address = true;
+    CU_EACH (const CuDerivation, each, derivations->all) {
+        if (!each->is_open)
+            continue;
+        first = first ? first : each;
+        count++;
+        at_one_site &= each->site == first->site;
+        of_one_address &= each == first || (each->original.known &&
+                                            &derivations->all.items[each->original.value] == first);
+    }
+    return of_one_address ? count : at_one_site;
+}
+
+static void set_open_luck(CuDerivations *derivations, size_t sharers, uint64_t luck) {
+    CU_EACH (CuDerivation, search, derivations->all) {
+        if (!search->is_open || !sharers)
+            continue;
+        search->node->units += luck - search->luck;
+        search->site->syscall_units += luck - search->luck;
+        search->luck = luck;
+        sharers--;
+    }
+}
+
+static CuProfile describe_with_luck(CuArena *arena, CuTrace *trace, uint64_t luck) {
+    CuTraced *traced = &trace->traced;
+    size_t sharers = count_sharers(&traced->derivations);
+    if (!sharers)
+        return describe(arena, trace, luck);
+    set_open_luck(&traced->derivations, sharers, luck / sharers);
+    CuProfile profile = describe(arena, trace, 0);
+    set_open_luck(&traced->derivations, sharers, 0);
+    if (!traced->unknown_price)
+        profile.unpriced_syscalls.count = 0;
     return profile;
 }
 
@@ -167,7 +197,7 @@ static CuProfile describe_cut_short(CuArena *arena, CuTrace *trace, uint64_t unc
         whole[i] = *sites->all.items[i];
     trace->traced.last->units -= uncharged;
     cu_refund_sites(sites, uncharged);
-    CuProfile profile = describe(arena, trace);
+    CuProfile profile = describe(arena, trace, 0);
     trace->traced.last->units += uncharged;
     for (size_t i = 0; i < sites->all.count; i++)
         *sites->all.items[i] = whole[i];
@@ -180,11 +210,10 @@ static CuProfile describe_as_logged(CuArena *arena, CuTrace *trace, CuCount logg
         return trace->profile;
     if (logged.known && logged.value < trace->units)
         return describe_cut_short(arena, trace, trace->units - logged.value);
-    CuDerivation *search = logged.known ? only_open_search(&trace->traced) : NULL;
-    if (search)
-        return describe_with_luck(arena, trace, search,
-                                  cu_luck_of(trace, logged.value).value - trace->luck);
-    return describe(arena, trace);
+    CuCount luck = logged.known ? cu_luck_of(trace, logged.value) : logged;
+    if (luck.known && trace->traced.unknown_tries && !trace->traced.stopped)
+        return describe_with_luck(arena, trace, luck.value - trace->luck);
+    return describe(arena, trace, 0);
 }
 
 CuProfile cu_profile_of(CuArena *arena, CuTrace *trace, CuCount logged) {
@@ -194,6 +223,10 @@ CuProfile cu_profile_of(CuArena *arena, CuTrace *trace, CuCount logged) {
     if (logged.known && logged.value > profile.total_units)
         cu_add_unattributed(arena, &profile, logged.value - profile.total_units);
     profile.id = cu_profile_id(arena, &profile);
+    if (profile.source_runs.count && !trace->program->listed_source) {
+        profile.source_files = cu_list_source(arena, trace->program);
+        trace->program->listed_source = true;
+    }
     return profile;
 }
 

@@ -113,6 +113,8 @@ void cu_html_profiles(const CuPage *page);
 CuText cu_profile_link(CuArena *arena, const CuProfile *profile);
 void cu_add_profile_keywords(CuKeywords *keywords, const CuProfile *profile);
 /* The team's own lines that cost anything, in their files, with their CU in the margin. */
-void cu_html_source(CuDocument *document, const CuProfile *profile);
+void cu_html_source(CuDocument *document, const CuProfile *profile,
+                    const CuFileCoverages *coverage);
+void cu_html_coverage(const CuPage *page, const CuFileCoverages *coverage);
 
 #endif

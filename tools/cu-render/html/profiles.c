@@ -3,7 +3,9 @@
 
 #include "base/number.h"
 #include "model/function_costs.h"
+#include "model/line_coverage.h"
 #include "report/profile_names.h"
+#include "report/profile_tables.h"
 
 #include <inttypes.h>
 
@@ -11,6 +13,7 @@
 typedef struct Row {
     const CuProfile *profile;
     uint64_t greatest_cost;
+    const CuFileCoverages *coverage;
 } Row;
 
 static void put_functions(CuDocument *document, const char *title, const CuProfile *profile,
@@ -66,11 +69,15 @@ static void draw_panel(CuDocument *document, const void *subject) {
                                .text = cu_join(document->arena,
                                                CU_TEXT("the trace does not give the price of "),
                                                *syscall)});
+    if (profile->priced_on.length)
+        cu_say(document, "The call was replayed on %.*s, and the prices are that runtime's.",
+               CU_SHOW(profile->priced_on));
     cu_html_advice(document, &profile->diagnostics);
     cu_html_heading(document, "Where the CU go", CU_TEXT("by function"));
     CuFlameGraph graph = cu_profile_flames(document->arena, profile);
     cu_html_flames(document, &graph);
-    cu_html_source(document, profile);
+    cu_html_source(document, profile, ((const Row *)subject)->coverage);
+    cu_add_line_splits(document, profile);
     cu_puts(document->out, "<div class=\"parts\">\n");
     put_functions(document, "Your functions, each with the library code that it uses", profile,
                   &profile->source_functions);
@@ -124,16 +131,18 @@ void cu_html_profiles(const CuPage *page) {
                          .fill_row = fill_row,
                          .list_keywords = list_keywords,
                          .draw_panel = draw_panel};
+    CuFileCoverages coverage = cu_line_coverage(page->arena, &page->report->profiles);
     uint64_t greatest_cost = 0;
     CU_EACH (const CuProfile, profile, page->report->profiles)
         greatest_cost = cu_max(greatest_cost, profile->total_units);
     CU_EACH (const CuProfile, profile, page->report->profiles) {
         Row *row = CU_NEW(page->arena, Row);
-        *row = (Row){profile, greatest_cost};
+        *row = (Row){profile, greatest_cost, &coverage};
         *CU_APPEND(page->arena, browser.entries) =
             (CuBrowserEntry){.name = cu_profile_title(page->arena, profile),
                              .key = key_of(page->arena, profile),
                              .subject = row};
     }
     cu_html_browser(page, &browser);
+    cu_html_coverage(page, &coverage);
 }
