@@ -48,11 +48,11 @@ def test_lcov_counts_lines_and_functions_and_genhtml_reads_it():
     assert "(3 of 4 functions)" in done.out and "WARNING" not in done.err
 
 
-def test_the_lines_of_the_whole_program_outlast_a_choice_of_scenarios():
+def test_the_lines_of_the_whole_program_outlast_the_profile_that_held_them():
     record()
-    for name, ran in (("Deposit", "0"), ("Quote", "3")):
-        tracefile = sh(f"cu-ci run --scenario 5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf::{name} --format lcov").out
-        assert (str(line_of("pool.c", "Instruction: Quote")), ran) in counts(tracefile, "pool.c", "DA")
+    write("cu-profiler.yaml", "ignore: [5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf::Deposit]\n")
+    tracefile = sh("cu-ci run --format lcov").out
+    assert counts(tracefile, "fees.h", "FNDA") == [("0", "refuse"), ("0", "with_fee")]
 
 
 def test_the_page_marks_the_lines_that_never_ran():
