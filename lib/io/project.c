@@ -97,7 +97,8 @@ void cu_search_project(CuProject *project) {
     add_builds_in(project, cu_text(getenv("SBF_OUT_DIR")), "");
     add_builds_in(project, cu_text(getenv("BPF_OUT_DIR")), "");
     add_builds_in(project, cu_text(getenv("CARGO_TARGET_DIR")), "/deploy");
-    project->workspace = find_workspace(arena, root);
+    project->is_copy = cu_file_exists(cu_join(arena, root, CU_TEXT("/" CU_PROJECT_COPY_MARK)).data);
+    project->workspace = project->is_copy ? root : find_workspace(arena, root);
     add_builds_in(project, project->workspace, "/target/deploy");
     project->output_count = project->builds.count;
     project->root = root;

@@ -4,12 +4,16 @@
 
 #include "base/map.h"
 
+/* A file of this name marks a copy of a project, whose builds name the original's files. */
+#define CU_PROJECT_COPY_MARK ".cu-copy"
+
 /* Set `folder`, and leave the rest zero. */
 typedef struct CuProject {
     CuText folder;
     CuArena arena;
-    CuText root;         /* the folder's real path */
-    CuText workspace;    /* the repository or Cargo workspace around it, or else the root */
+    CuText root;      /* the folder's real path */
+    CuText workspace; /* the repository or Cargo workspace around it, or else the root */
+    bool is_copy;
     CuTexts builds;      /* the paths of .so and .debug files */
     size_t output_count; /* the first so many of them are in a build's output folder */
     CuTexts sources;     /* the paths of its source files */

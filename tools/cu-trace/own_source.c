@@ -68,7 +68,7 @@ static SourceFiles match_files(CuProject *project, CuText name) {
     CuArena *arena = &project->arena;
     SourceFiles found = {0};
     CuText real = cu_starts(name, "/") ? cu_resolve_path(arena, name.data) : (CuText){0};
-    if (real.data) {
+    if (real.data && !project->is_copy) {
         if (cu_is_inside(real, project->workspace) &&
             !cu_is_library_path(cu_after(real, project->workspace.length)))
             add_file(project, real, &found);
