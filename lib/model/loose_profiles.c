@@ -25,7 +25,7 @@ static void put_id(CuLooseProfiles *loose, CuText key, CuText id) {
 bool cu_admit_profile(CuLooseProfiles *loose, CuRecord *record, CuStage *sink) {
     CuArena *arena = &loose->arena;
     CuProfile *profile = record->profile;
-    if (!profile->trace.length && !profile->frames.count)
+    if (profile->id.length && !profile->trace.length && !profile->frames.count)
         return sink->push(sink, record);
     profile->id = cu_profile_id(arena, profile);
     CuText cost = cost_key(arena, profile->program_id, profile->total_units);

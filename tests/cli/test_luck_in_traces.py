@@ -110,3 +110,5 @@ def test_a_profile_comes_once_before_its_calls_and_other_lines_pass(world):
     Path("a.ndjson").write_text(capture.replace(f"consumed {total} of", f"consumed {total + 54} of"))
     text = " ".join(sh(f"cu-ci explain {PROGRAM} a.ndjson").out.split())
     assert f"{total} CU of its own" in text and "replayed on litesvm 1.6.0" in text
+    stacks = dict(line.rsplit(" ", 1) for line in sh("cu-ci run a.ndjson --format folded").out.splitlines())
+    assert sorted(map(int, stacks.values())) == sorted([54, total])
