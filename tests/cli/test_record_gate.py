@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from calls import ORACLE, Call, log
 from harness import FIXTURES, read, sh, write
 from recording import PROGRAM, RUNNERS, lay_suite, lines, run
 from surfpool import address_bytes
@@ -111,6 +112,17 @@ def test_programs_and_idls_are_found_up_to_the_repository_s_root():
     assert [name.lower() for name in run("cu-ci run --format json").scenarios()] == ["above::spin"]
 
 
+def test_an_idl_whose_address_never_ran_is_tied_as_the_report_says():
+    write("a.log", log(Call("Spin", 900, program=ORACLE), Call("Other", 500)))
+    write("idl.json", json.dumps(IDL))
+    shown = " ".join(sh("cu-ci run a.log --idl idl.json").out.split())
+    assert f"but {ORACLE} runs its" in shown and "label from_idl under" in shown and "No sample" not in shown
+    write("cu-profiler.yaml", f"program_labels: {{{ORACLE}: from_idl}}")
+    assert "fits no address" not in sh("cu-ci run a.log --idl idl.json").out
+    write("a.log", log(Call("Other", 500)))
+    assert "No sample covers 1 of the 1" in sh("cu-ci run a.log --idl idl.json").out
+
+
 def test_seeding_is_told_in_the_first_seeded_run_alone():
     told = ["keys are seeded" in sh(f"cu-ci test {flags} -- true", 3).err for flags in ("--no-seed", "", "")]
     assert told == [False, True, False]
@@ -123,12 +135,14 @@ def test_repeat_names_the_tests_that_move_and_why():
         const run = fs.statSync("runs").size;
         it("steady", () => work(20));
         it("timed", () => work(20 + run));
+        it("late", async () => (await open()).send([[PROGRAM, [], Buffer.from([17, ...Array(200 + run).fill(97)])]]));
         it("keyed", () => work(20, run === 3 ? [["So11111111111111111111111111111111111111112", 0]] : []));""")
     told = run("cu-ci test --repeat 3 -- node a.test.cjs").err
     notes = {name: [line for line in told.splitlines() if f"> {name}`" in line]
-             for name in ("steady", "timed", "keyed")}
-    assert not notes["steady"] and "1 of 3 tests cost the same in all 3 runs" in told
+             for name in ("steady", "timed", "late", "keyed")}
+    assert not notes["steady"] and "1 of 4 tests cost the same in all 3 runs" in told
     assert "from 591 to 605 CU" in notes["timed"][0] and "clock" in notes["timed"][0]
+    assert "instruction data differs" in notes["late"][0]
     assert "keys from elsewhere" in notes["keyed"][0]
     sh("cu-ci test --repeat 0 -- true", 2)
 

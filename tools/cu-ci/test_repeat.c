@@ -3,7 +3,6 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "cu-parse/parse.h"
-#include "cu-tree/tree.h"
 #include "test.h"
 
 #include <stdlib.h>
@@ -36,9 +35,9 @@ struct CuRepeats {
 
 static bool push(CuStage *stage, CuRecord *record) {
     CuRepeats *repeats = (CuRepeats *)stage;
-    if (record->type != CU_RECORD_TRANSACTION)
+    if (record->type != CU_RECORD_CLOSE)
         return true;
-    const CuTransaction *transaction = record->transaction;
+    const CuCloseEvent *transaction = record->close;
     Test *test = cu_map_get(&repeats->by_name, transaction->test);
     if (!test) {
         test = CU_NEW(&repeats->arena, Test);
@@ -48,11 +47,11 @@ static bool push(CuStage *stage, CuRecord *record) {
     }
     Sums *sums = &test->latest;
     sums->count++;
-    sums->units += transaction->total_cu.value;
-    sums->costs_hash += cu_hash(CU_TEXT(""), transaction->total_cu.value);
+    sums->units += transaction->units_consumed.value;
+    sums->costs_hash += cu_hash(CU_TEXT(""), transaction->units_consumed.value);
     sums->accounts_hash += cu_hash(transaction->accounts_digest, 0);
-    CU_EACH (const CuFrame, frame, transaction->instructions)
-        sums->data_hash += cu_hash(frame->data, 0);
+    CU_EACH (const CuCall, call, transaction->calls)
+        sums->data_hash += call->inner ? 0 : cu_hash(call->whole_data, 0);
     return true;
 }
 
@@ -61,7 +60,7 @@ static const char *likely_cause(const Sums *first, const Sums *latest) {
         return "It sends a varying number of transactions, as a loop on a clock or a retry does";
     if (first->accounts_hash != latest->accounts_hash)
         return "Its accounts differ, so it has keys from elsewhere: a wallet file, native code, "
-               "Math.random, or an address derived from the clock";
+               "or an address derived from the clock";
     if (first->data_hash != latest->data_hash)
         return "Its instruction data differs, so it probably passes a clock reading or a random "
                "number";
@@ -87,13 +86,9 @@ CuRepeats *cu_repeats_create(void) {
 
 bool cu_add_repeat(CuContext *context, CuRepeats *repeats, CuText capture) {
     repeats->stage = (CuStage){.push = push, .context = context};
-    CuStage *tree = cu_tree_create(&(CuTreeSettings){.config = &(CuConfig){0}}, &repeats->stage);
-    if (!tree)
-        return false;
     CuTexts paths = {&capture, 1, 1};
-    bool ok = cu_parse_files(context, &(CuParseSettings){0}, &paths, tree, (CuParseHooks){0}) &&
-              tree->finish(tree);
-    tree->destroy(tree);
+    bool ok =
+        cu_parse_files(context, &(CuParseSettings){0}, &paths, &repeats->stage, (CuParseHooks){0});
     for (size_t i = 0; i < repeats->tests.count; i++)
         end_run(repeats, repeats->tests.items[i]);
     repeats->runs++;
