@@ -35,7 +35,7 @@ inputs:
   artifact:
     description: >-
       The name under which the HTML and JSON reports are uploaded; empty uploads nothing.
-      Give each job of a matrix its own.
+      Give each job its own, which also keeps their histories and comments apart.
     default: cu-tools-report
   history:
     description: >-
@@ -159,4 +159,5 @@ runs:
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
         REPORT: ${{ steps.gate.outputs.report }}
-      run: cu-comment --input "$REPORT"
+        INPUT_ARTIFACT: ${{ inputs.artifact }}
+      run: bash "$GITHUB_ACTION_PATH/tools/release/action.sh" comment

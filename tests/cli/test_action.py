@@ -127,6 +127,16 @@ def test_a_log_through_the_life_of_a_pull_request():
         assert "approved" in comment["body"].lower() and "+16.0%" in comment["body"]
 
 
+def test_each_artifact_has_its_own_comment_and_a_merge_queue_none():
+    write("a.log", swap(5_000))
+    with github() as hub:
+        for ref, artifact in (("refs/heads/gh-readonly-queue/main/pr-7-0", "queue"), ("refs/pull/7/merge", "one"),
+                              ("refs/pull/7/merge", "other"), ("refs/pull/7/merge", "one")):
+            job = Runner(GITHUB_API_URL=hub.url, GITHUB_REPOSITORY="o/r", GITHUB_REF=ref)
+            job.run({"logs": "a.log", "comment": True, "artifact": artifact})
+    assert [each["body"].splitlines()[0] for each in hub.comments] == ["<!-- one -->", "<!-- other -->"]
+
+
 def test_a_fork_gets_the_report_and_passes():
     write("a.log", swap(5_000))
     with github(read_only=True) as hub:

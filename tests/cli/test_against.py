@@ -94,11 +94,15 @@ def test_an_absolute_path_leads_to_the_merge_base_s_own_build(branch, place):
                      "shell line": {"more": f"-- sh -c 'cd \"{branch.here}\" && {SUITE}'"}}[place])
 
 
-def test_prepare_may_take_a_wallet_from_the_branch_and_no_build(branch):
+@pytest.mark.parametrize("above", ["{}", "~", "${{ABOVE}}"])
+def test_prepare_may_take_a_wallet_from_the_branch_and_no_build(branch, above):
     branch.pool.add_loop()
-    write("wallet", "")
-    branch.prepare(f"cp '{branch.here}/wallet' .", f"cp '{branch.here}/{pool.PROGRAM}' target/deploy")
-    assert f"changed to lead to those files: {branch.here}/{pool.PROGRAM}" in branch.run(3).err
+    write("keys/wallet", "")
+    os.symlink(branch.here, branch.top / "ours")
+    ours = f"{above.format(branch.top)}/ours"
+    branch.prepare(f"cp {ours}/keys/wallet . && cp -R {ours}/keys .", f"cp {ours}/{pool.PROGRAM} target/deploy")
+    told = branch.run(3, HOME=str(branch.top), ABOVE=str(branch.top)).err
+    assert f"changed to lead to those files: {branch.top}/ours/{pool.PROGRAM}\n" in told
 
 
 @pytest.mark.parametrize("way", ["copy outside", "link"])

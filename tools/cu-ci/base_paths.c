@@ -4,11 +4,15 @@
 #include "base/path.h"
 #include "io/paths.h"
 
+#include <errno.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only some systems declare it */
+
+enum { MAX_OPEN_FOLDERS = 32 };
 
 /* Some CI systems keep these in the checkout. They hold tools and caches, and no build of ours. */
 static const char kept_variables[] =
@@ -59,32 +63,67 @@ static size_t find_entrance(const CuRedirection *redirection, CuText text, CuTex
     return 0;
 }
 
+static int is_program(const char *path, const struct stat *facts, int kind, struct FTW *place) {
+    (void)facts;
+    (void)kind;
+    (void)place;
+    return cu_ends(cu_text(path), ".so");
+}
+
 static bool should_move(const CuRedirection *redirection, CuText inside, bool holds_tools) {
     CuArena *arena = redirection->arena;
     struct stat facts;
     if (stat(cu_join(arena, redirection->worktree, inside).data, &facts) == 0 ||
         cu_ends(inside, ".so"))
         return true;
-    if (holds_tools || cu_contains(cu_join(arena, inside, CU_TEXT("/")), "/node_modules/"))
+    inside = cu_join(arena, inside, CU_TEXT("/"));
+    if (holds_tools || cu_contains(inside, "/node_modules/"))
         return false;
-    return cu_contains(inside, "/target/") ||
-           stat(cu_join(arena, redirection->repository, inside).data, &facts) != 0 ||
-           S_ISDIR(facts.st_mode);
+    CuText ours = cu_join(arena, redirection->repository, inside);
+    if (cu_contains(inside, "/target/"))
+        return true;
+    /* What is not there yet may be what the command builds. */
+    if (stat(ours.data, &facts) != 0)
+        return errno != ENOTDIR;
+    return nftw(ours.data, is_program, MAX_OPEN_FOLDERS, FTW_PHYS) != 0;
 }
 
 /* Also after a flag of one letter, as in -L/path. */
-static bool begins_path(CuText text, size_t at) {
-    return text.data[at] == '/' &&
-           (!at || is_delimiter(text.data[at - 1]) || (at >= 2 && text.data[at - 2] == '-'));
+static bool begins_word(CuText text, size_t at) {
+    return !at || is_delimiter(text.data[at - 1]) || (at >= 2 && text.data[at - 2] == '-');
+}
+
+/*
+ * Replaces a leading `~`, `$NAME` or `${NAME}` that stands for a folder above the repository. A
+ * variable that leads into it is redirected by itself.
+ */
+static CuText expand_folder(const CuRedirection *redirection, CuText text) {
+    CuText rest = text;
+    CuText name = CU_TEXT("HOME");
+    if (cu_take(&rest, "$")) {
+        bool has_braces = cu_take(&rest, "{");
+        name = (CuText){rest.data, 0};
+        for (; rest.length && (cu_is_alnum(*rest.data) || *rest.data == '_'); name.length++)
+            rest = cu_after(rest, 1);
+        if (has_braces && !cu_take(&rest, "}"))
+            return text;
+    } else if (!cu_take(&rest, "~")) {
+        return text;
+    }
+    CuText folder = cu_pairs_get(&redirection->variables, name);
+    bool is_above = cu_starts(folder, "/") && cu_starts(rest, "/") &&
+                    !find_entrance(redirection, folder, &(CuText){0});
+    return is_above ? cu_join(redirection->arena, folder, rest) : text;
 }
 
 static CuText redirect(CuRedirection *redirection, CuText text, bool holds_tools) {
     CuArena *arena = redirection->arena;
     CuBuffer out = {0};
     for (size_t at = 0; at < text.length;) {
-        CuText rest = cu_after(text, at);
+        CuText written = cu_after(text, at);
+        CuText rest = begins_word(text, at) ? expand_folder(redirection, written) : (CuText){0};
         CuText inside = {0};
-        size_t entrance = begins_path(text, at) ? find_entrance(redirection, rest, &inside) : 0;
+        size_t entrance = cu_starts(rest, "/") ? find_entrance(redirection, rest, &inside) : 0;
         if (!entrance) {
             cu_putc(&out, text.data[at++]);
             continue;
@@ -93,6 +132,7 @@ static CuText redirect(CuRedirection *redirection, CuText text, bool holds_tools
         while (end < rest.length && !is_delimiter(rest.data[end]))
             end++;
         CuText path = {rest.data, end};
+        written.length -= rest.length - end;
         inside = cu_join(arena, inside, cu_after(path, entrance));
         if (should_move(redirection, inside, holds_tools)) {
             if (inside.length && !holds_tools && !cu_texts_contain(&redirection->moved, path))
@@ -100,10 +140,11 @@ static CuText redirect(CuRedirection *redirection, CuText text, bool holds_tools
             /* The slashes of file:///path stay. */
             for (; cu_starts(path, "//"); path = cu_after(path, 1))
                 cu_putc(&out, '/');
-            path = cu_join(arena, redirection->worktree, inside);
+            cu_put(&out, cu_join(arena, redirection->worktree, inside));
+        } else {
+            cu_put(&out, written);
         }
-        cu_put(&out, path);
-        at += end;
+        at += written.length;
     }
     CuText redirected = cu_copy(arena, cu_buffer_text(&out));
     cu_buffer_free(&out);

@@ -16,8 +16,8 @@ typedef struct CuRedirection {
 CuPairs cu_list_variables(CuArena *arena);
 
 /*
- * Makes each such path in a word or a line of shell lead into the worktree. Packages and plain
- * files that the worktree lacks, such as a wallet, are no builds and stay the user's.
+ * Makes each such path in a word or a line of shell lead into the worktree. What the worktree
+ * lacks and is no build, such as a wallet or node_modules, stays the user's.
  */
 CuText cu_redirect(CuRedirection *redirection, CuText text);
 

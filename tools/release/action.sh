@@ -124,9 +124,17 @@ gate() {
     return "$code"
 }
 
+# Jobs that name their reports apart would otherwise replace each other's comment.
+comment() {
+    local arguments=(--input "$REPORT")
+    [[ ${INPUT_ARTIFACT:-cu-tools-report} == cu-tools-report ]] || arguments+=("--marker=$INPUT_ARTIFACT")
+    cu-comment "${arguments[@]}"
+}
+
 case ${1-} in
 locate) locate ;;
 build) build ;;
 gate) gate ;;
-*) echo "usage: $0 locate|build|gate" >&2 && exit 2 ;;
+comment) comment ;;
+*) echo "usage: $0 locate|build|gate|comment" >&2 && exit 2 ;;
 esac
