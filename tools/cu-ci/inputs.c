@@ -83,18 +83,27 @@ static bool find_inputs(CuInvocation *invocation, const CuConfig *config, Inputs
     return true;
 }
 
+static CuTexts list_quietly(CuInvocation *invocation, const CuConfig *config) {
+    CuInvocation quiet = *invocation;
+    quiet.context = &(CuContext){0};
+    Inputs inputs = {.arena = invocation->arena};
+    bool ok = expand_operands(&quiet, &inputs) &&
+              (inputs.paths.count || find_inputs(&quiet, config, &inputs));
+    cu_map_free(&inputs.listed);
+    return ok ? inputs.paths : (CuTexts){0};
+}
+
+CuTexts cu_list_inputs(CuInvocation *invocation) {
+    return list_quietly(invocation, cu_config(invocation));
+}
+
 bool cu_reads_last_recording(CuInvocation *invocation) {
     const CuConfig *loaded = cu_config(invocation);
     if (invocation->operands.count || !loaded || access(CU_KEPT_CAPTURE, F_OK) != 0)
         return false;
     CuConfig config = cu_without_demo_scenarios(invocation->arena, loaded);
-    CuInvocation quiet = *invocation;
-    quiet.context = &(CuContext){0};
-    Inputs inputs = {.arena = invocation->arena};
-    bool found = find_inputs(&quiet, &config, &inputs) &&
-                 cu_texts_contain(&inputs.paths, CU_TEXT(CU_KEPT_CAPTURE));
-    cu_map_free(&inputs.listed);
-    return found;
+    CuTexts paths = list_quietly(invocation, &config);
+    return cu_texts_contain(&paths, CU_TEXT(CU_KEPT_CAPTURE));
 }
 
 CuConfig cu_without_demo_scenarios(CuArena *arena, const CuConfig *config) {

@@ -14,6 +14,9 @@
  */
 bool cu_feed_captures(CuInvocation *invocation, CuStage *head);
 
+/* The paths that it would read. Empty when it would fail to find them. */
+CuTexts cu_list_inputs(CuInvocation *invocation);
+
 /* Whether the kept recording is among them, though no operand names it. */
 bool cu_reads_last_recording(CuInvocation *invocation);
 
