@@ -33,6 +33,7 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 # One suite's words in each runner's dialect.
 DIALECTS = {
     "node:test": 'const { describe, it, before, beforeEach, afterEach, after } = require("node:test");',
+    "ava": 'const it = require("ava").default ?? require("ava");',
     "mocha": "",
     "jest": "const before = beforeAll, after = afterAll;",
     "vitest": "const before = beforeAll, after = afterAll;",

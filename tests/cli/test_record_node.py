@@ -150,7 +150,7 @@ def test_hooks_have_names_of_their_own(runner, packages):
 
 def test_hooks_of_ava():
     lay_suite(tests=False)
-    write_test("ava", """const test = require("ava");
+    write_test("ava", """const test = it;
         test.before(() => work(1)); test.beforeEach(() => work(2)); test.after.always(() => work(3));
         test("one for all", async (t) => { await work(4); t.pass(); });""")
     assert record(RUNNERS["ava processes"]) == {f"a.test.cjs > {name}": [cost(rounds)] for name, rounds in {

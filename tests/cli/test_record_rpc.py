@@ -135,8 +135,7 @@ SEND_AND_FORGET = """const web3 = require("@solana/web3.js");
 @pytest.mark.parametrize("runner", RUNNERS)
 def test_a_slow_node_s_results_are_taken_before_the_runner_ends(runner, node):
     lay_suite(tests=False)
-    it = 'require("ava")' if "ava" in runner else "it"
-    write_test(runner, SEND_AND_FORGET + it + '("t", (...[t]) => forget(1, 2).then(() => t?.pass?.()));')
+    write_test(runner, SEND_AND_FORGET + 'it("t", (...[t]) => forget(1, 2).then(() => t?.pass?.()));')
     with forward(node, 0.7) as slow:
         assert record(RUNNERS[runner], NODE_URL=slow.url) == {"a.test.cjs > t": [cost(1), cost(2)]}
 

@@ -91,7 +91,14 @@ static void explain_damage(CuContext *context, const CuRecording *recording, con
         cu_note(context, CU_QUIET,
                 "a test process could not write all that it saw. Unless it was killed, the "
                 "temporary folder's disk was full: set TMPDIR to a folder with more room");
-    if (!recording->exit_code && cu_take(&test, NO_NAMES) && cu_take_suffix(&test, ")"))
+    if (recording->exit_code || !cu_take(&test, NO_NAMES) || !cu_take_suffix(&test, ")"))
+        return;
+    if (cu_is(test, "cargo"))
+        cu_note(
+            context, CU_QUIET,
+            "no test under cargo got a name, so the recording is damaged: the test program was "
+            "moved or comes from a nextest archive, or only doc tests and benches sent anything");
+    else
         cu_note(context, CU_QUIET,
                 "no test under %.*s got a name, so the recording is damaged: this cu-record does "
                 "not know that runner, or that version of it. Upgrade cu-tools, or use one that "
