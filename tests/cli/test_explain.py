@@ -113,7 +113,8 @@ def test_a_helper_is_split_by_the_lines_that_call_it(inlining):
             return amount; }}''')
     pool.C.build()
     calls = deposit_profile()["helper_calls"]
-    assert [(each["function"], each["line"], each["units"] // 100) for each in calls] == [("say", 6, 30), ("say", 5, 10)]
+    assert [(each["function"], each["line"], each["units"] // 100) for each in calls] == [
+        ("say", 6, 30), ("say", 5, 10)]
     assert re.search(r"Lines that call say +CU +Share\n +fees.h:6 +3,0\d\d ", sh("cu-ci explain Deposit").out)
 
 
@@ -135,8 +136,7 @@ def test_a_line_that_holds_most_of_a_call_is_split_by_what_it_calls():
 
 def test_a_call_that_the_compiler_merged_goes_to_the_line_that_made_it():
     pool.C.create()
-    write("pool.c", read("pool.c").replace("u64 entrypoint(const unsigned char *input) {", "u64 old(const char *input) {")
-          .replace("skip_accounts(input) +", "skip_accounts((const void *)input) +") + '''
+    write("pool.c", read("pool.c").rpartition("u64 entrypoint(")[0] + '''
         u64 entrypoint(const unsigned char *input) {
             volatile u64 *heap = (u64 *)0x300000000;
             if (skip_accounts(input)[8] == QUOTE) {

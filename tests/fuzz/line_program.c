@@ -4,9 +4,11 @@
  */
 #include "fuzz.h"
 
+#include "base/memory.h"
 #include "sbf/line_program.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *table = memcpy(cu_allocate(size + 1, 1), data, size);
