@@ -71,7 +71,10 @@ static bool on_pause(void *self, uint64_t bytes) {
 static bool parse_file(Parser *parser, const CuListedFile *file) {
     CuText path = file->path;
     CuEvents *events = &parser->events;
-    if (!(parser->input = cu_input_open_capture(parser->context, path.data)))
+    CuText stand_in = cu_pairs_get(&parser->settings->stand_ins, path);
+    if (stand_in.data)
+        cu_protect_path(parser->context, path.data);
+    if (!(parser->input = cu_input_open_capture(parser->context, cu_or(stand_in, path).data)))
         return false;
     parser->reader = cu_text_reader_new(events);
     parser->shown_bytes = 0;
@@ -202,7 +205,10 @@ bool cu_parse_files(CuContext *context, const CuParseSettings *settings, const C
     Parser parser = new_parser(context, settings, sink);
     parser.hooks = hooks;
     CuListedFiles files = {0};
-    bool ok = cu_list_files(context, &parser.arena, paths, &files);
+    /* What is stood in for need not be a file. */
+    if (paths->count == 1 && cu_pairs_get(&settings->stand_ins, paths->items[0]).data)
+        *CU_APPEND(&parser.arena, files) = (CuListedFile){paths->items[0], true};
+    bool ok = files.count || cu_list_files(context, &parser.arena, paths, &files);
     parser.is_only_file = files.count == 1;
     CU_EACH (const CuListedFile, file, files)
         ok = ok && (cu_interrupted() || parse_file(&parser, file));

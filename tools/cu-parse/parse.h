@@ -9,6 +9,7 @@ typedef struct CuParseSettings {
     bool follow;
     CuCount jobs;
     CuPairs provenance;
+    CuPairs stand_ins; /* by an input's path, the file that is read in its place */
 } CuParseSettings;
 
 extern const CuOptionGroup cu_parse_options;
