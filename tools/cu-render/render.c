@@ -6,6 +6,7 @@
 #include "io/protect.h"
 #include "limits.h"
 #include "model/collector.h"
+#include "model/line_coverage.h"
 #include "record/stream.h"
 #include "summary.h"
 #include "trees.h"
@@ -129,6 +130,10 @@ bool cu_publish(CuContext *context, const CuRenderSettings *settings, const CuPa
     if (writes_limits(renderer) && report->summary.input && report->summary.input->problem.length)
         return cu_fail(context, CU_EXIT_UNMEASURED, "no limits were written: %.*s",
                        CU_SHOW(report->summary.input->problem));
+    if (renderer == cu_render_lcov && !cu_has_line_coverage(&report->profiles))
+        return cu_fail(context, CU_EXIT_UNMEASURED,
+                       "--format lcov needs profiles with source lines, and this run has none; "
+                       "build the program with debug information, and record with --profile");
     if (!renderer || !cu_draw(context, page, renderer, settings->output.data))
         return false;
     if (writes_limits(renderer))

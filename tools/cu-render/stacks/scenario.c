@@ -293,7 +293,26 @@ static bool same_stacks(const CuStackCosts *a, const CuStackCosts *b) {
     return same;
 }
 
-/* A trace names no frame, so the program and the cost must fit. NULL when several could. */
+/* The profile that the sample's call of this name and own cost has. */
+static const CuProfile *profile_named(const CuFlameBuilder *builder, const CuFrames *calls,
+                                      CuText name, uint64_t units) {
+    const CuProfile *found = NULL;
+    for (const CuFrame *call = calls->items; !found && call < calls->items + calls->count; call++) {
+        CuText id = cu_annotation_of(call).profile;
+        if (id.length && call->self_units.value == units &&
+            cu_equal(cu_frame_name(builder->arena, call), name))
+            CU_EACH (const CuProfile, profile, builder->report->profiles)
+                found = cu_equal(profile->id, id) ? profile : found;
+        if (!found && call->children.count)
+            found = profile_named(builder, &call->children, name, units);
+    }
+    return found;
+}
+
+/*
+ * For a sample that is kept only as figures, and in the reports of older releases, the program and
+ * the cost must fit. NULL when several could.
+ */
 static const CuProfile *profile_of(CuFlameBuilder *builder, const CuScenario *scenario,
                                    CuText frame_name, uint64_t units) {
     const CuProfile *found = NULL;
@@ -310,12 +329,19 @@ static const CuProfile *profile_of(CuFlameBuilder *builder, const CuScenario *sc
 }
 
 static void spend(Sample *sample, const CuSpending *spending, const CuComparison *comparison) {
+    const CuFrame *tree = sample->scenario->call_tree;
+    CuText name = spending->frame->name;
     const CuProfile *profile =
-        profile_of(sample->builder, sample->scenario, spending->frame->name, spending->units);
-    if (profile)
+        tree && tree->children.count
+            ? profile_named(sample->builder, &tree->children, name, spending->units)
+            : NULL;
+    if (!profile)
+        profile = profile_of(sample->builder, sample->scenario, name, spending->units);
+    /* One that was priced on another runtime may cost less than the call did. */
+    uint64_t drawn = profile && profile->total_units <= spending->units ? profile->total_units : 0;
+    if (drawn)
         cu_add_profile_flames(sample->builder, spending->frame, profile, 1, comparison);
-    else
-        cu_spend_in_flame(spending->frame, spending->units);
+    cu_spend_in_flame(spending->frame, spending->units - drawn);
 }
 
 void cu_add_scenario_flames(CuFlameBuilder *builder, CuFlame *top, const CuScenario *scenario,
