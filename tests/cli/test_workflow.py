@@ -73,8 +73,8 @@ PROJECTS = {
                          ['node-version: ">=24"', "uses: ./clients/js/node_modules/cu-tools",
                           "packages\n        run", "programs\n        run"], ["a.so"],
                          {"working-directory": "clients/js", "command": "test"}, "clients/js"),
-    "own lock": Project({"yarn.lock": "", "package.json": "{}", "my app/package.json": package(volta={"node": "20.1.0"}),
-                         "my app/package-lock.json": "{}"},
+    "own lock": Project({"yarn.lock": "", "package.json": "{}", "my app/package-lock.json": "{}",
+                         "my app/package.json": package(volta={"node": "20.1.0"})},
                         ["working-directory: my app\n        run: |\n          npm ci", '"20.1.0"'], ["yarn"],
                         {"working-directory": "my app", "test": "npm test"}, "my app"),
 }

@@ -25,9 +25,10 @@ static uint64_t most_rejected(uint64_t searches) {
     double exactly = 1.0 / (double)(1U << searches);
     double more = 1 - exactly;
     uint64_t rejected = 0;
-    for (; more * RUNS_FOR_ONE_MISS > 1; more -= exactly) {
+    while (more * RUNS_FOR_ONE_MISS > 1) {
         rejected++;
         exactly *= (double)(searches + rejected - 1) / (double)(2 * rejected);
+        more -= exactly;
     }
     return rejected;
 }
