@@ -4,16 +4,22 @@ import shutil
 import time
 from pathlib import Path
 
+import pytest
 from harness import read, write
-from rust_suite import CACHE, SOURCE, Suite
+from rust_suite import SOURCE, Suite, suite_in
 
 GIT = "git -c user.name=test -c user.email=test@example.invalid"
 TEST = "-- cargo test --locked -p on-litesvm"
 
 
-def test_a_first_a_second_and_a_cached_merge_base():
-    suite = Suite(Path(shutil.copytree(SOURCE, "project")).resolve(), CACHE / "rust-target")
+@pytest.fixture
+def suite():
+    """A copy, whose branch reuses the builds of the tests."""
+    with suite_in() as kept:
+        yield Suite(Path(shutil.copytree(SOURCE, "project")).resolve(), kept.target)
 
+
+def test_a_first_a_second_and_a_cached_merge_base(suite):
     def timed(flags=""):
         start = time.perf_counter()
         told = suite.run(f"cu-ci test {flags} {TEST}", XDG_CACHE_HOME=str(Path("cache").resolve())).err
