@@ -80,7 +80,7 @@ $(foreach name,$(ALL_PROGRAMS),$(eval $(call program,$(name))))
 
 $(BIN)/cu-trace: $(call parts_of,cu-parse cu-tree)
 # Of the programs that cu-ci starts, it holds only the flags.
-STARTED := cu-record cu-bench cu-comment cu-elf cu-trace
+STARTED := cu-record cu-bench cu-comment cu-elf cu-trace cu-replay
 $(BIN)/cu-ci: $(call parts_of,$(FILTERS)) $(filter %/options.o,$(call parts_of,$(STARTED)))
 
 deps: build-packages

@@ -147,3 +147,11 @@ bool cu_decode_base64(CuBuffer *out, CuText text) {
     out->length += text.length * 3 / 4;
     return seen < 64 && text.length % 4 != 1;
 }
+
+CuText cu_decoded_base64(CuArena *arena, CuText text) {
+    CuBuffer bytes = {0};
+    CuText copy =
+        cu_decode_base64(&bytes, text) ? cu_copy(arena, cu_buffer_text(&bytes)) : (CuText){0};
+    cu_buffer_free(&bytes);
+    return copy;
+}

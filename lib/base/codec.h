@@ -2,6 +2,7 @@
 #ifndef CU_CODEC_H
 #define CU_CODEC_H
 
+#include "arena.h"
 #include "buffer.h"
 
 /* Base58 takes quadratic time. The runtime's largest instruction data is 10,240 bytes. */
@@ -19,6 +20,8 @@ bool cu_decode_base58(CuBuffer *out, CuText text);
 
 void cu_put_base64(CuBuffer *out, CuText bytes);
 bool cu_decode_base64(CuBuffer *out, CuText text);
+/* The same, into an arena. Absent when the text is malformed. */
+CuText cu_decoded_base64(CuArena *arena, CuText text);
 
 /* The unsigned little-endian number in `size` bytes, at most 8. */
 static inline uint64_t cu_little_endian(const void *bytes, size_t size) {

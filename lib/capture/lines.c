@@ -1,5 +1,7 @@
 #include "lines.h"
 
+#include "io/output.h"
+
 #include <inttypes.h>
 
 enum { READ_BYTES = 256 * 1024 };
@@ -104,4 +106,23 @@ bool cu_decode_next(CuCaptureReader *reader, CuArena *arena, const CuShape *shap
     reader->failed = !cu_decode_line(reader->context, arena, shape, value, reader->line,
                                      reader->name, reader->number);
     return !reader->failed;
+}
+
+bool cu_join_captures(CuContext *context, const CuTexts *paths, const char *joined) {
+    CuNewFile file;
+    if (!cu_new_file(context, &file, joined))
+        return false;
+    CuBuffer block = {0};
+    bool ok = true;
+    CU_EACH (const CuText, path, *paths) {
+        CuInput *input = ok ? cu_input_open_capture(context, path->data) : NULL;
+        ok = input != NULL;
+        for (size_t got = 1; ok && got;)
+            ok = cu_input_read(context, input, cu_buffer_room(&block, READ_BYTES), READ_BYTES, &got) &&
+                 cu_write(context, file.descriptor, joined, (CuText){block.data, got});
+        ok = ok && cu_write(context, file.descriptor, joined, CU_TEXT("\n"));
+        cu_input_close(input);
+    }
+    cu_buffer_free(&block);
+    return cu_close_new_file(context, &file, ok);
 }

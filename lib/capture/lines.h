@@ -54,4 +54,7 @@ bool cu_close_capture(CuCaptureReader *reader);
 /* cu_decode_line, for the reader's line. */
 bool cu_decode_next(CuCaptureReader *reader, CuArena *arena, const CuShape *shape, void *value);
 
+/* Writes them one after the other, as plain text, to a new file. */
+bool cu_join_captures(CuContext *context, const CuTexts *paths, const char *joined);
+
 #endif

@@ -19,7 +19,7 @@ typedef struct Provenance {
 } Provenance;
 
 static const CuField provenance_fields[] = {CU_FIELD(Provenance, pairs, CU_ALWAYS, NULL)};
-static const CuShape provenance_shape = CU_SHAPE_AS(CU_AS_VALUE, Provenance, provenance_fields);
+const CuShape cu_provenance_line_shape = CU_SHAPE_AS(CU_AS_VALUE, Provenance, provenance_fields);
 
 static bool decode(CuCaptureReader *reader, CuArena *arena, const CuShape *shape, void *value) {
     reader->line = cu_copy(arena, reader->line);
@@ -57,7 +57,7 @@ bool cu_outline_capture(CuContext *context, CuArena *arena, const char *path, Cu
         else if (reader.kind == CU_LINE_COMMAND && decode(&reader, arena, &command_shape, &command))
             take_command(&command, outline);
         else if (reader.kind == CU_LINE_PROVENANCE &&
-                 decode(&reader, arena, &provenance_shape, &provenance))
+                 decode(&reader, arena, &cu_provenance_line_shape, &provenance))
             outline->provenance = provenance.pairs;
         else if (reader.kind == CU_LINE_PROGRAM &&
                  decode(&reader, arena, &cu_recorded_program_shape, &program))

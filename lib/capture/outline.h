@@ -15,7 +15,13 @@ typedef struct CuOutline {
     uint64_t with_calls; /* those that have luck or profiles */
 } CuOutline;
 
+/* Of the CuPairs in a `cuProvenance` line. */
+extern const CuShape cu_provenance_line_shape;
+
 /* Any other file has an empty outline. Of captures that were joined, it has the gravest exit. */
 bool cu_outline_capture(CuContext *context, CuArena *arena, const char *path, CuOutline *outline);
+
+/* Where `cu-ci test` keeps its recording, which a command with no other input reads. */
+#define CU_KEPT_CAPTURE ".cu/capture.ndjson"
 
 #endif

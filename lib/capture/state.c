@@ -30,6 +30,13 @@ CuAccount *cu_find_account(const CuAccounts *accounts, const CuAddress *address)
     return NULL;
 }
 
+CuAccounts cu_copy_accounts(CuArena *arena, const CuAccounts *accounts) {
+    CuAccounts copy = {0};
+    CU_EACH (const CuAccount, account, *accounts)
+        *CU_APPEND(arena, copy) = *account;
+    return copy;
+}
+
 int cu_order_accounts(const void *a, const void *b) {
     return memcmp(a, b, sizeof(CuAddress));
 }
@@ -77,13 +84,12 @@ uint64_t cu_hash_code(CuStore *store, CuCode code) {
     uint64_t place[] = {code.holder->data, code.offset};
     uint64_t key = cu_hash((CuText){(const char *)place, sizeof place}, CODE_SEED);
     uint64_t hash = 0;
+    if (cu_store_get_number(store, key, &hash))
+        return hash;
     CuBuffer bytes = {0};
-    if (cu_store_get(store, key, &bytes) && bytes.length == sizeof hash) {
-        memcpy(&hash, bytes.data, sizeof hash);
-    } else if (cu_store_get(store, code.holder->data, &bytes)) {
-        hash = cu_program_hash(cu_after(cu_buffer_text(&bytes), cu_min(code.offset, bytes.length)));
-        cu_store_put(store, key, (CuText){(const char *)&hash, sizeof hash});
-    }
+    cu_store_get(store, code.holder->data, &bytes);
+    hash = cu_program_hash(cu_after(cu_buffer_text(&bytes), cu_min(code.offset, bytes.length)));
+    cu_store_put_number(store, key, hash);
     cu_buffer_free(&bytes);
     return hash;
 }
@@ -102,7 +108,7 @@ CuTexts cu_list_accounts(CuArena *arena, CuStore *store, const CuAccounts *accou
     CuTexts ids = {0};
     CU_EACH (const CuAccount, account, *accounts) {
         const CuAccount *old = unchanged ? cu_find_account(unchanged, &account->address) : NULL;
-        if (!old || memcmp(old, account, sizeof *old) != 0)
+        if (!old || !cu_same_account(old, account))
             *CU_APPEND(arena, ids) = cu_hash_text(arena, cu_keep_account(store, account));
     }
     return ids;

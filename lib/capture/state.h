@@ -20,6 +20,11 @@ typedef struct CuAccount {
 
 typedef CU_LIST(CuAccount) CuAccounts;
 
+static inline bool cu_same_account(const CuAccount *a, const CuAccount *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+CuAccounts cu_copy_accounts(CuArena *arena, const CuAccounts *accounts);
 /* NULL when the list has no account at that address. */
 CuAccount *cu_find_account(const CuAccounts *accounts, const CuAddress *address);
 /* For sorting by address. */

@@ -85,9 +85,9 @@ void cu_put_account_lines(CuBuffer *out, CuArena *arena, CuStateWriter writer,
     }
 }
 
-static bool refuse(CuCaptureReader *reader, const char *cause) {
+bool cu_refuse_edited(CuCaptureReader *reader, const char *cause) {
     reader->failed = true;
-    return cu_fail(reader->context, CU_EXIT_DATA, "%s:%" PRIu64 ": %s, " CU_EDITED_CAPTURE,
+    return cu_fail(reader->context, CU_EXIT_DATA, "%s:%" PRIu64 ": %s, so the capture was cut or edited; copy it again, or record the tests again",
                    reader->name, reader->number, cause);
 }
 
@@ -96,7 +96,7 @@ static bool read_data_line(CuCaptureReader *reader, CuArena *arena, CuStore *sto
     if (!cu_decode_next(reader, arena, &data_shape, &line))
         return false;
     if (line.size > CU_MAX_ACCOUNT_BYTES)
-        return refuse(reader, "this data is larger than the limit of 16 MiB for an account");
+        return cu_refuse_edited(reader, "this data is larger than the limit of 16 MiB for an account");
     CuBuffer packed = {0};
     CuBuffer data = {0};
     uLongf size = line.size;
@@ -107,7 +107,7 @@ static bool read_data_line(CuCaptureReader *reader, CuArena *arena, CuStore *sto
         cu_equal(cu_hash_text(arena, cu_keep_data(store, (CuText){data.data, size})), line.id);
     cu_buffer_free(&packed);
     cu_buffer_free(&data);
-    return ok || refuse(reader, "this data does not have the hash that names it");
+    return ok || cu_refuse_edited(reader, "this data does not have the hash that names it");
 }
 
 static bool read_account_line(CuCaptureReader *reader, CuArena *arena, CuStore *store) {
@@ -121,9 +121,9 @@ static bool read_account_line(CuCaptureReader *reader, CuArena *arena, CuStore *
               (!line.data.data || cu_parse_hash(line.data, &account.data)) &&
               cu_equal(cu_hash_text(arena, cu_keep_account(store, &account)), line.id);
     if (!ok)
-        return refuse(reader, "this account does not have the hash that names it");
+        return cu_refuse_edited(reader, "this account does not have the hash that names it");
     return !account.data || cu_store_get(store, account.data, NULL) ||
-           refuse(reader, "no line before this account has its data");
+           cu_refuse_edited(reader, "no line before this account has its data");
 }
 
 bool cu_read_state_line(CuCaptureReader *reader, CuArena *arena, CuStore *store) {

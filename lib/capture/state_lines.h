@@ -4,9 +4,8 @@
 
 #include "state.h"
 
-/* The end of every message on state that does not add up. */
-#define CU_EDITED_CAPTURE                                                                          \
-    "so the capture was cut or edited; copy it again, or record the tests again"
+/* Fails the reader at its line with exit 5, for state that does not add up. */
+bool cu_refuse_edited(CuCaptureReader *reader, const char *cause);
 
 /* Writes each account and each content once. Writers that share a store need their own `number`. */
 typedef struct CuStateWriter {

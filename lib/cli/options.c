@@ -35,10 +35,16 @@ const CuOption *cu_find_option(const CuOptionGroup *group, CuText name) {
 
 static const CuOption *find_in_command(const CuCommand *command, CuText name, size_t *group) {
     const CuOption *option = NULL;
+    if (cu_has_word(cu_text(command->without), name))
+        return NULL;
     for (*group = 0; *group < CU_MAX_OPTION_GROUPS; ++*group)
         if ((option = cu_find_option(command->groups[*group], name)))
             break;
     return option;
+}
+
+bool cu_takes_option(const CuCommand *command, const CuOption *option) {
+    return find_in_command(command, cu_text(option->name), &(size_t){0}) == option;
 }
 
 /* Whether the flag takes a value, in the program or in any of its commands. */
@@ -111,6 +117,7 @@ static bool refuse_flag(const CuCommand *program, CuInvocation *invocation, CuTe
     for (const CuOptionGroup *const *group = invocation->command->groups;
          group < invocation->command->groups + CU_MAX_OPTION_GROUPS && *group; group++)
         for (size_t i = 0; i < (*group)->count; i++)
+            if ((*group)->title && cu_takes_option(invocation->command, &(*group)->options[i]))
             cu_offer_name(&nearest, cu_text((*group)->options[i].name));
     return cu_fail(invocation->context, CU_EXIT_USAGE, "unknown flag --%.*s; try --%s",
                    CU_SHOW(name), nearest.distance <= MOST_TYPOS ? nearest.name.data : "help");

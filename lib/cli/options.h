@@ -16,7 +16,7 @@ typedef struct CuOption {
 
 /* The flags that fill one struct of settings. Texts in it end in NUL. */
 typedef struct CuOptionGroup {
-    const char *title;
+    const char *title; /* NULL for flags that only our own programs pass, which are listed nowhere */
     size_t size;
     const CuOption *options;
     size_t count;
@@ -50,6 +50,8 @@ struct CuCommand {
     const char *operands; /* for the usage line: "[FILE...]" */
     const char *summary;
     const CuOptionGroup *groups[CU_MAX_OPTION_GROUPS];
+    /* The flags of those groups that mean nothing to this command, one space apart. */
+    const char *without;
     /* False after an error. A verdict is true, with the context's exit set and no message. */
     bool (*run)(CuInvocation *invocation);
     /* Ends in NULL. Without a command's words, the program itself runs. */
@@ -64,6 +66,9 @@ struct CuCommand {
 void *cu_settings(const CuInvocation *invocation, const CuOptionGroup *group);
 
 const CuOption *cu_find_option(const CuOptionGroup *group, CuText name);
+
+/* False for one that it is `without`, and for one that an earlier group has a namesake of. */
+bool cu_takes_option(const CuCommand *command, const CuOption *option);
 
 /* Appends the flags that would fill `settings` again, to hand them to another program. */
 void cu_restate_options(CuArena *arena, const CuOptionGroup *group, const void *settings,

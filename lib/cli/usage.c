@@ -7,7 +7,7 @@ enum { COMMAND_COLUMN = 20, FLAG_COLUMN = 32 };
 
 static void add_groups(CuArena *arena, CuOptionGroups *groups, const CuCommand *command) {
     for (size_t i = 0; i < CU_MAX_OPTION_GROUPS && command->groups[i]; i++) {
-        bool known = false;
+        bool known = !command->groups[i]->title;
         for (size_t j = 0; j < groups->count; j++)
             known |= groups->items[j] == command->groups[i];
         if (!known)
@@ -59,6 +59,21 @@ static bool has_flags_of_a_command(const CuCommand *program) {
     return false;
 }
 
+static void put_group(CuBuffer *out, CuArena *arena, const CuCommand *command,
+                      const CuOptionGroup *group) {
+    size_t start = out->length;
+    for (const CuOption *option = group->options; option < group->options + group->count; option++) {
+        if (group != &cu_common_options && !cu_takes_option(command, option))
+            continue;
+        if (out->length == start)
+            cu_printf(out, "\n%s:\n", group->title);
+        put_entry(out, FLAG_COLUMN,
+                  cu_format(arena, "--%s %s", option->name,
+                            option->value_name ? option->value_name : ""),
+                  full_help(arena, option));
+    }
+}
+
 void cu_put_help(CuBuffer *out, const CuCommand *program, const CuCommand *command) {
     CuArena arena = {0};
     const char *words = command != program ? command->name : command->commands ? "[COMMAND]" : "";
@@ -75,16 +90,8 @@ void cu_put_help(CuBuffer *out, const CuCommand *program, const CuCommand *comma
         cu_printf(out, "\n`%s COMMAND --help` lists a command's options.", program->name);
     else
         groups = groups_of(&arena, command, false);
-    for (size_t i = 0; i < groups.count; i++) {
-        const CuOptionGroup *group = groups.items[i];
-        cu_printf(out, "\n%s:\n", group->title);
-        for (const CuOption *option = group->options; option < group->options + group->count;
-             option++)
-            put_entry(out, FLAG_COLUMN,
-                      cu_format(&arena, "--%s %s", option->name,
-                                option->value_name ? option->value_name : ""),
-                      full_help(&arena, option));
-    }
+    for (size_t i = 0; i < groups.count; i++)
+        put_group(out, &arena, command, groups.items[i]);
     cu_printf(out, "\nSee %s(1).\n", program->name);
     cu_arena_free(&arena);
 }

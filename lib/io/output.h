@@ -25,6 +25,13 @@ bool cu_new_file(CuContext *context, CuNewFile *file, const char *path);
 bool cu_commit_file(CuContext *context, CuNewFile *file);
 void cu_abandon_file(CuNewFile *file);
 
+/* Commits the file if `is_whole`, and else abandons it and is false. */
+static inline bool cu_close_new_file(CuContext *context, CuNewFile *file, bool is_whole) {
+    if (!is_whole)
+        cu_abandon_file(file);
+    return is_whole && cu_commit_file(context, file);
+}
+
 /* All three steps. A NULL path, or "-", is standard output. */
 bool cu_write_file(CuContext *context, const char *path, CuText bytes);
 

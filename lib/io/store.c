@@ -137,18 +137,31 @@ bool cu_store_put(CuStore *store, uint64_t key, CuText value) {
     return !store->failed;
 }
 
-bool cu_store_get(CuStore *store, uint64_t key, CuBuffer *value) {
+/* NULL when the key is not there. */
+static const Slot *find(CuStore *store, uint64_t key) {
     Slot *slot = remembered_slot(store, key);
     if (!store->failed && (!slot->offset || slot->key != key))
         probe(store, store->table, key, slot);
-    if (store->failed || !slot->offset)
-        return false;
-    if (!value || !slot->length)
-        return true;
-    if (read_at(store, store->values, slot->offset, cu_buffer_room(value, slot->length),
+    return !store->failed && slot->offset ? slot : NULL;
+}
+
+bool cu_store_get(CuStore *store, uint64_t key, CuBuffer *value) {
+    const Slot *slot = find(store, key);
+    if (slot && value && slot->length &&
+        read_at(store, store->values, slot->offset, cu_buffer_room(value, slot->length),
                 slot->length))
         value->length += slot->length;
-    return !store->failed;
+    return slot && !store->failed;
+}
+
+bool cu_store_put_number(CuStore *store, uint64_t key, uint64_t number) {
+    return cu_store_put(store, key, (CuText){(const char *)&number, sizeof number});
+}
+
+bool cu_store_get_number(CuStore *store, uint64_t key, uint64_t *number) {
+    const Slot *slot = find(store, key);
+    return slot && slot->length == sizeof *number &&
+           read_at(store, store->values, slot->offset, number, sizeof *number);
 }
 
 bool cu_store_failed(const CuStore *store) {

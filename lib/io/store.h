@@ -17,6 +17,10 @@ bool cu_store_put(CuStore *store, uint64_t key, CuText value);
 /* Whether the key is there. Appends its value to `value`, unless that is NULL. */
 bool cu_store_get(CuStore *store, uint64_t key, CuBuffer *value);
 
+/* The same two, for a value that is a number. */
+bool cu_store_put_number(CuStore *store, uint64_t key, uint64_t number);
+bool cu_store_get_number(CuStore *store, uint64_t key, uint64_t *number);
+
 /* A failure to read or write sets the context's error, and every later call does nothing. */
 bool cu_store_failed(const CuStore *store);
 

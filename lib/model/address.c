@@ -1,6 +1,7 @@
 #include "address.h"
 
 #include "base/codec.h"
+#include "data/value.h"
 
 enum { MAX_ADDRESS_LETTERS = 44 };
 
@@ -25,4 +26,15 @@ CuText cu_address_text(CuArena *arena, const CuAddress *address) {
 bool cu_is_address(const CuAddress *address, const char *text) {
     CuAddress other;
     return cu_parse_address(cu_text(text), &other) && cu_same_address(address, &other);
+}
+
+CuText cu_read_keypair_address(CuArena *arena, const char *path) {
+    CuValue key;
+    CuAddress address;
+    if (!cu_load_document(&(CuContext){0}, arena, path, &key) ||
+        key.items.count != 2 * sizeof address)
+        return (CuText){0};
+    for (size_t i = 0; i < sizeof address; i++)
+        address.bytes[i] = (uint8_t)cu_value_count(cu_value_at(&key, sizeof address + i)).value;
+    return cu_address_text(arena, &address);
 }

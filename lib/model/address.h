@@ -10,6 +10,8 @@ typedef struct CuAddress {
     unsigned char bytes[CU_ADDRESS_BYTES];
 } CuAddress;
 
+typedef CU_LIST(CuAddress) CuAddresses;
+
 static inline CuText cu_address_bytes(const CuAddress *address) {
     return (CuText){(const char *)address->bytes, sizeof address->bytes};
 }
@@ -24,5 +26,8 @@ CuText cu_address_text(CuArena *arena, const CuAddress *address);
 
 /* Whether it is this one, in base58. */
 bool cu_is_address(const CuAddress *address, const char *text);
+
+/* The address of a keypair file as `solana-keygen` writes it. Absent for any other file. */
+CuText cu_read_keypair_address(CuArena *arena, const char *path);
 
 #endif

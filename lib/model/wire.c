@@ -131,3 +131,13 @@ void cu_read_budget_call(CuText data, CuRequestedBudget *budget) {
     else if (tag == SET_PRICE)
         budget->unit_price = value;
 }
+
+CuRequestedBudget cu_requested_budget(const CuWire *wire) {
+    CuRequestedBudget budget = {.heap_bytes = wire->heap_bytes,
+                                .compute_limit = wire->compute_limit};
+    CU_EACH (const CuWireCall, call, wire->calls)
+        if (!wire->is_version_1 && call->program < wire->key_count &&
+            cu_is_address(&wire->keys[call->program], CU_COMPUTE_BUDGET_PROGRAM))
+            cu_read_budget_call(call->data, &budget);
+    return budget;
+}

@@ -46,6 +46,9 @@ typedef struct CuRequestedBudget {
 
 void cu_read_budget_call(CuText data, CuRequestedBudget *budget);
 
+/* From the message of version 1, and else from its calls. */
+CuRequestedBudget cu_requested_budget(const CuWire *wire);
+
 /* Solana's compact-u16. */
 void cu_put_compact_length(CuBuffer *out, size_t length);
 

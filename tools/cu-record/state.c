@@ -23,33 +23,28 @@ void cu_take_content(CuSpooledState *spooled, const CuValue *line) {
         spooled->scratch.length > CU_MAX_ACCOUNT_BYTES)
         return;
     uint64_t id = cu_keep_data(spooled->store, cu_buffer_text(&spooled->scratch));
-    cu_store_put(spooled->store, content_key(spooled, number.value),
-                 (CuText){(const char *)&id, sizeof id});
+    cu_store_put_number(spooled->store, content_key(spooled, number.value), id);
 }
 
-static bool copy_scratch(const CuSpooledState *spooled, void *to, size_t size) {
-    if (spooled->scratch.length == size)
-        memcpy(to, spooled->scratch.data, size);
-    return spooled->scratch.length == size;
+static bool take_address(CuSpooledState *spooled, const CuValue *base64, CuAddress *address) {
+    bool ok = decode(spooled, base64) && spooled->scratch.length == sizeof *address;
+    if (ok)
+        memcpy(address, spooled->scratch.data, sizeof *address);
+    return ok;
 }
 
 static bool take_account(CuSpooledState *spooled, const CuValue *given, CuAccount *account) {
     *account = (CuAccount){0};
-    if (!decode(spooled, cu_value_at(given, ADDRESS)) ||
-        !copy_scratch(spooled, &account->address, sizeof account->address))
+    if (!take_address(spooled, cu_value_at(given, ADDRESS), &account->address))
         return false;
     if (!cu_value_at(given, OWNER))
         return true;
     account->executable = cu_is(cu_value_text(cu_value_at(given, EXECUTABLE)), "true");
-    if (!decode(spooled, cu_value_at(given, OWNER)) ||
-        !copy_scratch(spooled, &account->owner, sizeof account->owner) ||
+    if (!take_address(spooled, cu_value_at(given, OWNER), &account->owner) ||
         !cu_parse_count(cu_value_text(cu_value_at(given, LAMPORTS)), &account->lamports))
         return false;
     uint64_t content = cu_value_count(cu_value_at(given, CONTENT)).value;
-    spooled->scratch.length = 0;
-    return !content ||
-           (cu_store_get(spooled->store, content_key(spooled, content), &spooled->scratch) &&
-            copy_scratch(spooled, &account->data, sizeof account->data));
+    return !content || cu_store_get_number(spooled->store, content_key(spooled, content), &account->data);
 }
 
 static bool take_accounts(CuSpooledState *spooled, CuArena *arena, const CuValue *list,

@@ -4,6 +4,7 @@ PKG_CONFIG ?= pkg-config
 CORE_NEEDS := yaml-0.1 zlib libxxhash libmd
 NEEDS_cu-fetch := libcurl
 NEEDS_cu-comment := libcurl
+NEEDS_cu-replay := libcurl
 NEEDS_cu-bench := libcurl libsodium
 NEEDS_cu-elf := libelf libiberty
 NEEDS_cu-trace := libdw libelf libiberty

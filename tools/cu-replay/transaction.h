@@ -1,0 +1,30 @@
+/* One transaction's line of a capture. */
+#ifndef CU_REPLAY_TRANSACTION_H
+#define CU_REPLAY_TRANSACTION_H
+
+#include "capture/state.h"
+#include "model/wire.h"
+
+typedef struct CuRecordedTransaction {
+    CuText test;
+    CuText base64; /* of its bytes */
+    CuText meta;   /* in JSON; absent when it was lost */
+    CuText calls;  /* its `cuCalls`, in JSON */
+    CuText path;   /* its `cuPath`, on its way through cu-trace */
+    bool has_state; /* and so all that follows */
+    CuTransactionState state;
+    CuAccounts before;
+    CuAccounts after; /* those that it changed */
+    CuText bytes;
+    CuWire wire;
+} CuRecordedTransaction;
+
+/* Reads the reader's line, which it then points into. One that was edited is exit 5. */
+bool cu_read_transaction(CuCaptureReader *reader, CuArena *arena, CuStore *store,
+                         CuRecordedTransaction *transaction);
+
+/* Its keys, and then the addresses that its lookup tables give. A missing one is all zeros. */
+CuAddresses cu_addresses_of(CuArena *arena, CuStore *store,
+                            const CuRecordedTransaction *transaction);
+
+#endif
