@@ -34,6 +34,7 @@ typedef struct CuBehavior {
     CuText after;
     bool allowed;          /* so it fails no gate */
     uint64_t transactions; /* how many have such a difference; only in a report */
+    CuTexts other_tests;   /* the first few that they are of */
 } CuBehavior;
 
 typedef CU_LIST(CuBehavior) CuBehaviors;

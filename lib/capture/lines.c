@@ -18,6 +18,7 @@ static const CuText openings[] = {
     [CU_LINE_PROVENANCE] = OPENING("cuProvenance"),
     [CU_LINE_STATES] = OPENING("cuStates"),
     [CU_LINE_COMMAND] = OPENING("cuCommand"),
+    [CU_LINE_NUMBER] = OPENING("cuLine"),
 };
 
 CuLineKind cu_line_kind(CuText line) {
@@ -26,6 +27,12 @@ CuLineKind cu_line_kind(CuText line) {
             if (cu_has_prefix(line, openings[kind]))
                 return kind;
     return CU_LINE_OTHER;
+}
+
+uint64_t cu_renumber(CuText line, uint64_t own) {
+    uint64_t number = 0;
+    line = cu_after(line, openings[CU_LINE_NUMBER].length);
+    return cu_take_count(&line, &number) && number ? number - 1 : own;
 }
 
 void cu_put_line(CuBuffer *out, CuLineKind kind, const CuShape *shape, const void *value) {
@@ -90,7 +97,9 @@ bool cu_next_line(CuCaptureReader *reader) {
         reader->number++;
         reader->line = cu_trim(reader->line);
         reader->kind = cu_line_kind(reader->line);
-        if (reader->line.length)
+        if (reader->kind == CU_LINE_NUMBER)
+            reader->number = cu_renumber(reader->line, reader->number);
+        else if (reader->line.length)
             return true;
     }
     return false;
@@ -118,7 +127,8 @@ bool cu_join_captures(CuContext *context, const CuTexts *paths, const char *join
         CuInput *input = ok ? cu_input_open_capture(context, path->data) : NULL;
         ok = input != NULL;
         for (size_t got = 1; ok && got;)
-            ok = cu_input_read(context, input, cu_buffer_room(&block, READ_BYTES), READ_BYTES, &got) &&
+            ok = cu_input_read(context, input, cu_buffer_room(&block, READ_BYTES), READ_BYTES,
+                               &got) &&
                  cu_write(context, file.descriptor, joined, (CuText){block.data, got});
         ok = ok && cu_write(context, file.descriptor, joined, CU_TEXT("\n"));
         cu_input_close(input);

@@ -20,9 +20,13 @@ typedef enum CuLineKind {
     CU_LINE_PROVENANCE,
     CU_LINE_STATES,
     CU_LINE_COMMAND,
+    CU_LINE_NUMBER, /* in a file that stands in for another, the next line's number there */
 } CuLineKind;
 
 CuLineKind cu_line_kind(CuText line);
+
+/* For a CU_LINE_NUMBER: the number of the line before the one that it gives, or else `own`. */
+uint64_t cu_renumber(CuText line, uint64_t own);
 
 /* Writes a line whose one member is `value`. */
 void cu_put_line(CuBuffer *out, CuLineKind kind, const CuShape *shape, const void *value);

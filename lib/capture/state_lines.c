@@ -87,8 +87,11 @@ void cu_put_account_lines(CuBuffer *out, CuArena *arena, CuStateWriter writer,
 
 bool cu_refuse_edited(CuCaptureReader *reader, const char *cause) {
     reader->failed = true;
-    return cu_fail(reader->context, CU_EXIT_DATA, "%s:%" PRIu64 ": %s, so the capture was cut or edited; copy it again, or record the tests again",
-                   reader->name, reader->number, cause);
+    return cu_fail(
+        reader->context, CU_EXIT_DATA,
+        "%s:%" PRIu64
+        ": %s, so the capture was cut or edited; copy it again, or record the tests again",
+        reader->name, reader->number, cause);
 }
 
 static bool read_data_line(CuCaptureReader *reader, CuArena *arena, CuStore *store) {
@@ -96,7 +99,8 @@ static bool read_data_line(CuCaptureReader *reader, CuArena *arena, CuStore *sto
     if (!cu_decode_next(reader, arena, &data_shape, &line))
         return false;
     if (line.size > CU_MAX_ACCOUNT_BYTES)
-        return cu_refuse_edited(reader, "this data is larger than the limit of 16 MiB for an account");
+        return cu_refuse_edited(reader,
+                                "this data is larger than the limit of 16 MiB for an account");
     CuBuffer packed = {0};
     CuBuffer data = {0};
     uLongf size = line.size;

@@ -118,7 +118,7 @@ static bool refuse_flag(const CuCommand *program, CuInvocation *invocation, CuTe
          group < invocation->command->groups + CU_MAX_OPTION_GROUPS && *group; group++)
         for (size_t i = 0; i < (*group)->count; i++)
             if ((*group)->title && cu_takes_option(invocation->command, &(*group)->options[i]))
-            cu_offer_name(&nearest, cu_text((*group)->options[i].name));
+                cu_offer_name(&nearest, cu_text((*group)->options[i].name));
     return cu_fail(invocation->context, CU_EXIT_USAGE, "unknown flag --%.*s; try --%s",
                    CU_SHOW(name), nearest.distance <= MOST_TYPOS ? nearest.name.data : "help");
 }

@@ -16,7 +16,8 @@ typedef struct CuOption {
 
 /* The flags that fill one struct of settings. Texts in it end in NUL. */
 typedef struct CuOptionGroup {
-    const char *title; /* NULL for flags that only our own programs pass, which are listed nowhere */
+    const char
+        *title; /* NULL for flags that only our own programs pass, which are listed nowhere */
     size_t size;
     const CuOption *options;
     size_t count;

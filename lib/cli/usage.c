@@ -62,15 +62,16 @@ static bool has_flags_of_a_command(const CuCommand *program) {
 static void put_group(CuBuffer *out, CuArena *arena, const CuCommand *command,
                       const CuOptionGroup *group) {
     size_t start = out->length;
-    for (const CuOption *option = group->options; option < group->options + group->count; option++) {
+    for (const CuOption *option = group->options; option < group->options + group->count;
+         option++) {
         if (group != &cu_common_options && !cu_takes_option(command, option))
             continue;
         if (out->length == start)
             cu_printf(out, "\n%s:\n", group->title);
-        put_entry(out, FLAG_COLUMN,
-                  cu_format(arena, "--%s %s", option->name,
-                            option->value_name ? option->value_name : ""),
-                  full_help(arena, option));
+        put_entry(
+            out, FLAG_COLUMN,
+            cu_format(arena, "--%s %s", option->name, option->value_name ? option->value_name : ""),
+            full_help(arena, option));
     }
 }
 

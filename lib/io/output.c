@@ -178,3 +178,13 @@ void cu_widen_pipe(int descriptor) {
     (void)descriptor;
 #endif
 }
+
+int64_t cu_file_time(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 ? facts.st_mtime : 0;
+}
+
+void cu_set_file_time(const char *path, int64_t seconds) {
+    struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = (time_t)seconds}};
+    utimensat(AT_FDCWD, path, times, 0);
+}

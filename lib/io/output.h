@@ -44,6 +44,10 @@ int cu_lock_folder_of(CuContext *context, const char *path);
 
 bool cu_file_exists(const char *path);
 
+/* When it was last changed, in seconds; 0 when there is no such file. */
+int64_t cu_file_time(const char *path);
+void cu_set_file_time(const char *path, int64_t seconds);
+
 /* True for a terminal, unless NO_COLOR is set or TERM is dumb. */
 bool cu_wants_colour(int descriptor);
 

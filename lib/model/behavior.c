@@ -5,20 +5,18 @@
 #include "record/records.h"
 #include "record/verdict.h"
 
-static int order_counts(uint64_t a, uint64_t b) {
-    return a < b ? -1 : a > b;
-}
+enum { NAMED_TESTS = 3 };
 
 /* An account is known by its place in the instruction, since each test has its own addresses. */
 static int order_groups(const CuBehavior *a, const CuBehavior *b) {
     const int orders[] = {
         cu_compare(a->instruction, b->instruction),
-        order_counts(a->account_index.known, b->account_index.known),
-        order_counts(a->account_index.value, b->account_index.value),
-        order_counts(a->kind, b->kind),
+        cu_order(a->account_index.known, b->account_index.known),
+        cu_order(a->account_index.value, b->account_index.value),
+        cu_order(a->kind, b->kind),
         cu_compare(a->field, b->field),
         a->kind == CU_BEHAVIOR_OUTCOME ? cu_compare(a->after, b->after) : 0,
-        order_counts(a->allowed, b->allowed),
+        cu_order(a->allowed, b->allowed),
     };
     for (size_t i = 0; i < CU_LENGTH(orders); i++)
         if (orders[i])
@@ -37,13 +35,17 @@ void cu_group_behavior(CuArena *arena, CuBehaviors *groups, const CuBehavior *be
     }
     if (low == groups->count || order_groups(&groups->items[low], behavior) != 0) {
         CU_APPEND(arena, *groups);
-        CuBehavior *group = &groups->items[low];
-        memmove(group + 1, group, (groups->count - 1 - low) * sizeof *group);
-        *group = *behavior;
-        group->transactions = 0;
-        cu_own(arena, &cu_behavior_shape, group);
+        CuBehavior *added = &groups->items[low];
+        memmove(added + 1, added, (groups->count - 1 - low) * sizeof *added);
+        *added = *behavior;
+        added->transactions = 0;
+        cu_own(arena, &cu_behavior_shape, added);
     }
-    groups->items[low].transactions += cu_max(behavior->transactions, 1);
+    CuBehavior *group = &groups->items[low];
+    group->transactions += cu_max(behavior->transactions, 1);
+    if (group->other_tests.count < NAMED_TESTS && !cu_equal(group->test, behavior->test) &&
+        !cu_texts_contain(&group->other_tests, behavior->test))
+        *CU_APPEND(arena, group->other_tests) = cu_copy(arena, behavior->test);
 }
 
 void cu_judge_behavior(CuArena *arena, const CuBehaviors *groups, CuVerdicts *verdicts) {

@@ -20,5 +20,6 @@ static const CuField behavior_fields[] = {
     CU_FIELD(CuBehavior, transactions, CU_OPTIONAL,
              "In a report, how many transactions differ in this instruction, account and field. "
              "The other members are of the first."),
+    CU_FIELD(CuBehavior, other_tests, CU_OPTIONAL, "The first three other tests that they are of."),
 };
 const CuShape cu_behavior_shape = CU_SHAPE("behavior", CuBehavior, behavior_fields);

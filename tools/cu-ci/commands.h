@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 
+extern const CuCommand cu_replay_command;
 extern const CuCommand cu_run_command, cu_compare_command, cu_ci_command, cu_inspect_command;
 extern const CuCommand cu_save_command, cu_approve_command, cu_prune_command;
 bool cu_run_ci(CuInvocation *invocation);

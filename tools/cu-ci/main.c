@@ -4,11 +4,10 @@
 #include "session.h"
 
 static const CuCommand *const commands[] = {
-    &cu_test_command,    &cu_init_command,    &cu_run_command,
-    &cu_compare_command, &cu_ci_command,      &cu_save_command,
-    &cu_approve_command, &cu_prune_command,   &cu_explain_command,
-    &cu_inspect_command, &cu_comment_command, &cu_import_command,
-    &cu_bench_command,   &cu_trend_command,   NULL,
+    &cu_test_command,    &cu_replay_command,  &cu_init_command,    &cu_run_command,
+    &cu_compare_command, &cu_ci_command,      &cu_save_command,    &cu_approve_command,
+    &cu_prune_command,   &cu_explain_command, &cu_inspect_command, &cu_comment_command,
+    &cu_import_command,  &cu_bench_command,   &cu_trend_command,   NULL,
 };
 
 /* With no command the first operand is a file, unless it is a command that was mistyped. */

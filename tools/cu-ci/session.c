@@ -18,11 +18,7 @@ static bool has_program_flag(const CuInvocation *invocation) {
 static void drop_demo_scenarios(CuInvocation *invocation) {
     CuConfigSettings *settings = cu_settings(invocation, &cu_config_options);
     CuConfig *config = CU_NEW(invocation->arena, CuConfig);
-    *config = *settings->loaded;
-    memset(&config->scenario, 0, sizeof config->scenario);
-    CU_EACH (const CuScenarioConfig, scenario, settings->loaded->scenario)
-        if (!scenario->demo)
-            *CU_APPEND(invocation->arena, config->scenario) = *scenario;
+    *config = cu_without_demo_scenarios(invocation->arena, settings->loaded);
     settings->loaded = config;
 }
 
@@ -76,16 +72,84 @@ bool cu_measure_entries(CuInvocation *invocation, CuStage *sink) {
     return run_stages(invocation, cu_feed_captures, later, sink);
 }
 
-bool cu_make_report(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline,
-                    CuReport *report) {
+bool cu_measure_with_luck(CuInvocation *invocation, CuStage *sink) {
+    if (!prepare_settings(invocation))
+        return false;
+    CuReplays replays = cu_begin_replays(invocation);
+    cu_add_luck(&replays, false);
+    bool ok = cu_measure_entries(invocation, sink);
+    cu_end_replays(&replays);
+    return ok;
+}
+
+typedef struct Reporter {
+    CuInvocation *invocation;
+    CuFeeder *feed;
+    CuStageMaker *baseline;
+    CuReport *report;
+    CuTexts notes; /* of the last reading */
+} Reporter;
+
+static bool read_inputs(Reporter *reporter) {
+    CuInvocation *invocation = reporter->invocation;
     CuCollector collector;
     cu_collector_open(&collector, invocation->context, invocation->arena);
-    CuStageMaker *const later[] = {baseline, cu_diagnose_from_flags, NULL};
-    /* The project's labels depend on the run's own input, and the reference needs the same. */
-    bool ok = cu_check_render_settings(invocation) && prepare_settings(invocation) &&
-              cu_measure_reference(invocation, cu_measure_entries) &&
-              run_stages(invocation, feed, later, &collector.stage) &&
+    CuStageMaker *const later[] = {reporter->baseline, cu_diagnose_from_flags, NULL};
+    bool ok = cu_measure_reference(invocation, cu_measure_entries) &&
+              run_stages(invocation, reporter->feed, later, &collector.stage) &&
               collector.stage.finish(&collector.stage);
-    *report = collector.report;
+    *reporter->report = collector.report;
     return ok;
+}
+
+static void hold_note(void *listener, const char *note) {
+    Reporter *reporter = listener;
+    cu_add_remark(reporter->invocation->arena, &reporter->notes, "%s", note);
+}
+
+/* The inputs may be read again, and only the last reading's notes still hold. */
+static bool read_holding_notes(Reporter *reporter, const CuReplays *replays) {
+    CuContext *context = reporter->invocation->context;
+    CuContext outer = *context;
+    CuRegressionSettings *regression = cu_settings(reporter->invocation, &cu_regression_options);
+    if (replays->reference.data && regression->reference && regression->reference->records.count)
+        regression->reference = NULL;
+    reporter->notes = (CuTexts){0};
+    context->listen = hold_note;
+    context->listener = reporter;
+    bool ok = read_inputs(reporter);
+    context->listen = outer.listen;
+    context->listener = outer.listener;
+    return ok;
+}
+
+static bool read_until_answered(Reporter *reporter, CuReplays *replays) {
+    bool ok = read_holding_notes(reporter, replays);
+    for (CuReplayStep *const *step = cu_replay_steps; ok && *step; step++)
+        if ((*step)(replays, reporter->report))
+            ok = read_holding_notes(reporter, replays);
+    CU_EACH (const CuText, note, reporter->notes)
+        cu_note(reporter->invocation->context, CU_QUIET, "%s", note->data);
+    return ok;
+}
+
+bool cu_make_report_with(CuInvocation *invocation, CuReplayNeeds needs, CuFeeder *feed,
+                         CuStageMaker *baseline, CuReport *report) {
+    Reporter reporter = {invocation, feed, baseline, report, {0}};
+    /* The project's labels depend on the run's own input, and the reference needs the same. */
+    if (!cu_check_render_settings(invocation) || !prepare_settings(invocation))
+        return false;
+    if (feed != cu_feed_captures)
+        return read_inputs(&reporter);
+    CuReplays replays = cu_begin_replays(invocation);
+    bool ok = cu_meet_needs(&replays, needs) && (replays.inputs.count && replays.can_read_again
+                                                     ? read_until_answered(&reporter, &replays)
+                                                     : read_inputs(&reporter));
+    cu_end_replays(&replays);
+    return ok;
+}
+
+bool cu_make_report(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline,
+                    CuReport *report) {
+    return cu_make_report_with(invocation, (CuReplayNeeds){0}, feed, baseline, report);
 }

@@ -7,7 +7,7 @@
 bool cu_begin_side_line(CuSideLine *line, CuText text) {
     CuLineKind kind = cu_line_kind(text);
     if (kind != CU_LINE_ACCOUNT && kind != CU_LINE_DATA && kind != CU_LINE_PROFILE &&
-        kind != CU_LINE_BEHAVIOR)
+        kind != CU_LINE_BEHAVIOR && kind != CU_LINE_NUMBER)
         return false;
     line->kind = kind;
     line->text.length = 0;
@@ -28,7 +28,9 @@ bool cu_read_side_line(CuSideLine *line, CuEvents *events, CuText text, bool end
     CuLineKind kind = line->kind;
     if (ends_line)
         line->kind = CU_LINE_OTHER;
-    if (kind == CU_LINE_ACCOUNT || kind == CU_LINE_DATA)
+    if (kind == CU_LINE_NUMBER && cu_line_kind(text) == kind)
+        events->line = cu_renumber(text, events->line);
+    if (kind == CU_LINE_ACCOUNT || kind == CU_LINE_DATA || kind == CU_LINE_NUMBER)
         return true;
     cu_put(&line->text, text);
     if (line->text.length > CU_MAX_CAPTURE_LINE_BYTES)

@@ -13,7 +13,7 @@ typedef struct CuSideLine {
     CuArena arena;
 } CuSideLine;
 
-/* Takes a line that begins with `text`, if it is state, a profile or a change of behaviour. */
+/* Takes a line that begins with `text`, if it is state, a profile, a change or a line number. */
 bool cu_begin_side_line(CuSideLine *line, CuText text);
 bool cu_read_side_line(CuSideLine *line, CuEvents *events, CuText text, bool ends_line);
 void cu_side_line_free(CuSideLine *line);

@@ -44,7 +44,8 @@ static bool take_account(CuSpooledState *spooled, const CuValue *given, CuAccoun
         !cu_parse_count(cu_value_text(cu_value_at(given, LAMPORTS)), &account->lamports))
         return false;
     uint64_t content = cu_value_count(cu_value_at(given, CONTENT)).value;
-    return !content || cu_store_get_number(spooled->store, content_key(spooled, content), &account->data);
+    return !content ||
+           cu_store_get_number(spooled->store, content_key(spooled, content), &account->data);
 }
 
 static bool take_accounts(CuSpooledState *spooled, CuArena *arena, const CuValue *list,

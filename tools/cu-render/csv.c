@@ -1,8 +1,10 @@
 /* A row for each scenario, and one for anything else that keeps the run from passing. */
 #include "base/number.h"
+#include "behavior.h"
 #include "binary_csv.h"
 #include "formats.h"
 #include "record/records.h"
+#include "summary.h"
 #include "wording.h"
 
 #include <inttypes.h>
@@ -68,6 +70,15 @@ static void add_status_alone(CuGrid *grid, CuText name, CuStatus status) {
     add_absent(grid, CU_LENGTH(headings) - 2);
 }
 
+static void add_behavior(CuGrid *grid, const CuBehavior *change) {
+    cu_grid_cell(grid, cu_name_behavior(grid->arena, change));
+    add_name(grid, cu_status_names, change->allowed ? CU_STATUS_WARN : CU_STATUS_FAIL);
+    add_absent(grid, 2);
+    cu_grid_plain_count(grid, cu_count(change->transactions));
+    add_absent(grid, CU_LENGTH(headings) - 6);
+    cu_grid_cell(grid, change->test);
+}
+
 void cu_render_csv(const CuPage *page) {
     const CuReport *report = page->report;
     if (!report->scenarios.count && (report->programs.count || report->profiles.count)) {
@@ -79,11 +90,13 @@ void cu_render_csv(const CuPage *page) {
         cu_grid_column(&grid, headings[i], CU_LEFT);
     CU_EACH (const CuScenario, scenario, report->scenarios)
         add_scenario(&grid, scenario);
+    CU_EACH (const CuBehavior, change, report->behavior)
+        add_behavior(&grid, change);
     CU_EACH (const CuProgram, program, report->programs)
         if (program->status > CU_STATUS_PASS)
             add_status_alone(&grid, program->name, program->status);
     if (report->summary.verdicts.count)
-        add_status_alone(&grid, CU_TEXT(CU_WHOLE_RUN), CU_STATUS_UNKNOWN);
+        add_status_alone(&grid, CU_TEXT(CU_WHOLE_RUN), cu_verdict_status(report));
     CuDocument document = cu_document_on(page, &cu_csv_writer);
     cu_table(&document, &grid);
 }

@@ -9,7 +9,8 @@
 #include "verify.h"
 #include "writer.h"
 
-/* What the store holds for each transaction, for each path's traced one, and of that one's trace. */
+/* What the store holds for each transaction, for each path's traced one, and of that one's trace.
+ */
 enum { TRANSACTION_SEED = 100, TRACED_SEED, CALLS_SEED };
 
 typedef struct Annotator {
@@ -32,8 +33,8 @@ static bool keep_path(Annotator *annotator, uint64_t key, const CuCodePath *path
     CuBuffer *bytes = &annotator->bytes;
     bytes->length = 0;
     cu_put(bytes, (CuText){(const char *)&path->key, sizeof path->key});
-    cu_put(bytes, (CuText){(const char *)path->try_costs.items,
-                           path->try_costs.count * sizeof(uint64_t)});
+    cu_put(bytes,
+           (CuText){(const char *)path->try_costs.items, path->try_costs.count * sizeof(uint64_t)});
     return cu_store_put(annotator->machine->store, key, cu_buffer_text(bytes));
 }
 
@@ -160,6 +161,9 @@ static void put_transaction(Annotator *annotator) {
     CallList list = {0};
     if (recall_path(annotator, key_of(annotator->walk.transactions, TRANSACTION_SEED), &path))
         list = calls_of(annotator, &path);
+    if (annotator->job->capture->keeps_line_numbers)
+        annotator->writer.line = annotator->walk.reader.number;
+    cu_write_line_number(&annotator->writer);
     if (!list.calls.count) {
         cu_put_whole_line(out, line);
         return;

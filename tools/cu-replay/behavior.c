@@ -16,8 +16,8 @@ typedef struct Comparer {
     const CuSide *old;
     const CuSide *now;
     CuAddresses addresses;
-    CuCounts frames;        /* the index of each top-level call that has a frame in the log */
-    CuCounts replaced;      /* for each of those, whether it reaches a program that differs */
+    CuCounts frames;   /* the index of each top-level call that has a frame in the log */
+    CuCounts replaced; /* for each of those, whether it reaches a program that differs */
     CuBehaviors changes;
 } Comparer;
 
@@ -44,14 +44,16 @@ static void list_frames(Comparer *comparer) {
             continue;
         bool replaced = is_replaced(comparer, program);
         CU_EACH (const CuInnerCall, inner, comparer->now->result.calls)
-            replaced = replaced || (inner->parent == i && is_replaced(comparer, inner->call.program));
+            replaced =
+                replaced || (inner->parent == i && is_replaced(comparer, inner->call.program));
         *CU_APPEND(comparer->arena, comparer->frames) = i;
         *CU_APPEND(comparer->arena, comparer->replaced) = replaced;
     }
 }
 
 static CuCount place_in(const Comparer *comparer, size_t frame, const CuAddress *address) {
-    CuText indexes = comparer->transaction->wire.calls.items[comparer->frames.items[frame]].accounts;
+    CuText indexes =
+        comparer->transaction->wire.calls.items[comparer->frames.items[frame]].accounts;
     for (size_t i = 0; address && i < indexes.length; i++)
         if ((uint8_t)indexes.data[i] < comparer->addresses.count &&
             cu_same_address(&comparer->addresses.items[(uint8_t)indexes.data[i]], address))
@@ -59,7 +61,8 @@ static CuCount place_in(const Comparer *comparer, size_t frame, const CuAddress 
     return (CuCount){0};
 }
 
-/* Blames the first instruction that reaches a changed program and has the account, if there is one. */
+/* Blames the first instruction that reaches a changed program and has the account, if there is one.
+ */
 static CuBehavior new_change(const Comparer *comparer, CuBehaviorKind kind,
                              const CuAddress *address) {
     CuBehavior change = {.kind = kind, .test = comparer->transaction->test};
@@ -144,9 +147,11 @@ static Events events_of(const Comparer *comparer, const CuResult *result) {
 static CuText list_events(const Comparer *comparer, const Events *events) {
     CuText names = {0};
     CU_EACH (const Event, event, *events)
-        names = cu_listed(comparer->arena, names,
-                          cu_or(cu_event_layout(comparer->layouts, event->data).name, CU_TEXT("?")));
-    CuText count = cu_format(comparer->arena, "%zu event%s", events->count, cu_plural(events->count));
+        names =
+            cu_listed(comparer->arena, names,
+                      cu_or(cu_event_layout(comparer->layouts, event->data).name, CU_TEXT("?")));
+    CuText count =
+        cu_format(comparer->arena, "%zu event%s", events->count, cu_plural(events->count));
     return !events->count || cu_contains(names, "?")
                ? count
                : cu_format(comparer->arena, "%s: %.*s", count.data, CU_SHOW(names));
@@ -214,8 +219,12 @@ static void compare_accounts(Comparer *comparer) {
 CuBehaviors cu_compare_behavior(CuArena *arena, CuStore *store, const CuLayoutOwners *layouts,
                                 const CuRecordedTransaction *transaction, const CuSide *old,
                                 const CuSide *now) {
-    Comparer comparer = {.arena = arena, .store = store, .layouts = layouts,
-                         .transaction = transaction, .old = old, .now = now,
+    Comparer comparer = {.arena = arena,
+                         .store = store,
+                         .layouts = layouts,
+                         .transaction = transaction,
+                         .old = old,
+                         .now = now,
                          .addresses = cu_addresses_of(arena, store, transaction)};
     list_frames(&comparer);
     if (!cu_equal(old->result.error, now->result.error)) {

@@ -252,7 +252,8 @@ CuAccounts cu_apply_replacements(CuArena *arena, CuStore *store, const CuReplace
             continue;
         if (changed.items == accounts.items)
             changed = cu_copy_accounts(arena, &accounts);
-        changed.items[code.holder - accounts.items].data = data_with_build(store, code, replacement);
+        changed.items[code.holder - accounts.items].data =
+            data_with_build(store, code, replacement);
     }
     return changed;
 }

@@ -15,14 +15,15 @@ typedef struct CuStoredProgram {
 } CuStoredProgram;
 
 typedef struct CuCapture {
-    CuText path; /* a file, which can be read again */
-    CuText name; /* for messages */
+    CuText path;             /* a file, which can be read again */
+    CuText name;             /* for messages */
+    bool keeps_line_numbers; /* what is made from it says which of its lines each transaction is */
     CuStore *store;
     CuOutline outline;
     CU_LIST(CuStoredProgram) programs;
 } CuCapture;
 
-/* Set the first three members before this. A capture with no state is exit 3, and a cut one 5. */
+/* Set the first four members before this. A capture with no state is exit 3, and a cut one 5. */
 bool cu_load_capture(CuContext *context, CuArena *arena, CuCapture *capture);
 
 /* Appends the program's ELF file, less its account's padding. */

@@ -38,6 +38,7 @@ typedef struct DriverSettings {
     CuText base;
     CuText tests;
     CuText name;
+    CuText without;
 } DriverSettings;
 
 static const CuOption driver_flags[] = {
@@ -47,8 +48,10 @@ static const CuOption driver_flags[] = {
     CU_OPTION("base", "FILE", DriverSettings, base, NULL),
     /* A JSON list of the only tests to trace, or to run on the base's programs. */
     CU_OPTION("tests", "FILE", DriverSettings, tests, NULL),
-    /* What messages call a capture that is a temporary file. */
+    /* What the user calls the capture. The output then keeps that file's line numbers. */
     CU_OPTION("name", "TEXT", DriverSettings, name, NULL),
+    /* What the run goes on without, if replay fails. The error is then only a note. */
+    CU_OPTION("without", "TEXT", DriverSettings, without, NULL),
 };
 static const CuOptionGroup driver_options = CU_OPTION_GROUP(NULL, DriverSettings, driver_flags);
 
@@ -77,8 +80,12 @@ static bool make_rereadable(Replay *replay, CuCapture *capture) {
 }
 
 static bool load_capture(Replay *replay, CuText path, CuText name, CuCapture *capture) {
-    *capture = (CuCapture){.path = path, .name = name, .store = replay->capture.store};
-    return make_rereadable(replay, capture) && cu_load_capture(replay->context, replay->arena, capture);
+    *capture = (CuCapture){.path = path,
+                           .name = name,
+                           .keeps_line_numbers = replay->driver->name.data != NULL,
+                           .store = replay->capture.store};
+    return make_rereadable(replay, capture) &&
+           cu_load_capture(replay->context, replay->arena, capture);
 }
 
 static bool load_test_names(Replay *replay) {
@@ -157,7 +164,8 @@ static bool rerun(Replay *replay, int output) {
     if (!cu_new_file(replay->context, &old, replay->driver->old_output.data))
         return false;
     job.old_output = old.descriptor;
-    return cu_close_new_file(replay->context, &old, cu_rerun(replay->context, &replay->machine, &job));
+    return cu_close_new_file(replay->context, &old,
+                             cu_rerun(replay->context, &replay->machine, &job));
 }
 
 /* What is annotated is then the capture that this has made. */
@@ -203,7 +211,8 @@ static bool check_settings(CuInvocation *invocation) {
     CuContext *context = invocation->context;
     if (invocation->operands.count > 1)
         return cu_fail(context, CU_EXIT_USAGE, "give one capture; join several with cat first");
-    if (settings->keep_costs && (flags->programs.count || flags->against.count || cluster->url.data))
+    if (settings->keep_costs &&
+        (flags->programs.count || flags->against.count || cluster->url.data))
         return cu_fail(context, CU_EXIT_USAGE,
                        "--keep-costs cannot go with another build, which has costs of its own");
     if (settings->keep_costs && !settings->luck && !cu_wants_profile(invocation))
@@ -234,6 +243,11 @@ static bool run(CuInvocation *invocation) {
     cu_store_close(replay->capture.store);
     cu_map_free(&replay->tests);
     cu_remove_tree(replay->folder.data);
+    if (replay->driver->without.data && replay->context->message[0]) {
+        cu_note(replay->context, CU_NOTE, "%s: %s", replay->driver->without.data,
+                replay->context->message);
+        replay->context->message[0] = '\0';
+    }
     return ok;
 }
 

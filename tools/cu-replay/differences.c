@@ -93,7 +93,8 @@ static CuText as_decimal(CuArena *arena, CuText bytes, bool is_signed) {
             limbs[i] = (uint8_t)(remainder / 10);
             remainder %= 10;
         }
-        text = cu_format(arena, "%u%s%s", remainder, digits && digits % 3 == 0 ? "," : "", text.data);
+        text =
+            cu_format(arena, "%u%s%s", remainder, digits && digits % 3 == 0 ? "," : "", text.data);
         while (used && !limbs[used - 1])
             used--;
     }
@@ -112,7 +113,8 @@ static CuText show(const Walk *walk, CuType type, CuText bytes) {
     if (type.kind == CU_TYPE_BOOL && tag <= 1)
         return cu_text(tag ? "true" : "false");
     if (type.kind == CU_TYPE_OPTION)
-        return tag ? show(walk, cu_describe_type(walk->program, type.inner), rest) : CU_TEXT("none");
+        return tag ? show(walk, cu_describe_type(walk->program, type.inner), rest)
+                   : CU_TEXT("none");
     CuText variant = cu_value_text(cu_value_get(cu_value_at(type.inner, tag), "name"));
     return variant.length && !rest.length ? variant : as_hex(walk->arena, bytes);
 }
@@ -154,7 +156,8 @@ static bool compare_fields(Walk *walk, const CuValue *fields, CuText name, CuTex
         CuText own = field == cu_field_type(field) ? cu_format(walk->arena, "%zu", i)
                                                    : cu_value_text(cu_value_get(field, "name"));
         if (!compare(walk, cu_field_type(field),
-                     cu_format(walk->arena, "%.*s.%.*s", CU_SHOW(name), CU_SHOW(own)), before, after))
+                     cu_format(walk->arena, "%.*s.%.*s", CU_SHOW(name), CU_SHOW(own)), before,
+                     after))
             return false;
     }
     return true;
@@ -170,7 +173,8 @@ static void compare_parts(Walk *walk, CuType type, CuText name, CuText before, C
                     (!type.inner || cu_describe_type(walk->program, type.inner).size == 1);
     if (type.kind == CU_TYPE_STRUCT) {
         compare_fields(walk, type.inner, name, &before, &after);
-    } else if (type.kind == CU_TYPE_OPAQUE || is_bytes || (type.kind == CU_TYPE_LIST && !has_parts)) {
+    } else if (type.kind == CU_TYPE_OPAQUE || is_bytes ||
+               (type.kind == CU_TYPE_LIST && !has_parts)) {
         add_bytes(walk, name, before, after);
     } else if (!has_parts) {
         add(walk, name, after, show(walk, type, before), show(walk, type, after));

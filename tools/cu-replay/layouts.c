@@ -18,7 +18,8 @@ static const char token_idl[] =
     "{\"name\":\"TokenAccount\",\"size\":165,\"type\":{\"fields\":["
     "{\"name\":\"mint\",\"type\":\"pubkey\"},{\"name\":\"owner\",\"type\":\"pubkey\"},"
     "{\"name\":\"amount\",\"type\":\"u64\"},"
-    "{\"name\":\"delegate\",\"type\":{\"coption\":\"pubkey\"}},{\"name\":\"state\",\"type\":\"u8\"},"
+    "{\"name\":\"delegate\",\"type\":{\"coption\":\"pubkey\"}},{\"name\":\"state\",\"type\":\"u8\"}"
+    ","
     "{\"name\":\"is_native\",\"type\":{\"coption\":\"u64\"}},"
     "{\"name\":\"delegated_amount\",\"type\":\"u64\"},"
     "{\"name\":\"close_authority\",\"type\":{\"coption\":\"pubkey\"}}]}}]}";
@@ -48,7 +49,8 @@ bool cu_load_layouts(CuContext *context, CuArena *arena, const CuTexts *idls,
             return false;
         const CuValue *program = cu_value_get(root, "program");
         add_owner(arena, owners, program ? program : root);
-        for (size_t i = 0; (program = cu_value_at(cu_value_get(root, "additionalPrograms"), i)); i++)
+        for (size_t i = 0; (program = cu_value_at(cu_value_get(root, "additionalPrograms"), i));
+             i++)
             add_owner(arena, owners, program);
     }
     return true;
@@ -64,7 +66,8 @@ static size_t match_discriminator(const CuValue *entry, const char *namespace, C
                                                                                      : 0;
     }
     for (size_t i = 0; i < given->items.count; i++)
-        if (i == data.length || cu_value_count(cu_value_at(given, i)).value != (uint8_t)data.data[i])
+        if (i == data.length ||
+            cu_value_count(cu_value_at(given, i)).value != (uint8_t)data.data[i])
             return 0;
     return given->items.count;
 }
@@ -113,8 +116,8 @@ static CuDataLayout find_by_size(const CuValue *program, size_t size) {
     const CuValue *found = NULL;
     const CuValue *entry = NULL;
     for (size_t i = 0; (entry = cu_value_at(accounts, i)); i++) {
-        bool fits = accounts->items.count == 1 ||
-                    cu_value_count(cu_value_get(entry, "size")).value == size;
+        bool fits =
+            accounts->items.count == 1 || cu_value_count(cu_value_get(entry, "size")).value == size;
         if (fits && found)
             return (CuDataLayout){0};
         found = fits ? entry : found;

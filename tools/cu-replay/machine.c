@@ -28,7 +28,9 @@ bool cu_start_machine(const CuInvocation *invocation, CuStore *store, CuMachine 
     cu_puts(&machine->executor.request, "{\"type\":\"name\"");
     if (!cu_ask_executor(&machine->executor, invocation->arena, &reply))
         return false;
-    machine->runtime = cu_or(cu_value_text(cu_value_get(reply, "runtime")), CU_TEXT("litesvm"));
+    machine->runtime =
+        cu_copy(invocation->arena,
+                cu_or(cu_value_text(cu_value_get(reply, "runtime")), CU_TEXT("litesvm")));
     return true;
 }
 

@@ -8,9 +8,9 @@
 #include "machine.h"
 
 typedef struct CuCodePath {
-    uint64_t key;      /* equal for transactions that differ only in their tries; never 0 */
+    uint64_t key;       /* equal for transactions that differ only in their tries; never 0 */
     CuCounts try_costs; /* for each `invoke` line, what its own tries of the syscalls cost */
-    bool may_search;   /* some call tries an address, or checks a point on the curve */
+    bool may_search;    /* some call tries an address, or checks a point on the curve */
 } CuCodePath;
 
 /* `result` is the transaction's on the recorded programs. False only when the executor fails. */

@@ -80,8 +80,8 @@ static void write_sides(Rerun *rerun, const CuSide *old, const CuSide *now) {
     CuText test = transaction->test;
     CuBehaviors changes = {0};
     if (old->result.logs.items != now->result.logs.items || !now->result.logs.count)
-        changes = cu_compare_behavior(arena, rerun->machine->store, &job->layouts, transaction, old,
-                                      now);
+        changes =
+            cu_compare_behavior(arena, rerun->machine->store, &job->layouts, transaction, old, now);
     CU_EACH (CuBehavior, change, changes) {
         change->allowed = job->allow_behavior_change;
         cu_put_line(&rerun->now.pending, CU_LINE_BEHAVIOR, &cu_behavior_shape, change);
@@ -99,8 +99,8 @@ static void write_unverified(Rerun *rerun, const CuVerification *verification) {
     CuText objection = verification->ran_nothing ? (CuText){0} : verification->objection;
     if (objection.data)
         cu_note(rerun->context, rerun->unverified++ ? CU_VERBOSE : CU_NOTE,
-                "%s:%" PRIu64 ": a transaction of `%.*s` is not verified: %.*s", rerun->walk.reader.name,
-                rerun->walk.reader.number, CU_SHOW(transaction->test),
+                "%s:%" PRIu64 ": a transaction of `%.*s` is not verified: %.*s",
+                rerun->walk.reader.name, rerun->walk.reader.number, CU_SHOW(transaction->test),
                 CU_SHOW(objection));
     cu_write_unreplayed(&rerun->now, transaction, objection);
     if (rerun->job->old_output)
@@ -140,7 +140,8 @@ static bool rerun_transaction(Rerun *rerun) {
     CuSide old = {0};
     CuSide now = {0};
     if (!rerun->walk.transaction.meta.data) {
-        cu_put_whole_line(&rerun->now.pending, rerun->walk.reader.line);
+        cu_write_recorded(&rerun->now, &rerun->walk.arena, &rerun->walk.transaction,
+                          rerun->walk.reader.line);
         return true;
     }
     if (!run_both_sides(rerun, &verification, &old, &now))
@@ -157,14 +158,16 @@ static bool rerun_transaction(Rerun *rerun) {
 static bool take_line(Rerun *rerun) {
     const CuCaptureReader *reader = &rerun->walk.reader;
     CuCaptureWriter *writers[] = {&rerun->now, &rerun->old};
+    if (rerun->job->capture->keeps_line_numbers)
+        rerun->old.line = rerun->now.line = reader->number;
     if (reader->kind == CU_LINE_TEST)
         return rerun->job->tests ? rerun_if_chosen(rerun) : rerun_transaction(rerun);
-    if (reader->kind == CU_LINE_PROFILE && rerun->job->tests)
-        cu_put_whole_line(&rerun->now.pending, reader->line);
     for (size_t i = 0; i < (rerun->job->old_output ? 2 : 1); i++) {
         if (reader->kind == CU_LINE_PROVENANCE)
             put_opening(rerun, &writers[i]->pending, &rerun->walk.arena,
                         i ? &rerun->job->old : &rerun->job->now);
+        if (reader->kind == CU_LINE_PROFILE)
+            cu_put_whole_line(&writers[i]->pending, reader->line);
         if (reader->kind == CU_LINE_COMMAND) {
             cu_write_state_count(writers[i]);
             cu_put_whole_line(&writers[i]->pending, reader->line);

@@ -17,7 +17,7 @@ typedef struct CuResult {
     uint64_t units;
     CU_LIST(CuInnerCall) calls;
     CuText return_data;
-    CuAccounts after;          /* its writable accounts, after a success */
+    CuAccounts after;         /* its writable accounts, after a success */
     const CuAccount *refused; /* a program that the executor could not load */
 } CuResult;
 

@@ -37,7 +37,8 @@ static bool start(CuReplayTracer *tracer) {
     CuArena *arena = invocation->arena;
     CuTracingJob job = {.luck_only = !tracer->wants_profiles};
     CU_EACH (const CuStoredProgram, program, tracer->capture->programs)
-        if (tracer->wants_profiles && program->is_teams && !list_program(tracer, program, &job.programs))
+        if (tracer->wants_profiles && program->is_teams &&
+            !list_program(tracer, program, &job.programs))
             return false;
     CuText path = cu_join(arena, tracer->folder, CU_TEXT("/traced.ndjson"));
     if (!cu_new_file(invocation->context, &tracer->file, path.data))
@@ -108,5 +109,6 @@ bool cu_finish_tracer(CuReplayTracer *tracer, CuText *path) {
     *path = tracer->path;
     if (!path->data)
         return true;
-    return cu_close_new_file(tracer->invocation->context, &tracer->file, cu_end_tracing(tracer->invocation, &tracer->tracing));
+    return cu_close_new_file(tracer->invocation->context, &tracer->file,
+                             cu_end_tracing(tracer->invocation, &tracer->tracing));
 }

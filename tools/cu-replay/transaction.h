@@ -7,10 +7,10 @@
 
 typedef struct CuRecordedTransaction {
     CuText test;
-    CuText base64; /* of its bytes */
-    CuText meta;   /* in JSON; absent when it was lost */
-    CuText calls;  /* its `cuCalls`, in JSON */
-    CuText path;   /* its `cuPath`, on its way through cu-trace */
+    CuText base64;  /* of its bytes */
+    CuText meta;    /* in JSON; absent when it was lost */
+    CuText calls;   /* its `cuCalls`, in JSON */
+    CuText path;    /* its `cuPath`, on its way through cu-trace */
     bool has_state; /* and so all that follows */
     CuTransactionState state;
     CuAccounts before;

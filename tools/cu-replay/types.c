@@ -74,7 +74,8 @@ static CuType describe_codama(const CuValue *node, CuText kind) {
         return (CuType){.kind = CU_TYPE_STRUCT,
                         .inner = cu_value_get(node, cu_is(kind, "tuple") ? "items" : "fields")};
     if (cu_is(kind, "enum"))
-        return after_number(CU_TYPE_ENUM, cu_value_get(node, "size"), cu_value_get(node, "variants"));
+        return after_number(CU_TYPE_ENUM, cu_value_get(node, "size"),
+                            cu_value_get(node, "variants"));
     if (cu_is(kind, "option")) {
         CuType option = after_number(CU_TYPE_OPTION, cu_value_get(node, "prefix"), item);
         option.is_padded = cu_is(text_in(node, "fixed"), "true");

@@ -106,8 +106,8 @@ bool cu_verify(CuMachine *machine, CuArena *arena, CuRecordedTransaction *transa
     if (!transaction->has_state) {
         verification->objection = CU_TEXT("the recorder could not take its state");
     } else {
-        if (!cu_run_transaction(machine, arena, CU_LANE_RECORDED, transaction,
-                                &transaction->before, result))
+        if (!cu_run_transaction(machine, arena, CU_LANE_RECORDED, transaction, &transaction->before,
+                                result))
             return false;
         if (transaction->state.no_fee && cu_contains(result->error, "InsufficientFundsForRent")) {
             make_rent_free(machine->store, &transaction->before);

@@ -6,8 +6,9 @@
 
 typedef struct CuVerification {
     CuResult result;
-    CuText objection;  /* why it is not verified; absent when it is */
-    bool ran_nothing; /* the runtime refused it for a cause that replay leaves out, such as a signature */
+    CuText objection; /* why it is not verified; absent when it is */
+    bool ran_nothing; /* the runtime refused it for a cause that replay leaves out, such as a
+                         signature */
 } CuVerification;
 
 /* False only when the executor fails. It may amend the transaction's sysvars. */

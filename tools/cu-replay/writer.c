@@ -20,6 +20,11 @@ bool cu_flush_some(CuCaptureWriter *writer) {
     return writer->pending.length < FLUSH_BYTES || cu_flush_all(writer);
 }
 
+void cu_write_line_number(CuCaptureWriter *writer) {
+    if (writer->line)
+        cu_put_line(&writer->pending, CU_LINE_NUMBER, &cu_uint_shape, &writer->line);
+}
+
 void cu_put_whole_line(CuBuffer *out, CuText line) {
     cu_put(out, line);
     cu_putc(out, '\n');
@@ -81,7 +86,8 @@ static void put_loaded_addresses(CuBuffer *out, CuArena *arena, CuStore *store,
 void cu_put_result(CuBuffer *out, CuArena *arena, CuStore *store, CuText test,
                    const CuRecordedTransaction *transaction, const CuResult *result) {
     open_line(out, test, transaction);
-    cu_printf(out, "{\"err\":%.*s,\"logMessages\":[", CU_SHOW(cu_or(result->error, CU_TEXT("null"))));
+    cu_printf(out, "{\"err\":%.*s,\"logMessages\":[",
+              CU_SHOW(cu_or(result->error, CU_TEXT("null"))));
     CU_EACH (const CuText, line, result->logs) {
         cu_puts(out, line == result->logs.items ? "" : ",");
         cu_put_json_string(out, *line);
@@ -108,8 +114,12 @@ void cu_write_replayed(CuCaptureWriter *writer, CuArena *arena, CuText test,
     state.check = cu_state_check(arena, state, transaction->base64);
     cu_put_account_lines(out, arena, writer->state, before);
     cu_put_account_lines(out, arena, writer->state, &result->after);
+    cu_write_line_number(writer);
     cu_put_result(out, arena, store, test, transaction, result);
     cu_put_programs(out, arena, store, before);
+    /* What was traced on the recorded programs still holds where they have not been replaced. */
+    if (transaction->calls.data && before->items == transaction->before.items)
+        cu_printf(out, ",\"cuCalls\":%.*s", CU_SHOW(transaction->calls));
     cu_puts(out, ",\"cuState\":");
     cu_encode(out, &cu_transaction_state_shape, &state);
     cu_puts(out, "}\n");
@@ -121,6 +131,7 @@ void cu_write_recorded(CuCaptureWriter *writer, CuArena *arena,
                        const CuRecordedTransaction *transaction, CuText line) {
     cu_put_account_lines(&writer->pending, arena, writer->state, &transaction->before);
     cu_put_account_lines(&writer->pending, arena, writer->state, &transaction->after);
+    cu_write_line_number(writer);
     cu_put_whole_line(&writer->pending, line);
     writer->count.transactions += transaction->state.check.data != NULL;
 }
@@ -128,6 +139,7 @@ void cu_write_recorded(CuCaptureWriter *writer, CuArena *arena,
 void cu_write_unreplayed(CuCaptureWriter *writer, const CuRecordedTransaction *transaction,
                          CuText objection) {
     CuBuffer *out = &writer->pending;
+    cu_write_line_number(writer);
     open_line(out, transaction->test, transaction);
     cu_put(out, transaction->meta);
     if (objection.data) {

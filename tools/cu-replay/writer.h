@@ -11,12 +11,16 @@ typedef struct CuCaptureWriter {
     int output;
     CuStateWriter state;
     CuStateCount count;
+    uint64_t line; /* the number that the next transaction is to have, or 0 for its own */
     CuBuffer pending;
 } CuCaptureWriter;
 
 /* Writes what is pending once there is enough of it, or all of it. */
 bool cu_flush_some(CuCaptureWriter *writer);
 bool cu_flush_all(CuCaptureWriter *writer);
+
+/* Comes just before a transaction. */
+void cu_write_line_number(CuCaptureWriter *writer);
 
 void cu_put_whole_line(CuBuffer *out, CuText line);
 void cu_put_provenance(CuBuffer *out, const CuPairs *provenance);
