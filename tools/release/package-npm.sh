@@ -22,8 +22,13 @@ EOF
     COPYFILE_DISABLE=1 tar -czf "$out/$2-$version.tgz" -C "$work/$1" package
 }
 
+# LiteSVM's native package is replay's executor. All else works without it, so an offline install does.
+litesvm=$(sed -n 's/.*"litesvm": //p' tools/cu-bench/executor/package.json | tr -d ,)
+executors="\"litesvm-$os-$cpu\": $litesvm"
+[ "$os" != linux ] || executors="\"litesvm-$os-$cpu-gnu\": $litesvm, \"litesvm-$os-$cpu-musl\": $litesvm"
 cp -R "$prefix" "$work/platform/package"
-pack platform "cu-tools-$os-$cpu" "\"os\": [\"$os\"], \"cpu\": [\"$cpu\"]"
+pack platform "cu-tools-$os-$cpu" "\"os\": [\"$os\"], \"cpu\": [\"$cpu\"],
+  \"optionalDependencies\": {$executors}"
 
 # The launcher is the same on every platform. It holds the action, so a workflow needs no submodule.
 cp action.yml "$work/launcher/package"

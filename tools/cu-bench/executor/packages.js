@@ -3,6 +3,8 @@
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
+export const NOT_INSTALLED = "the executor's runtimes are not installed; run `cu-bench --setup` once";
+
 const require = createRequire(import.meta.url);
 const paths = [process.argv[2], fileURLToPath(new URL(".", import.meta.url))];
 
@@ -15,6 +17,6 @@ export function load(name) {
         return require(require.resolve(name, { paths }));
     } catch (cause) {
         if (/** @type {NodeJS.ErrnoException} */ (cause).code !== "MODULE_NOT_FOUND") throw cause;
-        throw new Error("the executor's runtimes are not installed; run `cu-bench --setup` once", { cause });
+        throw new Error(NOT_INSTALLED, { cause });
     }
 }

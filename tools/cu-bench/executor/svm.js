@@ -1,7 +1,6 @@
-// LiteSVM's native package alone, which takes transactions as bytes and needs no other package. The lock file and
-// package-npm.sh pin its version.
+// LiteSVM's native package alone, which takes transactions as bytes and needs no other package.
 import { existsSync } from "node:fs";
-import { load } from "./packages.js";
+import { load, NOT_INSTALLED } from "./packages.js";
 
 const LIBC = process.platform !== "linux" ? "" : existsSync("/etc/alpine-release") ? "-musl" : "-gnu";
 const PACKAGE = `litesvm-${process.platform}-${process.arch}${LIBC}`;
@@ -11,9 +10,13 @@ const PACKAGE = `litesvm-${process.platform}-${process.arch}${LIBC}`;
  * @typedef {ReturnType<LiteSvm["sendLegacyTransaction" | "simulateLegacyTransaction"]>} Result
  */
 
+const { version } = load(`${PACKAGE}/package.json`);
+// Where ours is missing, the search may end at the one that the project's own tests use.
+if (version !== load("./package.json").dependencies.litesvm) throw new Error(NOT_INSTALLED);
+
+export const name = `litesvm ${version}`;
 /** @type {typeof import("litesvm/dist/internal.js")} */
 export const binding = load(PACKAGE);
-export const name = `litesvm ${load(`${PACKAGE}/package.json`).version}`;
 
 /** One that takes any transaction, unsigned and any number of times, and keeps its whole log. */
 export function newSvm() {

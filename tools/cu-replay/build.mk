@@ -1,0 +1,3 @@
+.PHONY: bench-replay
+bench-replay: all | test-deps
+	$(PYTHON) tests/speed/replay.py $(BUILD)
