@@ -3,7 +3,7 @@
 RUST_TOOLS := $(CACHE)/rust-tools
 CLIPPY := MAKEFLAGS= clippy-driver --test -D warnings --emit metadata --out-dir $(BUILD)/lint
 
-.PHONY: rust-tools lint-rust test-rust-versions bench-rust
+.PHONY: rust-tools lint-rust test-rust-versions test-newest-rust bench-rust
 
 test-all-deps: rust-tools
 
@@ -18,14 +18,17 @@ lint:: lint-rust
 # Once as an old compiler sees the hooks in an old crate, and once with all that they can use.
 lint-rust:
 	@mkdir -p $(BUILD)/lint
-	rustfmt --edition 2021 --check tests/rust/hooks.rs
+	rustfmt --edition 2021 --check tests/rust/*.rs
 	$(CLIPPY) --edition 2021 tests/rust/hooks.rs
 	RUSTC_BOOTSTRAP=1 $(CLIPPY) --edition 2024 tests/rust/hooks.rs --cfg cu_edition_2024 \
 	    --cfg cu_spawn_hook -Z 'crate-attr=feature(thread_spawn_hook)'
 
 # Other versions of each runtime, and --release. Each is a cold build of some minutes.
 test-rust-versions: all rust-tools
-	$(PYTHON) -m pytest -v -p no:cacheprovider tests/cli/rust_versions.py
+	$(PYTHON) -m pytest -v -p no:cacheprovider tests/cli/rust_versions.py -k 'not newest'
+
+test-newest-rust: all rust-tools
+	$(PYTHON) -m pytest -v -s -p no:cacheprovider tests/cli/rust_versions.py -k newest
 
 bench-rust: all rust-tools
 	$(PYTHON) -m pytest -q -s -p no:cacheprovider tests/cli/bench_rust.py

@@ -44,10 +44,10 @@ def test_every_runner_gives_the_charged_costs_and_a_new_test_moves_no_other(suit
 
 def test_a_benchers_cases_keep_their_names(suite):
     suite.run('cu-record --output "$OUT/capture.ndjson" -- cargo test --locked -p on-mollusk --bench table')
-    table = re.findall(r"(?m)^\| (\w+) +\| (\d+) ", read("compute_units.md"))
-    assert [name for name, _ in table] == ["little", "much"]
-    assert [(found["test"], found["total_cu"]) for found in transactions("capture.ndjson")] == [
-        (f"on-mollusk::table > main > {name}", int(units)) for name, units in table]
+    table = {name: int(units) for name, units in re.findall(r"(?m)^\| (\w+) +\| (\d+) ", read("compute_units.md"))}
+    assert {found["test"]: found["total_cu"] for found in transactions("capture.ndjson")} == {
+        "on-mollusk::table > main > little": table["little"], "on-mollusk::table > main > much": table["much"],
+        "on-mollusk::table > main > demo.v0 > much": table["much"]}
 
 
 def test_a_recording_in_which_no_test_got_a_name_never_passes(suite):

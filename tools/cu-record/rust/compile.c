@@ -106,8 +106,6 @@ static CuTexts arguments_for(const Job *job, CuText root, unsigned features) {
         *CU_APPEND(arena, arguments) = CU_TEXT("--cap-lints=allow");
     if (cu_texts_contain(&arguments, CU_TEXT("--edition=2024")))
         *CU_APPEND(arena, arguments) = CU_TEXT("--cfg=cu_edition_2024");
-    if (features & CU_HOOK_TRACING)
-        *CU_APPEND(arena, arguments) = CU_TEXT("--cfg=cu_tracing");
     if (features & CU_HOOK_STATE)
         *CU_APPEND(arena, arguments) = CU_TEXT("--cfg=cu_state");
     if (features & CU_HOOK_THREADS) {

@@ -38,6 +38,11 @@
 
 #define MOLLUSK_HAS_RUN "let return_data = transaction_context.get_return_data()"
 
+#define NAMES_CASES .modules = "", .loss = "its cases have no names"
+#define ENTER_CASE                                                                                 \
+    ".map(|(name, instruction, accounts)| {",                                                      \
+        "@ let _case = mollusk_svm::CuRecordCase::enter(&[name]);"
+
 #define KEEP_TRANSACTION " let cu_transaction = transaction.clone();"
 /* In place of the server's own thread, which keeps no log and may outlast the test's process. */
 #define PROCESS_AT_ONCE                                                                            \
@@ -79,9 +84,10 @@ const CuCrate cu_crates[] = {
         {MOLLUSK_HAS_RUN, "$::mollusk::finish_state!(cu_call, transaction_context, raw_result); @", CU_HOOK_STATE},
         {MOLLUSK_HAS_RUN, "$::mollusk::finish!(cu_call, cu_log, raw_result, compute_units_consumed); @", REQUIRED}}},
 
-    {"mollusk-svm-bencher", VERSION(0, 10, 0), .modules = "", .loss = "its cases have no names", .patches = {
-        {".map(|(name, instruction, accounts)| {",
-         "@ let _case = mollusk_svm::CuRecordCase::enter(&[name]);", REQUIRED},
+    {"mollusk-svm-bencher", VERSION(0, 10, 0), VERSION(0, 10, 1), NAMES_CASES, .patches = {
+        {ENTER_CASE, REQUIRED}}},
+    {"mollusk-svm-bencher", VERSION(0, 10, 1), NAMES_CASES, .patches = {
+        {ENTER_CASE, REQUIRED},
         {"for (ix_name, instruction, accounts) in &self.benches {",
          "@ let _case = mollusk_svm::CuRecordCase::enter(&[*program_name, *ix_name]);", REQUIRED}}},
 

@@ -1,4 +1,4 @@
-//! The lines that cu-record gathers into a capture. docs/recording.md gives their format.
+//! The lines that cu-record gathers into a capture. ../../README.md gives their format.
 extern crate std;
 
 use std::string::String;

@@ -100,10 +100,6 @@ pub(crate) use collect;
 /// Hands over the transaction's folder, if it has one, and gives its name.
 pub fn take() -> Option<String> {
     let queue = queue()?;
-    if !cfg!(cu_tracing) {
-        let needs = "That needs LiteSVM 0.9 or Mollusk 0.10, or a later one that the manual lists";
-        spool::problem(&format!("{} cannot be traced. {needs}.", super::RUNTIME));
-    }
     let name = FOLDER.take()?.name;
     report(fs::rename(queue.join("running").join(&name), queue.join("ready").join(&name)))?;
     Some(name)
