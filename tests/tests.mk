@@ -93,6 +93,7 @@ bench: all | test-deps
 	$(MAKE) bench-binary
 	$(MAKE) bench-executor
 	$(MAKE) bench-record
+	$(MAKE) bench-replay
 	$(MAKE) bench-rust
 	$(MAKE) bench-against
 

@@ -3,6 +3,7 @@
 
 #include "cli/sibling.h"
 #include "commands.h"
+#include "cu-replay/options.h"
 #include "github.h"
 #include "last_recording.h"
 #include "record/stored.h"
@@ -138,7 +139,7 @@ const CuCommand cu_run_command = {
     "[FILE...]",
     "Report what each scenario costs, and check it against its limits "
     "and the baseline, if there is one.",
-    {REPORTING_GROUPS},
+    {REPORTING_GROUPS, &cu_cluster_options},
     .run = run};
 const CuCommand cu_compare_command = {"compare",
                                       "[FILE...]",

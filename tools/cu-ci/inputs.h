@@ -2,11 +2,9 @@
 #ifndef CU_INPUTS_H
 #define CU_INPUTS_H
 
+#include "capture/outline.h"
 #include "cli/program.h"
 #include "record/config.h"
-
-/* Where `cu-ci test` keeps its recording, which a command with no other input reads. */
-#define CU_KEPT_CAPTURE ".cu/capture.ndjson"
 
 /*
  * Pushes the programs and their traces, and then the captures. Those are the operands; without any,

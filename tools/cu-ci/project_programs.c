@@ -1,5 +1,4 @@
 /* These files are only hints, so one that cannot be read is passed over. */
-#include "base/codec.h"
 #include "cli/config_options.h"
 #include "cu-tree/tree.h"
 #include "data/value.h"
@@ -7,10 +6,8 @@
 #include "io/input.h"
 #include "io/output.h"
 #include "io/paths.h"
-#include "model/solana.h"
+#include "model/address.h"
 #include "project.h"
-
-enum { KEYPAIR_BYTES = 2 * CU_ADDRESS_BYTES };
 
 static const char *const crate_patterns[] = {"Cargo.toml", "*/Cargo.toml", "programs/*/Cargo.toml",
                                              "crates/*/Cargo.toml"};
@@ -67,21 +64,10 @@ static void label_from_crate(CuArena *arena, CuPairs *labels, CuText manifest_pa
     }
 }
 
-/* The file is a list of bytes, of which the second half is the address. */
 static void label_from_deploy_key(CuArena *arena, CuPairs *labels, CuText path) {
-    CuValue key;
-    if (!cu_load_document(&(CuContext){0}, arena, path.data, &key) ||
-        key.items.count != KEYPAIR_BYTES)
-        return;
-    char bytes[CU_ADDRESS_BYTES];
-    for (size_t i = 0; i < CU_ADDRESS_BYTES; i++)
-        bytes[i] = (char)cu_value_count(cu_value_at(&key, CU_ADDRESS_BYTES + i)).value;
-    CuBuffer address = {0};
-    cu_put_base58(&address, (CuText){bytes, sizeof bytes});
     CuText name = cu_path_stem(path);
     cu_take_suffix(&name, "-keypair");
-    add_label(arena, labels, cu_buffer_text(&address), name);
-    cu_buffer_free(&address);
+    add_label(arena, labels, cu_read_keypair_address(arena, path.data), name);
 }
 
 static CuTexts matches_in(CuArena *arena, CuText folder, const char *pattern) {

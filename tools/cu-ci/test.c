@@ -13,6 +13,7 @@
 #include "io/output.h"
 #include "io/paths.h"
 #include "project.h"
+#include "replay_sources.h"
 #include "session.h"
 
 #include <inttypes.h>
@@ -119,6 +120,8 @@ static bool record_runs(CuInvocation *invocation, const CuTexts *command, uint64
     if (ok && runs > 1 && !last->exit.value)
         cu_report_repeats(context, repeats);
     cu_repeats_destroy(repeats);
+    if (ok && last->with_state)
+        cu_keep_sources(invocation->arena, CU_TEXT("."), last);
     return ok;
 }
 

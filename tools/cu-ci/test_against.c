@@ -9,6 +9,7 @@
 #include "io/output.h"
 #include "io/paths.h"
 #include "project.h"
+#include "replay_sources.h"
 #include "test.h"
 
 #include <errno.h>
@@ -181,6 +182,8 @@ static bool record_in_worktree(BaseRun *run, const CuMergeBase *base) {
                        "%s, has no folder %s, so there is nothing to compare with", run->name.data,
                        base->prefix.data);
     bool ok = enter(context, folder) && prepare(run) && record(run) && check_programs(run);
+    if (ok && run->outline.with_state)
+        cu_keep_sources(arena, run->project, &run->outline);
     return enter(context, run->project) && ok;
 }
 

@@ -8,12 +8,16 @@ static bool measure(CuInvocation *invocation, CuStage *sink) {
     return cu_check_last_recording(invocation) && cu_measure_entries(invocation, sink);
 }
 
+static bool measure_to_keep(CuInvocation *invocation, CuStage *sink) {
+    return cu_check_last_recording(invocation) && cu_measure_with_luck(invocation, sink);
+}
+
 static bool save(CuInvocation *invocation) {
-    return cu_update_from_flags(invocation, CU_SAVE, measure, NULL);
+    return cu_update_from_flags(invocation, CU_SAVE, measure_to_keep, NULL);
 }
 
 static bool approve(CuInvocation *invocation) {
-    return cu_update_from_flags(invocation, CU_APPROVE, measure, NULL);
+    return cu_update_from_flags(invocation, CU_APPROVE, measure_to_keep, NULL);
 }
 
 typedef struct Unsampled {
