@@ -22,20 +22,20 @@ static CuText before_brackets(CuText name) {
     return cu_take_suffix(&head, " (") ? head : name;
 }
 
-static CuText without_set_up(CuText name) {
+CuText cu_test_without_set_up(CuText name) {
     CuText head = before_brackets(name);
     return head.length < name.length && cu_take_suffix(&head, " >") ? head : name;
 }
 
 CuText cu_last_title_of_test(CuText name) {
-    CuText head = without_set_up(name);
+    CuText head = cu_test_without_set_up(name);
     while (head.length && !cu_ends(head, CU_PATH_SEPARATOR) && !cu_ends(head, "::"))
         head.length--;
     return cu_after(name, head.length);
 }
 
 CuText cu_unnumbered_test(CuArena *arena, CuText name) {
-    CuText test = without_set_up(name);
+    CuText test = cu_test_without_set_up(name);
     CuText shared = before_brackets(test);
     CuText suffix = cu_after(test, shared.length);
     uint64_t number = 0;
@@ -47,7 +47,7 @@ CuText cu_unnumbered_test(CuArena *arena, CuText name) {
 
 CuText cu_numbered_test(CuArena *arena, CuText name, size_t number) {
     CuText shared = cu_unnumbered_test(arena, name);
-    CuText test = without_set_up(shared);
+    CuText test = cu_test_without_set_up(shared);
     return cu_format(arena, "%.*s (%zu)%.*s", CU_SHOW(test), number,
                      CU_SHOW(cu_after(shared, test.length)));
 }

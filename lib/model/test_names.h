@@ -13,6 +13,9 @@ CuText cu_file_of_test(CuText name);
 /* All but the file. */
 CuText cu_titles_of_test(CuText name);
 
+/* The test that a `(before each)` or the like belongs to; any other name as it is. */
+CuText cu_test_without_set_up(CuText name);
+
 /* With the set-up that follows it, if any. */
 CuText cu_last_title_of_test(CuText name);
 

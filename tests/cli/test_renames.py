@@ -126,7 +126,8 @@ def test_a_key_in_the_data_does_not_hide_a_rename(is_account):
 
 def test_a_moved_file_takes_one_line():
     def file(name, key):
-        return run(*(swap(f"{name} > pool > case {n}", 9_000 + 1_500 * key * n, key, bytes([n])) for n in range(12)))
+        return run(*(swap(f"{name} > pool > case {n}{set_up}", 9_000 + 1_500 * key * n, key, bytes([n]))
+                     for n in range(12) for set_up in ("", " > (before each)")))
 
     gate(file("a.ts", 1), file("amm/b.ts", 2), 0)
     assert text().startswith("PASS: no change in 1 scenario.") and "case" not in text()

@@ -226,6 +226,19 @@ static void add_baseline_tests(CuArena *arena, CuSuite *suite, const CuBaseline 
                 add_samples(suite, test_named(arena, suite, test->name), test);
 }
 
+static void count_missing(CuPartners *partners) {
+    const CuSuite *before = &partners->before;
+    partners->expected = partners->missing = 0;
+    for (size_t i = 0; i < before->tests.count; i++) {
+        const CuWholeTest *test = before->tests.items[i];
+        const CuWholeTest *owner = cu_map_get(&before->by_name, cu_test_without_set_up(test->name));
+        if (owner && owner != test)
+            continue;
+        partners->expected++;
+        partners->missing += test->partner ? 0 : 1;
+    }
+}
+
 void cu_pair_tests(CuArena *arena, CuPartners *partners, const CuBaseline *baseline,
                    const CuRun *run) {
     CuSuite *before = &partners->before;
@@ -245,8 +258,7 @@ void cu_pair_tests(CuArena *arena, CuPartners *partners, const CuBaseline *basel
         cu_arena_reset(&scratch);
         apply(&pairer, &rules[i], &scratch);
     }
-    for (size_t i = 0; i < before->tests.count; i++)
-        partners->missing += before->tests.items[i]->partner ? 0 : 1;
+    count_missing(partners);
     for (size_t i = 0; i < after->tests.count; i++)
         cu_map_put(&partners->files, cu_file_of_test(after->tests.items[i]->name), partners);
     cu_map_free(&pairer.namesakes);
@@ -271,8 +283,8 @@ void cu_forget_renames(CuArena *arena, CuPartners *partners) {
             continue;
         test->partner->partner = NULL;
         test->partner = NULL;
-        partners->missing++;
     }
+    count_missing(partners);
 }
 
 void cu_free_partners(CuPartners *partners) {

@@ -34,7 +34,8 @@ typedef struct CuPartners {
     CuSuite before;
     CuSuite after;
     CuMap files;    /* of the run's tests */
-    size_t missing; /* the baseline's tests that the run should have, and lacks */
+    size_t expected; /* the baseline's tests that the run should have, without their set-up */
+    size_t missing;  /* those of them that it lacks */
 } CuPartners;
 
 /* These two borrow the names. A test whose transactions were all blocked is in no scenario. */
@@ -56,7 +57,7 @@ bool cu_run_has_file_of(const CuPartners *partners, CuText test);
 
 /* Whether it lacks so many tests that it was probably filtered, or is a shard. */
 static inline bool cu_is_partial_run(const CuPartners *partners) {
-    return 3 * partners->missing > partners->before.tests.count;
+    return 3 * partners->missing > partners->expected;
 }
 
 /* Parts the tests whose names differ in more than a namesake's number. */

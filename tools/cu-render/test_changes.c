@@ -47,10 +47,14 @@ CuTestChanges cu_find_test_changes(CuArena *arena, const CuReport *report) {
             presence->in_baseline |= test->change != CU_TEST_NEW;
             presence->in_run |= test->change != CU_TEST_REMOVED;
         }
-    cu_map_free(&by_name);
     CuTestChanges changes = {0};
-    for (size_t i = 0; i < tests.count; i++)
-        list_change(arena, tests.items[i], &changes);
+    for (size_t i = 0; i < tests.count; i++) {
+        /* A test's set-up comes and goes with it, and people do not count it as another. */
+        const Presence *owner = cu_map_get(&by_name, cu_test_without_set_up(tests.items[i]->name));
+        if (!owner || owner == tests.items[i])
+            list_change(arena, tests.items[i], &changes);
+    }
+    cu_map_free(&by_name);
     CU_SORT(changes.added, cu_order_by_name);
     CU_SORT(changes.removed, cu_order_by_name);
     CU_SORT(changes.renamed, cu_order_by_name);
