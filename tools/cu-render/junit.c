@@ -1,5 +1,6 @@
 /* JUnit XML, as cu-profiler writes it: a test case for each scenario. */
 #include "base/escape.h"
+#include "behavior.h"
 #include "blame.h"
 #include "formats.h"
 #include "record/verdict.h"
@@ -77,6 +78,15 @@ static void put_programs(const CuPage *page) {
     }
 }
 
+static void put_behavior(const CuPage *page) {
+    CU_EACH (const CuBehavior, change, page->report->behavior) {
+        CuText line = cu_describe_behavior(page->arena, change);
+        put_test_case(page->out, cu_name_behavior(page->arena, change),
+                      change->allowed ? CU_STATUS_WARN : CU_STATUS_FAIL, !change->allowed,
+                      &(CuTexts){&line, 1, 1});
+    }
+}
+
 static void put_test_changes(const CuPage *page) {
     CuTestChanges changes = cu_find_test_changes(page->arena, page->report);
     CuTexts lines = cu_list_omissions(page->arena, page->report);
@@ -100,16 +110,22 @@ void cu_render_junit(const CuPage *page) {
     CU_EACH (const CuProgram, program, report->programs)
         if (program->status >= CU_STATUS_UNKNOWN)
             failures++;
+    CU_EACH (const CuBehavior, change, report->behavior)
+        failures += !change->allowed;
     /* As in cu-profiler, what could not be measured is a failure, and never an error. */
     cu_printf(page->out,
               "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"cu-profiler\" "
               "tests=\"%zu\" failures=\"%zu\" errors=\"0\" time=\"0\">\n",
-              report->scenarios.count + report->programs.count + verdicts->count, failures);
+              report->scenarios.count + report->behavior.count + report->programs.count +
+                  verdicts->count,
+              failures);
     CU_EACH (const CuScenario, scenario, report->scenarios)
         put_scenario(page, scenario);
     CU_EACH (CuVerdict, verdict, *verdicts)
-        put_test_case(page->out, CU_TEXT(CU_WHOLE_RUN), CU_STATUS_UNKNOWN, true,
+        put_test_case(page->out, CU_TEXT(CU_WHOLE_RUN),
+                      verdict->exit == CU_EXIT_POLICY ? CU_STATUS_FAIL : CU_STATUS_UNKNOWN, true,
                       &(CuTexts){&verdict->reason, 1, 1});
+    put_behavior(page);
     put_programs(page);
     put_test_changes(page);
     cu_puts(page->out, "</testsuite>\n");

@@ -4,6 +4,7 @@
  */
 #include "acceptance.h"
 #include "base/number.h"
+#include "behavior.h"
 #include "blame.h"
 #include "findings.h"
 #include "formats.h"
@@ -23,6 +24,7 @@ typedef struct Room {
     size_t blame_rows;   /* in each table of a section */
     size_t remarks;      /* the lines under the first table */
     size_t tests;        /* named as new, and as removed */
+    size_t behavior;     /* changes of behaviour */
     bool is_comment;
 } Room;
 
@@ -31,13 +33,15 @@ static const Room terminal_room = {.rows = SIZE_MAX,
                                    .sections = SIZE_MAX,
                                    .blame_rows = 6,
                                    .remarks = SIZE_MAX,
-                                   .tests = 20};
+                                   .tests = 20,
+                                   .behavior = 60};
 static const Room comment_room = {.rows = 20,
                                   .passing_rows = 10,
                                   .sections = 3,
                                   .blame_rows = 4,
                                   .remarks = 4,
                                   .tests = 5,
+                                  .behavior = 10,
                                   .is_comment = true};
 
 enum { SCREEN_LINES = 24, FOLDED_TESTS = 100 };
@@ -193,6 +197,7 @@ static void add_changes(Review *review) {
         cu_add_cost_table(document, &review->leading);
     add_remarks(review, 0, room->remarks);
     cu_items(document, cu_list_warnings(page->arena, page->report));
+    cu_add_behavior(document, page->report, room->behavior);
     for (size_t i = 0; i < cu_min(review->sections.count, room->sections); i++)
         add_section(review, review->sections.items[i]);
     cu_add_binary_changes(document, page->report);

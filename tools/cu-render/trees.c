@@ -1,6 +1,7 @@
 #include "trees.h"
 
 #include "base/number.h"
+#include "behavior.h"
 #include "blame.h"
 #include "model/costs.h"
 #include "model/stretches.h"
@@ -181,6 +182,7 @@ void cu_render_tree(const CuPage *page) {
     for (size_t i = 0; i < order.count; i++)
         add_scenario(&document, order.items[i]);
     cu_end_section(&document);
+    cu_add_behavior(&document, report, SIZE_MAX);
     cu_add_binaries(&document, report);
     cu_end_section(&document);
     CuTestChanges tests = cu_find_test_changes(arena, report);

@@ -2,6 +2,7 @@
 #include "html.h"
 
 #include "base/escape.h"
+#include "cu-render/behavior.h"
 #include "cu-render/summary.h"
 #include "cu-render/test_changes.h"
 #include "report/program_tables.h"
@@ -93,6 +94,7 @@ void cu_render_html(const CuPage *page) {
     cu_puts(page->out, "<body>\n");
     put_banner(page, &document, title);
     put_run_findings(report, &document);
+    cu_add_behavior(&document, report, SIZE_MAX);
     if (report->scenarios.count)
         cu_html_scenarios(page);
     if (report->profiles.count)
