@@ -59,8 +59,8 @@ def test_following_each_kind_of_advice_saves_what_was_promised():
             assert abs(before[name] - cost - saving["gains"].get(name, 0)) <= SET_UP, (macro, name)
 
 
-def test_the_ranking_reads_as_steps_and_keeps_to_the_tests_that_are_asked_for():
-    record_wasteful()
+def test_a_plain_recording_is_traced_for_the_ranking_and_for_the_tests_that_are_asked_for():
+    record_wasteful(flags="")
     first = f"1. An address is derived twice: {(256 - VAULT_BUMP) * 1500:,} CU a call"
     place = f"wasteful.c:{line_of('wasteful.c', '/* repeated_derivation */')}"
     assert f"{first} {place}: sol_try_find" in flat(sh("cu-ci explain").out)
@@ -68,7 +68,7 @@ def test_the_ranking_reads_as_steps_and_keeps_to_the_tests_that_are_asked_for():
     assert {name for each in report("explain --test quotes").json()["savings"] for name in each["gains"]} == {
         f"{POOL}::Quote"}
     assert "no test whose name holds `nobody`" in sh("cu-ci explain --test nobody", 2).err
-    assert "--profile" in sh("cu-ci explain $FIXTURES/runtime/48_marker_nested.log", 3).err
+    assert "`cu-ci test`" in sh("cu-ci explain $FIXTURES/runtime/48_marker_nested.log", 3).err
 
 
 def test_a_call_that_fails_has_no_savings_to_rank():
@@ -80,13 +80,14 @@ def test_a_call_that_fails_has_no_savings_to_rank():
     assert {name for each in report("explain").json()["savings"] for name in each["gains"]} == {f"{POOL}::Deposit"}
 
 
-def test_the_profile_is_of_the_sample_in_the_headline():
+@pytest.mark.parametrize("recording", ["--profile", ""], ids=["traced", "replayed"])
+def test_the_profile_is_of_the_sample_in_the_headline(recording):
     with_fees('''static u64 with_fee(u64 amount) {
         for (volatile u64 i = 0; i < amount % 1000; i++) {}
         return amount; }''')
     pool.C.build()
     write("pool.test.cjs", read("pool.test.cjs") + 'test("deposits more", () => send([DEPOSIT, 500n]));')
-    sh(f"cu-ci test --profile -- {SUITE}")
+    sh(f"cu-ci test {recording} -- {SUITE}")
     lines = map(json.loads, read(".cu/capture.ndjson").splitlines())
     charged = {line["cuTest"]: line["meta"]["computeUnitsConsumed"] for line in lines if "cuTest" in line}
     for flags, test in (("", "deposits more"), ("--test once", "deposits once")):

@@ -67,18 +67,20 @@ static bool feed_matching_tests(CuInvocation *invocation, CuStage *head) {
     return cu_feed_captures(invocation, head);
 }
 
-static bool report_on_tests(CuInvocation *invocation, CuReport *report) {
+/* The first report has given the notes. */
+static CuReport *report_again(CuInvocation *invocation, CuFeeder *feed) {
     CuContext *context = invocation->context;
+    CuReport *report = CU_NEW(invocation->arena, CuReport);
     CuVerbosity verbosity = context->verbosity;
-    context->verbosity = CU_QUIET; /* The report on all the tests has given the notes. */
-    bool ok = cu_make_report(invocation, feed_matching_tests, cu_baseline_create, report);
+    context->verbosity = CU_QUIET;
+    bool ok = cu_make_report(invocation, feed, cu_baseline_create, report);
     context->verbosity = verbosity;
-    return ok;
+    return ok ? report : NULL;
 }
 
 static bool select_test(CuInvocation *invocation, CuText wanted, CuPage *page) {
-    CuReport *report = CU_NEW(invocation->arena, CuReport);
-    if (!report_on_tests(invocation, report))
+    const CuReport *report = report_again(invocation, feed_matching_tests);
+    if (!report)
         return false;
     page->test = wanted;
     page->test_report = report;
@@ -93,6 +95,42 @@ static bool select_test(CuInvocation *invocation, CuText wanted, CuPage *page) {
                    "no test whose name holds `%.*s` has a sample%s; leave out --test to see the "
                    "tests",
                    CU_SHOW(wanted), page->subject ? " of this scenario" : "");
+}
+
+/* Tracing is slow, so this keeps to the tests that the explanation draws on. Empty means all. */
+static CuTexts list_tests_to_trace(CuArena *arena, const CuPage *page, CuText wanted) {
+    const CuScenario *subject = page->subject;
+    CuTexts tests =
+        subject && !wanted.length ? cu_most_expensive_tests(arena, subject) : (CuTexts){0};
+    CU_EACH (const CuScenario, scenario, page->report->scenarios)
+        CU_EACH (const CuTestResult, test, scenario->tests)
+            if (wanted.length && (!subject || scenario == subject) && cu_find(test->name, wanted))
+                *CU_APPEND(arena, tests) = test->name;
+    const CuComparison *change = subject ? subject->baseline_comparison : NULL;
+    if (tests.count && change && change->test.length)
+        *CU_APPEND(arena, tests) = change->test;
+    return tests;
+}
+
+static bool add_profiles(CuReplays *replays, CuText wanted, CuPage *page) {
+    CuInvocation *invocation = replays->invocation;
+    CuTexts tests = list_tests_to_trace(invocation->arena, page, wanted);
+    /* Under --against, the profiles may be only those of the tests that failed. */
+    if ((page->report->profiles.count && !replays->reference.data) || !replays->can_read_again ||
+        (wanted.length && !tests.count) ||
+        !cu_trace_captures(replays, tests.count ? &tests : NULL, page->subject != NULL))
+        return true;
+    page->report = report_again(invocation, cu_feed_captures);
+    return page->report &&
+           (!page->subject || select_subject(invocation, page->subject->name, page));
+}
+
+static bool choose_samples(CuInvocation *invocation, CuText wanted, CuPage *page) {
+    CuReplays replays = cu_begin_replays(invocation);
+    bool ok = add_profiles(&replays, wanted, page) &&
+              (!wanted.length || select_test(invocation, wanted, page));
+    cu_end_replays(&replays);
+    return ok;
 }
 
 /* Absent when there is no operand, or the first is a file. A program may be named like its
@@ -128,12 +166,12 @@ static bool explain(CuInvocation *invocation) {
     if (!cu_make_report(invocation, cu_feed_captures, cu_baseline_create, &report) ||
         !cu_page_from_flags(invocation, &report, &page) ||
         (wanted.data && !select_subject(invocation, wanted, &page)) ||
-        (settings->test.length && !select_test(invocation, settings->test, &page)))
+        !choose_samples(invocation, settings->test, &page))
         return false;
     if (!wanted.data && !page.report->profiles.count)
         return cu_fail(context, CU_EXIT_UNMEASURED,
-                       "savings are found in traces, and this input has none; record the tests "
-                       "with `cu-ci test --profile`, or name a scenario, which `cu-ci run` lists");
+                       "savings are found in traces, and this input gives none; record the tests "
+                       "with `cu-ci test`, or name a scenario, which `cu-ci run` lists");
     page.caution = caution;
     page.margin_pct = settings->margin_pct;
     page.unit_price = settings->unit_price;

@@ -6,6 +6,7 @@
 #include "limits.h"
 #include "model/client_limit.h"
 #include "model/solana.h"
+#include "model/spread.h"
 #include "record/records.h"
 #include "record/verdict.h"
 #include "report/names.h"
@@ -70,17 +71,15 @@ static const CuReport *sampled_report(const CuPage *page) {
     return page->test.length ? page->test_report : page->report;
 }
 
-/* Absent when the input names no tests, or the figures do not tell which one it was. */
-static CuText test_of_sample(const CuScenario *scenario) {
-    CuText name = {0};
-    CU_EACH (const CuTestResult, test, scenario->tests) {
-        if (test->current_units.value != scenario->call_tree->units_consumed.value)
-            continue;
-        if (name.data)
-            return (CuText){0};
-        name = test->name;
-    }
-    return name;
+CuTexts cu_most_expensive_tests(CuArena *arena, const CuScenario *scenario) {
+    CuTexts names = {0};
+    if (!scenario->baseline_entry || !scenario->call_tree)
+        return names;
+    CU_EACH (const CuTestSamples, test, scenario->baseline_entry->roster.tests)
+        if (test->name.length && test->samples.count &&
+            cu_highest_cost(&test->samples) == scenario->call_tree->units_consumed.value)
+            *CU_APPEND(arena, names) = test->name;
+    return names;
 }
 
 static void add_sample(CuDocument *document, const CuPage *page) {
@@ -89,9 +88,9 @@ static void add_sample(CuDocument *document, const CuPage *page) {
     cu_heading(document, cu_format(document->arena, "The most expensive sample%s%.*s",
                                    page->test.length ? " of the tests that match " : "",
                                    CU_SHOW(page->test)));
-    CuText test = test_of_sample(scenario);
-    if (test.length)
-        cu_say(document, "test: %.*s", CU_SHOW(test));
+    CuTexts tests = cu_most_expensive_tests(document->arena, scenario);
+    if (tests.count == 1)
+        cu_say(document, "test: %.*s", CU_SHOW(tests.items[0]));
     CuText place = cu_format(document->arena, "%.*s:%" PRIu64, CU_SHOW(measurement->source->file),
                              measurement->source->line);
     if (measurement->cpi_count.value)
