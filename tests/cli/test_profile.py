@@ -184,9 +184,11 @@ def test_calls_of_one_cost_in_one_test_each_keep_their_own_trace():
     assert many["source_lines"][0]["line"] == line_of("fees.h", "u64 i")
 
 
-def test_a_runtime_that_cannot_trace_and_a_damaged_trace_are_notes():
+def test_a_runtime_that_cannot_trace_is_replayed_and_a_damaged_trace_is_a_note():
     pool.C.create()
-    assert "no call was traced" in sh(f"cu-ci test --profile -- env -u CU_TRACE_QUEUE {SUITE}").err
+    untraced = f"-- env -u CU_TRACE_QUEUE {SUITE}"
+    assert "no call was traced" in sh(f"cu-ci test --profile --no-state {untraced}").err
+    assert "traced" not in sh(f"cu-ci test --profile {untraced}").err and profiles("::Deposit")
     write("damage.sh", f'''set -e; {SUITE}; cd "$CU_TRACE_QUEUE"; mkdir running/x
                            printf 123 | tee running/x/a.regs > running/x/a.insns; mv running/x ready''')
     assert "the trace is cut short" in sh("cu-ci test --profile -- sh damage.sh").err

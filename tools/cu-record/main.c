@@ -1,6 +1,5 @@
 /* cu-record: runs a test command with the hooks in its environment, and writes the capture. */
 #include "capture.h"
-#include "cli/debug_builds.h"
 #include "cli/program.h"
 #include "cli/sibling.h"
 #include "cli/symbol_options.h"
@@ -10,6 +9,7 @@
 #include "io/paths.h"
 #include "io/trace_folder.h"
 #include "options.h"
+#include "profiling.h"
 #include "rust/wrapper.h"
 
 #include <signal.h>
@@ -25,17 +25,6 @@ static const CuOption output_flags[] = {
               "Write the capture to this file, which appears whole or not at all."),
 };
 static const CuOptionGroup output_options = CU_OPTION_GROUP("Output", OutputSettings, output_flags);
-
-typedef struct ProgramSettings {
-    CuTexts files;
-} ProgramSettings;
-
-static const CuOption program_flags[] = {
-    CU_OPTION("program", "FILE", ProgramSettings, files,
-              "With --profile, a .so file that the tests load from outside this folder."),
-};
-static const CuOptionGroup program_options =
-    CU_OPTION_GROUP("Programs", ProgramSettings, program_flags);
 
 static void set_variable(const char *name, const char *value) {
     if (!value)
@@ -110,16 +99,9 @@ static bool record(CuInvocation *invocation, CuRecording *recording, int output)
 }
 
 static bool record_and_profile(CuInvocation *invocation, CuRecording *recording, int output) {
-    if (!cu_wants_profile(invocation))
-        return record(invocation, recording, output);
-    const ProgramSettings *programs = cu_settings(invocation, &program_options);
-    CuTracing tracing;
-    cu_ask_for_debug_builds();
-    bool ok =
-        cu_begin_tracing(invocation, &(CuTracingJob){.programs = programs->files, .output = output},
-                         &tracing) &&
-        record(invocation, recording, tracing.child.input);
-    return cu_end_tracing(invocation, &tracing) && ok;
+    if (cu_wants_profile(invocation))
+        return cu_record_with_profiles(invocation, record, recording, output);
+    return record(invocation, recording, output);
 }
 
 static bool record_to_file(CuInvocation *invocation, CuRecording *recording, const char *path) {
@@ -163,7 +145,7 @@ static const CuCommand program = {
     .operands = "-- COMMAND...",
     .summary = "Run a test command with seeded keys, and write each transaction that its tests "
                "send, with the test's name, its logs and its cost.",
-    .groups = {&output_options, &cu_seed_options, &cu_profile_options, &program_options,
+    .groups = {&output_options, &cu_seed_options, &cu_profile_options, &cu_profiled_program_options,
                &cu_symbol_options, &cu_price_options},
     .run = run,
 };

@@ -155,12 +155,7 @@ static void explain(const Queue *queue) {
         if ((*program)->by_slot && !(*program)->is_third_party)
             explain_program(context, *program);
     }
-    if (!queue->traces.all.count)
-        cu_note(context, CU_NOTE,
-                "no call was traced while the tests ran. That needs LiteSVM (the npm package from "
-                "1.4, or the crate from 0.9) or Mollusk (from 0.10); `cu-replay --profile` traces "
-                "a recording of any runtime");
-    else if (!has_profiles)
+    if (queue->traces.all.count && !has_profiles)
         cu_note(context, CU_NOTE,
                 "no .so file in this folder is of a program that ran, so there are no profiles; "
                 "give the file that the tests load as --program");
