@@ -110,9 +110,11 @@ static void wake(int number) {
     (void)number;
 }
 
+/* macOS also reports a child that is only stopped. */
 static bool has_ended(pid_t id) {
     siginfo_t facts = {0};
-    return waitid(P_PID, (id_t)id, &facts, WEXITED | WNOHANG | WNOWAIT) != 0 || facts.si_pid;
+    return waitid(P_PID, (id_t)id, &facts, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           (facts.si_pid && facts.si_code != CLD_STOPPED && facts.si_code != CLD_CONTINUED);
 }
 
 /* Signals are let in only while it sleeps, so none is missed between a look and the sleep. */
