@@ -15,6 +15,7 @@ from surfpool import MEMO, address_bytes, surfpool
 from till import BUILD, CAPTURE, LOOP, Till, build, change, line_of, row
 
 RUNTIMES = ["litesvm", "bankrun", "surfpool"]
+SECOND = "4" * 44
 LOT = "till.test.cjs > sells a lot"
 
 
@@ -39,12 +40,13 @@ def test_a_capture_alone_gates_another_build(runtime):
     till = Till(runtime)
     till.test()
     slower = build("SLOWER")
-    rise = till.charges(slower)["sells a lot"] - till.charges(BUILD)["sells a lot"]
+    before, after = till.charges(BUILD), till.charges(slower)
+    rises = [after[title] - before[title] for title in ("sells a lot", "refunds")]
     sh(f"gzip < {CAPTURE} > cases.gz && mv {BUILD} same.so && rm -r .cu target node_modules *.cjs package.json")
     same = replay("cases.gz --idl idl.json --program same.so --max-regression-units 0")
     assert "8 of 8 transactions are verified" in same.err and change(same, "Sell") == 0
     result = replay(f"cases.gz --idl idl.json --program {slower}", 1)
-    assert (change(result, "Sell"), change(result, "Refund")) == (rise, 0) and rise > 1000
+    assert [change(result, "Sell"), change(result, "Refund")] == rises and rises[0] > 1000
     assert row(result, "Sell")["baseline_comparison"]["test"] == LOT and "behavior" not in result.json()
     assert not list(Path().glob(".cu"))
 
@@ -143,8 +145,8 @@ def test_a_file_finds_its_program():
         const {{ open }} = require("./runtimes.cjs");
         it("calls both", async () => {{
             const ledger = await open();
-            ledger.svm.addProgramFromFile("{'4' * 43}", "target/deploy/second.so");
-            for (const program of ["{PROGRAM}", "{'4' * 43}"]) await ledger.send([[program, [], Buffer.from([5, 20])]]);
+            ledger.svm.addProgramFromFile("{SECOND}", "target/deploy/second.so");
+            for (const program of ["{PROGRAM}", "{SECOND}"]) await ledger.send([[program, [], Buffer.from([5, 20])]]);
         }});""")
     lay_suite(tests=False)
     sh("mkdir -p target/deploy && cp $FIXTURES/sbf/demo.v0.so target/deploy/first.so && "
@@ -157,12 +159,12 @@ def test_a_file_finds_its_program():
     Path("new").mkdir()
     for name in ("second", "mine", "labelled", "keyed"):
         write(f"new/{name}.so", Path("target/deploy/first.so").read_bytes() + b"\0\1")
-    write("cu-profiler.toml", f'[program_labels]\n{"4" * 43} = "labelled"\n')
+    write("cu-profiler.toml", f'[program_labels]\n{SECOND} = "labelled"\n')
     write("new/keyed-keypair.json", json.dumps([0] * 32 + list(address_bytes(PROGRAM))))
-    assert replaced("new/second.so") == replaced("new/labelled.so") == replaced("labelled=new/mine.so") == ["4" * 43]
+    assert replaced("new/second.so") == replaced("new/labelled.so") == replaced("labelled=new/mine.so") == [SECOND]
     assert replaced("new/keyed.so") == replaced(f"{PROGRAM}=new/mine.so") == [PROGRAM]
     refusal = sh("cu-ci replay --program new/mine.so", 2).err
-    assert f"{PROGRAM} (first.so)" in refusal and f"{'4' * 43} (labelled)" in refusal and "ADDRESS=new/mine.so" in refusal
+    assert f"{PROGRAM} (first.so)" in refusal and f"{SECOND} (labelled)" in refusal and "ADDRESS=new/mine.so" in refusal
     assert "would both replace" in sh("cu-replay --program new/second.so --program new/labelled.so", 2).err
 
 

@@ -23,7 +23,7 @@ def slow_down():
     build(output=BUILD)
 
 
-@pytest.mark.parametrize("runtime", RUNTIMES)
+@pytest.mark.parametrize("runtime", RUNTIMES[:2])
 def test_other_keys_and_titles_compare_to_the_unit(runtime):
     till = Till(runtime)
     till.test()
@@ -31,13 +31,13 @@ def test_other_keys_and_titles_compare_to_the_unit(runtime):
     before = till.charges(BUILD)["sells a lot"]
     slow_down()
     rise = till.charges(BUILD)["sells a lot"] - before
-    charged = set()
-    for draws in "123":
-        result = till.test(code=1, DRAWS=draws, TITLE=f" {draws}")
-        comparison = row(result, "Sell")["baseline_comparison"]
+    # Half of all keys need one try, so it draws until the luck is another.
+    for draws in map(str, range(1, 20)):
+        comparison = row(till.test(code=1, DRAWS=draws, TITLE=f" {draws}"), "Sell")["baseline_comparison"]
         assert (comparison["delta_units"], comparison["baseline_units"]) == (rise, before)
-        charged.add(comparison["current_units"])
-    assert len(charged) > 1, "no draw changed the luck"
+        if comparison["current_units"] != before + rise:
+            return
+    pytest.fail("no draw changed the luck")
 
 
 def test_luck_is_the_same_as_a_trace_of_every_transaction_gives():

@@ -19,11 +19,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (before.length && cu_parse_json(&(CuContext){0}, &arena, json, "", CU_EXIT_USAGE, &root)) {
         CuLayoutOwner owner = {CU_TEXT("owner"), &root};
         CuLayoutOwners owners = {&owner, 1, 1};
-        CuDataLayout layouts[] = {
-            cu_account_layout(&owners, owner.address, after),
-            cu_event_layout(&owners, after),
-            {CU_TEXT("First"), &root,
-             cu_field_type(cu_value_at(cu_value_get(&root, "types"), 0)), 0}};
+        CuDataLayout layouts[] = {cu_account_layout(&owners, owner.address, after),
+                                  cu_event_layout(&owners, after),
+                                  {CU_TEXT("First"), &root,
+                                   cu_field_type(cu_value_at(cu_value_get(&root, "types"), 0)), 0}};
         for (size_t i = 0; i < CU_LENGTH(layouts); i++) {
             CuBehaviors found = {0};
             cu_add_differences(&arena, &found, (CuBehavior){0}, layouts[i], before, after);

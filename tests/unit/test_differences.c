@@ -48,15 +48,18 @@ static void check(const char *idl, const char *before, const char *after, const 
 
 static void test_numbers_of_any_width_and_sign(void **state) {
     (void)state;
-    check(ANCHOR("{'name':'a','type':'i16'},{'name':'b','type':'u128'},{'name':'c','type':'bool'}", ""),
-          "09 feff 00000000000000000100000000000000 00", "09 0080 e8030000000000000000000000000000 01",
+    check(ANCHOR("{'name':'a','type':'i16'},{'name':'b','type':'u128'},{'name':'c','type':'bool'}",
+                 ""),
+          "09 feff 00000000000000000100000000000000 00",
+          "09 0080 e8030000000000000000000000000000 01",
           "A.a@1:-2>-32,768 A.b@3:18,446,744,073,709,551,616>1,000 A.c@19:false>true ");
 }
 
 static void test_a_field_is_found_behind_others_of_other_lengths(void **state) {
     (void)state;
     check(ANCHOR("{'name':'s','type':'string'},{'name':'o','type':{'option':'u16'}},"
-                 "{'name':'n','type':'u8'}", ""),
+                 "{'name':'n','type':'u8'}",
+                 ""),
           "09 01000000 61 00 05 ffffff", "09 02000000 6162 01 0700 06",
           "A.s@1:0100000061>020000006162 A.o@7:none>7 A.n@10:5>6 A@11:ffffff>(no bytes) ");
 }
@@ -72,18 +75,20 @@ static void test_the_items_of_a_list_share_a_name(void **state) {
 
 static void test_what_the_idl_does_not_explain_is_shown_as_bytes(void **state) {
     (void)state;
-    check(ANCHOR("{'name':'a','type':'u8'},{'name':'b','type':{'defined':'A'}}", ""), "09 01 aabbcc",
-          "09 02 aaddcc", "A.a@1:1>2 A@3:bb>dd ");
+    check(ANCHOR("{'name':'a','type':'u8'},{'name':'b','type':{'defined':'A'}}", ""),
+          "09 01 aabbcc", "09 02 aaddcc", "A.a@1:1>2 A@3:bb>dd ");
     check(ANCHOR("{'name':'a','type':'u8'}", ""), "08 01", "08 02", "@1:01>02 ");
 }
 
 /* SHA-256 of `account:Vault` begins d308e82b02987577. */
 static void test_old_anchor_shank_and_codama(void **state) {
     (void)state;
-    check("{'accounts':[{'name':'Vault','type':{'kind':'struct','fields':[{'name':'n','type':'u8'}]}}]}",
+    check("{'accounts':[{'name':'Vault','type':{'kind':'struct','fields':[{'name':'n','type':'u8'}]"
+          "}}]}",
           "d308e82b02987577 01", "d308e82b02987577 02", "Vault.n@8:1>2 ");
     check("{'metadata':{'origin':'shank'},'accounts':[{'name':'S','type':{'kind':'struct',"
-          "'fields':[{'name':'n','type':'u8'}]}}]}", "01", "02", "S.n@0:1>2 ");
+          "'fields':[{'name':'n','type':'u8'}]}}]}",
+          "01", "02", "S.n@0:1>2 ");
 #define U8 "{'kind':'numberTypeNode','format':'u8'}"
     check("{'accounts':[{'name':'other'},{'name':'c','data':{'kind':'structTypeNode','fields':["
           "{'name':'tag','type':" U8 ",'defaultValue':{'number':4}},"

@@ -9,7 +9,8 @@ static void test_the_store_keeps_each_keys_first_value(void **state) {
     CuStore *store = cu_store_open(&(CuContext){0});
     for (uint64_t round = 0; round < 2; round++)
         for (uint64_t i = 0; i < KEYS; i++)
-            assert_int_equal(cu_store_put_number(store, cu_hash(CU_TEXT("k"), i), i + round), !round);
+            assert_int_equal(cu_store_put_number(store, cu_hash(CU_TEXT("k"), i), i + round),
+                             !round);
     for (uint64_t i = 0; i < KEYS + 100; i++) {
         uint64_t value = 0;
         assert_int_equal(cu_store_get_number(store, cu_hash(CU_TEXT("k"), i), &value), i < KEYS);
@@ -19,6 +20,7 @@ static void test_the_store_keeps_each_keys_first_value(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_the_store_keeps_each_keys_first_value)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_the_store_keeps_each_keys_first_value)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -140,9 +140,9 @@ static bool has_newer_source(int64_t recorded) {
     return has_newer;
 }
 
-CuText cu_find_sources(CuArena *arena, CuText capture, const CuOutline *outline, CuText empty) {
+CuText cu_find_sources(CuArena *arena, int64_t recorded, const CuOutline *outline, CuText empty) {
     bool is_same_build = has_same_builds(arena, outline);
-    bool is_edited = has_newer_source(time_of(capture));
+    bool is_edited = has_newer_source(recorded);
     CuText copy = copy_folder(arena, CU_TEXT("."), outline);
     if ((is_edited || !is_same_build) && copy.data && cu_file_exists(mark_in(arena, copy).data))
         return copy;

@@ -14,9 +14,10 @@
 void cu_keep_sources(CuArena *arena, CuText home, const CuOutline *outline);
 
 /*
- * The folder in which to trace the capture: absent for the current one, if that is still as it was.
- * With no copy it is `empty`, which this makes, since today's source would give the wrong lines.
+ * The folder in which to trace a capture of that time: absent for the current one, if that is still
+ * as it was. With no copy it is `empty`, which this makes, since today's source would give the
+ * wrong lines.
  */
-CuText cu_find_sources(CuArena *arena, CuText capture, const CuOutline *outline, CuText empty);
+CuText cu_find_sources(CuArena *arena, int64_t recorded, const CuOutline *outline, CuText empty);
 
 #endif

@@ -13,6 +13,7 @@
 #include "io/output.h"
 #include "io/paths.h"
 #include "replay_sources.h"
+#include "test.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -164,11 +165,16 @@ static bool outline_of(const CuReplays *replays, CuText capture, CuOutline *outl
            outline->with_state;
 }
 
+/* A merge base is recorded after the branch's source was written, and is older all the same. */
+static int64_t time_of(const CuReplays *replays, CuText capture) {
+    return cu_starts(capture, CU_TEST_CACHE "/") ? 0 : cu_file_time(file_of(replays, capture).data);
+}
+
 /* The copy keeps the capture's time, which tells whether the source has changed since. */
 static bool take_copy(CuReplays *replays, CuText capture, CuText copy) {
     if (!copy.data)
         return false;
-    cu_set_file_time(copy.data, cu_file_time(file_of(replays, capture).data));
+    cu_set_file_time(copy.data, time_of(replays, capture));
     cu_stand_in(replays->invocation, capture, copy);
     return true;
 }
@@ -203,7 +209,7 @@ static bool add_profiles_to(CuReplays *replays, CuText capture, const CuTexts *t
     CuText empty = cu_replay_path(replays);
     if (!empty.data)
         return false;
-    CuText folder = cu_find_sources(invocation->arena, file_of(replays, capture), &outline, empty);
+    CuText folder = cu_find_sources(invocation->arena, time_of(replays, capture), &outline, empty);
     if (!folder.data)
         cu_pass_options(invocation, &cu_symbol_options, &command);
     *CU_APPEND(invocation->arena, command) = CU_TEXT("--keep-costs");

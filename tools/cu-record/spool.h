@@ -1,5 +1,5 @@
 /*
- * What the hooks wrote, gathered by test. docs/recording.md describes their lines. Samples stay on
+ * What the hooks wrote, gathered by test. README.md describes their lines. Samples stay on
  * disk, in a chain for each test, so memory grows only with the number of tests.
  */
 #ifndef CU_RECORD_SPOOL_H

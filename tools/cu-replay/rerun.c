@@ -34,6 +34,9 @@ static void put_opening(const Rerun *rerun, CuBuffer *out, CuArena *arena,
     if (job->cluster.length)
         *CU_APPEND(arena, provenance) = (CuPair){CU_TEXT("cluster"), job->cluster};
     cu_put_provenance(out, &provenance);
+    /* That old side is joined to the capture that its programs are from, which lists them. */
+    if (job->tests && builds == &job->old)
+        return;
     CU_EACH (const CuStoredProgram, program, job->capture->programs) {
         const CuReplacement *build = cu_find_replacement(builds, &program->address, program->hash);
         cu_put_line(out, CU_LINE_PROGRAM, &cu_recorded_program_shape,
