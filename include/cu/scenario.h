@@ -274,6 +274,7 @@ typedef struct CuComparison {
     CuText baseline_name; /* the entry's name, when it is another */
     bool approved;        /* the change is against --base-baseline, and the baseline accepts it */
     bool improved;        /* a sample fell by more than the limit, and none rose */
+    bool against_capture; /* and not a baseline, so there is nothing to save */
     bool legacy;          /* the entry is cu-profiler's */
     bool program_changed;
     bool test_changed; /* the pair's programs are unchanged, so its test is the cause */
@@ -285,7 +286,7 @@ typedef struct CuComparison {
     CuBlames stretches;   /* a further split of the frames in `blame` that make CPIs */
     CuCodeChange *code;   /* when both samples were traced */
     bool noise_tolerated; /* tolerate_pda_noise made some pair's change an estimate */
-    bool unpaired;        /* no sample has a partner, so there is no change to show */
+    bool unpaired;        /* no sample has a partner, or a call now fails: no change is shown */
     bool ambiguous;       /* the samples can be read as a rise or not, so no change is shown */
 } CuComparison;
 

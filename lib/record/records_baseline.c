@@ -181,6 +181,7 @@ static const CuField comparison_fields[] = {
              "The change is against --base-baseline, and the run's baseline accepts it."),
     CU_FIELD(CuComparison, improved, CU_OPTIONAL,
              "A sample fell by more than the limit, and none rose."),
+    CU_FIELD(CuComparison, against_capture, CU_OPTIONAL, "The other side is not a baseline."),
     CU_FIELD(CuComparison, legacy, CU_OPTIONAL,
              "The entry is cu-profiler's, so sums of logged_cu are compared."),
     CU_FIELD(CuComparison, program_changed, CU_OPTIONAL, "The program binary is another."),
@@ -201,7 +202,7 @@ static const CuField comparison_fields[] = {
     CU_FIELD(CuComparison, noise_tolerated, CU_OPTIONAL,
              "tolerate_pda_noise made some pair's change an estimate."),
     CU_FIELD(CuComparison, unpaired, CU_OPTIONAL,
-             "No sample has a partner. The two figures are each side's own."),
+             "No sample has a partner, or a call now fails. The two figures are each side's own."),
     CU_FIELD(CuComparison, ambiguous, CU_OPTIONAL,
              "The samples can be read as a rise or not, so no change is shown."),
 };

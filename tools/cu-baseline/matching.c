@@ -37,8 +37,8 @@ CuFooting cu_footing_of(const CuPolicy *policy, const CuSides *sides, const CuTe
 }
 
 void cu_note_luck(CuMatching *matching, const CuFooting *footing, const CuCostPair *pair) {
-    matching->needs_luck |= pair->needs_luck;
-    matching->baseline_lacks_luck |= pair->needs_luck && !footing->luck_before;
+    matching->lacks_luck |= pair->needs_luck;
+    matching->only_run_lacks_luck |= pair->needs_luck && footing->luck_before;
 }
 
 static void join_tests(Matcher *matcher, const CuTests *before, const CuTests *after) {

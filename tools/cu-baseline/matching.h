@@ -26,8 +26,8 @@ typedef struct CuMatching {
     CuOutcomes nameless_before; /* of the samples that were paired without names */
     CuOutcomes nameless_after;
     bool noise_tolerated;
-    bool needs_luck;
-    bool baseline_lacks_luck; /* where it is needed */
+    bool lacks_luck;          /* some pair would be better known with it */
+    bool only_run_lacks_luck; /* and the baseline's side of one such pair has it */
 } CuMatching;
 
 CuMatching cu_match_samples(CuArena *arena, const CuPolicy *policy, CuMeasure measure,

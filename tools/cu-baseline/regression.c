@@ -48,8 +48,7 @@ double cu_strain(const CuLimit *limit, const CuCostPair *pair) {
     return (double)pair->change / fmax(allowed, 1e-6);
 }
 
-/* "10,000 to 10,600 CU is +600 (+6.0%)" */
-static CuText describe_change(CuArena *arena, const CuLimit *limit, const CuCostPair *pair) {
+CuText cu_describe_pair(CuArena *arena, const CuLimit *limit, const CuCostPair *pair) {
     uint64_t before = pair->before.cu;
     uint64_t after = pair->after.cu;
     CuText text = cu_format(arena, "%s to %s CU is %s", cu_grouped(before).text,
@@ -64,7 +63,7 @@ static CuText describe_change(CuArena *arena, const CuLimit *limit, const CuCost
     return text;
 }
 
-static CuText describe_limit(CuArena *arena, const CuLimit *limit) {
+CuText cu_describe_limit(CuArena *arena, const CuLimit *limit) {
     if (limit->is_percent)
         return cu_format(arena, "%g%%", limit->value);
     return cu_format(arena, "%s CU", cu_grouped(cu_round(limit->value)).text);
@@ -72,7 +71,7 @@ static CuText describe_limit(CuArena *arena, const CuLimit *limit) {
 
 CuPolicyResult cu_check_pair(CuArena *arena, const CuLimit *limit, CuStatistic statistic,
                              const CuCostPair *pair) {
-    CuText change = describe_change(arena, limit, pair);
+    CuText change = cu_describe_pair(arena, limit, pair);
     if (statistic)
         change =
             cu_format(arena, "%s %s", cu_enum_name(cu_statistic_names, statistic), change.data);
@@ -89,8 +88,8 @@ CuPolicyResult cu_check_pair(CuArena *arena, const CuLimit *limit, CuStatistic s
         .status = cu_breaks_limit(limit, pair) ? CU_STATUS_FAIL : CU_STATUS_PASS,
         .actual = actual,
         .expected = cu_real(limit->value),
-        .message =
-            cu_format(arena, "%s; the limit is %s", change.data, describe_limit(arena, limit).data),
+        .message = cu_format(arena, "%s; the limit is %s", change.data,
+                             cu_describe_limit(arena, limit).data),
         .remediation =
             CU_TEXT("Look at the call paths that grew. If the rise is meant, approve it."),
     };
@@ -100,56 +99,4 @@ void cu_add_regression_result(CuArena *arena, CuScenario *scenario, CuPolicyResu
     cu_add_result(arena, &scenario->policy_results, &scenario->status, result);
     if (result.status == CU_STATUS_FAIL && cu_is_on(scenario->policy.fail_on_regression, true))
         cu_add_verdict(arena, &scenario->verdicts, CU_EXIT_POLICY, result.message);
-}
-
-static CuText describe_gentle_reading(CuArena *arena, const CuDoubt *doubt) {
-    if (!doubt->gentle.known)
-        return CU_TEXT("one test was removed and another added");
-    uint64_t before = doubt->added ? doubt->harsh.before.cu : doubt->gentle.value;
-    uint64_t after = doubt->added ? doubt->gentle.value : doubt->harsh.after.cu;
-    return cu_format(arena, "%s became %s CU and a %s was %s", cu_grouped(before).text,
-                     cu_grouped(after).text, doubt->test.length ? "call" : "test",
-                     doubt->added ? "added" : "removed");
-}
-
-static CuText describe_replacement(CuArena *arena, const CuLimit *limit, const CuDoubt *doubt) {
-    const CuCostPair *pair = &doubt->harsh;
-    bool is_over = cu_is_over_limit(limit, pair->before.cu, pair->change);
-    return cu_format(arena,
-                     "either `%.*s` became `%.*s`, and %s, %s the limit of %s, or one test was "
-                     "removed and another added. `cu-ci test --against REF` runs the new test on "
-                     "the old programs; if they are two tests, `cu-ci baseline save` accepts it",
-                     CU_SHOW(doubt->removed_test), CU_SHOW(doubt->test),
-                     describe_change(arena, limit, pair).data,
-                     is_over ? "over" : "where other keys may hide a rise over",
-                     describe_limit(arena, limit).data);
-}
-
-CuText cu_describe_unknown_luck(CuArena *arena, CuText test, const CuCostPair *pair,
-                                bool saved_without_luck) {
-    const char *cure =
-        saved_without_luck
-            ? "The baseline lacks their tries: save it again on the main branch, where replay can "
-              "count them, or run `cu-ci test --against REF`"
-            : "Replay counts their tries: record with `cu-ci test`, without --no-state and with "
-              "the executor installed, or put `cu-replay --luck` before the filters";
-    return cu_format(arena,
-                     "%s went from %s to %s CU with other keys, so bump searches may have made or "
-                     "hidden a rise. %s. `cu-ci baseline save` accepts the new cost",
-                     test.length ? cu_format(arena, "`%.*s`", CU_SHOW(test)).data : "its cost",
-                     cu_grouped(pair->before.cu).text, cu_grouped(pair->after.cu).text, cure);
-}
-
-CuText cu_describe_doubt(CuArena *arena, const CuLimit *limit, const CuDoubt *doubt) {
-    if (doubt->removed_test.length)
-        return describe_replacement(arena, limit, doubt);
-    CuText readings =
-        cu_format(arena, "can be read in two ways: either %s, over the limit of %s, or %s",
-                  describe_change(arena, limit, &doubt->harsh).data,
-                  describe_limit(arena, limit).data, describe_gentle_reading(arena, doubt).data);
-    if (doubt->test.length)
-        return cu_format(arena,
-                         "the calls of `%.*s` %s. If no call rose, run `cu-ci baseline save`",
-                         CU_SHOW(doubt->test), readings.data);
-    return cu_format(arena, "the samples %s. " CU_NAMELESS_CURE, readings.data);
 }

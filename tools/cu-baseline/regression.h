@@ -32,14 +32,8 @@ CuPolicyResult cu_check_pair(CuArena *arena, const CuLimit *limit, CuStatistic s
 /* Adds a result, and a verdict if it fails and fail_on_regression is on. */
 void cu_add_regression_result(CuArena *arena, CuScenario *scenario, CuPolicyResult result);
 
-#define CU_NAMELESS_CURE                                                                           \
-    "`cu-ci test` tells them apart by test name; `cu-ci baseline save` accepts them"
-
-/* Both readings, and the cure. */
-CuText cu_describe_doubt(CuArena *arena, const CuLimit *limit, const CuDoubt *doubt);
-
-/* For a pair that may break a limit. `test` may be absent. */
-CuText cu_describe_unknown_luck(CuArena *arena, CuText test, const CuCostPair *pair,
-                                bool saved_without_luck);
+/* "10,000 to 10,600 CU is +600 (+6.0%)", and "5%". */
+CuText cu_describe_pair(CuArena *arena, const CuLimit *limit, const CuCostPair *pair);
+CuText cu_describe_limit(CuArena *arena, const CuLimit *limit);
 
 #endif

@@ -381,11 +381,20 @@ static const struct Kind {
 };
 
 void cu_add_diagnostics(CuArena *arena, CuScenario *scenario) {
+    const CuComparison *comparison = scenario->baseline_comparison;
     for (const struct Kind *kind = kinds; kind < kinds + CU_LENGTH(kinds); kind++) {
         CuText evidence = kind->find(arena, scenario);
+        /* These say what to do about the baseline, and --against has none. */
+        bool is_moot = comparison && comparison->against_capture && kind->role == CU_ROLE_REASON;
+        CuText advice = cu_text(is_moot ? "" : kind->recommendation);
         if (evidence.length)
-            *CU_APPEND(arena, scenario->diagnostics) = (CuDiagnostic){
-                cu_text(kind->id), cu_text(kind->title),          kind->severity, scenario->name,
-                evidence,          cu_text(kind->recommendation), false,          kind->role};
+            *CU_APPEND(arena, scenario->diagnostics) = (CuDiagnostic){cu_text(kind->id),
+                                                                      cu_text(kind->title),
+                                                                      kind->severity,
+                                                                      scenario->name,
+                                                                      evidence,
+                                                                      advice,
+                                                                      false,
+                                                                      kind->role};
     }
 }

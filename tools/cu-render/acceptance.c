@@ -163,7 +163,9 @@ void cu_add_acceptance(CuDocument *document, const CuPage *page, const CuScenari
             *CU_APPEND(document->arena, regressed) = scenarios->items[i]->name;
     /* A comparison with another capture has no baseline to keep the rise in. */
     const CuRun *run = page->report->metadata.run;
-    if (regressed.count && run && !run->against.length)
+    /* And a recording whose tests failed cannot be approved. */
+    const CuTotals *input = page->report->summary.input;
+    if (regressed.count && run && !run->against.length && !(input && input->problem.length))
         add_approval(document, page, &regressed);
     add_budgets(document, scenarios);
 }

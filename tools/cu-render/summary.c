@@ -234,7 +234,12 @@ CuTexts cu_list_warnings(CuArena *arena, const CuReport *report) {
         if (comparison && comparison->legacy && comparison->notes.count)
             legacy_note = comparison->notes.items[0];
     }
-    if (added)
+    bool against_capture = report->metadata.run && report->metadata.run->against.length;
+    /* Under replay they are only the calls whose outcome changed, which has its own section. */
+    if (added && against_capture && !report->behavior.count)
+        cu_add_remark(arena, &lines, "%s new scenario%s nothing to be compared with.",
+                      cu_grouped(added).text, added == 1 ? " has" : "s have");
+    if (added && !against_capture)
         cu_add_remark(arena, &lines,
                       "%s new scenario%s not yet gated for regressions: run `cu-ci baseline save`.",
                       cu_grouped(added).text, added == 1 ? " is" : "s are");

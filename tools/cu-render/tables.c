@@ -80,7 +80,10 @@ static void add_now(CuGrid *grid, const CuScenario *scenario) {
 
 static void add_change(CuGrid *grid, const CuScenario *scenario) {
     if (!cu_change_is_known(scenario)) {
-        cu_grid_cell(grid, cu_text(cu_is_new(scenario) ? "new" : "n/a"));
+        if (cu_find_result(&scenario->policy_results, "outcome_regression"))
+            cu_grid_coloured(grid, CU_TEXT("now fails"), CU_RED);
+        else
+            cu_grid_cell(grid, cu_text(cu_is_new(scenario) ? "new" : "n/a"));
         return;
     }
     int64_t change = cu_known_change(scenario);

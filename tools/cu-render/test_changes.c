@@ -55,6 +55,9 @@ CuTestChanges cu_find_test_changes(CuArena *arena, const CuReport *report) {
             list_change(arena, tests.items[i], &changes);
     }
     cu_map_free(&by_name);
+    /* Under replay, a test is new only to the rows of the calls whose outcome changed. */
+    if (report->behavior.count)
+        changes.added.count = 0;
     CU_SORT(changes.added, cu_order_by_name);
     CU_SORT(changes.removed, cu_order_by_name);
     CU_SORT(changes.renamed, cu_order_by_name);

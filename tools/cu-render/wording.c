@@ -115,8 +115,9 @@ static bool is_said(CuArena *arena, const CuReasons *reasons, CuText sentence) {
 static CuText describe_diagnostic(CuArena *arena, const CuDiagnostic *diagnostic) {
     if (diagnostic->rule)
         return cu_format(arena, "%.*s: %.*s", CU_SHOW(diagnostic->id), CU_SHOW(diagnostic->title));
-    return cu_format(arena, "%.*s: %.*s. %.*s", CU_SHOW(diagnostic->id),
-                     CU_SHOW(diagnostic->evidence), CU_SHOW(diagnostic->recommendation));
+    return cu_format(arena, "%.*s: %.*s.%s%.*s", CU_SHOW(diagnostic->id),
+                     CU_SHOW(diagnostic->evidence), diagnostic->recommendation.length ? " " : "",
+                     CU_SHOW(diagnostic->recommendation));
 }
 
 static CuText describe_approval(CuArena *arena, const CuComparison *comparison) {
@@ -151,10 +152,19 @@ static void add_comparison(CuArena *arena, const CuScenario *scenario, CuReasons
             add_sentence(arena, reasons, *note);
 }
 
+/* The cure for a doubt ends its reason and is a note too, which several rows may share. */
+static CuText without_notes(CuArena *arena, const CuScenario *scenario) {
+    const CuComparison *comparison = scenario->baseline_comparison;
+    CuText reason = scenario->unknown_reason;
+    if (comparison && comparison->ambiguous && comparison->notes.count && scenario->verdicts.count)
+        cu_take_suffix(&reason, cu_join(arena, CU_TEXT(". "), comparison->notes.items[0]).data);
+    return reason;
+}
+
 CuReasons cu_find_reasons(CuArena *arena, const CuScenario *scenario) {
     CuReasons reasons = {0};
     if (scenario->unknown_reason.length)
-        add_sentence(arena, &reasons, scenario->unknown_reason);
+        add_sentence(arena, &reasons, without_notes(arena, scenario));
     else
         CU_EACH (const CuText, warning, scenario->parser_warnings)
             add_sentence(arena, &reasons, *warning);
@@ -167,7 +177,9 @@ CuReasons cu_find_reasons(CuArena *arena, const CuScenario *scenario) {
         if (cu_is_reason(scenario, diagnostic))
             add_reason(arena, &reasons, diagnostic->id, describe_diagnostic(arena, diagnostic));
     CU_EACH (const CuVerdict, verdict, scenario->verdicts)
-        if (verdict->exit != CU_EXIT_POLICY && !is_said(arena, &reasons, verdict->reason))
+        if (verdict->exit != CU_EXIT_POLICY &&
+            !cu_equal(verdict->reason, scenario->unknown_reason) &&
+            !is_said(arena, &reasons, verdict->reason))
             add_sentence(arena, &reasons, verdict->reason);
     if (scenario->baseline_comparison)
         add_comparison(arena, scenario, &reasons);
