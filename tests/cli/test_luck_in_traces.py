@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import sbf
-from harness import FIXTURES, read, sh
+from harness import FIXTURES, read, sh, write
 from traces import BUNDLED, PAYER, PROGRAM, SYSTEM, derive, named, own_units, raw, run, wire
 
 WAYS = ["find", "find_and_drop", "hash", "hash_by_calls", "hash_first_apart", "create_each", "stored", "nothing"]
@@ -85,6 +85,18 @@ def test_calls_that_leave_one_trace_each_have_their_own_luck(world):
     assert len(list((world / "ready/several").glob("*.regs"))) == 1
     (found,) = calls(world, ["several"])
     assert [each["luck"] - found[0]["luck"] for each in found] == [1500 * (n - REJECTED[0]) for n in REJECTED[:6]]
+
+
+def test_two_calls_of_one_cost_that_ran_other_code_have_luck_and_no_profile():
+    write("two.c", """unsigned long entrypoint(const char *input) {
+        int rounds = input[16], others = 10 - rounds;
+        for (volatile int i = 0; i < rounds; i++) {}
+        for (volatile int i = 0; i < others; i++) {}
+        return 0; }""")
+    run("world", {PROGRAM: sbf.build_c("two.c", "two.so", 3)},
+        {"ready/both": wire([(PROGRAM, [], bytes([rounds])) for rounds in (2, 7)])})
+    assert len(set(own_units("world/ready/both/run.txt"))) == 1
+    assert calls(Path("world"), ["both"], "--elf two.so") == [[{"luck": 0}] * 2]
 
 
 def test_the_associated_token_program_has_luck_without_its_file(world):

@@ -77,7 +77,8 @@ static CuAnnotation describe_call(Annotator *annotator, const Call *call) {
     const CuTrace *trace = logged->offer->trace;
     /* A call that is charged all that was left costs the same under any keys. */
     CuCount luck = logged->drained ? cu_count(0) : cu_luck_of(trace, logged->units);
-    return (CuAnnotation){.profile = cu_text(trace->program ? profile_id(annotator, logged) : NULL),
+    bool has_profile = trace->program && !logged->has_rivals;
+    return (CuAnnotation){.profile = cu_text(has_profile ? profile_id(annotator, logged) : NULL),
                           .luck = luck,
                           .searches = luck.known ? trace->searches : (CuSearches){0}};
 }

@@ -68,19 +68,29 @@ static void take_next_in_order(CuLoggedCall *call, CuOffers *offers) {
         }
 }
 
+static bool search_alike(const CuTrace *a, const CuTrace *b) {
+    return a->luck == b->luck && a->units == b->units && a->searches.count == b->searches.count &&
+           (!a->searches.count || !memcmp(a->searches.items, b->searches.items,
+                                          a->searches.count * sizeof *a->searches.items));
+}
+
 /* Equal invocations leave one file, so any number of calls may take it. False when none fits. */
 static bool take_only_fit(CuLoggedCall *call, CuOffers *offers, Fit wanted) {
-    CuOffer *only = NULL;
+    CuOffer *first = NULL;
+    bool has_rivals = false;
     CU_EACH (CuOffer, offer, *offers) {
         if (offer->in_order || fit_of(offer, call) != wanted)
             continue;
-        if (only && only->trace != offer->trace)
+        first = first ? first : offer;
+        if (!search_alike(first->trace, offer->trace))
             return true;
-        only = only ? only : offer;
+        has_rivals |= first->trace != offer->trace;
     }
-    if (only)
-        take(call, only);
-    return only;
+    call->offer = first;
+    call->has_rivals = has_rivals;
+    if (first && !has_rivals)
+        first->taken = true;
+    return first;
 }
 
 static bool is_left_for(const CuLoggedCall *call, const CuOffer *offer) {

@@ -23,9 +23,10 @@ typedef struct CuLoggedCall {
     CuText scenario;
     uint64_t units; /* its own */
     bool failed;
-    bool drained;   /* it was charged all that the transaction had left */
-    uint64_t times; /* for the caller to count equal calls */
-    CuOffer *offer; /* NULL while it has no trace */
+    bool drained;    /* it was charged all that the transaction had left */
+    uint64_t times;  /* for the caller to count equal calls */
+    CuOffer *offer;  /* NULL while it has no trace */
+    bool has_rivals; /* other traces fit it as well, and agree with that one only on its searches */
 } CuLoggedCall;
 
 typedef CU_LIST(CuLoggedCall *) CuLoggedCalls;
@@ -33,7 +34,7 @@ typedef CU_LIST(CuLoggedCall *) CuLoggedCalls;
 /* False when the log does not show the frame's own cost. */
 bool cu_read_call(const CuTransaction *transaction, const CuFrame *frame, CuLoggedCall *call);
 
-/* The calls are in the order that they ended. One that several traces fit alike gets none. */
+/* The calls are in the order that they ended. One that several traces fit alike gets no profile. */
 void cu_join_calls(const CuLoggedCalls *calls, CuOffers *offers);
 
 /* Pushes the transactions of whatever cu-parse reads. */

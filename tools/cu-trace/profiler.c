@@ -89,7 +89,7 @@ static bool write_batch(Profiler *profiler, Batch *batch) {
     cu_join_calls(&batch->calls, &batch->offers);
     CU_EACH (const CuOffer, offer, batch->offers) {
         CU_EACH (CuLoggedCall *const, call, batch->calls)
-            if ((*call)->offer == offer)
+            if ((*call)->offer == offer && !(*call)->has_rivals)
                 ok = ok && write_profile(profiler, offer, cu_count((*call)->units), (*call)->times);
         if (!offer->taken)
             ok = ok && write_profile(profiler, offer, (CuCount){0}, offer->files);
