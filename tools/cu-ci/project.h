@@ -61,9 +61,12 @@ void cu_find_labels(CuArena *arena, CuPairs *labels);
 /* The files in the usual places that are IDLs. */
 CuTexts cu_find_idls(CuContext *context, CuArena *arena);
 
+/* Adds both to the config, which has been loaded, and which keeps whatever it sets itself. */
+void cu_add_project_names(CuInvocation *invocation);
+
 /*
- * When the run reads the capture of `cu-ci test`, adds both to the loaded config, which keeps
- * whatever it sets itself. Every command does so, and so gives that capture's rows the same names.
+ * The same when the run reads the capture of `cu-ci test`. Every command does so, and so gives that
+ * capture's rows the same names.
  */
 void cu_name_project_programs(CuInvocation *invocation);
 

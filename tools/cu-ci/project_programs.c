@@ -126,16 +126,19 @@ static bool reads_kept_capture(const CuInvocation *invocation, const CuConfig *c
     return !invocation->operands.count && !config->inputs.count && cu_file_exists(CU_KEPT_CAPTURE);
 }
 
-void cu_name_project_programs(CuInvocation *invocation) {
+void cu_add_project_names(CuInvocation *invocation) {
     CuArena *arena = invocation->arena;
     CuConfigSettings *settings = cu_settings(invocation, &cu_config_options);
     const CuTreeSettings *tree = cu_settings(invocation, &cu_tree_options);
-    if (!reads_kept_capture(invocation, settings->loaded))
-        return;
     CuConfig *config = CU_NEW(arena, CuConfig);
     *config = *settings->loaded;
     cu_find_labels(arena, &config->program_labels);
     if (!config->anchor.idl.count && !tree->idls.count)
         config->anchor.idl = cu_find_idls(invocation->context, arena);
     settings->loaded = config;
+}
+
+void cu_name_project_programs(CuInvocation *invocation) {
+    if (reads_kept_capture(invocation, cu_config(invocation)))
+        cu_add_project_names(invocation);
 }
