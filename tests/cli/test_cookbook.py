@@ -5,6 +5,7 @@ import re
 import tomllib
 
 import pytest
+import till
 import yaml
 from harness import ROOT, read, report, sh, write
 from suite import lay_suite
@@ -58,10 +59,32 @@ def cookbook_project(empty_folder):
     sh("cu-ci baseline save logs/*.log; cp $FIXTURES/history/vault.ndjson history.ndjson")
 
 
-@pytest.mark.parametrize("script, output", examples("cookbook"))
+def needs_a_program(example):
+    return "replay" in example.values[0]
+
+
+@pytest.mark.parametrize("script, output", [each for each in examples("cookbook") if not needs_a_program(each)])
 def test_cookbook(project, script, output):
     result = run(script)
     assert result.out == output and "error" not in result.err
+
+
+@pytest.mark.parametrize("script, output", filter(needs_a_program, examples("cookbook")))
+def test_replay_recipes(script, output):
+    """In place of Solana's toolchain, `cargo` copies the build that the commit names."""
+    till.Till().test()
+    for macro in ("", "SLOWER", "ROUNDS_UP"):
+        till.build(macro)
+    write("cargo", f"#!/bin/sh\ncp builds/$(cat version).so {till.BUILD}\n")
+    sh("chmod +x cargo && git init -q")
+    for number, (version, subject) in enumerate([("main", "Start"), ("broken", "Tidy"), ("main", "Mend"),
+                                                 ("slower", "Count the fee"), ("slower", "Reword")]):
+        write("version", version)
+        sh(f"git add version && git -c user.name=t -c user.email=t@example.invalid commit -q --allow-empty "
+           f"-m '{subject}' && git tag v1.{number}")
+    result = run(script)
+    assert result.out == output and "error" not in result.err
+    assert output or re.search(r"^Sell .* \(\+1,5\d\d\)$", read("builds.txt"), re.M)
 
 
 @pytest.mark.parametrize("script, output", [example for example in examples("reports") + examples("rules")

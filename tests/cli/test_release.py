@@ -100,6 +100,14 @@ def test_from_npm_packages():
     assert "Add the cu-tools package" in Runner(action, PATH=SYSTEM_PATH).run({"test": "npm test"}, 2).log
 
 
+def test_the_npm_package_brings_the_executor():
+    write("package.json", "{}")
+    # npm may need this machine's own registry, proxy and certificates.
+    sh(f"npm install -D --prefer-offline --no-audit {shlex.join(map(str, npm_packages()))}", **os.environ)
+    result = sh("npx --offline cu-replay $FIXTURES/replay/till.ndjson", PATH=SYSTEM_PATH, XDG_CACHE_HOME="/nowhere")
+    assert "2 of 2 transactions are verified" in result.err
+
+
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="on arm64 the test above runs these programs")
 def test_the_arm64_package_under_qemu():
     sh(f"tar -xzf {npm_packages('arm64')[1]}")

@@ -116,6 +116,6 @@ const CuCommand cu_replay_command = {
                &cu_artifact_options},
     .without = "follow jobs logs-dir baseline base-baseline allow-missing tolerate-pda-noise "
                "fail-on-stale-baseline max-size-regression-pct max-size-bytes max-frame-bytes "
-               "lamports-per-byte legacy-cpi-price",
+               "lamports-per-byte manifest samples legacy-cpi-price",
     .run = replay,
 };
