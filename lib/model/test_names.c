@@ -52,6 +52,29 @@ CuText cu_numbered_test(CuArena *arena, CuText name, size_t number) {
                      CU_SHOW(cu_after(shared, test.length)));
 }
 
+static CuText take_part(CuText *name) {
+    CuText part = {name->data, 0};
+    while (name->length && !cu_take(name, CU_PATH_SEPARATOR) && !cu_take(name, "::")) {
+        *name = cu_after(*name, 1);
+        part.length++;
+    }
+    return part;
+}
+
+static bool has_part(CuText name, CuText part) {
+    while (name.length)
+        if (cu_equal(take_part(&name), part))
+            return true;
+    return false;
+}
+
+size_t cu_shared_titles(CuText name, CuText other) {
+    size_t shared = 0;
+    while (name.length)
+        shared += has_part(other, take_part(&name)) ? 1 : 0;
+    return shared;
+}
+
 CuText cu_without_digits(CuArena *arena, CuText name) {
     char *rest = cu_arena_bytes(arena, name.length);
     size_t length = 0;

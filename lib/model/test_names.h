@@ -23,6 +23,9 @@ CuText cu_last_title_of_test(CuText name);
 CuText cu_unnumbered_test(CuArena *arena, CuText name);
 CuText cu_numbered_test(CuArena *arena, CuText name, size_t number);
 
+/* How many parts of the first are also parts of the second. */
+size_t cu_shared_titles(CuText name, CuText other);
+
 CuText cu_without_digits(CuArena *arena, CuText name);
 
 #endif

@@ -124,6 +124,15 @@ def test_a_key_in_the_data_does_not_hide_a_rename(is_account):
     gate(opens("opens", 5, 10_000), opens("starts", 6, 11_000), 1)
 
 
+def test_tests_that_send_the_same_pair_by_their_other_titles():
+    def file(title, build, *costs):
+        return run(*(swap(f"f > {group} > {title}{set_up}", units, build=build)
+                     for group, units in zip("ab", costs) for set_up in ("", " > (before each)")))
+
+    found = gate(file("claims", "main", 10_000, 20_000), file("collects", "new", 20_000, 10_000), 1).only()
+    assert [test["delta_units"] for test in found["tests"]] == [10_000, 10_000, -10_000, -10_000]
+
+
 def test_a_moved_file_takes_one_line():
     def file(name, key):
         return run(*(swap(f"{name} > pool > case {n}{set_up}", 9_000 + 1_500 * key * n, key, bytes([n]))

@@ -10,11 +10,15 @@ enum {
     NAME = 1 << 0,
     TITLES = 1 << 1,     /* the name without its file */
     LAST_TITLE = 1 << 2, /* and without its groups */
-    ANY_NUMBER = 1 << 3, /* the numbers in the name do not count */
-    SENDS = 1 << 4,
-    COSTS = 1 << 5,
-    SAMPLES = 1 << 6, /* how many it has */
+    GROUP = 1 << 3,      /* the name without its last title */
+    ANY_NUMBER = 1 << 4, /* the numbers in the name do not count */
+    SENDS = 1 << 5,
+    COSTS = 1 << 6,
+    SAMPLES = 1 << 7, /* how many it has */
 };
+
+/* Comparing titles takes time in the square of this. */
+enum { MOST_JOINED_BY_TITLES = 64 };
 
 /* Which tests a rule is for. */
 typedef enum Among {
@@ -27,7 +31,7 @@ typedef enum Among {
 typedef struct Rule {
     unsigned shared;
     Among among;
-    bool in_order_of_name; /* else of cost, when several tests on each side are alike */
+    bool in_order_of_name; /* when several are alike; else by their titles, and then by cost */
 } Rule;
 
 /* From the strongest evidence to the weakest. Each takes the tests that those above it left. */
@@ -44,6 +48,7 @@ static const Rule rules[] = {
     {TITLES, NO_NAMESAKES, true},
     /* A group or a test that was reworded. */
     {LAST_TITLE | SENDS, WITH_SENDS, false},
+    {GROUP | SENDS, WITH_SENDS, false},
     {SENDS | COSTS, WITH_SENDS, true},
     {SENDS, WITH_SENDS, false},
     {LAST_TITLE | SAMPLES, NO_NAMESAKES, false},
@@ -102,6 +107,7 @@ typedef struct Pairer {
     CuMap namesakes; /* by the name that they share */
     bool use_sends;  /* both sides have them */
     bool use_luck;
+    bool takes_set_up; /* which at first waits for its test */
 } Pairer;
 
 static Namesakes *namesakes_of(const Pairer *pairer, CuWholeTest *test) {
@@ -141,6 +147,8 @@ static uint64_t key_of(const Pairer *pairer, const Rule *rule, const CuWholeTest
         name = cu_titles_of_test(test->name);
     if (rule->shared & LAST_TITLE)
         name = cu_last_title_of_test(cu_unnumbered_test(pairer->arena, test->name));
+    if (rule->shared & GROUP)
+        name = cu_span(test->name.data, cu_last_title_of_test(test->name).data);
     if (rule->shared & ANY_NUMBER)
         name = cu_without_digits(pairer->arena, cu_unnumbered_test(pairer->arena, name));
     uint64_t key = cu_hash(name, 0);
@@ -174,7 +182,7 @@ static Candidates list_candidates(const Pairer *pairer, const Rule *rule, const 
     Candidates candidates = {0};
     for (size_t i = 0; i < suite->tests.count; i++) {
         CuWholeTest *test = suite->tests.items[i];
-        if (test->partner || !applies(pairer, rule, test))
+        if (test->partner || (test->owner && !pairer->takes_set_up) || !applies(pairer, rule, test))
             continue;
         uint64_t cu = pairer->use_luck ? test->cu_without_luck : test->cu;
         /* The shorter name first, so that case 9 comes before case 10. */
@@ -203,6 +211,23 @@ static void join(const Pairer *pairer, const Rule *rule, CuWholeTest *old, CuWho
         namesakes_of(pairer, old)->told_apart = true;
 }
 
+/* Each new test in turn takes the old one that shares most titles, and the cheapest of those. */
+static void join_by_titles(const Pairer *pairer, const Rule *rule, Candidates old, Candidates new) {
+    CU_EACH (const Candidate, added, new) {
+        CuWholeTest *nearest = NULL;
+        size_t most = 0;
+        CU_EACH (const Candidate, removed, old) {
+            size_t shared = cu_shared_titles(added->test->name, removed->test->name);
+            if (!removed->test->partner && (!nearest || shared > most)) {
+                nearest = removed->test;
+                most = shared;
+            }
+        }
+        if (nearest)
+            join(pairer, rule, nearest, added->test);
+    }
+}
+
 static void apply(const Pairer *pairer, const Rule *rule, CuArena *scratch) {
     Candidates before = list_candidates(pairer, rule, &pairer->partners->before, scratch);
     Candidates after = list_candidates(pairer, rule, &pairer->partners->after, scratch);
@@ -213,8 +238,45 @@ static void apply(const Pairer *pairer, const Rule *rule, CuArena *scratch) {
         /* With more on one side, nothing says which came or went, unless they cost the same. */
         if (old.count != new.count && !(rule->shared & COSTS))
             continue;
-        for (size_t i = 0; i < cu_min(old.count, new.count); i++)
-            join(pairer, rule, old.items[i].test, new.items[i].test);
+        if (!rule->in_order_of_name && old.count <= MOST_JOINED_BY_TITLES)
+            join_by_titles(pairer, rule, old, new);
+        else
+            for (size_t i = 0; i < cu_min(old.count, new.count); i++)
+                join(pairer, rule, old.items[i].test, new.items[i].test);
+    }
+}
+
+static void apply_rules(const Pairer *pairer) {
+    CuArena scratch = {0};
+    for (size_t i = 0; i < CU_LENGTH(rules); i++) {
+        cu_arena_reset(&scratch);
+        apply(pairer, &rules[i], &scratch);
+    }
+    cu_arena_free(&scratch);
+}
+
+static void find_owners(const CuSuite *suite) {
+    for (size_t i = 0; i < suite->tests.count; i++) {
+        CuWholeTest *test = suite->tests.items[i];
+        CuText owner = cu_test_without_set_up(test->name);
+        test->owner = owner.length < test->name.length ? cu_map_get(&suite->by_name, owner) : NULL;
+    }
+}
+
+/* The tests of a group all have the same set-up, so only its test says which one it is. */
+static void follow_owners(const Pairer *pairer) {
+    const CuPartners *partners = pairer->partners;
+    for (size_t i = 0; i < partners->before.tests.count; i++) {
+        CuWholeTest *old = partners->before.tests.items[i];
+        if (!old->owner || !old->owner->partner)
+            continue;
+        CuText set_up = cu_after(old->name, old->owner->name.length);
+        CuWholeTest *new = cu_map_get(&partners->after.by_name,
+                                      cu_join(pairer->arena, old->owner->partner->name, set_up));
+        if (new && !new->partner) {
+            old->partner = new;
+            new->partner = old;
+        }
     }
 }
 
@@ -231,8 +293,7 @@ static void count_missing(CuPartners *partners) {
     partners->expected = partners->missing = 0;
     for (size_t i = 0; i < before->tests.count; i++) {
         const CuWholeTest *test = before->tests.items[i];
-        const CuWholeTest *owner = cu_map_get(&before->by_name, cu_test_without_set_up(test->name));
-        if (owner && owner != test)
+        if (test->owner)
             continue;
         partners->expected++;
         partners->missing += test->partner ? 0 : 1;
@@ -245,7 +306,6 @@ void cu_pair_tests(CuArena *arena, CuPartners *partners, const CuBaseline *basel
     CuSuite *after = &partners->after;
     add_baseline_tests(arena, before, baseline, run);
     CuArena names = {0};
-    CuArena scratch = {0};
     Pairer pairer = {.arena = &names,
                      .partners = partners,
                      .use_sends = before->has_sends && after->has_sends,
@@ -254,16 +314,17 @@ void cu_pair_tests(CuArena *arena, CuPartners *partners, const CuBaseline *basel
     list_numbered(&pairer, after);
     count_namesakes(&pairer, before);
     count_namesakes(&pairer, after);
-    for (size_t i = 0; i < CU_LENGTH(rules); i++) {
-        cu_arena_reset(&scratch);
-        apply(&pairer, &rules[i], &scratch);
-    }
+    find_owners(before);
+    find_owners(after);
+    apply_rules(&pairer);
+    follow_owners(&pairer);
+    pairer.takes_set_up = true;
+    apply_rules(&pairer);
     count_missing(partners);
     for (size_t i = 0; i < after->tests.count; i++)
         cu_map_put(&partners->files, cu_file_of_test(after->tests.items[i]->name), partners);
     cu_map_free(&pairer.namesakes);
     cu_arena_free(&names);
-    cu_arena_free(&scratch);
 }
 
 bool cu_is_new_test(const CuPartners *partners, CuText name) {

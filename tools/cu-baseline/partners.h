@@ -12,6 +12,7 @@ typedef struct CuWholeTest CuWholeTest;
 struct CuWholeTest {
     CuText name;
     CuWholeTest *partner; /* NULL when it is new or removed */
+    CuWholeTest *owner;   /* the test that it is the set-up of, if any */
     bool has_namesakes;   /* on either side */
     uint64_t samples;
     uint64_t cu;
@@ -33,7 +34,7 @@ typedef struct CuSuite {
 typedef struct CuPartners {
     CuSuite before;
     CuSuite after;
-    CuMap files;    /* of the run's tests */
+    CuMap files;     /* of the run's tests */
     size_t expected; /* the baseline's tests that the run should have, without their set-up */
     size_t missing;  /* those of them that it lacks */
 } CuPartners;
