@@ -24,10 +24,10 @@ lint-rust:
 	    --cfg cu_spawn_hook -Z 'crate-attr=feature(thread_spawn_hook)'
 
 # Other versions of each runtime, and --release. Each is a cold build of some minutes.
-test-rust-versions: all rust-tools
+test-rust-versions: all deps rust-tools
 	$(PYTHON) -m pytest -v -p no:cacheprovider tests/cli/rust_versions.py -k 'not newest'
 
-test-newest-rust: all rust-tools
+test-newest-rust: all deps rust-tools
 	$(PYTHON) -m pytest -v -s -p no:cacheprovider tests/cli/rust_versions.py -k newest
 
 bench-rust: all rust-tools

@@ -1,9 +1,10 @@
 """Reads the state of a capture's transactions, and holds it to what the Rust suite's tests did."""
 import base64
 import json
+import re
 import zlib
 
-from harness import FIXTURES, read
+from harness import FIXTURES, read, sh, transactions
 
 CLOCK = "SysvarC1ock11111111111111111111111111111111"
 # The test of each runtime that warps to slot 777, and ends with a call that returns its own data.
@@ -51,3 +52,12 @@ def check_state(runtime):
         assert states("has_its_own_budget")[0]["compute_limit"] == 4_321
     if runtime == "mollusk":
         assert balances(states("moves_a_few_lamports")[0]) == [(0, 4), (9, 5)]
+
+
+def check_replay():
+    """A CPI has another price on another runtime, so only the costs of the tests that make none are compared."""
+    assert re.search(r": (\d+) of \1 transactions are verified", sh("cu-replay capture.ndjson > again.ndjson").err)
+    direct = re.compile("ways > (?!sends_from_threads)").search
+    recorded, again = ([found["total_cu"] for found in transactions(file) if direct(found["test"])]
+                       for file in ("capture.ndjson", "again.ndjson"))
+    assert again == recorded != []

@@ -6,7 +6,7 @@ import re
 
 import pytest
 from harness import ROOT, read, write
-from rust_state import check_state
+from rust_state import check_replay, check_state
 from rust_suite import captured, cargo_sh, suite_in
 
 SDK_2 = {f"solana-{name}": "2" for name in "account instruction keypair message pubkey signer transaction".split()}
@@ -56,6 +56,7 @@ def check(suite, runtime, version):
     assert suite.record(f"cargo nextest run -p on-{runtime}").keys() == suite.record(command).keys()
     assert re.search(rf'"runtime":"\S+ {version}\b', read("capture.ndjson"))
     check_state(runtime)
+    check_replay()
     if runtime == "mollusk":
         suite.run(f'cu-record --output "$OUT/capture.ndjson" -- {command} --bench table')
         assert captured("little") and captured("much")

@@ -7,7 +7,7 @@ import pytest
 from harness import ROOT, read, report, transactions, write
 from loopback import Reply, serve
 from recording import NEWER_NODE, SUITES
-from rust_state import check_state
+from rust_state import check_replay, check_state
 from rust_suite import SOURCE, captured, cargo_sh, suite_in
 
 pytestmark = pytest.mark.toolchains
@@ -30,6 +30,7 @@ def test_the_parts_of_the_hooks_that_need_no_runtime():
 def test_every_runner_gives_the_charged_costs_and_a_new_test_moves_no_other(suite, runtime):
     first = suite.record(f"cargo test --locked -p on-{runtime}")
     check_state(runtime)
+    check_replay()
     assert any("InitializeMint2" in name for name in report("run capture.ndjson").scenarios())
     write("Makefile", f"test:\n\tcargo test --locked -p on-{runtime} -- --test-threads=1\n")
     extended = suite.record('make -f "$OUT/Makefile"', EXTRA="1")
