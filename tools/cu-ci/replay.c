@@ -93,7 +93,7 @@ static bool replay(CuInvocation *invocation) {
     if (!invocation->operands.count)
         *CU_APPEND(invocation->arena, invocation->operands) = CU_TEXT(CU_KEPT_CAPTURE);
     CuText capture = invocation->operands.items[0];
-    cu_name_project_programs(invocation);
+    cu_add_project_names(invocation);
     if (!flags->programs.count && !choose_rebuilt(invocation, capture, &flags->programs))
         return false;
     CuText folder = cu_make_temporary_folder(context, invocation->arena, "cu-sides");
