@@ -50,9 +50,9 @@ typedef struct CuCloseEvent {
     CuText error;
     CuCount units_consumed;    /* what the runtime charged */
     CuCount requested_limit;   /* the compute limit that the message sets */
-    CuCount heap_bytes;        /* the heap size that it sets */
     CuCount unit_price;        /* in micro-lamports for each CU requested */
     CuCount writable_accounts; /* how many it locks for writing */
+    CuFootprint footprint;
     CuCalls calls;             /* in the order they run */
     bool tail_only;            /* only the last lines of the log were printed */
     CuText test;               /* a recording's `cuTest`, which overrides the source's test */

@@ -7,6 +7,7 @@
 
 #include <cu/binary.h>
 #include <cu/policy.h>
+#include <cu/sequence.h>
 #include <cu/transaction.h>
 
 typedef enum CuGrouping {
@@ -388,17 +389,6 @@ typedef struct CuRun {
     CuText against; /* the capture that stood in for a baseline */
 } CuRun;
 
-/* The successful transactions that hold the same instructions in the same order. */
-typedef struct CuSequence {
-    CuTexts instructions; /* `LABEL::Instruction`, without those of Compute Budget and Vote */
-    uint64_t samples;
-    uint64_t measured_cu; /* the greatest exact total, Compute Budget instructions included */
-    uint64_t max_tries;   /* the most bumps that one of them can have tried */
-    uint64_t inexact;     /* the samples that have no exact total */
-} CuSequence;
-
-typedef CU_LIST(CuSequence) CuSequences;
-
 /* A test with a transaction that failed before all of its instructions had run. */
 typedef struct CuBlockedTest {
     CuText name;
@@ -418,6 +408,8 @@ typedef struct CuTotals {
     CuTexts files;                /* the first 64 */
     CuSequences sequences;        /* at most 4,096, sorted by their instructions */
     uint64_t unlisted_sequences;  /* the successful transactions that are in none of those */
+    CuSequences instructions;     /* each top-level instruction alone; as many, sorted likewise */
+    CuPairs program_hashes;       /* of all that those called, sorted, each with its address */
     uint64_t named_transactions;  /* those that have a test's name */
     CuBlockedTests blocked_tests; /* sorted by name */
     uint64_t missing_scenarios;   /* those of the baseline that --allow-missing excused */

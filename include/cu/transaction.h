@@ -153,6 +153,15 @@ typedef struct CuPoint {
 
 typedef CU_LIST(CuPoint) CuPoints;
 
+/* What a transaction takes besides CU. */
+typedef struct CuFootprint {
+    bool version_1;           /* its message holds its budget, as in SIMD-0385 */
+    CuCount heap_bytes;       /* the heap size that it ran with, when something set it */
+    CuCount data_limit;       /* the loaded accounts' data size that its message requests */
+    CuCount loaded_bytes;     /* that size as the runtime counts it, by SIMD-0186 */
+    uint64_t absent_accounts; /* those that it names and that did not exist */
+} CuFootprint;
+
 typedef struct CuTransaction {
     CuSource source;
     CuText signature;
@@ -171,6 +180,7 @@ typedef struct CuTransaction {
     CuCount requested_limit;
     CuCount unit_price; /* in micro-lamports for each CU requested */
     CuCount writable_accounts;
+    CuFootprint footprint;
     uint64_t cpi_count;
     uint64_t cpi_depth;          /* the deepest `invoke [N]`, less one */
     CuFrames instructions;       /* the top-level frames */

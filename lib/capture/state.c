@@ -8,8 +8,8 @@
 #include <inttypes.h>
 
 /* Each kind of entry in the store has a seed of its own for its keys. */
-enum { DATA_SEED, ACCOUNT_SEED, CODE_SEED };
-enum { PROGRAMDATA_ADDRESS_AT = 4, LOADER_4_HEADER_BYTES = 48 };
+enum { DATA_SEED, ACCOUNT_SEED, CODE_SEED, SIZE_SEED };
+enum { PROGRAMDATA_ADDRESS_AT = 4, LOADER_4_HEADER_BYTES = 48, TABLE_HEADER_BYTES = 56 };
 
 static const CuField state_fields[] = {
     CU_FIELD(CuTransactionState, before, CU_REQUIRED, NULL),
@@ -53,6 +53,50 @@ uint64_t cu_keep_account(CuStore *store, const CuAccount *account) {
     uint64_t id = cu_hash(bytes, ACCOUNT_SEED);
     cu_store_put(store, id, bytes);
     return id;
+}
+
+static void look_up(CuArena *arena, CuText table, CuText indexes, CuAddresses *addresses) {
+    for (size_t i = 0; i < indexes.length; i++) {
+        size_t at = TABLE_HEADER_BYTES + (uint8_t)indexes.data[i] * sizeof(CuAddress);
+        CuAddress address = {0};
+        if (at + sizeof address <= table.length)
+            memcpy(&address, table.data + at, sizeof address);
+        *CU_APPEND(arena, *addresses) = address;
+    }
+}
+
+CuAddresses cu_addresses_of(CuArena *arena, CuStore *store, const CuWire *wire,
+                            const CuAccounts *before) {
+    CuAddresses addresses = {0};
+    CuAddresses readonly = {0};
+    CuBuffer data = {0};
+    for (size_t i = 0; i < wire->key_count; i++)
+        *CU_APPEND(arena, addresses) = wire->keys[i];
+    CU_EACH (const CuWireLookup, lookup, wire->lookups) {
+        const CuAccount *table = cu_find_account(before, lookup->table);
+        data.length = 0;
+        if (table)
+            cu_store_get(store, table->data, &data);
+        look_up(arena, cu_buffer_text(&data), lookup->writable, &addresses);
+        look_up(arena, cu_buffer_text(&data), lookup->readonly, &readonly);
+    }
+    CU_EACH (const CuAddress, address, readonly)
+        *CU_APPEND(arena, addresses) = *address;
+    cu_buffer_free(&data);
+    return addresses;
+}
+
+uint64_t cu_data_size(CuStore *store, const CuAccount *account) {
+    uint64_t key = cu_hash((CuText){(const char *)&account->data, sizeof account->data}, SIZE_SEED);
+    uint64_t size = 0;
+    if (!account->data || cu_store_get_number(store, key, &size))
+        return size;
+    CuBuffer data = {0};
+    cu_store_get(store, account->data, &data);
+    size = data.length;
+    cu_store_put_number(store, key, size);
+    cu_buffer_free(&data);
+    return size;
 }
 
 static const CuAccount *programdata_of(CuStore *store, const CuAccounts *accounts,

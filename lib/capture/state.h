@@ -7,7 +7,7 @@
 
 #include "io/store.h"
 #include "lines.h"
-#include "model/address.h"
+#include "model/wire.h"
 
 /* Its bytes are hashed, so it has no padding. An absent account has only an address. */
 typedef struct CuAccount {
@@ -33,6 +33,12 @@ int cu_order_accounts(const void *a, const void *b);
 /* Gives its id. cu_store_get gives the bytes again. */
 uint64_t cu_keep_data(CuStore *store, CuText data);
 uint64_t cu_keep_account(CuStore *store, const CuAccount *account);
+uint64_t cu_data_size(CuStore *store, const CuAccount *account);
+
+/* A message's keys, and then the addresses that its lookup tables give. A missing one is all zeros.
+ */
+CuAddresses cu_addresses_of(CuArena *arena, CuStore *store, const CuWire *wire,
+                            const CuAccounts *before);
 
 /* Where a program's ELF file is. */
 typedef struct CuCode {

@@ -89,3 +89,7 @@ CuClientLimit cu_client_limit(uint64_t measured_cu, uint64_t tries, double margi
                            .total = cu_add_margin(needed, margin_pct),
                            .capped = needed > CU_MAX_COMPUTE_LIMIT};
 }
+
+uint64_t cu_worst_case_limit(uint64_t cost) {
+    return cu_client_limit(cost, cost / CU_PDA_TRY_COST, 0).total;
+}

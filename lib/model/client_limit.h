@@ -29,6 +29,9 @@ uint64_t cu_count_search_tries(const CuTransaction *transaction, const CuProfile
 /* For a whole transaction that cost `measured_cu` and tried at most `tries` bumps. */
 CuClientLimit cu_client_limit(uint64_t measured_cu, uint64_t tries, double margin_pct);
 
+/* The limit for a transaction of which only the cost is known. */
+uint64_t cu_worst_case_limit(uint64_t cost);
+
 /* Rounded up, and at most 1,400,000. */
 uint64_t cu_add_margin(uint64_t units, double margin_pct);
 

@@ -5,8 +5,8 @@
 enum { VERSIONED = 0x80, VERSION_1 = 0x81 };
 
 /* The Compute Budget program's instructions, and the bits of a version 1 config mask. */
-enum { SET_HEAP = 1, SET_LIMIT = 2, SET_PRICE = 3 };
-enum { CONFIG_LIMIT_BIT = 2, CONFIG_HEAP_BIT = 4 };
+enum { SET_HEAP = 1, SET_LIMIT = 2, SET_PRICE = 3, SET_DATA_LIMIT = 4 };
+enum { CONFIG_LIMIT_BIT = 2, CONFIG_DATA_LIMIT_BIT = 3, CONFIG_HEAP_BIT = 4 };
 
 typedef struct Cursor {
     CuText rest;
@@ -95,6 +95,8 @@ static void read_version_1(CuArena *arena, Cursor *cursor, CuWire *wire) {
             value.value = take_number(cursor, 4);
         if (bit == CONFIG_LIMIT_BIT)
             wire->compute_limit = value;
+        if (bit == CONFIG_DATA_LIMIT_BIT)
+            wire->data_limit = value;
         if (bit == CONFIG_HEAP_BIT)
             wire->heap_bytes = value;
     }
@@ -130,11 +132,14 @@ void cu_read_budget_call(CuText data, CuRequestedBudget *budget) {
         budget->compute_limit = value;
     else if (tag == SET_PRICE)
         budget->unit_price = value;
+    else if (tag == SET_DATA_LIMIT)
+        budget->data_limit = value;
 }
 
 CuRequestedBudget cu_requested_budget(const CuWire *wire) {
     CuRequestedBudget budget = {.heap_bytes = wire->heap_bytes,
-                                .compute_limit = wire->compute_limit};
+                                .compute_limit = wire->compute_limit,
+                                .data_limit = wire->data_limit};
     CU_EACH (const CuWireCall, call, wire->calls)
         if (!wire->is_version_1 && call->program < wire->key_count &&
             cu_is_address(&wire->keys[call->program], CU_COMPUTE_BUDGET_PROGRAM))

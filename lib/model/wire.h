@@ -30,8 +30,9 @@ typedef struct CuWire {
     size_t key_count;
     CU_LIST(CuWireCall) calls;
     CU_LIST(CuWireLookup) lookups;
-    CuCount compute_limit; /* these two are only those that version 1 sets in its message */
+    CuCount compute_limit; /* these three are only those that version 1 sets in its message */
     CuCount heap_bytes;
+    CuCount data_limit; /* the loaded accounts' data size */
 } CuWire;
 
 /* False when the bytes stop short. */
@@ -42,6 +43,7 @@ typedef struct CuRequestedBudget {
     CuCount heap_bytes;
     CuCount compute_limit;
     CuCount unit_price;
+    CuCount data_limit;
 } CuRequestedBudget;
 
 void cu_read_budget_call(CuText data, CuRequestedBudget *budget);

@@ -1,5 +1,7 @@
 #include "records.h"
 
+#include "gate_shapes.h"
+
 #include "data/json_reader.h"
 
 #define LINE CU_FIELD(CuLineEvent, line, CU_ALWAYS, "The line of the input that it was on.")
@@ -54,7 +56,7 @@ static const CuField close_fields[] = {
     CU_FIELD(CuCloseEvent, units_consumed, CU_OPTIONAL, "What the runtime charged."),
     CU_FIELD(CuCloseEvent, requested_limit, CU_OPTIONAL,
              "The compute limit that the message sets."),
-    CU_FIELD(CuCloseEvent, heap_bytes, CU_OPTIONAL, "The heap size that the message sets."),
+    CU_NESTED(CuCloseEvent, footprint, CU_OPTIONAL, EMBED, cu_footprint_shape, NULL),
     CU_FIELD(CuCloseEvent, unit_price, CU_OPTIONAL, "Micro-lamports for each CU requested."),
     CU_FIELD(CuCloseEvent, writable_accounts, CU_OPTIONAL,
              "How many accounts it locks for writing."),

@@ -215,16 +215,6 @@ static const CuField run_fields[] = {
 };
 const CuShape cu_run_shape = CU_OPEN_SHAPE("run", CuRun, run_fields);
 
-static const CuField sequence_fields[] = {
-    CU_FIELD(CuSequence, instructions, CU_REQUIRED,
-             "Their names in order, without those of Compute Budget and Vote."),
-    CU_FIELD(CuSequence, samples, CU_ALWAYS, "How many successful transactions hold just these."),
-    CU_FIELD(CuSequence, measured_cu, CU_ALWAYS, "The greatest exact total among them."),
-    CU_FIELD(CuSequence, max_tries, CU_OPTIONAL, "The most bumps that one of them can have tried."),
-    CU_FIELD(CuSequence, inexact, CU_OPTIONAL, "How many of them have no exact total."),
-};
-const CuShape cu_sequence_shape = CU_SHAPE("sequence", CuSequence, sequence_fields);
-
 static const CuField blocked_fields[] = {
     CU_FIELD(CuBlockedTest, error, CU_OPTIONAL, "Why its transaction failed."),
     CU_FIELD(CuBlockedTest, in_row, CU_OPTIONAL, "A `/failed` row counts the failure."),
@@ -244,6 +234,10 @@ static const CuField totals_fields[] = {
               "The sequences of instructions that were sent, up to 4,096."),
     CU_FIELD(CuTotals, unlisted_sequences, CU_OPTIONAL,
              "How many successful transactions are in none of those."),
+    CU_NESTED(CuTotals, instructions, CU_OPTIONAL, LIST, cu_sequence_shape,
+              "Each top-level instruction of those transactions alone, up to 4,096."),
+    CU_FIELD(CuTotals, program_hashes, CU_OPTIONAL,
+             "The address of each program that those transactions called, by its hash."),
     CU_FIELD(CuTotals, named_transactions, CU_OPTIONAL,
              "How many transactions have a test's name."),
     CU_NESTED(CuTotals, blocked_tests, CU_OPTIONAL, MAP, blocked_shape,

@@ -1,4 +1,4 @@
-#include "records.h"
+#include "gate_shapes.h"
 
 const char *const cu_outcome_names[] = {"success", "failed", "unknown", NULL};
 const char *const cu_expected_names[] = {"success", "failure", NULL};
@@ -36,6 +36,17 @@ static const CuField search_fields[] = {
     CU_FIELD(CuSearch, try_cu, CU_ALWAYS, "What each bump that they reject costs."),
 };
 const CuShape cu_search_shape = CU_SHAPE("search", CuSearch, search_fields);
+
+static const CuField footprint_fields[] = {
+    CU_FIELD(CuFootprint, version_1, CU_OPTIONAL, "The message is of version 1."),
+    CU_FIELD(CuFootprint, heap_bytes, CU_OPTIONAL,
+             "The heap size that the message or the test's runtime sets."),
+    CU_FIELD(CuFootprint, data_limit, CU_OPTIONAL,
+             "The loaded accounts' data size that the message requests."),
+    CU_FIELD(CuFootprint, loaded_bytes, CU_OPTIONAL, "That size as the runtime counts it."),
+    CU_FIELD(CuFootprint, absent_accounts, CU_OPTIONAL, "How many of its accounts did not exist."),
+};
+const CuShape cu_footprint_shape = CU_SHAPE("footprint", CuFootprint, footprint_fields);
 
 static const CuField annotation_fields[] = {
     CU_FIELD(CuAnnotation, program_hash, CU_OPTIONAL, "A hash of the program's ELF file."),
@@ -146,6 +157,7 @@ static const CuField transaction_fields[] = {
     CU_FIELD(CuTransaction, unit_price, CU_OPTIONAL, "Micro-lamports for each CU requested."),
     CU_FIELD(CuTransaction, writable_accounts, CU_OPTIONAL,
              "How many accounts it locks for writing."),
+    CU_NESTED(CuTransaction, footprint, CU_OPTIONAL, EMBED, cu_footprint_shape, NULL),
     CU_FIELD(CuTransaction, cpi_count, CU_ALWAYS, "The frames below the top level."),
     CU_FIELD(CuTransaction, cpi_depth, CU_ALWAYS, "The deepest `invoke [N]`, less one."),
     CU_NESTED(CuTransaction, instructions, CU_REQUIRED, LIST, cu_frame_shape,

@@ -23,7 +23,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         cu_begin_walk(&context, &capture, NULL, &walk);
         while (cu_walk_on(&walk))
             if (walk.reader.kind == CU_LINE_TEST && walk.transaction.has_state) {
-                cu_addresses_of(&walk.arena, capture.store, &walk.transaction);
+                cu_addresses_of(&walk.arena, capture.store, &walk.transaction.wire,
+                                &walk.transaction.before);
                 cu_make_sendable(&walk.arena, &walk.transaction, &walk.transaction.before);
             }
         if (!cu_end_walk(&walk))

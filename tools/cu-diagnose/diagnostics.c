@@ -121,7 +121,7 @@ static CuText over_requested(CuArena *arena, const CuScenario *scenario) {
     uint64_t cost = measurement->transaction_cu.value;
     if (!samples.count || !samples.items[samples.count - 1].limit_requested ||
         cu_percent((double)measurement->over_requested.value, limit).value < OVER_REQUESTED_PCT ||
-        limit <= cu_client_limit(cost, cost / CU_PDA_TRY_COST, 0).total)
+        limit <= cu_worst_case_limit(cost))
         return nothing;
     return cu_format(arena, "its transaction leaves %s of a limit of %s CU unused",
                      cu_grouped(measurement->over_requested.value).text,

@@ -79,6 +79,9 @@ bool cu_is_fact(CuScalar value) {
         return is_nothing(value);
     case CU_KEY_RESULT:
         return is_word(value, "Ok") || is_word(value, "Err");
+    case CU_KEY_LOADED_BYTES:
+    case CU_KEY_ABSENT_ACCOUNTS:
+    case CU_KEY_RUNTIME_HEAP:
     case CU_KEY_UNITS: /* Go puts the name of a type before the number. */
         return count_in(value.text).known;
     case CU_KEY_TRANSACTION: /* And Rust before the object. */
@@ -108,6 +111,15 @@ void cu_read_fact(CuFacts *facts, CuScalar value) {
         break;
     case CU_KEY_UNITS:
         facts->close.units_consumed = count_in(text);
+        break;
+    case CU_KEY_LOADED_BYTES:
+        facts->close.footprint.loaded_bytes = count_in(text);
+        break;
+    case CU_KEY_ABSENT_ACCOUNTS:
+        facts->close.footprint.absent_accounts = count_in(text).value;
+        break;
+    case CU_KEY_RUNTIME_HEAP:
+        facts->close.footprint.heap_bytes = count_in(text);
         break;
     case CU_KEY_TRANSACTION:
         facts->message.wire = cu_keep_text(facts, text);
@@ -150,7 +162,7 @@ bool cu_enter_message_part(CuFacts *facts, CuRole role, bool in_group) {
         facts->group_start = message->inner_calls.count;
         facts->group_index = UINT64_MAX;
     } else if (role == CU_ROLE_CONFIG) {
-        message->has_config = true;
+        facts->close.footprint.version_1 = true;
     } else if (role == CU_ROLE_BYTES && facts->call) {
         facts->call->form = CU_DATA_IN_NUMBERS;
     }
@@ -251,7 +263,9 @@ void cu_read_message_value(CuFacts *facts, const CuContainer *container, CuScala
         if (value.key == CU_KEY_LIMIT)
             set_count(&facts->close.requested_limit, value.text);
         else if (value.key == CU_KEY_HEAP)
-            set_count(&facts->close.heap_bytes, value.text);
+            set_count(&facts->close.footprint.heap_bytes, value.text);
+        else if (value.key == CU_KEY_DATA_LIMIT)
+            set_count(&facts->close.footprint.data_limit, value.text);
         break;
     case CU_ROLE_KEYS:
     case CU_ROLE_KEY:

@@ -40,9 +40,11 @@ static bool read_wire(CuArena *arena, CuBuffer *scratch, CuMessage *message, CuC
                                                            .form = CU_DATA_FROM_WIRE,
                                                            .data = call->data};
     if (wire.is_version_1) {
-        message->has_config = true;
+        facts->footprint.version_1 = true;
         facts->requested_limit = wire.compute_limit;
-        facts->heap_bytes = wire.heap_bytes;
+        if (wire.heap_bytes.known)
+            facts->footprint.heap_bytes = wire.heap_bytes;
+        facts->footprint.data_limit = wire.data_limit;
     }
     if (wire.signatures.length >= CU_SIGNATURE_BYTES)
         facts->signature = encoded(arena, scratch, cu_put_base58,
@@ -64,9 +66,11 @@ static CuText program_of(CuArena *arena, CuBuffer *scratch, const CuMessage *mes
 }
 
 static void read_budget(CuText data, CuCloseEvent *facts) {
-    CuRequestedBudget budget = {facts->heap_bytes, facts->requested_limit, facts->unit_price};
+    CuRequestedBudget budget = {facts->footprint.heap_bytes, facts->requested_limit,
+                                facts->unit_price, facts->footprint.data_limit};
     cu_read_budget_call(data, &budget);
-    facts->heap_bytes = budget.heap_bytes;
+    facts->footprint.heap_bytes = budget.heap_bytes;
+    facts->footprint.data_limit = budget.data_limit;
     facts->requested_limit = budget.compute_limit;
     facts->unit_price = budget.unit_price;
 }
@@ -84,7 +88,7 @@ static void add_call(CuArena *arena, CuBuffer *scratch, const CuMessage *message
         data = (CuText){listed->bytes, cu_min(listed->byte_count, sizeof listed->bytes)};
         call.data_bytes = (CuCount){listed->byte_count, !listed->is_cut};
     }
-    if (!inner && !message->has_config && cu_is(call.program_id, CU_COMPUTE_BUDGET_PROGRAM))
+    if (!inner && !facts->footprint.version_1 && cu_is(call.program_id, CU_COMPUTE_BUDGET_PROGRAM))
         read_budget(data, facts);
     call.whole_data = listed->form == CU_DATA_IN_NUMBERS ? cu_copy(arena, data) : data;
     if (data.length)

@@ -42,7 +42,6 @@ typedef struct CuMessage {
     CuCount marked_writable; /* jsonParsed marks each key instead */
     CuListedCalls calls;
     CuListedCalls inner_calls;
-    bool has_config; /* version 1 sets its budget in the message, not by instructions */
 } CuMessage;
 
 /* Adds the signature, budget and calls to `facts`. A malformed message adds what it can. */

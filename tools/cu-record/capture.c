@@ -1,7 +1,10 @@
 #include "capture.h"
 
+#include "base/codec.h"
 #include "base/utf8.h"
+#include "capture/footprint.h"
 #include "capture/state_lines.h"
+#include "data/json_reader.h"
 #include "data/json_writer.h"
 #include "io/output.h"
 
@@ -91,6 +94,18 @@ static void open_line(CuBuffer *out, const CuSpooledTest *test) {
     cu_putc(out, ',');
 }
 
+/* False when the sample's members hold no message. */
+static bool read_message(CuArena *arena, CuText members, CuWire *wire) {
+    CuJsonReader json = cu_json_reader(cu_join(arena, CU_TEXT("{"), members), arena);
+    CuText key;
+    CuText value;
+    cu_json_open(&json, '{');
+    while (cu_json_next_key(&json, &key) && !cu_is(key, "transaction"))
+        cu_json_skip(&json, &value);
+    return cu_json_open(&json, '[') && cu_json_next(&json, ']') && cu_json_string(&json, &value) &&
+           cu_read_wire(arena, cu_decoded_base64(arena, value), wire);
+}
+
 static bool put_sample(Writer *writer, const CuSpooledTest *test, size_t state_length) {
     CuBuffer *out = &writer->out;
     CuArena *arena = &writer->scratch;
@@ -116,6 +131,9 @@ static bool put_sample(Writer *writer, const CuSpooledTest *test, size_t state_l
     cu_take_suffix(&members, "}");
     cu_put(out, members);
     cu_put_programs(out, arena, store, &before);
+    CuWire wire;
+    if (json.length && read_message(arena, members, &wire))
+        cu_put_footprint(out, arena, store, &wire, &before, &state);
     if (has_state)
         cu_printf(out, ",\"cuState\":%.*s", CU_SHOW(json));
     cu_puts(out, "}\n");

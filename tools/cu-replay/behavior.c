@@ -219,13 +219,14 @@ static void compare_accounts(Comparer *comparer) {
 CuBehaviors cu_compare_behavior(CuArena *arena, CuStore *store, const CuLayoutOwners *layouts,
                                 const CuRecordedTransaction *transaction, const CuSide *old,
                                 const CuSide *now) {
-    Comparer comparer = {.arena = arena,
-                         .store = store,
-                         .layouts = layouts,
-                         .transaction = transaction,
-                         .old = old,
-                         .now = now,
-                         .addresses = cu_addresses_of(arena, store, transaction)};
+    Comparer comparer = {
+        .arena = arena,
+        .store = store,
+        .layouts = layouts,
+        .transaction = transaction,
+        .old = old,
+        .now = now,
+        .addresses = cu_addresses_of(arena, store, &transaction->wire, &transaction->before)};
     list_frames(&comparer);
     if (!cu_equal(old->result.error, now->result.error)) {
         add_outcome(&comparer);

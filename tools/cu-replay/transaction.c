@@ -4,7 +4,7 @@
 #include "capture/state_lines.h"
 #include "data/json_reader.h"
 
-enum { TABLE_HEADER_BYTES = 56, MAX_ACCOUNTS = 1024 };
+enum { MAX_ACCOUNTS = 1024 };
 
 static bool read_members(CuJsonReader *json, CuRecordedTransaction *transaction, CuText *state) {
     CuText key;
@@ -56,36 +56,4 @@ bool cu_read_transaction(CuCaptureReader *reader, CuArena *arena, CuStore *store
         return cu_refuse_edited(reader, "this transaction is not whole JSON");
     reader->failed = state.data && !read_state(reader, arena, store, state, transaction);
     return !reader->failed;
-}
-
-static void look_up(CuArena *arena, CuText table, CuText indexes, CuAddresses *addresses) {
-    for (size_t i = 0; i < indexes.length; i++) {
-        size_t at = TABLE_HEADER_BYTES + (uint8_t)indexes.data[i] * sizeof(CuAddress);
-        CuAddress address = {0};
-        if (at + sizeof address <= table.length)
-            memcpy(&address, table.data + at, sizeof address);
-        *CU_APPEND(arena, *addresses) = address;
-    }
-}
-
-CuAddresses cu_addresses_of(CuArena *arena, CuStore *store,
-                            const CuRecordedTransaction *transaction) {
-    const CuWire *wire = &transaction->wire;
-    CuAddresses addresses = {0};
-    CuAddresses readonly = {0};
-    CuBuffer data = {0};
-    for (size_t i = 0; i < wire->key_count; i++)
-        *CU_APPEND(arena, addresses) = wire->keys[i];
-    CU_EACH (const CuWireLookup, lookup, wire->lookups) {
-        const CuAccount *table = cu_find_account(&transaction->before, lookup->table);
-        data.length = 0;
-        if (table)
-            cu_store_get(store, table->data, &data);
-        look_up(arena, cu_buffer_text(&data), lookup->writable, &addresses);
-        look_up(arena, cu_buffer_text(&data), lookup->readonly, &readonly);
-    }
-    CU_EACH (const CuAddress, address, readonly)
-        *CU_APPEND(arena, addresses) = *address;
-    cu_buffer_free(&data);
-    return addresses;
 }

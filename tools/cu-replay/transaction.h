@@ -23,8 +23,4 @@ typedef struct CuRecordedTransaction {
 bool cu_read_transaction(CuCaptureReader *reader, CuArena *arena, CuStore *store,
                          CuRecordedTransaction *transaction);
 
-/* Its keys, and then the addresses that its lookup tables give. A missing one is all zeros. */
-CuAddresses cu_addresses_of(CuArena *arena, CuStore *store,
-                            const CuRecordedTransaction *transaction);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/codec.h"
 #include "base/number.h"
+#include "capture/footprint.h"
 #include "capture/outline.h"
 #include "data/json_writer.h"
 #include "io/output.h"
@@ -70,7 +71,7 @@ static void put_inner_calls(CuBuffer *out, const CuResult *result) {
 
 static void put_loaded_addresses(CuBuffer *out, CuArena *arena, CuStore *store,
                                  const CuRecordedTransaction *transaction) {
-    CuAddresses addresses = cu_addresses_of(arena, store, transaction);
+    CuAddresses addresses = cu_addresses_of(arena, store, &transaction->wire, &transaction->before);
     size_t starts[] = {transaction->wire.key_count, transaction->wire.key_count, addresses.count};
     CU_EACH (const CuWireLookup, lookup, transaction->wire.lookups)
         starts[1] += lookup->writable.length;
@@ -117,6 +118,7 @@ void cu_write_replayed(CuCaptureWriter *writer, CuArena *arena, CuText test,
     cu_write_line_number(writer);
     cu_put_result(out, arena, store, test, transaction, result);
     cu_put_programs(out, arena, store, before);
+    cu_put_footprint(out, arena, store, &transaction->wire, before, &state);
     /* What was traced on the recorded programs still holds where they have not been replaced. */
     if (transaction->calls.data && before->items == transaction->before.items)
         cu_printf(out, ",\"cuCalls\":%.*s", CU_SHOW(transaction->calls));

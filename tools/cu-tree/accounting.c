@@ -102,7 +102,7 @@ static void settle_remainder(const CuTransaction *transaction, Sum *sum, CuCount
 static Sum price(CuTransaction *transaction, const CuCloseEvent *facts) {
     CuFrames *instructions = &transaction->instructions;
     uint64_t heap_cost =
-        cu_subtract(facts->heap_bytes.value, 1) / CU_HEAP_PAGE_BYTES * CU_HEAP_PAGE_COST;
+        cu_subtract(facts->footprint.heap_bytes.value, 1) / CU_HEAP_PAGE_BYTES * CU_HEAP_PAGE_COST;
     bool builtins_are_free = false;
     for (size_t i = 1; i < instructions->count; i++)
         if (cu_has_consumed_line(&instructions->items[i])) {
@@ -183,6 +183,7 @@ void cu_account(CuArena *arena, CuTransaction *transaction, const CuCloseEvent *
     transaction->logged_cu = (CuCount){sum.logged, transaction->instructions.count > 0};
     transaction->unit_price = facts->unit_price;
     transaction->writable_accounts = facts->writable_accounts;
+    transaction->footprint = facts->footprint;
     /* Older nodes left the failing instruction out of a simulation's total. */
     if (facts->units_consumed.known && facts->units_consumed.value >= sum.logged) {
         transaction->total_cu = facts->units_consumed;
