@@ -23,5 +23,7 @@ bool cu_outline_capture(CuContext *context, CuArena *arena, const char *path, Cu
 
 /* Where `cu-ci test` keeps its recording, which a command with no other input reads. */
 #define CU_KEPT_CAPTURE ".cu/capture.ndjson"
+/* Captures of other commits, and the lock that lets one `cu-ci test` run at a time. */
+#define CU_TEST_CACHE ".cu/cache"
 
 #endif

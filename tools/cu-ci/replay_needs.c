@@ -6,7 +6,7 @@
 #include "cu-replay/options.h"
 
 /* A trace of a large transaction takes a tenth of a second, and a reader follows few of them. */
-enum { MAX_PROFILED_FAILURES = 20 };
+enum { MAX_PROFILED_FAILURES = 10 };
 
 bool cu_meet_needs(CuReplays *replays, CuReplayNeeds needs) {
     CuInvocation *invocation = replays->invocation;
@@ -48,17 +48,21 @@ static bool add_luck(CuReplays *replays, const CuReport *report) {
 /* A baseline cannot be traced afterwards, so this is for --against and replay alone. */
 static bool trace_failures(CuReplays *replays, const CuReport *report) {
     CuTexts tests = {0};
+    CuCounts costs = {0};
+    size_t failures = 0;
     CU_EACH (const CuScenario, scenario, report->scenarios) {
         const CuComparison *change = scenario->baseline_comparison;
         if (scenario->status != CU_STATUS_FAIL || !change || change->delta_units <= 0 ||
-            !change->test.length || change->code || tests.count >= MAX_PROFILED_FAILURES)
+            !change->test.length || change->code || failures++ >= MAX_PROFILED_FAILURES)
             continue;
+        *CU_APPEND(replays->invocation->arena, costs) = change->baseline_units;
+        *CU_APPEND(replays->invocation->arena, costs) = change->current_units;
         *CU_APPEND(replays->invocation->arena, tests) = change->test;
         CU_EACH (const CuTestResult, test, scenario->tests)
             if (cu_equal(test->name, change->test) && test->baseline_name.length)
                 *CU_APPEND(replays->invocation->arena, tests) = test->baseline_name;
     }
-    return replays->reference.data && tests.count && cu_trace_captures(replays, &tests, true);
+    return replays->reference.data && tests.count && cu_trace_samples(replays, &tests, costs);
 }
 
 CuReplayStep *const cu_replay_steps[] = {add_partners, add_luck, trace_failures, NULL};

@@ -5,7 +5,6 @@
 #include "io/output.h"
 #include "io/paths.h"
 #include "io/project.h"
-#include "test.h"
 
 #include <fcntl.h>
 #include <unistd.h>

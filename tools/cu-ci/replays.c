@@ -13,9 +13,9 @@
 #include "io/output.h"
 #include "io/paths.h"
 #include "replay_sources.h"
-#include "test.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -200,12 +200,15 @@ bool cu_add_luck(CuReplays *replays, bool to_reference_too) {
            added;
 }
 
-static bool add_profiles_to(CuReplays *replays, CuText capture, const CuTexts *tests) {
+static bool add_profiles_to(CuReplays *replays, CuText capture, const CuTexts *tests,
+                            CuCounts costs) {
     CuInvocation *invocation = replays->invocation;
     CuOutline outline;
     CuTexts command = cu_replay_arguments(invocation, capture);
     if (!outline_of(replays, capture, &outline) || (tests && !pass_tests(replays, tests, &command)))
         return false;
+    CU_EACH (const uint64_t, cost, costs)
+        cu_add_remark(invocation->arena, &command, "--cost=%" PRIu64, *cost);
     CuText empty = cu_replay_path(replays);
     if (!empty.data)
         return false;
@@ -218,13 +221,22 @@ static bool add_profiles_to(CuReplays *replays, CuText capture, const CuTexts *t
                      try_replay(replays, command, capture, folder, "no call is profiled"));
 }
 
-bool cu_trace_captures(CuReplays *replays, const CuTexts *tests, bool to_reference_too) {
+static bool add_profiles(CuReplays *replays, const CuTexts *tests, CuCounts costs,
+                         bool to_reference_too) {
     bool added = false;
     CU_EACH (const CuText, capture, replays->inputs)
-        added |= add_profiles_to(replays, *capture, tests);
+        added |= add_profiles_to(replays, *capture, tests, costs);
     return (to_reference_too && replays->reference.data &&
-            add_profiles_to(replays, replays->reference, tests)) ||
+            add_profiles_to(replays, replays->reference, tests, costs)) ||
            added;
+}
+
+bool cu_trace_captures(CuReplays *replays, const CuTexts *tests, bool to_reference_too) {
+    return add_profiles(replays, tests, (CuCounts){0}, to_reference_too);
+}
+
+bool cu_trace_samples(CuReplays *replays, const CuTexts *tests, CuCounts costs) {
+    return add_profiles(replays, tests, costs, true);
 }
 
 static bool has_other_programs(const CuOutline *outline, const CuOutline *base) {

@@ -42,6 +42,8 @@ bool cu_replay_on_cluster(CuReplays *replays);
  */
 bool cu_add_luck(CuReplays *replays, bool to_reference_too);
 bool cu_trace_captures(CuReplays *replays, const CuTexts *tests, bool to_reference_too);
+/* On both sides, only the transactions of these tests in which something has one of the costs. */
+bool cu_trace_samples(CuReplays *replays, const CuTexts *tests, CuCounts costs);
 /* Gives the reference a run of these tests on its own programs. */
 bool cu_add_partners(CuReplays *replays, const CuTexts *tests);
 

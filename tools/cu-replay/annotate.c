@@ -9,6 +9,8 @@
 #include "verify.h"
 #include "writer.h"
 
+#include <inttypes.h>
+
 /* What the store holds for each transaction, for each path's traced one, and of that one's trace.
  */
 enum { TRANSACTION_SEED = 100, TRACED_SEED, CALLS_SEED };
@@ -57,6 +59,18 @@ static bool names_teams_program(const Annotator *annotator) {
     return false;
 }
 
+static bool has_chosen_cost(CuArena *arena, const CuTexts *costs, const CuResult *result) {
+    CU_EACH (const CuText, cost, *costs) {
+        CuText consumed = cu_format(arena, " consumed %.*s of ", CU_SHOW(*cost));
+        bool has_it = cu_equal(*cost, cu_format(arena, "%" PRIu64, result->units));
+        CU_EACH (const CuText, line, result->logs)
+            has_it = has_it || cu_contains(*line, consumed.data);
+        if (has_it)
+            return true;
+    }
+    return !costs->count;
+}
+
 static bool study_transaction(Annotator *annotator) {
     const CuAnnotationJob *job = annotator->job;
     CuRecordedTransaction *transaction = &annotator->walk.transaction;
@@ -72,7 +86,7 @@ static bool study_transaction(Annotator *annotator) {
     if (!cu_verify(annotator->machine, arena, transaction, &verification))
         return false;
     annotator->unverified += verification.objection.data && !verification.ran_nothing;
-    if (verification.objection.data)
+    if (verification.objection.data || !has_chosen_cost(arena, &job->costs, &verification.result))
         return true;
     if (!cu_find_code_path(annotator->machine, arena, transaction, &verification.result, &path))
         return false;

@@ -10,6 +10,7 @@ typedef struct CuAnnotationJob {
     const CuCapture *capture;
     bool wants_profiles;
     const CuMap *tests; /* by name, the only ones to annotate; NULL for all */
+    CuTexts costs;      /* if there are any, a transaction or one of its calls must have one */
     CuText folder;      /* for temporary files */
     int output;
 } CuAnnotationJob;

@@ -37,6 +37,7 @@ typedef struct DriverSettings {
     CuText old_output;
     CuText base;
     CuText tests;
+    CuTexts costs;
     CuText name;
     CuText without;
 } DriverSettings;
@@ -48,6 +49,8 @@ static const CuOption driver_flags[] = {
     CU_OPTION("base", "FILE", DriverSettings, base, NULL),
     /* A JSON list of the only tests to trace, or to run on the base's programs. */
     CU_OPTION("tests", "FILE", DriverSettings, tests, NULL),
+    /* Of those tests, trace only a transaction that has a call of such a cost. */
+    CU_OPTION("cost", "CU", DriverSettings, costs, NULL),
     /* What the user calls the capture. The output then keeps that file's line numbers. */
     CU_OPTION("name", "TEXT", DriverSettings, name, NULL),
     /* What the run goes on without, if replay fails. The error is then only a note. */
@@ -182,6 +185,7 @@ static bool write_capture(Replay *replay, int output) {
     CuAnnotationJob job = {.capture = &replay->capture,
                            .wants_profiles = cu_wants_profile(replay->invocation),
                            .tests = replay->driver->tests.data ? &replay->tests : NULL,
+                           .costs = replay->driver->costs,
                            .folder = replay->folder,
                            .output = output};
     if (!job.wants_profiles && !settings->luck)
