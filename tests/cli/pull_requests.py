@@ -170,14 +170,15 @@ def percent_stopped(edit, program, mode, trials):
     return 100 * sum(row["status"] in ("fail", "unknown") for row in rows) / trials
 
 
-def print_rates(trials=1_000):
+def print_rates(trials=500):
     for heading, program in (("Rises that pass", rise), ("Unchanged programs that stop", same_program),
                              ("Refactors that stop", refactor)):
         print(f"| {heading}, when the pull request | {' | '.join(mode.capitalize() for mode in MODES)} |")
         print("|---" + "|--:" * len(MODES) + "|")
         for edit in EDITS:
             stopped = (percent_stopped(edit, program, mode, trials) for mode in MODES)
-            print(f"| {edit} | " + " | ".join(f"{100 - rate if program is rise else rate:.1f}%" for rate in stopped) + " |")
+            wrong = (100 - rate if program is rise else rate for rate in stopped)
+            print(f"| {edit} | {' | '.join(f'{rate:.1f}%' for rate in wrong)} |")
         print()
 
 

@@ -10,6 +10,7 @@
 #include "model/spread.h"
 #include "program_sets.h"
 #include "record/verdict.h"
+#include "replacements.h"
 #include "test_results.h"
 
 /* What is unknown can fail, since its figures are lower bounds, and cannot pass. */
@@ -131,6 +132,15 @@ static void show_pair(const CuComparing *comparing, CuChoice choice, CuCompariso
     comparison->test_changed = comparison->delta_units && cu_is_test_the_cause(comparing, test);
 }
 
+static CuMatching match(const CuComparing *comparing, CuMeasure measure) {
+    const CuPolicy *policy = &comparing->scenario->policy;
+    CuMatching matching = cu_match_samples(comparing->arena, policy, measure, comparing->sides,
+                                           comparing->scenario->state);
+    if (!policy->statistic)
+        cu_doubt_replacements(comparing->arena, policy, measure, comparing->sides, &matching);
+    return matching;
+}
+
 void cu_compare_scenario(CuArena *arena, const CuSides *sides, const CuFailures *failures,
                          CuScenario *scenario) {
     const CuPolicy *policy = &scenario->policy;
@@ -141,9 +151,9 @@ void cu_compare_scenario(CuArena *arena, const CuSides *sides, const CuFailures 
                              .limits = cu_regression_limits(arena, policy)};
     CuMatching *totals = &comparing.matchings[CU_MEASURE_TOTAL];
     CuMatching *own = &comparing.matchings[CU_MEASURE_OWN];
-    *totals = cu_match_samples(arena, policy, CU_MEASURE_TOTAL, sides, scenario->state);
+    *totals = match(&comparing, CU_MEASURE_TOTAL);
     if (policy->max_self_regression_pct.known)
-        *own = cu_match_samples(arena, policy, CU_MEASURE_OWN, sides, scenario->state);
+        *own = match(&comparing, CU_MEASURE_OWN);
     CuComparison *comparison = scenario->baseline_comparison = CU_NEW(arena, CuComparison);
     comparison->noise_tolerated = totals->noise_tolerated;
     comparison->needs_luck = sides->is_saved ? totals->only_run_lacks_luck : totals->lacks_luck;

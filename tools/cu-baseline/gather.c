@@ -104,7 +104,7 @@ const CuBaseline *cu_gathered_reference(CuGathered *gathered, CuText capture) {
         return NULL;
     }
     CU_SORT(baseline->records, cu_order_by_name);
-    cu_add_build(arena, &baseline->builds, baseline->records.items, baseline->records.count);
+    cu_add_build(arena, &baseline->builds, baseline);
     cu_collect_profiles(arena, baseline, &gathered->profiles);
     return baseline;
 }

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "model/spread.h"
 #include "program_sets.h"
-#include "replacements.h"
 #include "store.h"
 
 #include <stdlib.h>
@@ -207,8 +206,6 @@ static void pair_samples(Matcher *matcher, const CuState *state, const CuSpread 
         if (can_pair(test))
             pair_test(matcher, &scratch, test);
     cu_arena_free(&scratch);
-    cu_doubt_replacements(matcher->arena, matcher->policy, matcher->measure, matcher->sides,
-                          matching);
     bool noisy = cu_is_on(matcher->policy->tolerate_pda_noise, false);
     if (cu_roster_has_all(&old->roster, old->costs) &&
         cu_roster_has_all(&state->roster, &state->costs) &&

@@ -63,16 +63,16 @@ static CuText find_or_add(CuArena *arena, CuProgramSets *builds, CuPairs program
     return build.id;
 }
 
-void cu_add_build(CuArena *arena, CuProgramSets *builds, CuBaselineEntry *entries, size_t count) {
+void cu_add_build(CuArena *arena, CuProgramSets *builds, CuBaseline *run) {
     CuPairs programs = {0};
-    for (CuBaselineEntry *entry = entries; entry < entries + count; entry++) {
+    CU_EACH (CuBaselineEntry, entry, run->records) {
         CU_EACH (const CuPair, program, entry->roster.program_hashes)
             if (!cu_pairs_get(&programs, program->key).data)
                 *CU_APPEND(arena, programs) = *program;
         entry->roster.program_hashes = (CuPairs){0};
     }
     CuText id = programs.count ? find_or_add(arena, builds, programs) : (CuText){0};
-    for (CuBaselineEntry *entry = entries; entry < entries + count; entry++)
+    CU_EACH (CuBaselineEntry, entry, run->records)
         CU_EACH (CuTestSamples, test, entry->roster.tests) {
             test->build = test->hashed ? id : (CuText){0};
             test->hashed = false;

@@ -14,6 +14,6 @@ bool cu_programs_changed(const CuProgramSets *builds, const CuTestSamples *test,
                          const CuRoster *run);
 
 /* Moves the hashes of one run's entries to `builds`, and gives each test the id that they have. */
-void cu_add_build(CuArena *arena, CuProgramSets *builds, CuBaselineEntry *entries, size_t count);
+void cu_add_build(CuArena *arena, CuProgramSets *builds, CuBaseline *run);
 
 #endif

@@ -7,18 +7,22 @@
 typedef struct Renamer {
     CuArena *arena;
     const CuPartners *partners;
-    CuMap taken;     /* every name of either side, and those given since */
-    CuMap new_names; /* by the old one */
+    CuMap old_names;
+    CuMap last_numbers; /* that were tried, by the name that namesakes share */
+    CuMap new_names;    /* by the old one */
 } Renamer;
 
 static CuText take_free_name(Renamer *renamer, CuText name) {
-    CuText free_name = name;
-    for (size_t number = 2;
-         cu_map_get(&renamer->taken, free_name) || cu_run_has_test(renamer->partners, free_name);
-         number++)
-        free_name = cu_numbered_test(renamer->arena, name, number);
-    cu_map_put(&renamer->taken, free_name, renamer);
-    return free_name;
+    CuText shared = cu_unnumbered_test(renamer->arena, name);
+    size_t *last = cu_map_get(&renamer->last_numbers, shared);
+    if (!last) {
+        last = CU_NEW(renamer->arena, size_t);
+        *last = 1;
+        cu_map_put(&renamer->last_numbers, shared, last);
+    }
+    while (cu_map_get(&renamer->old_names, name) || cu_run_has_test(renamer->partners, name))
+        name = cu_numbered_test(renamer->arena, shared, ++*last);
+    return name;
 }
 
 /* A test with no partner makes way for the test of the run that has its name. */
@@ -70,7 +74,7 @@ size_t cu_follow_renames(CuArena *arena, const CuPartners *partners, const CuRun
     Renamer renamer = {.arena = arena, .partners = partners};
     CU_EACH (const CuBaselineEntry, entry, baseline->records)
         CU_EACH (const CuTestSamples, test, entry->roster.tests)
-            cu_map_put(&renamer.taken, test->name, &renamer);
+            cu_map_put(&renamer.old_names, test->name, &renamer);
     CU_EACH (const CuBaselineEntry, entry, baseline->records)
         CU_EACH (const CuTestSamples, test, entry->roster.tests)
             choose_name(&renamer, test->name);
@@ -87,7 +91,8 @@ size_t cu_follow_renames(CuArena *arena, const CuPartners *partners, const CuRun
         }
         CU_SORT(baseline->records, cu_order_by_name);
     }
-    cu_map_free(&renamer.taken);
+    cu_map_free(&renamer.old_names);
+    cu_map_free(&renamer.last_numbers);
     cu_map_free(&renamer.new_names);
     return count;
 }

@@ -20,8 +20,8 @@ static void add_sets(CuSpread *costs, CuSpread *own, const CuSampleSets *sets) {
     }
 }
 
-void cu_add_to_spreads(CuArena *arena, CuBaselineEntry *entry, const CuTests *tests,
-                       const CuSampleSets *unnamed) {
+uint64_t cu_add_to_spreads(CuArena *arena, CuBaselineEntry *entry, const CuTests *tests,
+                           const CuSampleSets *unnamed) {
     CuSpread costs = {0};
     CuSpread own = {0};
     if (entry->costs) {
@@ -35,6 +35,7 @@ void cu_add_to_spreads(CuArena *arena, CuBaselineEntry *entry, const CuTests *te
     entry->own = own.sum != costs.sum ? cu_clone(arena, &cu_spread_shape, &own) : NULL;
     free(costs.histogram.items);
     free(own.histogram.items);
+    return costs.max;
 }
 
 static void restore_entry(CuArena *arena, const CuBaseline *baseline, CuBaselineEntry *entry) {

@@ -24,9 +24,9 @@ static inline bool cu_has_roster(const CuBaselineEntry *entry) {
     return roster->tests.count || roster->unnamed.count || roster->too_many_unnamed;
 }
 
-/* Adds these samples to its histograms, which may be NULL. The old ones are left as they were. */
-void cu_add_to_spreads(CuArena *arena, CuBaselineEntry *entry, const CuTests *tests,
-                       const CuSampleSets *unnamed);
+/* Adds these samples to a copy of its histograms, which may be NULL. Returns the highest cost. */
+uint64_t cu_add_to_spreads(CuArena *arena, CuBaselineEntry *entry, const CuTests *tests,
+                           const CuSampleSets *unnamed);
 
 /* Whether the run's --scenario, --tag and --ignore leave it in. */
 bool cu_run_selects(const CuRun *run, const CuBaselineEntry *entry);

@@ -270,8 +270,7 @@ static void take_entries(Update *update, CuBaseline *fresh) {
         *CU_APPEND(update->arena, sources) = scenario;
         *CU_APPEND(update->arena, fresh->records) = *scenario->entry;
     }
-    cu_add_build(update->arena, &update->baseline.builds, fresh->records.items,
-                 fresh->records.count);
+    cu_add_build(update->arena, &update->baseline.builds, fresh);
     size_t kept = 0;
     for (size_t i = 0; i < sources.count; i++)
         if (merge_entry(update, sources.items[i], &fresh->records.items[i]))
