@@ -11,9 +11,9 @@
 
 static const char *const crate_patterns[] = {"Cargo.toml", "*/Cargo.toml", "programs/*/Cargo.toml",
                                              "crates/*/Cargo.toml"};
-static const char *const idl_patterns[] = {"target/idl/*.json", "idl/*.json",
-                                           "idls/*.json",       "idl.json",
-                                           "*/idl.json",        "programs/*/idl.json"};
+static const char *const idl_patterns[] = {
+    "target/idl/*.json", "idl/*.json",          "idls/*.json",  "idl.json",
+    "*/idl.json",        "programs/*/idl.json", "*/idl/*.json", "*/idls/*.json"};
 
 static void add_label(CuArena *arena, CuPairs *labels, CuText address, CuText name) {
     if (name.length && cu_is_base58_of(address, CU_ADDRESS_BYTES) &&

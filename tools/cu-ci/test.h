@@ -5,9 +5,6 @@
 #include "capture/outline.h"
 #include "cli/options.h"
 
-/* Captures of other commits, and the lock that lets one `cu-ci test` run at a time. */
-#define CU_TEST_CACHE ".cu/cache"
-
 /* Runs a line of shell to its end, with its output on stderr. Returns 0 or an errno value. */
 int cu_run_line(CuArena *arena, CuText line, int *exit_code);
 
