@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #ifdef __APPLE__
+#include <libproc.h>
 #include <sys/sysctl.h>
 #endif
 
@@ -49,20 +50,15 @@ static void read_config_folder(CuArena *arena, CuText folder, Config *config) {
         add_test_aliases(arena, aliases, config);
 }
 
-/* The nearest file's wrapper wins. */
-static Config read_config(CuArena *arena) {
-    CuText parents_folder = cu_format(arena, "/proc/%d/cwd", (int)getppid());
-    CuText here = cu_or(cu_resolve_path(arena, parents_folder.data), cu_text(getenv("PWD")));
-    Config config = {.test_commands = CU_LITERAL("test t bench")};
-    for (CuText folder = here; folder.data; folder = cu_folder_of(folder))
-        read_config_folder(arena, cu_join(arena, folder, CU_TEXT("/.cargo")), &config);
-    CuText usual_home = cu_join(arena, cu_text(getenv("HOME")), CU_TEXT("/.cargo"));
-    read_config_folder(arena, cu_or(cu_text(getenv("CARGO_HOME")), usual_home), &config);
-    return config;
+/* The parent's working folder, and its arguments, each followed by a NUL. */
+#ifdef __APPLE__
+static CuText parent_folder(CuArena *arena) {
+    struct proc_vnodepathinfo paths;
+    if (proc_pidinfo(getppid(), PROC_PIDVNODEPATHINFO, 0, &paths, sizeof paths) <= 0)
+        return (CuText){0};
+    return cu_copy(arena, cu_text(paths.pvi_cdir.vip_path));
 }
 
-/* The parent's arguments, each followed by a NUL. */
-#ifdef __APPLE__
 static CuText parent_arguments(CuArena *arena) {
     int query[] = {CTL_KERN, KERN_PROCARGS2, getppid()};
     size_t size = (size_t)sysconf(_SC_ARG_MAX);
@@ -77,10 +73,24 @@ static CuText parent_arguments(CuArena *arena) {
     return arguments;
 }
 #else
+static CuText parent_folder(CuArena *arena) {
+    return cu_resolve_path(arena, cu_format(arena, "/proc/%d/cwd", (int)getppid()).data);
+}
+
 static CuText parent_arguments(CuArena *arena) {
     return cu_read_bytes(arena, cu_format(arena, "/proc/%d/cmdline", (int)getppid()));
 }
 #endif
+
+/* The nearest file's wrapper wins. */
+static Config read_config(CuArena *arena) {
+    Config config = {.test_commands = CU_LITERAL("test t bench")};
+    for (CuText folder = parent_folder(arena); folder.data; folder = cu_folder_of(folder))
+        read_config_folder(arena, cu_join(arena, folder, CU_TEXT("/.cargo")), &config);
+    CuText usual_home = cu_join(arena, cu_text(getenv("HOME")), CU_TEXT("/.cargo"));
+    read_config_folder(arena, cu_or(cu_text(getenv("CARGO_HOME")), usual_home), &config);
+    return config;
+}
 
 static CuText subcommand_of(CuText arguments) {
     while (arguments.length) {
