@@ -32,13 +32,6 @@ static Places places_of(CuArena *arena, const CuCommand *program) {
     return places;
 }
 
-static bool offers(const Place *place, const CuOptionGroup *group) {
-    for (size_t i = 0; place->command && i < CU_MAX_OPTION_GROUPS; i++)
-        if (place->command->groups[i] == group)
-            return true;
-    return group == &cu_common_options;
-}
-
 static bool takes_path(const CuOption *option) {
     CuText name = cu_text(option->value_name);
     return !option->names && (cu_contains(name, "PATH") || cu_contains(name, "FILE") ||
@@ -193,17 +186,18 @@ static void put_template(Script *script, const char *text, const Places *places)
 }
 
 static void put_group(Script *script, const CuOptionGroup *group) {
-    Places offering = {0};
-    CU_EACH (const Place, place, script->places)
-        if (offers(place, group))
-            *CU_APPEND(&script->arena, offering) = *place;
-    put_template(script, script->shell->open_block, &offering);
-    for (size_t i = 0; i < group->count; i++) {
+    for (const CuOption *option = group->options; option < group->options + group->count;
+         option++) {
+        Places offering = {0};
+        CU_EACH (const Place, place, script->places)
+            if (group == &cu_common_options ||
+                (place->command && cu_takes_option(place->command, option)))
+                *CU_APPEND(&script->arena, offering) = *place;
+        put_template(script, script->shell->open_block, &offering);
         cu_puts(script->out, script->shell->indent);
-        script->shell->put_option(script->out, &group->options[i]);
-        cu_putc(script->out, '\n');
+        script->shell->put_option(script->out, option);
+        cu_printf(script->out, "\n%s", script->shell->close_block);
     }
-    cu_puts(script->out, script->shell->close_block);
 }
 
 /* Offers the last word of a place at the place before it. */

@@ -10,7 +10,8 @@ static const CuOption common_options[] = {
     CU_OPTION("quiet", NULL, CuCommonSettings, quiet, "Print errors, and no notes."),
     CU_OPTION("verbose", NULL, CuCommonSettings, verbose,
               "Say more on stderr; -v, or -vv for yet more."),
-    CU_OPTION("trace", NULL, CuCommonSettings, trace, "Say the most."),
+    CU_OPTION("trace", NULL, CuCommonSettings, trace,
+              "Say the most on stderr. This has nothing to do with a program's traces."),
     CU_CHOICE("completions", "SHELL", CuCommonSettings, describe, descriptions,
               "Print a completion script, or the flags for a man page."),
     CU_OPTION("help", NULL, CuCommonSettings, help, "Print this help; also -h."),
@@ -43,8 +44,12 @@ static const CuOption *find_in_command(const CuCommand *command, CuText name, si
     return option;
 }
 
+const CuOption *cu_command_option(const CuCommand *command, CuText name) {
+    return find_in_command(command, name, &(size_t){0});
+}
+
 bool cu_takes_option(const CuCommand *command, const CuOption *option) {
-    return find_in_command(command, cu_text(option->name), &(size_t){0}) == option;
+    return cu_command_option(command, cu_text(option->name)) == option;
 }
 
 /* Whether the flag takes a value, in the program or in any of its commands. */

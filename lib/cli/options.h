@@ -16,8 +16,8 @@ typedef struct CuOption {
 
 /* The flags that fill one struct of settings. Texts in it end in NUL. */
 typedef struct CuOptionGroup {
-    const char
-        *title; /* NULL for flags that only our own programs pass, which are listed nowhere */
+    /* NULL for flags that only our own programs pass, which are listed nowhere. */
+    const char *title;
     size_t size;
     const CuOption *options;
     size_t count;
@@ -51,7 +51,9 @@ struct CuCommand {
     const char *operands; /* for the usage line: "[FILE...]" */
     const char *summary;
     const CuOptionGroup *groups[CU_MAX_OPTION_GROUPS];
-    /* The flags of those groups that mean nothing to this command, one space apart. */
+    /* The flags that its help leads with, one space apart. */
+    const char *usual;
+    /* Likewise, the flags of those groups that mean nothing to this command. */
     const char *without;
     /* False after an error. A verdict is true, with the context's exit set and no message. */
     bool (*run)(CuInvocation *invocation);
@@ -67,6 +69,9 @@ struct CuCommand {
 void *cu_settings(const CuInvocation *invocation, const CuOptionGroup *group);
 
 const CuOption *cu_find_option(const CuOptionGroup *group, CuText name);
+
+/* The flag of that name that the command takes, or NULL. */
+const CuOption *cu_command_option(const CuCommand *command, CuText name);
 
 /* False for one that it is `without`, and for one that an earlier group has a namesake of. */
 bool cu_takes_option(const CuCommand *command, const CuOption *option);

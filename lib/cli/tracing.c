@@ -22,7 +22,8 @@ typedef struct ProfileSettings {
 
 static const CuOption profile_options[] = {
     CU_OPTION("profile", NULL, ProfileSettings, profile,
-              "Trace the run, to report and keep the cost of each function and source line."),
+              "Report and keep the cost of each function and source line. This takes the traces, "
+              "reads them and deletes them."),
 };
 const CuOptionGroup cu_profile_options =
     CU_OPTION_GROUP("Function costs", ProfileSettings, profile_options);

@@ -59,19 +59,31 @@ static bool has_flags_of_a_command(const CuCommand *program) {
     return false;
 }
 
+static void put_option(CuBuffer *out, CuArena *arena, const CuOption *option) {
+    put_entry(
+        out, FLAG_COLUMN,
+        cu_format(arena, "--%s %s", option->name, option->value_name ? option->value_name : ""),
+        full_help(arena, option));
+}
+
+static void put_usual_options(CuBuffer *out, CuArena *arena, const CuCommand *command) {
+    CuText names = cu_text(command->usual);
+    cu_puts(out, names.length ? "\nThe usual options:\n" : "");
+    while (names.length)
+        put_option(out, arena, cu_command_option(command, cu_take_word(&names)));
+}
+
 static void put_group(CuBuffer *out, CuArena *arena, const CuCommand *command,
                       const CuOptionGroup *group) {
     size_t start = out->length;
     for (const CuOption *option = group->options; option < group->options + group->count;
          option++) {
-        if (group != &cu_common_options && !cu_takes_option(command, option))
+        if ((group != &cu_common_options && !cu_takes_option(command, option)) ||
+            cu_has_word(cu_text(command->usual), cu_text(option->name)))
             continue;
         if (out->length == start)
             cu_printf(out, "\n%s:\n", group->title);
-        put_entry(
-            out, FLAG_COLUMN,
-            cu_format(arena, "--%s %s", option->name, option->value_name ? option->value_name : ""),
-            full_help(arena, option));
+        put_option(out, arena, option);
     }
 }
 
@@ -91,6 +103,7 @@ void cu_put_help(CuBuffer *out, const CuCommand *program, const CuCommand *comma
         cu_printf(out, "\n`%s COMMAND --help` lists a command's options.", program->name);
     else
         groups = groups_of(&arena, command, false);
+    put_usual_options(out, &arena, command);
     for (size_t i = 0; i < groups.count; i++)
         put_group(out, &arena, command, groups.items[i]);
     cu_printf(out, "\nSee %s(1).\n", program->name);
@@ -102,13 +115,22 @@ static void put_roff(CuBuffer *out, const char *text) {
         cu_printf(out, *text == '-' ? "\\%c" : "%c", *text);
 }
 
-static void put_commands_with(CuBuffer *out, const CuCommand *program, const CuOptionGroup *group) {
+static bool takes_any(const CuCommand *command, const CuOptionGroup *group) {
+    for (size_t i = 0; i < group->count; i++)
+        if (cu_takes_option(command, &group->options[i]))
+            return true;
+    return false;
+}
+
+/* The commands that take some of the group, and of those, if `lacked` is given, the ones without
+ * it. */
+static void put_commands(CuBuffer *out, const CuCommand *program, const CuOptionGroup *group,
+                         const CuOption *lacked) {
+    const char *lead = lacked ? "Not for\n" : "Commands that take these:\n";
     size_t count = 0;
-    for (size_t i = 0; program->commands && program->commands[i]; i++)
-        for (size_t j = 0; j < CU_MAX_OPTION_GROUPS; j++)
-            if (program->commands[i]->groups[j] == group)
-                cu_printf(out, "%s\\fB%s\\fR", count++ ? ",\n" : "Commands that take these:\n",
-                          program->commands[i]->name);
+    for (const CuCommand *const *command = program->commands; command && *command; command++)
+        if (takes_any(*command, group) && !(lacked && cu_takes_option(*command, lacked)))
+            cu_printf(out, "%s\\fB%s\\fR", count++ ? ",\n" : lead, (*command)->name);
     cu_puts(out, count ? ".\n" : "");
 }
 
@@ -117,7 +139,7 @@ static void put_man(CuBuffer *out, CuArena *arena, const CuCommand *program,
     for (size_t i = 0; i < groups->count; i++) {
         const CuOptionGroup *group = groups->items[i];
         cu_printf(out, ".SS %s\n", group->title);
-        put_commands_with(out, program, group);
+        put_commands(out, program, group, NULL);
         for (const CuOption *option = group->options; option < group->options + group->count;
              option++) {
             cu_puts(out, ".TP\n\\fB\\-\\-");
@@ -126,6 +148,7 @@ static void put_man(CuBuffer *out, CuArena *arena, const CuCommand *program,
                       option->value_name ? option->value_name : "");
             put_roff(out, full_help(arena, option).data);
             cu_putc(out, '\n');
+            put_commands(out, program, group, option);
         }
     }
 }

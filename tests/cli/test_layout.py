@@ -61,3 +61,19 @@ def test_the_help_fits_a_screen_and_leads_to_each_commands():
 
 def test_a_flag_of_another_command_names_it():
     assert "`cu-ci run`" in sh("cu-ci baseline save --history h", 2).err
+
+
+@pytest.mark.parametrize("command", ["test", "replay", "init", "run", "ci", "bench", "comment", "baseline save",
+                                     "baseline approve", "baseline prune"])
+def test_a_commands_help_leads_with_its_usual_flags(command):
+    text = sh(f"cu-ci {command} --help").out
+    first = re.search(r"^(\S.*):\n((?:  .*\n)+)", text, re.M)
+    assert first[1] == "The usual options" and 5 <= len(re.findall(r"^  --", first[2], re.M)) <= 11
+    listed = re.findall(r"^  --([\w-]+)", text, re.M)
+    assert len(listed) == len(set(listed))
+
+
+def test_a_flag_that_means_nothing_to_a_command_is_refused():
+    assert "`cu-ci run`" in sh("cu-ci baseline save --max-cpi-count 3", 2).err
+    assert "`cu-ci run`" in sh("cu-ci test --follow -- true", 2).err
+    assert "queue" not in sh("cu-trace --help; cu-trace --completions bash; cu-trace --completions man").out

@@ -15,7 +15,8 @@ static const CuOption bench_options[] = {
     CU_CHOICE("backend", "NAME", CuBenchSettings, backend, cu_backend_names,
               "Where the plan runs; litesvm by default."),
     CU_OPTION("trace-dir", "DIR", CuBenchSettings, trace_dir,
-              "Keep LiteSVM's register traces of each scenario in DIR/NUMBER, for cu-trace."),
+              "Write each scenario's raw register traces to DIR/NUMBER, and do not read them. To "
+              "see function costs, --profile is enough."),
 };
 const CuOptionGroup cu_bench_options = CU_OPTION_GROUP("The bench", CuBenchSettings, bench_options);
 

@@ -77,5 +77,7 @@ const CuCommand cu_bench_command = {
                ", and gate it like any run.",
     .groups = {&cu_bench_options, &cu_profile_options, &cu_rpc_options, CU_JUDGING_GROUPS,
                &cu_render_options, &cu_history_options},
+    .usual = "fixtures program build backend profile baseline max-regression-pct format output",
+    .without = CU_LOG_FLAGS "jobs",
     .run = run_bench,
 };

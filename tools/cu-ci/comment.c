@@ -51,5 +51,7 @@ const CuCommand cu_comment_command = {
     .operands = "[FILE...]",
     .summary = "Keep the report as one comment on a GitHub pull request. It never fails a gate.",
     .groups = {&cu_comment_options, CU_JUDGING_GROUPS, &cu_binary_options},
+    .usual = "input pr repo marker dry-run config baseline against",
+    .without = "follow",
     .run = comment,
 };

@@ -134,23 +134,25 @@ static bool inspect(CuInvocation *invocation) {
            publish(invocation, &page);
 }
 
+#define USUAL_FLAGS "config baseline against max-regression-pct budget format output by ignore idl"
+
 const CuCommand cu_run_command = {
     "run",
     "[FILE...]",
     "Report what each scenario costs, and check it against its limits "
     "and the baseline, if there is one.",
     {REPORTING_GROUPS, &cu_cluster_options},
+    .usual = USUAL_FLAGS,
     .run = run};
-const CuCommand cu_compare_command = {"compare",
-                                      "[FILE...]",
-                                      "The same as run, but the baseline must exist.",
-                                      {REPORTING_GROUPS},
-                                      .run = compare};
+const CuCommand cu_compare_command = {
+    "compare",          "[FILE...]",          "The same as run, but the baseline must exist.",
+    {REPORTING_GROUPS}, .usual = USUAL_FLAGS, .run = compare};
 const CuCommand cu_ci_command = {
     "ci",
     "[FILE...]",
     "The same as run, and write the config's reports and GitHub's summary. The default command.",
     {REPORTING_GROUPS, &cu_artifact_options},
+    .usual = USUAL_FLAGS,
     .run = cu_run_ci};
 const CuCommand cu_inspect_command = {"inspect",
                                       "REPORT.json",

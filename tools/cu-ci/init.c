@@ -247,4 +247,7 @@ const CuCommand cu_init_command = {
     "[FILE...]",
     "Write a config for the captures or the last recording, or else a starter.",
     {CU_MEASURING_GROUPS, &init_options},
+    .usual = "workflow budgets force dir idl by ignore",
+    .without = CU_VERDICT_FLAGS
+    "follow samples budget statistic commit timestamp provenance symbols legacy-cpi-price",
     .run = init};

@@ -114,8 +114,10 @@ const CuCommand cu_replay_command = {
                "does something else. The defaults are the last recording and today's builds.",
     .groups = {&cu_replay_options, &cu_cluster_options, CU_JUDGING_GROUPS, &cu_render_options,
                &cu_artifact_options},
-    .without = "follow jobs logs-dir baseline base-baseline allow-missing tolerate-pda-noise "
-               "fail-on-stale-baseline max-size-regression-pct max-size-bytes max-frame-bytes "
-               "lamports-per-byte manifest samples legacy-cpi-price",
+    .usual = "program against allow-behavior-change cluster max-regression-pct idl format output",
+    .without = CU_LOG_FLAGS
+    "jobs baseline base-baseline allow-missing tolerate-pda-noise "
+    "fail-on-stale-baseline max-size-regression-pct max-size-bytes max-frame-bytes "
+    "lamports-per-byte manifest legacy-cpi-price",
     .run = replay,
 };

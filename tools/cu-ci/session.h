@@ -19,6 +19,13 @@
         &cu_baseline_options, CU_BINARY_READER_GROUPS
 #define CU_JUDGING_GROUPS CU_MEASURING_GROUPS, &cu_regression_options, &cu_diagnose_options
 
+/* For a command's `without`: the flags that only matter for plain logs, or for a verdict. */
+#define CU_LOG_FLAGS "follow logs-dir samples "
+#define CU_VERDICT_FLAGS                                                                           \
+    "warn-at-budget-pct min-margin-pct max-cpi-count max-cpi-depth max-unattributed-pct "          \
+    "instrumentation-overhead-warn-pct max-size-bytes max-frame-bytes max-heap-bytes "             \
+    "fail-on-budget raw-logs manifest lamports-per-byte "
+
 /* Pushes the run's input to the first stage, and does not finish it. */
 typedef bool CuFeeder(CuInvocation *invocation, CuStage *head);
 

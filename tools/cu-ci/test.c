@@ -198,5 +198,7 @@ const CuCommand cu_test_command = {
                ", and gate it as `ci` does.",
     .groups = {&test_options, &cu_seed_options, &cu_profile_options, CU_JUDGING_GROUPS,
                &cu_binary_options, &cu_render_options, &cu_history_options, &cu_artifact_options},
+    .usual = "against max-regression-pct budget profile format output ignore idl seed repeat",
+    .without = CU_LOG_FLAGS,
     .run = run_test,
 };

@@ -45,19 +45,34 @@ static bool prune(CuInvocation *invocation) {
            cu_prune_config(invocation, &unsampled.names);
 }
 
-const CuCommand cu_save_command = {"baseline save",
-                                   "[FILE...]",
-                                   CU_SAVE_SUMMARY,
-                                   {CU_MEASURING_GROUPS, &cu_binary_options},
-                                   .run = save};
+#define USUAL_FLAGS "baseline config scenario ignore idl program"
+
+const CuCommand cu_save_command = {
+    .name = "baseline save",
+    .operands = "[FILE...]",
+    .summary = CU_SAVE_SUMMARY,
+    .groups = {CU_MEASURING_GROUPS, &cu_binary_options},
+    .usual = USUAL_FLAGS,
+    .without = CU_VERDICT_FLAGS "follow",
+    .run = save,
+};
+
 const CuCommand cu_approve_command = {
-    "baseline approve",
-    "SCENARIO [FILE...]",
-    CU_APPROVE_SUMMARY,
-    {CU_MEASURING_GROUPS, &cu_binary_options, &cu_approval_options},
-    .run = approve};
-const CuCommand cu_prune_command = {"baseline prune",
-                                    "[FILE...]",
-                                    CU_PRUNE_SUMMARY,
-                                    {CU_MEASURING_GROUPS, &cu_binary_options},
-                                    .run = prune};
+    .name = "baseline approve",
+    .operands = "SCENARIO [FILE...]",
+    .summary = CU_APPROVE_SUMMARY,
+    .groups = {CU_MEASURING_GROUPS, &cu_binary_options, &cu_approval_options},
+    .usual = "all also from " USUAL_FLAGS,
+    .without = CU_VERDICT_FLAGS "follow samples",
+    .run = approve,
+};
+
+const CuCommand cu_prune_command = {
+    .name = "baseline prune",
+    .operands = "[FILE...]",
+    .summary = CU_PRUNE_SUMMARY,
+    .groups = {CU_MEASURING_GROUPS, &cu_binary_options},
+    .usual = USUAL_FLAGS,
+    .without = CU_VERDICT_FLAGS "follow samples budget",
+    .run = prune,
+};

@@ -16,8 +16,6 @@ typedef struct Inputs {
     CuTexts programs;
     CuTexts logs;
     CuText project;
-    CuText queue;
-    bool luck_only;
 } Inputs;
 
 static const CuOption input_options[] = {
@@ -28,13 +26,23 @@ static const CuOption input_options[] = {
               "among the traces."),
     CU_OPTION("project", "DIR", Inputs, project,
               "The folder that has the programs' source. The default is the current one."),
-    CU_OPTION("queue", "DIR", Inputs, queue,
-              "Fold a recording's traces as they come here, and add what they show to the capture "
-              "on standard input."),
-    CU_OPTION("luck-only", NULL, Inputs, luck_only,
-              "With --queue, add each call's searches and luck, and no profiles."),
 };
 static const CuOptionGroup input_group = CU_OPTION_GROUP("Inputs", Inputs, input_options);
+
+/* What cu-record and cu-replay pass. */
+typedef struct Filter {
+    CuText queue;
+    bool luck_only;
+} Filter;
+
+static const CuOption filter_options[] = {
+    /* Folds traces as they come to DIR, and adds what they show to the capture on standard input.
+     */
+    CU_OPTION("queue", "DIR", Filter, queue, NULL),
+    /* Adds each call's searches and luck, and no profiles. */
+    CU_OPTION("luck-only", NULL, Filter, luck_only, NULL),
+};
+static const CuOptionGroup filter_group = CU_OPTION_GROUP(NULL, Filter, filter_options);
 
 static bool read_program_list(CuInvocation *invocation, CuText folder, CuTexts *programs) {
     enum { MAX_LIST_BYTES = 1 << 20 };
@@ -60,8 +68,7 @@ static CuProfilingJob describe_job(const CuInvocation *invocation) {
                             .folders = &invocation->operands,
                             .logs = &inputs->logs,
                             .project = cu_or(inputs->project, CU_TEXT(".")),
-                            .legacy_cpi_price = prices->legacy_cpi_price,
-                            .luck_only = inputs->luck_only};
+                            .legacy_cpi_price = prices->legacy_cpi_price};
 }
 
 static bool profile(CuInvocation *invocation, CuStage *sink) {
@@ -102,15 +109,12 @@ static bool draw(CuInvocation *invocation) {
 }
 
 static bool run(CuInvocation *invocation) {
-    const Inputs *inputs = cu_settings(invocation, &input_group);
-    CuProfilingJob job = describe_job(invocation);
-    if (inputs->queue.data && (inputs->logs.count || invocation->operands.count))
-        return cu_fail(invocation->context, CU_EXIT_USAGE,
-                       "--queue reads the capture on standard input, and takes no --log or folder");
-    if (inputs->queue.data)
-        return cu_filter_capture(invocation->context, &job, inputs->queue);
-    if (inputs->luck_only)
-        return cu_fail(invocation->context, CU_EXIT_USAGE, "--luck-only needs --queue");
+    const Filter *filter = cu_settings(invocation, &filter_group);
+    if (filter->queue.data) {
+        CuProfilingJob job = describe_job(invocation);
+        job.luck_only = filter->luck_only;
+        return cu_filter_capture(invocation->context, &job, filter->queue);
+    }
     if (isatty(STDOUT_FILENO))
         return draw(invocation);
     CuWriter writer;
@@ -123,7 +127,7 @@ const CuCommand cu_trace_program = {
     .name = "cu-trace",
     .operands = "[DIR...]",
     .summary = "Give the CU of each function and source line, from register traces.",
-    .groups = {&input_group, &cu_symbol_options, &cu_price_options},
+    .groups = {&input_group, &cu_symbol_options, &cu_price_options, &filter_group},
     .run = run,
     .writes_records = true,
 };
