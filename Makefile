@@ -73,7 +73,7 @@ $(BUILD)/lib/%.a:
 define program
 $(BIN)/$1: LIBS += $(call libs_of,$(NEEDS_$1))
 $(BIN)/$1: $(call objects_in,tools/$1) $(if $(filter libcurl,$(NEEDS_$1)),$(LIBNET)) \
-    $(if $(filter libelf,$(NEEDS_$1)),$(LIBSBF)) $(LIBCORE)
+    $(if $(filter cu-elf cu-trace,$1),$(LIBSBF)) $(LIBCORE)
 	$$(call step,LINK) $$(LINK)
 endef
 $(foreach name,$(ALL_PROGRAMS),$(eval $(call program,$(name))))

@@ -11,7 +11,7 @@ HELPERS := $(patsubst tests/helpers/%.c,$(BUILD)/helpers/%,$(wildcard tests/help
 # Everything that is built, for the programs that test its parts.
 ARCHIVE := $(BUILD)/lib/all.a
 $(ARCHIVE): $(call parts_of,$(PROGRAMS)) $(call objects_in,$(filter-out \
-    $(if $(call lacking,cu-fetch),lib/net) $(if $(call lacking,cu-elf),lib/sbf),$(wildcard lib/*)))
+    $(if $(call lacking,cu-fetch),lib/net),$(wildcard lib/*)))
 TOOL_LIBS := $(call libs_of,$(filter $(FOUND),$(OPTIONAL)))
 
 .PHONY: test test-all test-all-deps test-deps test-packages test-programs sanitized fuzzers lint format regenerate

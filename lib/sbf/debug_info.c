@@ -2,24 +2,18 @@
 
 #include "base/number.h"
 #include "builds.h"
+#include "dwarf_units.h"
 #include "line_program.h"
 
-#include <dwarf.h>
-#include <elfutils/libdw.h>
 #include <stdlib.h>
 
-/* Real programs nest their scopes less than 100 deep. */
-enum { MAX_NESTING = 512 };
-
-typedef struct Unit {
-    Dwarf_Die die;
-    CuText folder;
-} Unit;
+/* Real programs nest their scopes less than 100 deep, and name a function two entries away. */
+enum { MAX_NESTING = 512, MAX_ORIGINS = 16 };
 
 /* A compilation unit, a function in one, or one inlined copy of a function. */
 typedef struct Scope {
-    Unit *unit;
-    Dwarf_Die die;
+    const CuDwarfUnit *unit;
+    uint64_t entry;             /* an offset */
     struct Scope *inlined_into; /* NULL for the first two kinds */
     bool is_function;
     CuSourceFrame *frame; /* without a file and a line; made when it is first asked for */
@@ -27,98 +21,73 @@ typedef struct Scope {
 
 struct CuDebugInfo {
     const CuImage *image;
-    Dwarf *dwarf;
     CuArena arena;
-    Scope **innermost; /* for each slot */
+    CuDwarf dwarf;
+    CuDwarfUnits units;
+    CuLines lines;
+    CuAddressRanges ranges; /* of the entry that is being read */
+    Scope **innermost;      /* for each slot */
     bool describes_code;
 };
 
 /* Makes the scope the innermost of its slots. Those inside it come later, and take theirs back. */
-static Scope *claim_slots(CuDebugInfo *info, Scope scope) {
+static Scope *claim_slots(CuDebugInfo *info, const CuDwarfEntry *entry, Scope scope) {
     uint64_t text = info->image->text->header.sh_addr;
     Scope *kept = NULL;
-    Dwarf_Addr base = 0;
-    Dwarf_Addr start = 0;
-    Dwarf_Addr end = 0;
-    for (ptrdiff_t next = 0; (next = dwarf_ranges(&scope.die, next, &base, &start, &end)) > 0;) {
+    cu_list_ranges(&info->arena, entry, &info->ranges);
+    CU_EACH (const CuAddressRange, range, info->ranges) {
         /* The linker moves what it dropped to address 0. */
-        if (start < text || end <= start)
+        if (range->start < text || range->end <= range->start)
             continue;
         if (!kept) {
             kept = CU_NEW(&info->arena, Scope);
             *kept = scope;
+            kept->unit = entry->unit;
+            kept->entry = entry->offset;
         }
-        size_t last = cu_min((end - text) / CU_SLOT_BYTES, info->image->slot_count);
-        for (size_t slot = (start - text) / CU_SLOT_BYTES; slot < last; slot++)
+        size_t last = cu_min((range->end - text) / CU_SLOT_BYTES, info->image->slot_count);
+        for (size_t slot = (range->start - text) / CU_SLOT_BYTES; slot < last; slot++)
             info->innermost[slot] = kept;
         info->describes_code = true;
     }
     return kept;
 }
 
-static void read_children(CuDebugInfo *info, Unit *unit, Dwarf_Die *parent, Scope *function,
-                          size_t depth) {
-    Dwarf_Die die;
-    if (depth == MAX_NESTING || dwarf_child(parent, &die) != 0)
+static void read_scopes(CuDebugInfo *info, const CuDwarfUnit *unit) {
+    CuCursor cursor = unit->entries;
+    CuDwarfEntry entry;
+    if (!cu_take_dwarf_entry(unit, &cursor, &entry) || !claim_slots(info, &entry, (Scope){0}))
         return;
-    do {
-        int tag = dwarf_tag(&die);
-        if (tag == DW_TAG_subprogram || (tag == DW_TAG_inlined_subroutine && function)) {
-            Scope scope = {.unit = unit, .die = die, .is_function = true};
-            scope.inlined_into = tag == DW_TAG_inlined_subroutine ? function : NULL;
-            Scope *inner = claim_slots(info, scope);
-            if (inner)
-                read_children(info, unit, &die, inner, depth + 1);
-        } else {
-            read_children(info, unit, &die, function, depth + 1);
-        }
-    } while (dwarf_siblingof(&die, &die) == 0);
-}
-
-static CuText text_attribute(Dwarf_Die *die, unsigned name) {
-    Dwarf_Attribute attribute;
-    return cu_text(dwarf_formstring(dwarf_attr_integrate(die, name, &attribute)));
-}
-
-static CuCount number_in(Dwarf_Attribute *attribute) {
-    Dwarf_Word number = 0;
-    return dwarf_formudata(attribute, &number) == 0 ? cu_count(number) : (CuCount){0};
-}
-
-/* clang writes no .debug_aranges, which is all that libdw's own search by address reads. */
-static void read_units(CuDebugInfo *info) {
-    Dwarf_Die die;
-    for (Dwarf_CU *at = NULL; !dwarf_get_units(info->dwarf, at, &at, NULL, NULL, &die, NULL);) {
-        Unit *unit = CU_NEW(&info->arena, Unit);
-        *unit = (Unit){die, text_attribute(&die, DW_AT_comp_dir)};
-        if (claim_slots(info, (Scope){.unit = unit, .die = die}))
-            read_children(info, unit, &die, NULL, 0);
+    /* At each depth, the function with code that the entries there are part of. */
+    Scope *functions[MAX_NESTING] = {0};
+    size_t depth = entry.has_children;
+    while (depth && cu_take_dwarf_entry(unit, &cursor, &entry)) {
+        Scope *function = depth < MAX_NESTING ? functions[depth] : NULL;
+        if (entry.tag == DW_TAG_subprogram)
+            function = claim_slots(info, &entry, (Scope){.is_function = true});
+        else if (entry.tag == DW_TAG_inlined_subroutine && function)
+            function =
+                claim_slots(info, &entry, (Scope){.inlined_into = function, .is_function = true});
+        if (!entry.tag)
+            depth--;
+        else if (entry.has_children && ++depth < MAX_NESTING)
+            functions[depth] = function;
     }
-}
-
-/* libdw has inflated the section by now, and reads these very bytes when it is asked for a line. */
-static bool prepare_lines(const CuImage *image) {
-    const CuImage *named = cu_named_image(image);
-    const GElf_Shdr *text = &image->text->header;
-    for (size_t i = 0; i < named->sections.count; i++) {
-        Elf_Data *table = cu_is(named->sections.items[i].name, ".debug_line")
-                              ? elf_getdata(elf_getscn(named->elf, i), NULL)
-                              : NULL;
-        if (table && table->d_buf)
-            return cu_move_dropped_sequences(table->d_buf, table->d_size, text->sh_addr,
-                                             text->sh_addr + text->sh_size);
-    }
-    return true;
 }
 
 CuDebugInfo *cu_open_debug_info(const CuImage *image, bool *is_corrupt) {
     CuDebugInfo *info = cu_allocate(1, sizeof *info);
+    CuArena *arena = &info->arena;
     info->image = image;
-    info->dwarf = dwarf_begin_elf(cu_named_image(image)->elf, DWARF_C_READ, NULL);
-    *is_corrupt = info->dwarf && !prepare_lines(image);
-    if (info->dwarf && !*is_corrupt) {
-        info->innermost = cu_arena_array(&info->arena, image->slot_count, sizeof(Scope *));
-        read_units(info);
+    *is_corrupt = !cu_find_dwarf(arena, cu_named_image(image), &info->dwarf) ||
+                  (info->dwarf.info.length &&
+                   !cu_run_line_programs(arena, &info->dwarf, image->text->header.sh_addr,
+                                         image->slot_count, &info->lines));
+    if (info->dwarf.info.length && !*is_corrupt) {
+        info->innermost = cu_arena_array(arena, image->slot_count, sizeof(Scope *));
+        info->units = cu_read_dwarf_units(arena, &info->dwarf);
+        CU_EACH (const CuDwarfUnit, unit, info->units)
+            read_scopes(info, unit);
     }
     if (info->describes_code)
         return info;
@@ -129,48 +98,63 @@ CuDebugInfo *cu_open_debug_info(const CuImage *image, bool *is_corrupt) {
 void cu_close_debug_info(CuDebugInfo *info) {
     if (!info)
         return;
-    dwarf_end(info->dwarf);
     cu_arena_free(&info->arena);
     free(info);
 }
 
 /* The attribute is an index into the files of its own unit, which after LTO may be another one. */
-static CuText file_attribute(Dwarf_Die *die, unsigned name) {
-    Dwarf_Attribute attribute;
-    CuCount index = number_in(dwarf_attr_integrate(die, name, &attribute));
-    Dwarf_Die unit;
-    Dwarf_Files *files = NULL;
-    size_t count = 0;
-    if (!index.known || !dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
-        dwarf_getsrcfiles(&unit, &files, &count) != 0 || index.value >= count)
-        return (CuText){0};
-    return cu_text(dwarf_filesrc(files, index.value, NULL, NULL));
+static CuText file_attribute(CuDebugInfo *info, const CuDwarfEntry *entry, CuAttribute name) {
+    const CuDwarfUnit *unit = entry->unit;
+    CuCount index = cu_number_attribute(entry, name);
+    CuLineTable *table = index.known && unit->line_table.known
+                             ? cu_line_table_at(&info->lines, unit->line_table.value)
+                             : NULL;
+    return table ? cu_line_file(&info->arena, table, index.value, unit->folder) : (CuText){0};
 }
 
-static uint64_t line_attribute(Dwarf_Die *die, unsigned name) {
-    Dwarf_Attribute attribute;
-    return number_in(dwarf_attr_integrate(die, name, &attribute)).value;
+/* A relative path starts from the folder of its own unit, which may not be the frame's. */
+static CuText declared_file(CuDebugInfo *info, const CuDwarfEntry *entry, CuText build_folder) {
+    CuText file = file_attribute(info, entry, CU_AT_DECL_FILE);
+    CuText folder = entry->unit->folder;
+    if (!file.length || cu_starts(file, "/") || !folder.length || cu_equal(folder, build_folder))
+        return file;
+    return cu_format(&info->arena, "%s/%s", folder.data, file.data);
+}
+
+/* What an entry does not say of its function, its origin does. */
+static void describe_function(CuDebugInfo *info, CuDwarfEntry *entry, CuSourceFrame *frame) {
+    CuText symbol = {0};
+    CuText name = {0};
+    CuCount line = {0};
+    size_t origins = 0;
+    do {
+        symbol = cu_or(symbol, cu_text_attribute(entry, CU_AT_LINKAGE_NAME));
+        name = cu_or(name, cu_text_attribute(entry, CU_AT_NAME));
+        if (!frame->declared_file.length)
+            frame->declared_file = declared_file(info, entry, frame->build_folder);
+        line = line.known ? line : cu_number_attribute(entry, CU_AT_DECL_LINE);
+    } while (origins++ < MAX_ORIGINS && cu_follow_origin(&info->units, entry));
+    frame->function =
+        cu_readable_name(&info->arena, cu_or(cu_or(symbol, name), CU_TEXT("(unnamed)")));
+    frame->declared_line = line.value;
 }
 
 static const CuSourceFrame *frame_of(CuDebugInfo *info, Scope *scope) {
     if (scope->frame)
         return scope->frame;
     CuSourceFrame *frame = scope->frame = CU_NEW(&info->arena, CuSourceFrame);
-    Dwarf_Die *die = &scope->die;
     frame->build_folder = scope->unit->folder;
-    if (!scope->is_function)
+    CuDwarfEntry entry;
+    if (!scope->is_function || !cu_dwarf_entry_at(&info->units, scope->entry, &entry))
         return frame;
-    CuText symbol = cu_or(text_attribute(die, DW_AT_linkage_name), text_attribute(die, DW_AT_name));
-    frame->function = cu_readable_name(&info->arena, cu_or(symbol, CU_TEXT("(unnamed)")));
-    frame->declared_file = file_attribute(die, DW_AT_decl_file);
-    frame->declared_line = line_attribute(die, DW_AT_decl_line);
     if (scope->inlined_into) {
         CuSourceFrame *call = CU_NEW(&info->arena, CuSourceFrame);
         *call = *frame_of(info, scope->inlined_into);
-        call->file = file_attribute(die, DW_AT_call_file);
-        call->line = line_attribute(die, DW_AT_call_line);
+        call->file = file_attribute(info, &entry, CU_AT_CALL_FILE);
+        call->line = cu_number_attribute(&entry, CU_AT_CALL_LINE).value;
         frame->caller = call;
     }
+    describe_function(info, &entry, frame);
     return frame;
 }
 
@@ -179,12 +163,11 @@ CuSourceFrame cu_source_at(CuDebugInfo *info, size_t slot) {
     if (!scope)
         return (CuSourceFrame){0};
     CuSourceFrame frame = *frame_of(info, scope);
-    uint64_t address = info->image->text->header.sh_addr + slot * CU_SLOT_BYTES;
-    Dwarf_Line *row = dwarf_getsrc_die(&scope->unit->die, address);
-    int line = 0;
-    if (row && dwarf_lineno(row, &line) == 0 && line >= 0) {
-        frame.file = cu_text(dwarf_linesrc(row, NULL, NULL));
-        frame.line = (uint64_t)line;
+    CuLineRow row = info->lines.rows[slot];
+    if (row.table) {
+        frame.file = cu_line_file(&info->arena, &info->lines.tables.items[row.table - 1], row.file,
+                                  scope->unit->folder);
+        frame.line = row.line;
     }
     return frame;
 }

@@ -45,17 +45,12 @@ static bool check_identity(CuContext *context, CuImage *image) {
     return true;
 }
 
-static bool fail_in_libelf(CuContext *context, const CuImage *image) {
-    return cu_fail(context, CU_EXIT_DATA, "%s is a damaged ELF file (%s); build or copy it again",
-                   image->path, elf_errmsg(-1));
-}
-
-static bool read_header(CuContext *context, CuImage *image, char *bytes) {
-    elf_version(EV_CURRENT);
-    image->elf = elf_memory(bytes, image->bytes.length);
-    const GElf_Ehdr *header = &image->header;
-    if (!image->elf || !gelf_getehdr(image->elf, &image->header))
-        return fail_in_libelf(context, image);
+static bool read_header(CuContext *context, CuImage *image) {
+    const Elf64_Ehdr *header = memcpy(&image->header, image->bytes.data, sizeof image->header);
+    if (header->e_ident[EI_VERSION] != EV_CURRENT)
+        return cu_fail(context, CU_EXIT_DATA,
+                       "%s is a damaged ELF file (its version is not 1); build or copy it again",
+                       image->path);
     if (header->e_type == ET_REL)
         return cu_fail(context, CU_EXIT_DATA, "%s is an object file; give the linked program",
                        image->path);
@@ -74,8 +69,35 @@ static bool read_header(CuContext *context, CuImage *image, char *bytes) {
                        header->e_shnum * sizeof(Elf64_Shdr));
 }
 
-static bool add_section(CuContext *context, CuImage *image, const char *name, GElf_Shdr header) {
-    CuSection section = {.name = cu_readable_name(&image->arena, cu_text(name)), .header = header};
+/* Empty unless all of it is in the file. */
+static CuText file_part(const CuImage *image, uint64_t offset, uint64_t size) {
+    return cu_add(offset, size) <= image->bytes.length ? (CuText){image->bytes.data + offset, size}
+                                                       : CU_TEXT("");
+}
+
+CuText cu_section_bytes(const CuImage *image, size_t index) {
+    if (index >= image->sections.count)
+        return CU_TEXT("");
+    const CuSection *section = &image->sections.items[index];
+    return file_part(image, section->header.sh_offset, section->size);
+}
+
+bool cu_read_entry(CuText table, uint64_t index, void *entry, size_t size) {
+    if (index >= table.length / size)
+        return false;
+    memcpy(entry, table.data + index * size, size);
+    return true;
+}
+
+CuText cu_name_at(CuText strings, uint64_t offset) {
+    if (offset >= strings.length)
+        return CU_TEXT("");
+    const char *name = strings.data + offset;
+    return (CuText){name, strnlen(name, cu_min(strings.length - offset, CU_MAX_NAME_BYTES))};
+}
+
+static bool add_section(CuContext *context, CuImage *image, CuText name, Elf64_Shdr header) {
+    CuSection section = {.name = cu_readable_name(&image->arena, name), .header = header};
     section.size = header.sh_type == SHT_NOBITS ? 0 : header.sh_size;
     section.address = cu_loaded_address(image, header.sh_addr);
     *CU_APPEND(&image->arena, image->sections) = section;
@@ -85,12 +107,18 @@ static bool add_section(CuContext *context, CuImage *image, const char *name, GE
 
 /* The list's indexes are the file's, so it starts with the null section. */
 static bool read_sections(CuContext *context, CuImage *image) {
-    for (size_t i = 0; i < image->header.e_shnum; i++) {
-        GElf_Shdr header = {0};
-        if (i && !gelf_getshdr(elf_getscn(image->elf, i), &header))
-            return fail_in_libelf(context, image);
-        const char *name = elf_strptr(image->elf, image->header.e_shstrndx, header.sh_name);
-        if (!add_section(context, image, name && *name ? name : "(unnamed)", header))
+    CuText table =
+        file_part(image, image->header.e_shoff, image->header.e_shnum * sizeof(Elf64_Shdr));
+    Elf64_Shdr header = {0};
+    CuText names = {0};
+    if (cu_read_entry(table, image->header.e_shstrndx, &header, sizeof header) &&
+        header.sh_type == SHT_STRTAB)
+        names = file_part(image, header.sh_offset, header.sh_size);
+    for (size_t i = 0; cu_read_entry(table, i, &header, sizeof header); i++) {
+        if (!i)
+            header = (Elf64_Shdr){0};
+        CuText name = cu_name_at(names, header.sh_name);
+        if (!add_section(context, image, name.length ? name : CU_TEXT("(unnamed)"), header))
             return false;
     }
     return true;
@@ -98,18 +126,18 @@ static bool read_sections(CuContext *context, CuImage *image) {
 
 /* From v3 on the loader reads segments alone, so a file may have no section headers. */
 static bool read_segments(CuContext *context, CuImage *image) {
-    for (int i = 0; i < image->header.e_phnum; i++) {
-        GElf_Phdr segment;
-        if (!gelf_getphdr(image->elf, i, &segment))
-            return fail_in_libelf(context, image);
+    CuText table =
+        file_part(image, image->header.e_phoff, image->header.e_phnum * sizeof(Elf64_Phdr));
+    Elf64_Phdr segment;
+    for (size_t i = 0; cu_read_entry(table, i, &segment, sizeof segment); i++) {
         bool is_code = segment.p_flags & PF_X;
-        GElf_Shdr header = {.sh_type = SHT_PROGBITS,
-                            .sh_flags = SHF_ALLOC | (is_code ? SHF_EXECINSTR : 0),
-                            .sh_addr = segment.p_vaddr,
-                            .sh_offset = segment.p_offset,
-                            .sh_size = segment.p_filesz};
+        Elf64_Shdr header = {.sh_type = SHT_PROGBITS,
+                             .sh_flags = SHF_ALLOC | (is_code ? SHF_EXECINSTR : 0),
+                             .sh_addr = segment.p_vaddr,
+                             .sh_offset = segment.p_offset,
+                             .sh_size = segment.p_filesz};
         if (segment.p_type == PT_LOAD &&
-            !add_section(context, image, is_code ? ".text" : ".rodata", header))
+            !add_section(context, image, cu_text(is_code ? ".text" : ".rodata"), header))
             return false;
     }
     return true;
@@ -157,15 +185,15 @@ static bool read_layout(CuContext *context, CuImage *image) {
     return read_segments(context, image);
 }
 
-bool cu_read_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size) {
+bool cu_read_image(CuContext *context, CuImage *image, const char *path, const char *bytes,
+                   size_t size) {
     *image = (CuImage){.path = path, .bytes = {bytes, size}};
-    return check_identity(context, image) && read_header(context, image, bytes) &&
+    return check_identity(context, image) && read_header(context, image) &&
            read_layout(context, image) && check_total(context, image) &&
            load_sections(context, image);
 }
 
 void cu_close_image(CuImage *image) {
-    elf_end(image->elf);
     cu_map_free(&image->syscalls);
     cu_arena_free(&image->arena);
 }

@@ -5,11 +5,10 @@
 #include "base/arena.h"
 #include "base/context.h"
 #include "base/map.h"
+#include "elf64.h"
 #include "isa.h"
 #include "names.h"
 #include "syscalls.h"
-
-#include <gelf.h>
 
 /* An account holds 10 MiB. Only debug information makes a file larger than that. */
 enum {
@@ -20,7 +19,7 @@ enum {
 
 typedef struct CuSection {
     CuText name;
-    GElf_Shdr header;
+    Elf64_Shdr header;
     uint64_t size;    /* in the file */
     uint64_t address; /* in the virtual machine */
     char *loaded;     /* a relocated copy of code or read-only data; NULL for any other section */
@@ -50,8 +49,7 @@ struct CuImage {
     CuArena arena;
     const char *path;
     CuText bytes;
-    Elf *elf;
-    GElf_Ehdr header;
+    Elf64_Ehdr header;
     unsigned version;
     bool stripped;
     uint64_t used_bytes; /* up to the end of the last section or header */
@@ -69,8 +67,16 @@ struct CuImage {
 bool cu_is_sbf_file(CuText bytes);
 
 /* The first half of cu_open_image: checks the file and copies its sections, without linking. */
-bool cu_read_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size);
+bool cu_read_image(CuContext *context, CuImage *image, const char *path, const char *bytes,
+                   size_t size);
 void cu_close_image(CuImage *image);
+
+/* As they are in the file. Empty when there is no such section. */
+CuText cu_section_bytes(const CuImage *image, size_t index);
+/* Copies an entry of a table, which may lie at any alignment. False past the table's end. */
+bool cu_read_entry(CuText table, uint64_t index, void *entry, size_t size);
+/* A name in a string table, cut at CU_MAX_NAME_BYTES. Empty when the offset is out of range. */
+CuText cu_name_at(CuText strings, uint64_t offset);
 
 /* The loaded section that holds an address of the virtual machine, or NULL. */
 const CuSection *cu_section_at(const CuImage *image, uint64_t address);

@@ -1,14 +1,40 @@
-/* Prepares .debug_line for libdw, which sorts all of a unit's rows by address. */
+/* Runs the programs of .debug_line, to give each instruction its file and line. */
 #ifndef CU_LINE_PROGRAM_H
 #define CU_LINE_PROGRAM_H
 
-#include <cu/base.h>
+#include "dwarf.h"
 
-/*
- * lld keeps the rows of the functions that it dropped, and counts them from address 0, so that in
- * sBPF v0 they lie over real code. This moves each sequence that does not begin between `low` and
- * `high` far past both. False when the table is corrupt.
- */
-bool cu_move_dropped_sequences(char *table, size_t size, uint64_t low, uint64_t high);
+typedef struct CuLineFile {
+    CuText name;
+    uint64_t folder; /* an index */
+    CuText path;     /* made when it is first asked for */
+} CuLineFile;
+
+typedef struct CuLineTable {
+    uint64_t offset;
+    CuTexts folders; /* before DWARF 5 the first is absent, and stands for the unit's */
+    CU_LIST(CuLineFile) files;
+} CuLineTable;
+
+typedef struct CuLineRow {
+    uint32_t table; /* counts from 1; 0 where no row covers the slot */
+    uint32_t file;
+    uint32_t line;
+} CuLineRow;
+
+typedef struct CuLines {
+    CU_LIST(CuLineTable) tables; /* in order */
+    CuLineRow *rows;             /* for each slot */
+} CuLines;
+
+/* For code of `slot_count` slots at the address `text`. False when the section is corrupt. */
+bool cu_run_line_programs(CuArena *arena, const CuDwarf *dwarf, uint64_t text, size_t slot_count,
+                          CuLines *lines);
+
+/* NULL when no table starts there. */
+CuLineTable *cu_line_table_at(const CuLines *lines, uint64_t offset);
+
+/* Absent when the table has no such file. */
+CuText cu_line_file(CuArena *arena, CuLineTable *table, uint64_t index, CuText unit_folder);
 
 #endif

@@ -11,29 +11,27 @@ enum { RELOCATE_SYMBOL = 1, RELOCATE_RELATIVE = 8, RELOCATE_CALL = 10 };
 enum { CALLS_SYSCALL = 0, CALLS_FUNCTION = 1 };
 
 typedef struct SymbolTable {
-    Elf_Data *entries;
-    size_t names;
+    CuText entries;
+    CuText names;
 } SymbolTable;
 
 static SymbolTable symbol_table(const CuImage *image, size_t index) {
     if (index >= image->sections.count)
         return (SymbolTable){0};
-    return (SymbolTable){elf_getdata(elf_getscn(image->elf, index), NULL),
-                         image->sections.items[index].header.sh_link};
-}
-
-static CuText name_of(const CuImage *image, SymbolTable table, const GElf_Sym *symbol) {
-    const char *name = elf_strptr(image->elf, table.names, symbol->st_name);
-    return name ? (CuText){name, strnlen(name, CU_MAX_NAME_BYTES)} : CU_TEXT("");
+    const Elf64_Shdr *header = &image->sections.items[index].header;
+    if (header->sh_type != SHT_SYMTAB && header->sh_type != SHT_DYNSYM)
+        return (SymbolTable){0};
+    return (SymbolTable){cu_section_bytes(image, index), cu_section_bytes(image, header->sh_link)};
 }
 
 static void read_symbols(CuImage *image, size_t index) {
     SymbolTable table = symbol_table(image, index);
-    GElf_Sym symbol;
-    for (int i = 1; gelf_getsym(table.entries, i, &symbol); i++) {
-        unsigned type = GELF_ST_TYPE(symbol.st_info);
-        CuSymbol found = {name_of(image, table, &symbol), cu_loaded_address(image, symbol.st_value),
-                          symbol.st_size, type == STT_FUNC};
+    Elf64_Sym symbol;
+    for (size_t i = 1; cu_read_entry(table.entries, i, &symbol, sizeof symbol); i++) {
+        unsigned type = ELF64_ST_TYPE(symbol.st_info);
+        CuSymbol found = {cu_name_at(table.names, symbol.st_name),
+                          cu_loaded_address(image, symbol.st_value), symbol.st_size,
+                          type == STT_FUNC};
         if (found.name.length && symbol.st_shndx != SHN_UNDEF &&
             (type == STT_FUNC || type == STT_OBJECT))
             *CU_APPEND(&image->arena, image->symbols) = found;
@@ -63,9 +61,9 @@ static void set_call(char *slot, int kind, uint64_t immediate) {
     put32(slot + 4, immediate);
 }
 
-static void relocate_call(CuImage *image, char *slot, uint64_t address, const GElf_Sym *symbol,
+static void relocate_call(CuImage *image, char *slot, uint64_t address, const Elf64_Sym *symbol,
                           CuText name) {
-    if (GELF_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_value) {
+    if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_value) {
         int64_t distance = (int64_t)(cu_loaded_address(image, symbol->st_value) - address);
         set_call(slot, CALLS_FUNCTION, (uint64_t)(distance / CU_SLOT_BYTES - 1));
         return;
@@ -87,8 +85,9 @@ static void relocate_address(const CuImage *image, char *at, bool in_code, uint6
     put32(at + (in_code ? 12 : 4), address >> 32);
 }
 
-static bool relocate(CuContext *context, CuImage *image, SymbolTable table, const GElf_Rel *entry) {
-    uint64_t type = GELF_R_TYPE(entry->r_info);
+static bool relocate(CuContext *context, CuImage *image, SymbolTable table,
+                     const Elf64_Rel *entry) {
+    uint64_t type = ELF64_R_TYPE(entry->r_info);
     uint64_t address = cu_loaded_address(image, entry->r_offset);
     const CuSection *section = cu_section_at(image, address);
     /* The loader has no use for those of debug sections, and nor have we. */
@@ -96,17 +95,17 @@ static bool relocate(CuContext *context, CuImage *image, SymbolTable table, cons
         return true;
     bool in_code = section == image->text;
     size_t width = in_code && type != RELOCATE_CALL ? 2 * CU_SLOT_BYTES : CU_SLOT_BYTES;
-    GElf_Sym symbol = {0};
+    Elf64_Sym symbol = {0};
     if (!section || address - section->address + width > section->size ||
         ((type == RELOCATE_CALL || type == RELOCATE_SYMBOL) &&
-         !gelf_getsym(table.entries, (int)GELF_R_SYM(entry->r_info), &symbol)))
+         !cu_read_entry(table.entries, ELF64_R_SYM(entry->r_info), &symbol, sizeof symbol)))
         return cu_fail(context, CU_EXIT_DATA,
                        "%s: the relocation at 0x%" PRIx64
                        " is out of range; build or copy the file again",
                        image->path, entry->r_offset);
     char *at = section->loaded + (address - section->address);
     if (type == RELOCATE_CALL)
-        relocate_call(image, at, address, &symbol, name_of(image, table, &symbol));
+        relocate_call(image, at, address, &symbol, cu_name_at(table.names, symbol.st_name));
     else if (type == RELOCATE_SYMBOL || type == RELOCATE_RELATIVE)
         relocate_address(image, at, in_code, symbol.st_value);
     return true;
@@ -114,9 +113,10 @@ static bool relocate(CuContext *context, CuImage *image, SymbolTable table, cons
 
 static bool apply_relocations(CuContext *context, CuImage *image, size_t index) {
     SymbolTable table = symbol_table(image, image->sections.items[index].header.sh_link);
-    Elf_Data *entries = elf_getdata(elf_getscn(image->elf, index), NULL);
-    GElf_Rel entry;
-    for (int i = 0; gelf_getrel(entries, i, &entry); i++, image->relocation_count++)
+    CuText entries = cu_section_bytes(image, index);
+    Elf64_Rel entry;
+    for (size_t i = 0; cu_read_entry(entries, i, &entry, sizeof entry);
+         i++, image->relocation_count++)
         if (!relocate(context, image, table, &entry))
             return false;
     return true;
@@ -127,7 +127,7 @@ static bool link_image(CuContext *context, CuImage *image) {
         add_syscall(image, cu_syscalls[i]);
     image->stripped = true;
     for (size_t i = 0; i < image->sections.count; i++) {
-        const GElf_Shdr *header = &image->sections.items[i].header;
+        const Elf64_Shdr *header = &image->sections.items[i].header;
         image->stripped &= header->sh_type != SHT_SYMTAB;
         if (header->sh_type == SHT_SYMTAB || header->sh_type == SHT_DYNSYM)
             read_symbols(image, i);
@@ -138,7 +138,8 @@ static bool link_image(CuContext *context, CuImage *image) {
     return true;
 }
 
-bool cu_open_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size) {
+bool cu_open_image(CuContext *context, CuImage *image, const char *path, const char *bytes,
+                   size_t size) {
     return cu_read_image(context, image, path, bytes, size) && link_image(context, image);
 }
 

@@ -5,10 +5,11 @@
 #include "image.h"
 
 /*
- * Checks and relocates a file's bytes, which are aligned and outlive the image. A fault is exit 5.
+ * Checks and relocates a file's bytes, which outlive the image. A fault is exit 5.
  * cu_close_image must follow, whatever this returns.
  */
-bool cu_open_image(CuContext *context, CuImage *image, const char *path, char *bytes, size_t size);
+bool cu_open_image(CuContext *context, CuImage *image, const char *path, const char *bytes,
+                   size_t size);
 
 /* Stands for a program whose file is not at hand: one function, with code of zeros to fill in. */
 void cu_open_blank_image(CuImage *image);
@@ -17,7 +18,7 @@ void cu_close_blank_image(CuImage *image);
 void cu_fill_slot(const CuImage *blank, size_t slot, const char *instruction);
 
 static inline bool cu_is_blank_image(const CuImage *image) {
-    return !image->elf;
+    return !image->bytes.data;
 }
 
 /* Where a call with an immediate goes. */

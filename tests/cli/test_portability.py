@@ -4,7 +4,7 @@ from pathlib import Path
 
 from harness import FIXTURES, ROOT, STAGES, sh, write
 
-CORE = "cu-baseline cu-budget cu-ci cu-diagnose cu-parse cu-record cu-render cu-scope cu-tree".split()
+CORE = "cu-baseline cu-budget cu-ci cu-diagnose cu-elf cu-parse cu-record cu-render cu-scope cu-trace cu-tree".split()
 LOGS = "$FIXTURES/runtime/*.log $FIXTURES/rpc/*.json"
 
 
@@ -21,7 +21,7 @@ def test_the_core_builds_on_musl_from_four_libraries():
     made = sh(f"make -j2 -C {ROOT} BUILD=$PWD/musl CC=musl-gcc CFLAGS='-O0 -Werror' LDFLAGS='-static {checked}'",
               seconds=900, PKG_CONFIG_LIBDIR=str(Path("sysroot").resolve())).out
     assert set(CORE) <= {path.name for path in Path("musl/bin").iterdir()}
-    assert "left out cu-fetch, which needs libcurl" in made and "left out cu-trace, which needs libdw" in made
+    assert "left out cu-fetch, which needs libcurl" in made
     assert re.search(r"^CC +\S+/arena.o$", made, re.M) and "-Wconversion" not in made
     assert "-Wconversion" in sh(f"make -C {ROOT} BUILD=$PWD/loud V=1 $PWD/loud/obj/lib/base/arena.o").out
 

@@ -1,4 +1,4 @@
-/* Programs and their traces. cu-elf and cu-trace read them, as they need libelf and libdw. */
+/* Programs and their traces. cu-elf and cu-trace read them. */
 #ifndef CU_BINARIES_H
 #define CU_BINARIES_H
 

@@ -21,16 +21,12 @@ show() {
     "$@" 2>>tests.log
 }
 
-# Homebrew has no elfutils, so on macOS the gate names the test and not the line.
-profile=
-! command -v cu-trace >/dev/null || profile=--profile
-
 build
-show cu-ci test $profile
+show cu-ci test --profile
 show cu-ci baseline save
 show cat slower.patch
 patch -s -p1 <slower.patch
 build
 code=0
-show cu-ci test $profile || code=$?
+show cu-ci test --profile || code=$?
 [ $code = 1 ] || { cat tests.log >&2 && exit 1; }

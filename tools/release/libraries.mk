@@ -6,9 +6,7 @@ NEEDS_cu-fetch := libcurl
 NEEDS_cu-comment := libcurl
 NEEDS_cu-replay := libcurl
 NEEDS_cu-bench := libcurl libsodium
-NEEDS_cu-elf := libelf libiberty
-NEEDS_cu-trace := libdw libelf libiberty
-OPTIONAL := libcurl libsodium libdw libelf libiberty
+OPTIONAL := libcurl libsodium
 
 # `make deps GOAL` must install before it looks. Make remakes an included file first and then
 # starts again, so the packages are installed as the recipe of one.
@@ -22,14 +20,12 @@ endif
 
 FOUND := $(shell for name in $(CORE_NEEDS) $(OPTIONAL); do \
     $(PKG_CONFIG) --exists $$name 2>/dev/null && echo $$name; done)
-# libiberty, the demangler, has no pkg-config file.
-FOUND += $(shell $(CC) $(CPPFLAGS) -E -include libiberty/demangle.h - </dev/null >/dev/null 2>&1 && echo libiberty)
 
 ask = $(if $(strip $2),$(shell $(PKG_CONFIG) $1 $2))
-libs_of = $(call ask,--libs,$(filter-out libiberty,$(filter $(FOUND),$1))) $(if $(filter libiberty,$1),-liberty)
+libs_of = $(call ask,--libs,$(filter $(FOUND),$1))
 lacking = $(filter-out $(FOUND),$(NEEDS_$1))
 
-LIBRARY_INCLUDES := $(patsubst -I%,-isystem %,$(call ask,--cflags-only-I,$(filter-out libiberty,$(FOUND))))
+LIBRARY_INCLUDES := $(patsubst -I%,-isystem %,$(call ask,--cflags-only-I,$(FOUND)))
 CORE_LIBS := $(call libs_of,$(CORE_NEEDS)) -lm
 
 # A program loads only the libraries that it uses.

@@ -4,8 +4,7 @@
 set -eu
 
 architecture=$1 triplet=$2 root=$3
-packages="libyaml-dev zlib1g-dev libxxhash-dev libmd-dev libsodium-dev libelf-dev libdw-dev libiberty-dev
-liblzma-dev libbz2-dev libzstd-dev libssl-dev"
+packages="libyaml-dev zlib1g-dev libxxhash-dev libmd-dev libsodium-dev libssl-dev"
 
 rm -rf "$root"
 mkdir -p "$root/work/lists/partial" "$root/work/sources"
