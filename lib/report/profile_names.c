@@ -1,6 +1,7 @@
 #include "profile_names.h"
 
 #include "base/figures.h"
+#include "base/map.h"
 #include "names.h"
 
 #include <inttypes.h>
@@ -16,6 +17,31 @@ CuText cu_profile_title(CuArena *arena, const CuProfile *profile) {
     if (!profile->scenario.length && !profile->test.length && profile->trace.length)
         title = cu_format(arena, "%.*s, trace %.*s", CU_SHOW(title), CU_SHOW(profile->trace));
     return cu_display_name(arena, title);
+}
+
+CuProfiles cu_tell_programs_apart(CuArena *arena, const CuProfiles *profiles) {
+    CuMap first_of_file = {0};
+    CuMap at_several = {0};
+    CU_EACH (CuProfile, profile, *profiles) {
+        if (!profile->program.length || !profile->program_id.length)
+            continue;
+        const CuProfile *first = cu_map_get(&first_of_file, profile->program);
+        if (!first)
+            cu_map_put(&first_of_file, profile->program, profile);
+        else if (!cu_equal(first->program_id, profile->program_id))
+            cu_map_put(&at_several, profile->program, profile);
+    }
+    CuProfiles copies = {0};
+    CU_EACH (const CuProfile, profile, *profiles) {
+        CuProfile *copy = CU_APPEND(arena, copies);
+        *copy = *profile;
+        if (profile->program_id.length && cu_map_get(&at_several, profile->program))
+            copy->program = cu_format(arena, "%.*s at %s", CU_SHOW(profile->program),
+                                      cu_display_name(arena, profile->program_id).data);
+    }
+    cu_map_free(&first_of_file);
+    cu_map_free(&at_several);
+    return copies;
 }
 
 static bool is_in_word(char c) {

@@ -9,6 +9,9 @@
 /* `PROGRAM in SCENARIO (TEST)`, with as much of that as is known. */
 CuText cu_profile_title(CuArena *arena, const CuProfile *profile);
 
+/* Copies, in which a file that ran at several addresses is the program `FILE at ADDRESS`. */
+CuProfiles cu_tell_programs_apart(CuArena *arena, const CuProfiles *profiles);
+
 /* A name that is too long loses its modules first, and keeps its crate, type and method. */
 CuText cu_short_function(CuArena *arena, CuText name, size_t columns);
 

@@ -251,7 +251,8 @@ void cu_add_profile(CuDocument *document, const CuProfile *profile, size_t rows)
 }
 
 void cu_add_profiles(CuDocument *document, const CuProfiles *profiles) {
-    Ranking ranking = ranked(document->arena, profiles);
+    CuProfiles distinct = cu_tell_programs_apart(document->arena, profiles);
+    Ranking ranking = ranked(document->arena, &distinct);
     for (size_t i = 0; i < cu_min(ranking.count, PROFILES); i++)
         cu_add_profile(document, ranking.items[i], ROWS);
     if (ranking.count > PROFILES)

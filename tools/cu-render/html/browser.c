@@ -2,6 +2,8 @@
 
 #include "report/names.h"
 
+#include <inttypes.h>
+
 /*
  * Later panels stand in <noscript>, which a browser that runs scripts keeps as text. The script
  * parses one when it is first shown, so that a page of thousands opens quickly.
@@ -21,6 +23,16 @@ void cu_add_keyword(CuKeywords *keywords, CuText name) {
         return;
     add_once(keywords, name);
     add_once(keywords, cu_display_name(keywords->arena, name));
+}
+
+void cu_add_figure_keyword(CuKeywords *keywords, CuCount figure) {
+    if (figure.known)
+        add_once(keywords, cu_format(keywords->arena, "%" PRIu64, figure.value));
+}
+
+void cu_add_line_keyword(CuKeywords *keywords, CuText file, uint64_t line) {
+    if (file.length)
+        add_once(keywords, cu_format(keywords->arena, "%.*s:%" PRIu64, CU_SHOW(file), line));
 }
 
 /* Percent-encoded, so that a browser's address bar and a chat window both leave it as it is. */
@@ -64,8 +76,8 @@ static void put_row(CuDocument *document, const CuBrowser *browser, size_t index
     browser->list_keywords(&keywords, entry->subject);
     CuGrid row = {.arena = document->arena};
     cu_grid_cell(&row, cu_display_name(document->arena, entry->name));
-    *cu_detail_last_cell(&row) =
-        (CuCellDetail){.link = id, .keywords = cu_buffer_text(&keywords.text)};
+    *cu_detail_last_cell(&row) = (CuCellDetail){
+        .link = id, .keywords = cu_buffer_text(&keywords.text), .remark = entry->remark};
     browser->fill_row(&row, entry->subject);
     cu_html_row(document, &browser->headings, &row);
     cu_map_free(&keywords.seen);

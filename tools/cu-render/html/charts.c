@@ -8,7 +8,7 @@
 
 enum {
     CHART_WIDTH = 520,
-    CHART_HEIGHT = 150,
+    CHART_HEIGHT = 132,
     PLOT_LEFT = 84,
     PLOT_RIGHT = 512,
     PLOT_TOP = 10,
@@ -64,27 +64,24 @@ void cu_html_flames(CuDocument *document, const CuFlameGraph *graph) {
     cu_puts(out, "</figcaption></figure>\n");
 }
 
-/* The labels are of the bottom and top of the plot, and then of its left and right. */
-static void open_chart(CuBuffer *out, const char *kind, const CuText labels[4]) {
+static void open_chart(CuBuffer *out, const char *kind, uint64_t bottom, uint64_t top) {
     cu_printf(out,
-              "<svg class=\"chart\" viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s\">"
+              "<figure class=\"chart\"><svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s\">"
               "<path class=\"axis\" d=\"M%d %dH%dM%d %dH%d\"/>",
               CHART_WIDTH, CHART_HEIGHT, kind, PLOT_LEFT, PLOT_TOP, PLOT_RIGHT, PLOT_LEFT,
               PLOT_BOTTOM, PLOT_RIGHT);
-    static const struct {
-        int x;
-        int y;
-        const char *anchor;
-    } places[] = {{PLOT_LEFT - 8, PLOT_BOTTOM + 4, "end"},
-                  {PLOT_LEFT - 8, PLOT_TOP + 4, "end"},
-                  {PLOT_LEFT, CHART_HEIGHT - 6, "start"},
-                  {PLOT_RIGHT, CHART_HEIGHT - 6, "end"}};
-    for (size_t i = 0; i < CU_LENGTH(places); i++) {
-        cu_printf(out, "<text x=\"%d\" y=\"%d\" text-anchor=\"%s\">", places[i].x, places[i].y,
-                  places[i].anchor);
-        cu_put_xml(out, labels[i]);
-        cu_puts(out, "</text>");
-    }
+    cu_printf(out, "<text x=\"%d\" y=\"%d\">%s</text><text x=\"%d\" y=\"%d\">%s</text>",
+              PLOT_LEFT - 8, PLOT_BOTTOM + 4, cu_grouped(bottom).text, PLOT_LEFT - 8, PLOT_TOP + 4,
+              cu_grouped(top).text);
+}
+
+/* The labels of the two ends stand outside the SVG, where long ones can wrap. */
+static void close_chart(CuDocument *document, CuText left, CuText right) {
+    cu_printf(document->out, "</svg><figcaption style=\"margin-left:%d%%\">",
+              100 * PLOT_LEFT / CHART_WIDTH);
+    cu_html_inline(document, (CuCell){.text = left});
+    cu_html_inline(document, (CuCell){.text = right});
+    cu_puts(document->out, "</figcaption></figure>\n");
 }
 
 typedef struct Bar {
@@ -112,11 +109,7 @@ void cu_html_histogram(CuDocument *document, const CuSpread *costs) {
     CuBuffer *out = document->out;
     Bar bars[MOST_BARS] = {0};
     uint64_t tallest = fill_bars(costs, bars);
-    CuFigure most = cu_grouped(tallest);
-    const CuText labels[] = {CU_TEXT("0"), cu_text(most.text),
-                             cu_format(document->arena, "%s CU", cu_grouped(costs->min).text),
-                             cu_format(document->arena, "%s CU", cu_grouped(costs->max).text)};
-    open_chart(out, "Samples by cost", labels);
+    open_chart(out, "Samples by cost", 0, tallest);
     double step = (double)(PLOT_RIGHT - PLOT_LEFT) / MOST_BARS;
     for (size_t i = 0; i < MOST_BARS; i++) {
         const Bar *bar = &bars[i];
@@ -134,7 +127,8 @@ void cu_html_histogram(CuDocument *document, const CuSpread *costs) {
             cu_printf(out, " to %s", cu_grouped(bar->high).text);
         cu_puts(out, " CU</title></rect>");
     }
-    cu_puts(out, "</svg>\n");
+    close_chart(document, cu_format(document->arena, "%s CU", cu_grouped(costs->min).text),
+                cu_format(document->arena, "%s CU", cu_grouped(costs->max).text));
 }
 
 /* The newest sightings of a series, and the box that they are drawn in. */
@@ -190,11 +184,7 @@ void cu_html_history_chart(CuDocument *document, const CuTexts *runs, const CuSe
     CuBuffer *out = document->out;
     Plot plot = {.left = PLOT_LEFT, .right = PLOT_RIGHT, .top = PLOT_TOP, .bottom = PLOT_BOTTOM};
     fit(&plot, series);
-    CuFigure low = cu_grouped(plot.low);
-    CuFigure high = cu_grouped(plot.high);
-    const CuText labels[] = {cu_text(low.text), cu_text(high.text), runs->items[plot.first->run],
-                             runs->items[plot.last->run]};
-    open_chart(out, "CU by run", labels);
+    open_chart(out, "CU by run", plot.low, plot.high);
     put_line(out, &plot);
     for (const CuSighting *at = plot.first; at <= plot.last; at++) {
         if (!is_corner(&plot, at))
@@ -207,7 +197,7 @@ void cu_html_history_chart(CuDocument *document, const CuTexts *runs, const CuSe
             cu_printf(out, " (%s)", cu_signed(cu_change(at[-1].cu, at->cu)).text);
         cu_puts(out, "</title></circle>");
     }
-    cu_puts(out, "</svg>\n");
+    close_chart(document, runs->items[plot.first->run], runs->items[plot.last->run]);
 }
 
 CuText cu_html_sparkline(CuArena *arena, const CuSeries *series) {

@@ -22,10 +22,14 @@ typedef struct CuKeywords {
 
 /* Adds a name, both whole and as it is shown. */
 void cu_add_keyword(CuKeywords *keywords, CuText name);
+void cu_add_figure_keyword(CuKeywords *keywords, CuCount figure);
+/* Adds `FILE:LINE`. */
+void cu_add_line_keyword(CuKeywords *keywords, CuText file, uint64_t line);
 
 typedef struct CuBrowserEntry {
     CuText name;
-    CuText key; /* what its address is made of, if not the name */
+    CuText remark; /* after the name in its row */
+    CuText key;    /* what its address is made of, if not the name */
     CuStatus status;
     const void *subject; /* what the browser's functions are given */
 } CuBrowserEntry;
@@ -88,30 +92,52 @@ void cu_html_history_chart(CuDocument *document, const CuTexts *runs, const CuSe
 /* Gives markup. */
 CuText cu_html_sparkline(CuArena *arena, const CuSeries *series);
 
-/* scenarios.c, scenario.c and changes.c */
+/* profiles.c */
+
+/* How a profile is named and linked to. No two have the same title or key. */
+typedef struct CuProfileView {
+    const CuProfile *profile;
+    CuText title;
+    CuText title_in_scenario;
+    CuText key;
+} CuProfileView;
+
+typedef CU_LIST(CuProfileView) CuProfileViews;
+
+/* The most expensive first. */
+CuProfileViews cu_view_profiles(CuArena *arena, const CuProfiles *profiles);
+void cu_html_profiles(const CuPage *page);
+void cu_add_profile_keywords(CuKeywords *keywords, const CuProfile *profile);
+
+/* scenarios.c, scenario.c, scopes.c and changes.c */
 
 typedef struct CuScenarioView {
     const CuPage *page;
     const CuScenario *scenario;
-    CU_LIST(const CuProfile *) profiles; /* of its calls */
-    const CuTexts *runs;                 /* the labels of the history */
-    const CuSeries *series;              /* NULL unless two runs measured it */
+    CuProfileViews profiles; /* of its calls */
+    const CuTexts *runs;     /* the labels of the history */
+    const CuSeries *series;  /* NULL unless two runs measured it */
 } CuScenarioView;
 
 void cu_html_scenarios(const CuPage *page);
 void cu_html_scenario(CuDocument *document, const CuScenarioView *view);
+void cu_html_scopes(CuDocument *document, const CuScenario *scenario);
 void cu_html_code_blame(CuDocument *document, const CuScenario *scenario);
 void cu_html_blame(CuDocument *document, const CuScenario *scenario);
 void cu_html_tests(CuDocument *document, const CuScenario *scenario);
 void cu_html_history(CuDocument *document, const CuScenarioView *view);
+/* The commits that its history names: the first and last, and those that changed its cost. */
+void cu_add_history_keywords(CuKeywords *keywords, const CuScenarioView *view);
 
-/* programs.c, profiles.c and source.c */
+/* behavior.c */
+
+void cu_html_behavior(const CuPage *page);
+/* The first change in the behaviour of a scenario's instruction, or NULL. */
+const CuBehavior *cu_behavior_of(const CuReport *report, const CuScenario *scenario);
+
+/* programs.c and source.c */
 
 void cu_html_programs(const CuPage *page);
-void cu_html_profiles(const CuPage *page);
-/* The id of its panel. */
-CuText cu_profile_link(CuArena *arena, const CuProfile *profile);
-void cu_add_profile_keywords(CuKeywords *keywords, const CuProfile *profile);
 /* The team's own lines that cost anything, in their files, with their CU in the margin. */
 void cu_html_source(CuDocument *document, const CuProfile *profile,
                     const CuFileCoverages *coverage);

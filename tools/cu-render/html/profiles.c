@@ -16,21 +16,48 @@ typedef struct Row {
     const CuFileCoverages *coverage;
 } Row;
 
-static void put_functions(CuDocument *document, const char *title, const CuProfile *profile,
-                          const CuFunctionCosts *costs) {
-    CuGrid grid = cu_grid_of_names(document->arena, "Name", "Calls", "Total", "Own", NULL);
+static void add_units(CuGrid *grid, const CuProfile *profile, const CuFunctionCost *cost) {
+    bool is_unpriced = cu_texts_contain(&profile->unpriced_syscalls, cost->name);
+    cu_grid_count(grid, cu_count(cost->inclusive_units));
+    cu_grid_bar(grid, cu_count(cost->self_units),
+                is_unpriced ? CU_BASIS_LOWER_BOUND : CU_BASIS_DERIVED, profile->total_units);
+}
+
+static void put_functions(CuDocument *document, const char *title, const char *remark, size_t count,
+                          const CuGrid *grid) {
+    CuText shown = cu_say_rows_shown(document->arena, count);
+    cu_html_table_part(
+        document, title,
+        cu_format(document->arena, "%s%s%.*s", remark, shown.length ? "; " : "", CU_SHOW(shown)),
+        grid);
+}
+
+static void put_source_functions(CuDocument *document, const CuProfile *profile) {
+    const CuFunctionCosts *costs = &profile->source_functions;
+    CuGrid grid = cu_grid_of_names(document->arena, "Name", "Total", "Own", NULL);
+    for (size_t i = 0; i < cu_min(costs->count, CU_MOST_PART_ROWS); i++) {
+        cu_grid_cell(&grid, costs->items[i].name);
+        add_units(&grid, profile, &costs->items[i]);
+    }
+    put_functions(document, "Your functions as written",
+                  "inlined or not, each with the library code and syscalls that it uses",
+                  costs->count, &grid);
+}
+
+static void put_compiled_functions(CuDocument *document, const CuProfile *profile) {
+    const CuFunctionCosts *costs = &profile->functions;
+    CuGrid grid =
+        cu_grid_of_names(document->arena, "Name", "Calls", "Total", "Own and inlined", NULL);
     for (size_t i = 0; i < cu_min(costs->count, CU_MOST_PART_ROWS); i++) {
         const CuFunctionCost *cost = &costs->items[i];
-        bool is_unpriced = cu_texts_contain(&profile->unpriced_syscalls, cost->name);
         cu_grid_cell(&grid, cost->name);
         if (cost->syscall)
             cu_detail_last_cell(&grid)->remark = CU_TEXT("syscall");
         cu_grid_units(&grid, (CuCount){cost->calls, cost->calls > 0}, CU_BASIS_NONE);
-        cu_grid_count(&grid, cu_count(cost->inclusive_units));
-        cu_grid_bar(&grid, cu_count(cost->self_units),
-                    is_unpriced ? CU_BASIS_LOWER_BOUND : CU_BASIS_DERIVED, profile->total_units);
+        add_units(&grid, profile, cost);
     }
-    cu_html_table_part(document, title, cu_say_rows_shown(document->arena, costs->count), &grid);
+    put_functions(document, "Functions as compiled",
+                  "one that was inlined has no row, and counts in its caller", costs->count, &grid);
 }
 
 static void put_lines(CuDocument *document, const CuProfile *profile) {
@@ -79,9 +106,8 @@ static void draw_panel(CuDocument *document, const void *subject) {
     cu_html_source(document, profile, ((const Row *)subject)->coverage);
     cu_add_line_splits(document, profile);
     cu_puts(document->out, "<div class=\"parts\">\n");
-    put_functions(document, "Your functions, each with the library code that it uses", profile,
-                  &profile->source_functions);
-    put_functions(document, "Most expensive functions", profile, &profile->functions);
+    put_source_functions(document, profile);
+    put_compiled_functions(document, profile);
     if (!profile->source_lines.count)
         put_lines(document, profile);
     cu_puts(document->out, "</div>\n");
@@ -103,8 +129,10 @@ void cu_add_profile_keywords(CuKeywords *keywords, const CuProfile *profile) {
     CU_EACH (const CuStackCost, cost, profile->source_stacks)
         for (CuText names = cost->stack; names.length;)
             cu_add_keyword(keywords, cu_take_until(&names, ';'));
-    CU_EACH (const CuLineCost, line, profile->source_lines)
-        cu_add_keyword(keywords, line->file);
+    const CuLineCosts *lines =
+        profile->source_lines.count ? &profile->source_lines : &profile->lines;
+    CU_EACH (const CuLineCost, line, *lines)
+        cu_add_line_keyword(keywords, line->file, line->line);
 }
 
 static void list_keywords(CuKeywords *keywords, const void *subject) {
@@ -114,14 +142,60 @@ static void list_keywords(CuKeywords *keywords, const void *subject) {
     cu_add_profile_keywords(keywords, profile);
 }
 
-/* One test may call a program in several ways, which only the profile's id tells apart. */
-static CuText key_of(CuArena *arena, const CuProfile *profile) {
-    CuText subject = cu_or(profile->scenario, cu_or(profile->program, profile->program_id));
-    return cu_format(arena, "%.*s/%.*s", CU_SHOW(subject), CU_SHOW(cu_profile_id(arena, profile)));
+/* Hyphens stand for what an address would have to escape. */
+static CuText hyphenated(CuArena *arena, CuText text) {
+    char *kept = cu_arena_bytes(arena, text.length + 1);
+    size_t length = 0;
+    bool is_after_gap = false;
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.data[i];
+        bool is_kept = cu_is_alnum(c) || (unsigned char)c > 127 || (c && strchr(":/._", c));
+        if (is_kept && is_after_gap && length)
+            kept[length++] = '-';
+        if (is_kept)
+            kept[length++] = c;
+        is_after_gap = !is_kept;
+    }
+    kept[length] = '\0';
+    return (CuText){kept, length};
 }
 
-CuText cu_profile_link(CuArena *arena, const CuProfile *profile) {
-    return cu_panel_id(arena, "profile", key_of(arena, profile));
+/* One test may call a program in several ways, which are numbered from the second on. */
+static CuProfileView view_of(CuArena *arena, const CuProfile *profile, CuMap *last_numbers) {
+    CuProfile in_scenario = *profile;
+    in_scenario.scenario = (CuText){0};
+    CuText title = cu_profile_title(arena, profile);
+    CuProfileView view = {profile, title, cu_profile_title(arena, &in_scenario),
+                          hyphenated(arena, title)};
+    size_t *number = cu_map_get(last_numbers, view.key);
+    if (!number) {
+        number = CU_NEW(arena, size_t);
+        cu_map_put(last_numbers, view.key, number);
+    }
+    if (++*number > 1) {
+        view.title = cu_format(arena, "%s #%zu", view.title.data, *number);
+        view.title_in_scenario = cu_format(arena, "%s #%zu", view.title_in_scenario.data, *number);
+        view.key = cu_format(arena, "%s--%zu", view.key.data, *number);
+    }
+    return view;
+}
+
+static int order_by_cost(const void *left, const void *right) {
+    const CuProfile *a = ((const CuProfileView *)left)->profile;
+    const CuProfile *b = ((const CuProfileView *)right)->profile;
+    int order = cu_order(b->total_units, a->total_units);
+    return order ? order : cu_order((uintptr_t)a, (uintptr_t)b);
+}
+
+CuProfileViews cu_view_profiles(CuArena *arena, const CuProfiles *profiles) {
+    CuProfiles distinct = cu_tell_programs_apart(arena, profiles);
+    CuProfileViews views = {0};
+    CuMap last_numbers = {0};
+    CU_EACH (const CuProfile, profile, distinct)
+        *CU_APPEND(arena, views) = view_of(arena, profile, &last_numbers);
+    cu_map_free(&last_numbers);
+    CU_SORT(views, order_by_cost);
+    return views;
 }
 
 void cu_html_profiles(const CuPage *page) {
@@ -132,16 +206,12 @@ void cu_html_profiles(const CuPage *page) {
                          .list_keywords = list_keywords,
                          .draw_panel = draw_panel};
     CuFileCoverages coverage = cu_line_coverage(page->arena, &page->report->profiles);
-    uint64_t greatest_cost = 0;
-    CU_EACH (const CuProfile, profile, page->report->profiles)
-        greatest_cost = cu_max(greatest_cost, profile->total_units);
-    CU_EACH (const CuProfile, profile, page->report->profiles) {
+    CuProfileViews views = cu_view_profiles(page->arena, &page->report->profiles);
+    CU_EACH (const CuProfileView, view, views) {
         Row *row = CU_NEW(page->arena, Row);
-        *row = (Row){profile, greatest_cost, &coverage};
+        *row = (Row){view->profile, views.items[0].profile->total_units, &coverage};
         *CU_APPEND(page->arena, browser.entries) =
-            (CuBrowserEntry){.name = cu_profile_title(page->arena, profile),
-                             .key = key_of(page->arena, profile),
-                             .subject = row};
+            (CuBrowserEntry){.name = view->title, .key = view->key, .subject = row};
     }
     cu_html_browser(page, &browser);
     cu_html_coverage(page, &coverage);

@@ -111,12 +111,40 @@ function prepare(panel) {
         makeSortable(table, (rows) => one(table, "tbody").replaceChildren(...rows));
 }
 
+/** @type {(text: string) => string} */
+const searchable = (text) => text.toLowerCase().replace(/(?<=\d),(?=\d)/g, "");
+
+/**
+ * Dots stand for the middle of an address, and the number in `vault.c:8` is whole.
+ * @param {string} word
+ */
+function patternOf(word) {
+    const ends = word.split(/\.{2,}|…/).map((end) => end.replace(/[^\w]/g, "\\$&"));
+    return new RegExp(ends.join("(?:\\w*|\\.{2,3})") + (/\.\w+:\d+$/.test(word) ? "(?!\\d)" : ""));
+}
+
+/**
+ * The kind and name of a panel, however a chat window has escaped them.
+ * @param {string} address such as `#scenario=vault::Swap`
+ * @returns {string[]}
+ */
+const parseAddress = (address) => [...new URLSearchParams(address.slice(1))][0] ?? [];
+
+const missingPanel = Object.assign(document.createElement("p"), { className: "note warn", role: "alert" });
+
+/** @param {string} address is empty when no panel is shown */
+function showAddress(address) {
+    missingPanel.remove();
+    if (address !== location.hash) history.replaceState(null, "", address || location.href.split("#")[0]);
+}
+
 /** Rows join the table this many at a time, as it is scrolled. report.css has the same figure. */
 const ROWS_AT_ONCE = 400;
 
 /**
  * A table whose selected row's panel is the only one shown. The table is one tab stop.
  * @param {HTMLElement} browser
+ * @returns {(address: string) => boolean} goes to the panel with that address, if it is one of these
  */
 function makeBrowser(browser) {
     const body = one(browser, ".list tbody");
@@ -132,6 +160,8 @@ function makeBrowser(browser) {
     const wordsOf = (row) => [one(row, "td").dataset.keywords, ...[...row.children].map((cell) => cell.textContent)];
     /** @type {HTMLElement | undefined} */
     let selected;
+    /** A search that matches nothing hides this row's panel only until it matches again. */
+    let lastSelected = rows[0];
 
     /**
      * @param {HTMLElement} row
@@ -149,6 +179,7 @@ function makeBrowser(browser) {
     function select(row) {
         if (selected) mark(selected, false);
         selected = row;
+        lastSelected = row ?? lastSelected;
         if (row) mark(row, true);
     }
 
@@ -160,14 +191,18 @@ function makeBrowser(browser) {
         }
     }
 
+    function revealSelected() {
+        if (selected) showFirst(matches.indexOf(selected) + 1);
+        selected?.scrollIntoView({ block: "nearest" });
+        showAddress(selected ? addressOf(selected) : "");
+    }
+
     /** @param {HTMLElement | undefined} row */
     function visit(row) {
         if (!row) return;
         select(row);
-        showFirst(matches.indexOf(row) + 1);
+        revealSelected();
         one(row, "a").focus({ preventScroll: true });
-        row.scrollIntoView({ block: "nearest" });
-        history.replaceState(null, "", addressOf(row));
     }
 
     /** @param {number} distance */
@@ -177,10 +212,10 @@ function makeBrowser(browser) {
     }
 
     function filter() {
-        const wanted = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+        const wanted = searchable(search.value).split(/\s+/).filter(Boolean).map(patternOf);
         matches = rows.filter((row) => {
-            const text = wanted.length ? wordsOf(row).join(" ").toLowerCase() : "";
-            return wanted.every((word) => text.includes(word));
+            const text = wanted.length ? searchable(wordsOf(row).join(" ")) : "";
+            return wanted.every((pattern) => pattern.test(text));
         });
         body.replaceChildren();
         scroller.scrollTop = 0;
@@ -190,19 +225,24 @@ function makeBrowser(browser) {
         const empty = one(browser, ".empty");
         empty.hidden = matches.length > 0;
         empty.textContent = empty.hidden ? "" : `No match for “${search.value}”. Esc clears the search.`;
-        if (!selected || !matches.includes(selected)) select(matches[0]);
+        select(matches.includes(lastSelected) ? lastSelected : matches[0]);
     }
 
     function clearSearch() {
         search.value = "";
         filter();
+        revealSelected();
     }
 
-    function followAddress() {
-        const row = rows.find((candidate) => addressOf(candidate) === location.hash);
-        if (row && !matches.includes(row)) clearSearch();
+    /** @param {string} address */
+    function goTo(address) {
+        const wanted = parseAddress(address).join("=");
+        const row = rows.find((candidate) => parseAddress(addressOf(candidate)).join("=") === wanted);
+        if (!row) return false;
+        if (!matches.includes(row)) clearSearch();
         visit(row);
-        if (row) browser.scrollIntoView({ block: "nearest" });
+        browser.scrollIntoView({ block: "nearest" });
+        return true;
     }
 
     function prepareToPrint() {
@@ -216,17 +256,23 @@ function makeBrowser(browser) {
     });
     filter();
     browser.classList.add("ready");
-    followAddress();
-    addEventListener("hashchange", followAddress);
     addEventListener("beforeprint", prepareToPrint);
-    search.addEventListener("input", filter);
+    search.addEventListener("input", () => {
+        filter();
+        revealSelected();
+    });
     scroller.addEventListener("scroll", () => {
         const isNearEnd = scroller.scrollTop + 3 * scroller.clientHeight > scroller.scrollHeight;
         if (isNearEnd) showFirst(body.childElementCount + ROWS_AT_ONCE);
     });
     body.addEventListener("click", (event) => {
-        event.preventDefault();
-        visit(around(event, "tr"));
+        const row = around(event, "tr");
+        if (!event.ctrlKey && !event.metaKey && !event.shiftKey) {
+            event.preventDefault();
+            visit(row);
+        } else if (row && !around(event, "a")) {
+            open(addressOf(row));
+        }
     });
     onKeys(search, { ArrowDown: () => move(0), Enter: () => move(0), Escape: clearSearch });
     onKeys(body, {
@@ -237,7 +283,12 @@ function makeBrowser(browser) {
         Home: () => move(-Infinity),
         End: () => move(Infinity),
         Enter: () => selected && panelOf(selected).focus(),
+        Escape: () => {
+            clearSearch();
+            visit(selected);
+        },
     });
+    return goTo;
 }
 
 /**
@@ -290,13 +341,32 @@ function makeZoomable(figure) {
     });
 }
 
+/** The choice is kept only while it differs from the system's. html.c applies it before the first paint. */
 function switchTheme() {
     const { style } = document.documentElement;
-    const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    style.colorScheme = dark ? "light" : "dark";
+    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+    const theme = (style.colorScheme || system) === "dark" ? "light" : "dark";
+    style.colorScheme = theme === system ? "" : theme;
+    try {
+        localStorage.setItem("cu-tools-theme", style.colorScheme);
+    } catch {
+        // A sandboxed page has no storage.
+    }
 }
 
-all(document, ".browser").forEach(makeBrowser);
+const browsers = all(document, ".browser").map(makeBrowser);
+
+function followAddress() {
+    const [kind, name] = parseAddress(location.hash);
+    missingPanel.remove();
+    if (!["scenario", "profile", "program"].includes(kind) || browsers.some((goTo) => goTo(location.hash))) return;
+    missingPanel.textContent = `This report has no ${kind} “${name}”. It may have been renamed, or not have run.`;
+    one(document, "main").prepend(missingPanel);
+    scrollTo(0, 0);
+}
+
+followAddress();
+addEventListener("hashchange", followAddress);
 one(document, "#theme").addEventListener("click", switchTheme);
 document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || around(event, "input")) return;

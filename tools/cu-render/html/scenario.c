@@ -70,6 +70,14 @@ static void put_findings(CuDocument *document, const CuScenarioView *view) {
     CU_EACH (const CuDiagnostic, diagnostic, view->scenario->diagnostics)
         if (!is_tip(diagnostic))
             *CU_APPEND(document->arena, without_tips.diagnostics) = *diagnostic;
+    const CuBehavior *behavior = cu_behavior_of(view->page->report, view->scenario);
+    if (behavior)
+        cu_finding(
+            document,
+            (CuFinding){.word = behavior->allowed ? "Allowed:" : "FAIL",
+                        .colour = behavior->allowed ? CU_YELLOW : CU_RED,
+                        .text = CU_TEXT("this instruction behaves differently, as the top of the "
+                                        "page shows. The status here is of its CU alone.")});
     cu_add_scenario_findings(document, view->page, &without_tips);
     const CuConfidence *confidence = view->scenario->confidence;
     if (confidence && confidence->level != CU_LEVEL_HIGH)
@@ -169,34 +177,6 @@ static void put_tree(CuDocument *document, const CuScenario *scenario) {
     cu_html_table_part(document, "Call tree", remark, &grid);
 }
 
-/* Absent when a stored report's path leads nowhere. */
-static CuText name_of_call(CuArena *arena, const CuFrame *tree, const CuCounts *path) {
-    const CuFrame *call = tree;
-    for (size_t i = 0; call && i < path->count; i++)
-        call = path->items[i] < call->children.count ? &call->children.items[path->items[i]] : NULL;
-    return call && call != tree ? cu_display_name(arena, cu_frame_name(arena, call)) : (CuText){0};
-}
-
-static void put_scopes(CuDocument *document, const CuScenario *scenario) {
-    CuArena *arena = document->arena;
-    CuGrid grid = cu_grid_of_names(arena, "Scope", "CU", "Share", NULL);
-    CU_EACH (const CuScope, scope, scenario->scopes) {
-        CuText call = name_of_call(arena, scenario->call_tree, &scope->frame);
-        CuText remark = call.length ? cu_join(arena, CU_TEXT("in "), call) : call;
-        CU_EACH (const CuText, warning, scope->warnings)
-            remark = cu_listed(arena, remark, *warning);
-        cu_grid_cell(&grid, scope->name);
-        *cu_detail_last_cell(&grid) = (CuCellDetail){.indent = scope->nesting, .remark = remark};
-        cu_grid_units(&grid, scope->units_estimated, CU_BASIS_NONE);
-        if (scope->percentage_of_total.known)
-            cu_grid_printf(&grid, "%.1f%%", scope->percentage_of_total.value);
-        else
-            cu_grid_absent(&grid, "n/a");
-    }
-    cu_html_table_part(document, "Scopes",
-                       CU_TEXT("estimated, with their calls and without their markers"), &grid);
-}
-
 static void put_samples(CuDocument *document, const CuScenario *scenario) {
     const CuSampleStats *stats = scenario->measurement.sample_stats;
     const CuSpread *costs = scenario->baseline_entry ? scenario->baseline_entry->costs : NULL;
@@ -212,12 +192,12 @@ static void put_samples(CuDocument *document, const CuScenario *scenario) {
 }
 
 static void put_profiles(CuDocument *document, const CuScenarioView *view) {
-    CuGrid grid = cu_grid_of_names(document->arena, "First traced in", "Calls", "Own CU", NULL);
-    for (size_t i = 0; i < view->profiles.count; i++) {
-        const CuProfile *profile = view->profiles.items[i];
-        cu_grid_cell(&grid, cu_or(profile->test, cu_or(profile->trace, profile->id)));
-        *cu_detail_last_cell(&grid) = (CuCellDetail){
-            .link = cu_profile_link(document->arena, profile), .remark = profile->program};
+    CuGrid grid =
+        cu_grid_of_names(document->arena, "Program and first test", "Calls", "Own CU", NULL);
+    CU_EACH (const CuProfileView, linked, view->profiles) {
+        const CuProfile *profile = linked->profile;
+        cu_grid_cell(&grid, linked->title_in_scenario);
+        cu_detail_last_cell(&grid)->link = cu_panel_id(document->arena, "profile", linked->key);
         cu_grid_count(&grid, cu_count(cu_profile_calls(profile)));
         cu_grid_units(&grid, cu_count(profile->total_units), profile->total_basis);
     }
@@ -236,7 +216,7 @@ void cu_html_scenario(CuDocument *document, const CuScenarioView *view) {
     cu_puts(document->out, "<div class=\"parts\">\n");
     cu_html_blame(document, scenario);
     put_tree(document, scenario);
-    put_scopes(document, scenario);
+    cu_html_scopes(document, scenario);
     put_profiles(document, view);
     put_samples(document, scenario);
     cu_html_history(document, view);

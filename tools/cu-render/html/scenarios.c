@@ -116,6 +116,8 @@ static void add_call_keywords(CuKeywords *keywords, const CuFrames *calls) {
         cu_add_keyword(keywords, cu_frame_name(keywords->arena, call));
         cu_add_keyword(keywords, call->program_id);
         cu_add_keyword(keywords, call->error);
+        cu_add_figure_keyword(keywords, call->units_consumed);
+        cu_add_figure_keyword(keywords, call->self_units);
         if (call->named_error)
             cu_add_keyword(keywords, call->named_error->name);
         CU_EACH (const CuText, account, call->accounts)
@@ -148,6 +150,18 @@ static void add_kept_keywords(CuKeywords *keywords, const CuBaselineEntry *entry
             add_path_keywords(keywords, *path);
 }
 
+static void add_change_keywords(CuKeywords *keywords, const CuComparison *change) {
+    cu_add_figure_keyword(keywords, cu_count(change->baseline_units));
+    cu_add_figure_keyword(keywords, cu_count(change->current_units));
+    CU_EACH (const CuBlame, blame, change->blame)
+        add_path_keywords(keywords, blame->path);
+    CU_EACH (const CuBlame, blame, change->functions)
+        add_path_keywords(keywords, blame->path);
+    if (change->code)
+        CU_EACH (const CuCodeBlame, line, change->code->lines)
+            cu_add_line_keyword(keywords, line->file, line->line);
+}
+
 static void list_keywords(CuKeywords *keywords, const void *subject) {
     const CuScenarioView *view = &((const Row *)subject)->view;
     const CuScenario *scenario = view->scenario;
@@ -160,18 +174,18 @@ static void list_keywords(CuKeywords *keywords, const void *subject) {
         add_call_keywords(keywords, &scenario->call_tree->children);
     CU_EACH (const CuScope, scope, scenario->scopes)
         cu_add_keyword(keywords, cu_format(keywords->arena, "[%.*s]", CU_SHOW(scope->name)));
-    CU_EACH (const CuTestResult, test, scenario->tests)
+    CU_EACH (const CuTestResult, test, scenario->tests) {
         cu_add_keyword(keywords, test->name);
-    for (size_t i = 0; i < view->profiles.count; i++)
-        cu_add_profile_keywords(keywords, view->profiles.items[i]);
+        cu_add_figure_keyword(keywords, test->baseline_units);
+        cu_add_figure_keyword(keywords, test->current_units);
+    }
+    CU_EACH (const CuProfileView, linked, view->profiles)
+        cu_add_profile_keywords(keywords, linked->profile);
+    cu_add_history_keywords(keywords, view);
     if (scenario->baseline_entry)
         add_kept_keywords(keywords, scenario->baseline_entry);
-    if (scenario->baseline_comparison) {
-        CU_EACH (const CuBlame, blame, scenario->baseline_comparison->blame)
-            add_path_keywords(keywords, blame->path);
-        CU_EACH (const CuBlame, blame, scenario->baseline_comparison->functions)
-            add_path_keywords(keywords, blame->path);
-    }
+    if (scenario->baseline_comparison)
+        add_change_keywords(keywords, scenario->baseline_comparison);
 }
 
 static void draw_panel(CuDocument *document, const void *subject) {
@@ -204,10 +218,11 @@ static void share_out_profiles(const CuPage *page, Rows *rows) {
     CuMap by_name = {0};
     CU_EACH (Row, row, *rows)
         cu_map_put(&by_name, row->view.scenario->name, row);
-    CU_EACH (const CuProfile, profile, page->report->profiles) {
-        Row *row = cu_map_get(&by_name, profile->scenario);
+    CuProfileViews profiles = cu_view_profiles(page->arena, &page->report->profiles);
+    CU_EACH (const CuProfileView, linked, profiles) {
+        Row *row = cu_map_get(&by_name, linked->profile->scenario);
         if (row)
-            *CU_APPEND(page->arena, row->view.profiles) = profile;
+            *CU_APPEND(page->arena, row->view.profiles) = *linked;
     }
     cu_map_free(&by_name);
 }
@@ -243,8 +258,14 @@ void cu_html_scenarios(const CuPage *page) {
             cu_grid_column(&browser.headings, column->heading, CU_RIGHT);
         }
     }
-    CU_EACH (const Row, row, rows)
+    CU_EACH (const Row, row, rows) {
+        const CuScenario *scenario = row->view.scenario;
         *CU_APPEND(arena, browser.entries) = (CuBrowserEntry){
-            .name = row->view.scenario->name, .status = row->view.scenario->status, .subject = row};
+            .name = scenario->name,
+            .remark =
+                cu_text(cu_behavior_of(page->report, scenario) ? "behaves differently" : NULL),
+            .status = scenario->status,
+            .subject = row};
+    }
     cu_html_browser(page, &browser);
 }

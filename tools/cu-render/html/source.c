@@ -198,8 +198,12 @@ void cu_html_coverage(const CuPage *page, const CuFileCoverages *coverage) {
         return;
     cu_puts(page->out, "<section class=\"card\"><div class=\"source unrun\">");
     cu_title(&document, CU_TEXT("Lines that never ran"));
-    cu_say(&document, "The tests ran %s of the %s lines of your source that have code.",
-           cu_grouped(run).text, cu_grouped(lines).text);
+    if (run == lines)
+        cu_say(&document, "None: the tests ran all %s lines of your source that have code.",
+               cu_grouped(lines).text);
+    else
+        cu_say(&document, "The tests ran %s of the %s lines of your source that have code.",
+               cu_grouped(run).text, cu_grouped(lines).text);
     CU_EACH (const CuFileCoverage, file, *coverage)
         if (cu_count_run(&file->lines) < file->lines.count)
             put_unrun_lines(&document, &page->report->profiles, file);
