@@ -2,34 +2,58 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { isFirefox, launch } from "./browsers.js";
 
 /** @typedef {import("playwright-core").Page} Page */
+/**
+ * `chromiumOnly` marks a setting that Playwright cannot emulate in Firefox.
+ * @typedef {import("playwright-core").BrowserContextOptions & {chromiumOnly?: true}} Options
+ */
 
-const browser = await chromium.launch({ executablePath: process.env.CU_BROWSER });
+const executable = process.env.CU_BROWSER ?? "";
+// Firefox cannot be told the system's theme page by page, so every page in both browsers has a dark one.
+const browser = await launch(executable, { "ui.systemUsesDarkTheme": 1 });
 after(() => browser.close());
+
+/** @type {string[]} */
+const faults = [];
+/** @type {Map<string, Page>} */
+const tabs = new Map();
+let opened = "";
+
+/**
+ * Tests with the same options share a tab, as a new one costs more than most tests do.
+ * @param {Options} options
+ */
+async function tabFor(options) {
+    const key = JSON.stringify(options);
+    const shared = tabs.get(key);
+    if (shared) return shared;
+    const context = await browser.newContext({ offline: true, colorScheme: "dark", ...options });
+    const page = await context.newPage();
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => faults.push(message.text()));
+    page.on("dialog", (dialog) => faults.push(dialog.message()));
+    page.on("request", (request) => request.url().startsWith(opened) || faults.push(request.url()));
+    tabs.set(key, page);
+    return page;
+}
 
 /**
  * Any script error, dialog or request for another file fails the test.
  * @param {string} name
  * @param {string} file
  * @param {(page: Page) => Promise<void>} use
- * @param {import("playwright-core").BrowserContextOptions} [options]
+ * @param {Options} [options]
  */
-function onPage(name, file, use, options) {
-    test(name, async () => {
-        const page = await browser.newPage({ offline: true, ...options });
-        const address = pathToFileURL(file).href;
-        /** @type {string[]} */
-        const faults = [];
-        page.on("pageerror", (error) => faults.push(error.message));
-        page.on("console", (message) => faults.push(message.text()));
-        page.on("dialog", (dialog) => faults.push(dialog.message()));
-        page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
-        await page.goto(address);
+function onPage(name, file, use, options = {}) {
+    test(name, { skip: options.chromiumOnly && isFirefox(executable) }, async () => {
+        const page = await tabFor(options);
+        opened = pathToFileURL(file).href;
+        await page.bringToFront();
+        await page.goto(opened);
         await use(page);
-        await page.close();
-        assert.deepEqual(faults, []);
+        assert.deepEqual(faults.splice(0), []);
     });
 }
 
@@ -86,7 +110,8 @@ onPage("search finds callees, and clears", "gate.html", async (page) => {
 
 onPage("search finds what only a cheaper sample has, and names as they are printed", "suite.html", async (page) => {
     const address = "Apxu8KPHGa9pB95wr3YSXNdsLpCk8czBVnwHZaNYwY14";
-    for (const words of ["a small swap", "Apxu..wY14::Rare", `${address}::Rare`, "[fallback]", "SPL Token::Transfer"]) {
+    const spellings = ["Apxu..wY14::Rare", "Apxu8K…YwY14", `${address}::Rare`];
+    for (const words of ["a small swap", ...spellings, "[fallback]", "SPL Token::Transfer"]) {
         await page.getByRole("searchbox").fill(words);
         assert.deepEqual(await rows(page), ["Swap"], words);
     }
@@ -104,8 +129,103 @@ onPage("a scenario lists its tests, and the stretches between its calls", "suite
         ["SPL Token::Transfer", "3,000", "3,000"],
         ["own, after the calls", "22,000", ""],
     ]);
-    const [stretch] = await cells(page, "split at each CPI");
-    assert.deepEqual(stretch, ["after SPL Token::Transfer", "18,000", "22,000", "+4,000"]);
+});
+
+onPage("the split at each CPI adds up to the change", "suite.html", async (page) => {
+    const split = await cells(page, "split at each CPI");
+    assert.deepEqual(split[0], ["after SPL Token::Transfer", "18,334", "22,000", "+3,666"]);
+    assert.deepEqual(split.at(-1), ["vault::Swap > SPL Token::Transfer", "2,500", "3,000", "+500"]);
+    assert.equal(split.reduce((sum, row) => sum + Number(row[3].replace(",", "")), 0), 6000);
+});
+
+onPage("a scope in a loop is one row, with a total", "loop.html", async (page) => {
+    const scopes = await cells(page, "Scopes");
+    // The turns bracket 2,000, 2,000 and 5,000. Each loses 101 for its reading, and the last 402 for the scope in it.
+    assert.deepEqual(scopes.map(([name, ...figures]) => [name.split(" ")[0], ...figures.slice(0, 3)]), [
+        ["turn", "3", "1,899 to 4,497", "8,295"],
+        ["rare", "1", "899", "899"],
+    ]);
+});
+
+onPage("profiles of one file at two addresses have their own titles and links", "twins.html", async (page) => {
+    const links = page.locator(".panel.selected section:has(> h4:has-text('Profiles')) a");
+    const names = await links.allTextContents();
+    assert.equal(new Set(names).size, 3);
+    assert.deepEqual(names.filter((name) => name.includes("Apxu")), ["vault at Apxu..wY14 #2", "vault at Apxu..wY14"]);
+    await links.last().click();
+    await page.waitForURL(/#profile=vault-at-Apxu\.\.wY14-in-vault::Swap$/);
+    await page.locator(".selected h3", { hasText: /^vault at Apxu..wY14 in vault::Swap$/ }).waitFor();
+});
+
+onPage("a change of behaviour has a table, and marks its scenario", "replay.html", async (page) => {
+    const [what, before, now] = await seen(page, ".behavior tr:has-text('Till.fees') td");
+    assert.match(what, /^Till.fees of till at bytes 16 to 23, \w{32,44}$/);
+    assert.deepEqual([before, now, await seen(page, ".behavior .badge")], ["0", "1", ["FAIL"]]);
+    assert.match((await seen(page, ".behavior p"))[0], /sells a little.*sells a lot/);
+    assert.deepEqual(await seen(page, ".list td:has-text('behaves differently') a"), ["till::Sell"]);
+});
+
+onPage("search finds a figure, commas or not, and the commit that changed a cost", "labels.html", async (page) => {
+    const found = { 955396: "Swap", "955,396": "Swap", "0123abc": "Close", ["0123abcd".repeat(5)]: "Close" };
+    for (const [words, name] of Object.entries(found)) {
+        await page.getByRole("searchbox").fill(words);
+        assert.deepEqual(await rows(page), [name], words);
+    }
+});
+
+onPage("search finds a line, and no other that begins with its digits", "binary.html", async (page) => {
+    for (const [words, count] of Object.entries({ "lib.rs:9": "1", "other.rs:1": "0 of 1", "other.rs:12": "1" })) {
+        await page.getByRole("searchbox").first().fill(words);
+        assert.equal((await seen(page, ".list output"))[0], count, words);
+    }
+});
+
+onPage("the address follows the panel through a search", "gate.html", async (page) => {
+    const hash = () => page.evaluate(() => location.hash);
+    await page.getByRole("link", { name: "vault::Close" }).click();
+    await page.getByRole("searchbox").fill("deposit");
+    assert.deepEqual([await seen(page, "h3"), await hash()], [["vault::Deposit"], "#scenario=vault::Deposit"]);
+    await page.getByRole("searchbox").fill("depositx");
+    assert.equal(await hash(), "");
+    await press(page, "Escape");
+    assert.deepEqual([await seen(page, "h3"), await hash()], [["vault::Deposit"], "#scenario=vault::Deposit"]);
+});
+
+onPage("a link to a scenario that is not there says so, and an escaped one works", "gate.html", async (page) => {
+    await page.evaluate(() => (location.hash = "scenario=vault::%3Cb%3EGone%"));
+    await page.reload();
+    assert.match((await seen(page, "[role=alert]"))[0], /no scenario “vault::<b>Gone%”/);
+    await page.evaluate(() => (location.hash = "scenario=vault%3A%3AClose"));
+    await page.locator(".selected h3", { hasText: "vault::Close" }).waitFor();
+    assert.deepEqual(await seen(page, "[role=alert]"), []);
+});
+
+onPage("Esc in the table clears the search, and keeps the row in view", "many.html", async (page) => {
+    await page.getByRole("searchbox").fill("step123");
+    await press(page, "ArrowDown", "Escape");
+    assert.deepEqual(await seen(page, ".list output"), ["1,000"]);
+    assert.match((await seen(page, ":focus"))[0], /::Step123$/);
+    const [row, table] = await Promise.all([":focus", ".list .scroll"].map((part) => page.locator(part).boundingBox()));
+    assert.ok(row && table && row.y >= table.y && row.y + row.height <= table.y + table.height);
+});
+
+onPage("Ctrl+click on a name or on its row opens a tab", "gate.html", async (page) => {
+    for (const part of ["a", ".badge"]) {
+        const opening = page.context().waitForEvent("page");
+        await page.locator(`.list tr:has-text('vault::Close') ${part}`).click({ modifiers: ["ControlOrMeta"] });
+        const tab = await opening;
+        await tab.locator(".selected h3", { hasText: "vault::Close" }).waitFor();
+        await tab.close();
+        assert.deepEqual(await seen(page, "h3"), ["vault::Swap"]);
+    }
+});
+
+onPage("long labels of the history are whole and apart", "labels.html", async (page) => {
+    const labels = page.locator(".selected .chart figcaption > *");
+    const names = ["WWW-release-candidate-", "MMM-feature-branch-"].map((part) => part.repeat(4));
+    assert.deepEqual(await labels.allTextContents(), names);
+    const [first, last] = await Promise.all((await labels.all()).map((label) => label.boundingBox()));
+    assert.ok(first && last && first.x + first.width < last.x);
 });
 
 onPage("a scope names its program, and a budget shows without a sample", "scopes.html", async (page) => {
@@ -170,18 +290,18 @@ onPage("text from logs and the config stays text", "gate.html", async (page) => 
     assert.equal(await page.locator("img").count(), 0);
 });
 
-onPage(
-    "it follows a dark system, and the button overrides that",
-    "gate.html",
-    async (page) => {
-        const brightness = () =>
-            page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)?.[0]));
-        assert.ok((await brightness()) < 64);
-        await page.locator("#theme").click();
-        assert.ok((await brightness()) > 192);
-    },
-    { colorScheme: "dark" },
-);
+onPage("it follows a dark system, the button overrides that, and the choice is kept", "gate.html", async (page) => {
+    const brightness = () =>
+        page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)?.[0]));
+    assert.ok((await brightness()) < 64);
+    await page.locator("#theme").click();
+    assert.ok((await brightness()) > 192);
+    await page.reload();
+    assert.ok((await brightness()) > 192);
+    await page.locator("#theme").click();
+    await page.reload();
+    assert.ok((await brightness()) < 64);
+});
 
 onPage(
     "without scripts every panel shows, and no dead control",
@@ -190,10 +310,10 @@ onPage(
         assert.equal((await seen(page, "h3")).length, 1000);
         assert.deepEqual(await seen(page, "input, #theme"), []);
     },
-    { javaScriptEnabled: false },
+    { javaScriptEnabled: false, chromiumOnly: true },
 );
 
-for (const file of ["gate.html", "suite.html", "scopes.html", "size.html", "binary.html"])
+for (const file of ["gate", "suite", "scopes", "size", "binary", "loop", "labels", "replay"].map((n) => `${n}.html`))
     onPage(
         `nothing in ${file} scrolls sideways or is cut on a phone`,
         file,
@@ -231,23 +351,30 @@ onPage("scrolling the table brings in all of its rows", "many.html", async (page
     });
 });
 
-onPage("printing gives every panel", "many.html", async (page) => {
-    await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
-    await page.emulateMedia({ media: "print" });
-    assert.equal((await seen(page, "h3")).length, 1000);
-});
+onPage(
+    "printing gives every panel",
+    "many.html",
+    async (page) => {
+        await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+        await page.emulateMedia({ media: "print" });
+        assert.equal((await seen(page, "h3")).length, 1000);
+    },
+    { chromiumOnly: true },
+);
 
 onPage("a program has a size map, and a profile its functions and source", "binary.html", async (page) => {
     assert.ok(Math.abs((await widthOf(page, "vault::run<T>")) / (await widthOf(page, ".text")) - 5 / 8) < 0.002);
     assert.match((await seen(page, "h3"))[0], /vault::Swap.*a large swap/);
-    assert.deepEqual(await cells(page, "Most expensive functions"), [
+    assert.deepEqual(await seen(page, ".selected th:has-text('Own')"), ["Own", "Own and inlined"]);
+    assert.deepEqual(await cells(page, "as written"), [["parse", "5,000", "5,000"]]);
+    assert.deepEqual(await cells(page, "as compiled"), [
         ["hash", "2", "15,000", "15,000"],
         ["entrypoint", "1", "20,000", "5,000"],
     ]);
     const listing = await cells(page, "Source");
     assert.deepEqual(
         listing.map(([units, line]) => `${line} ${units}`.trim()),
-        ["1", "2 5,000", "3", "4", "⋮", "7", "8", "9 15,000", "10", "3 1"],
+        ["1", "2 5,000", "3", "4", "⋮", "7", "8", "9 15,000", "10", "3 1", "12 1"],
     );
     assert.equal(listing[7][2], `    hash(${process.env.CU_MARKUP});`);
     assert.equal(listing[9][2], "as it was profiled");

@@ -4,10 +4,13 @@ import os
 import re
 import shutil
 
+import pytest
 from calls import ORACLE, TOKEN, VAULT, Call, reading
+from calls import log as log_of
 from harness import FIXTURES, ROOT, sh, write
 from sbf import build_c
 from test_pictures import MARKUP, PROFILE, PROGRAM, records
+from till import Till, build
 from vault_project import call, compare, configure, log, swap
 
 
@@ -26,15 +29,15 @@ def write_suite():
             "err": None, "logMessages": sent.lines(), "computeUnitsConsumed": sent.cost}}) + "\n"
             for test, sent in tests.items()))
 
-    def large(own):
-        return Call("Swap", own, [Call("Transfer", 3_000, program=TOKEN)])
+    def large(own, transfer):
+        return Call("Swap", own, [Call("Transfer", transfer, program=TOKEN)])
 
     small = Call("Swap", 9_000, ["fallback {", reading(199_000), reading(198_000), " } // fallback",
                                  Call("Rare", 500, program=ORACLE)])
     others = {"a small swap": small, "a close": Call("Close", 700)}
     write("cu-profiler.yaml", f"program_labels: {{{VAULT}: vault}}\n")
-    capture("main", {"a large swap": large(27_000), "an old swap": Call("Swap", 700), **others})
-    capture("branch", {"a large swap": large(33_000), **others})
+    capture("main", {"a large swap": large(27_500, 2_500), "an old swap": Call("Swap", 700), **others})
+    capture("branch", {"a large swap": large(33_000, 3_000), **others})
     sh("cu-ci baseline save main")
     sh("cu-ci compare branch --format html --output ../suite.html", 1)
 
@@ -70,23 +73,68 @@ def write_binary():
     write("src/lib.rs", "fn entrypoint() {\n    parse();\n" + "    // more\n" * 6 + f"    hash({MARKUP});\n}}\n")
     write("src/edited.rs", "one\ntwo\nthree\nfour\n")
     lines = [("src/lib.rs", 9, 15_000, f"hash({MARKUP});"), ("src/lib.rs", 2, 5_000, "parse();"),
-             ("src/edited.rs", 3, 1, "as it was profiled")]
+             ("src/edited.rs", 3, 1, "as it was profiled"), ("src/other.rs", 12, 1, "gone")]
     profile = {**PROFILE, "scenario": "vault::Swap", "test": "a large swap",
+               "source_functions": [{"name": "parse", "self_units": 5_000, "inclusive_units": 5_000}],
                "source_lines": [dict(zip(("file", "line", "units", "text"), line), function="f") for line in lines]}
     sh(f"{records(PROGRAM, profile)} --format html --output ../binary.html")
 
 
-def test_the_page_in_a_browser():
+def write_loop():
+    def turn(left, cost, *inside):
+        return ["turn {", reading(left), *inside, reading(left - cost), " } // turn"]
+
+    rare = ["rare {", reading(189_000), reading(188_000), " } // rare"]
+    turns = [*turn(199_000, 2_000), *turn(195_000, 2_000), *turn(190_000, 5_000, *rare)]
+    write("a.log", log_of(Call("Swap", 30_000, turns)))
+    sh("cu-ci run a.log --format html --output ../loop.html")
+
+
+def write_twins():
+    """One file at two addresses, at one of which it is called in two ways."""
+    profile = {**PROFILE, "scenario": "vault::Swap"}
+    other = {**profile, "program_id": ORACLE}
+    configure()
+    log("a.log", swap())
+    sh("cu-parse a.log | cu-tree | cu-budget > scenarios")
+    render = records(profile, other, {**other, "total_units": 21_000})
+    sh(f"cat scenarios >> records && {render} --format html --output ../twins.html")
+
+
+def write_labels():
+    configure()
+    log("a.log", call("vault::Swap", 955_396), call("vault::Close", 700))
+    runs = [("WWW-release-candidate-" * 4, 700), ("0123abcd" * 5, 701), ("fed", 701)]
+    write("h", "".join(json.dumps({"version": 1, "commit": commit,
+                                   "scenarios": {"vault::Swap": 955_396, "vault::Close": cost}}) + "\n"
+                       for commit, cost in runs))
+    sh(f"cu-ci run a.log --history h --commit {'MMM-feature-branch-' * 4} --format html --output ../labels.html")
+
+
+def write_replay():
+    Till().test()
+    sh(f"cu-ci replay --program {build('ROUNDS_UP')} --format html --output ../replay.html", 1)
+
+
+@pytest.mark.parametrize("names", [("chromium", "google-chrome", "chromium-browser"), ("firefox-esr", "firefox")],
+                         ids=lambda names: names[0])
+def test_the_page_in_a_browser(names):
     """Writes the pages that tests/browser/report.js opens, each from a project of its own."""
-    for write_page in (write_gate, write_suite, write_scopes, write_size, write_long, write_many, write_binary):
+    for write_page in (write_gate, write_suite, write_scopes, write_size, write_long, write_many, write_binary,
+                       write_loop, write_twins, write_labels, write_replay):
         os.mkdir(write_page.__name__)
         os.chdir(write_page.__name__)
         write_page()
         os.chdir("..")
-    browser = next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))))
+    browser = next(filter(None, map(shutil.which, names)))
     result = sh(f"node --test-reporter=tap {ROOT}/tests/browser/report.js", None, seconds=300, CU_BROWSER=browser,
                 CU_MARKUP=MARKUP, HOME=os.getcwd())
     assert result.code == 0 and "# fail 0" in result.out, result.out + result.err
+
+
+def test_profiles_of_one_file_at_two_addresses_have_their_own_titles_in_a_terminal():
+    printed = sh(records(PROFILE, {**PROFILE, "program_id": ORACLE})).out
+    assert len(set(re.findall(r"vault at \S+: 20,000 CU", printed))) == 2
 
 
 def test_a_budget_shows_in_a_report_of_cu_profilers():
