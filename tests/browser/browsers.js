@@ -12,7 +12,10 @@ export const isFirefox = (executablePath) => basename(executablePath).includes("
  */
 export function launch(executablePath, preferences) {
     if (!isFirefox(executablePath))
-        return chromium.launch({ executablePath, args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"] });
+        return chromium.launch({
+            executablePath,
+            args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"],
+        });
     return firefox.launch({
         executablePath,
         // WebDriver BiDi needs no patched build. Playwright 1.65 sends a command that Firefox ESR 153 lacks.

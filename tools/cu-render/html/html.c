@@ -2,7 +2,6 @@
 #include "html.h"
 
 #include "base/escape.h"
-#include "cu-render/behavior.h"
 #include "cu-render/summary.h"
 #include "cu-render/test_changes.h"
 #include "report/program_tables.h"
@@ -24,10 +23,10 @@ static void put_head(const CuPage *page, CuText title) {
     cu_put_xml(page->out, title);
     cu_puts(page->out, "</title>\n<style>\n");
     cu_put(page->out, (CuText){(const char *)style, sizeof style});
-    /* This comes first, so that the browser lays out no panel that it would then hide. */
-    cu_puts(page->out,
-            "</style>\n<script>document.documentElement.className = \"scripting\"</script>"
-            "</head>\n");
+    /* This comes first, so that the browser draws no panel or theme that it would then change. */
+    cu_puts(page->out, "</style>\n<script>document.documentElement.className = \"scripting\";\n"
+                       "try { document.documentElement.style.colorScheme = "
+                       "localStorage.getItem(\"cu-tools-theme\") } catch {}</script></head>\n");
 }
 
 static void put_banner(const CuPage *page, CuDocument *document, CuText title) {
@@ -94,7 +93,7 @@ void cu_render_html(const CuPage *page) {
     cu_puts(page->out, "<body>\n");
     put_banner(page, &document, title);
     put_run_findings(report, &document);
-    cu_add_behavior(&document, report, SIZE_MAX);
+    cu_html_behavior(page);
     if (report->scenarios.count)
         cu_html_scenarios(page);
     if (report->profiles.count)
