@@ -6,7 +6,7 @@ OLDEST_NODE_LINE := 22
 NODE_LINES = $(shell latest=$$(npm view node version | cut -d. -f1); \
     { seq $(OLDEST_NODE_LINE) 2 "$$latest"; echo "$$latest"; } | uniq)
 NEWEST_INSTALL := npm install --ignore-scripts --legacy-peer-deps --no-audit --no-fund --loglevel=error
-# web3.js 1 is a client of its own, whose successor is Kit, and ts-node needs the compiler that is written in JavaScript.
+# web3.js 1 is a client of its own, whose successor is Kit, and ts-node needs TypeScript 5.
 NEWEST_PACKAGES := litesvm solana-bankrun @solana/surfpool-linux-x64-gnu @solana/kit @solana/web3.js@1 \
     @coral-xyz/anchor anchor-bankrun anchor-litesvm undici mocha jest vitest vite ava pnpm yarn ts-mocha ts-node \
     typescript@5

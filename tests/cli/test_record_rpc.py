@@ -1,5 +1,6 @@
 """The Node preload and nodes: each client and method, the refusals, and a node that is left running."""
 import time
+from pathlib import Path
 
 import pytest
 
@@ -43,8 +44,10 @@ def test_every_client_and_compression(node):
     found = record_tests("""const proxy = startProxy();
         const both = (name, client, path) => it(name, async () => {
             const payer = await newPayer(), url = await proxy + path;
-            for (const [method, rounds] of [["simulateTransaction", 1], ["sendTransaction", 2]])
-                assert.ok(JSON.parse(await client(url, request(method, await sign(payer, ix(5, rounds)), BASE64))).result);
+            for (const [method, rounds] of [["simulateTransaction", 1], ["sendTransaction", 2]]) {
+                const reply = await client(url, request(method, await sign(payer, ix(5, rounds)), BASE64));
+                assert.ok(JSON.parse(reply).result);
+            }
         });
         for (const [name, client] of Object.entries(CLIENTS)) both(name, client, "");
         for (const coding of ["gzip", "deflate", "br"]) both(coding, CLIENTS["node-fetch"], coding);
@@ -61,7 +64,8 @@ def test_bundles_profiles_and_batches(node):
         });
         each("simulateBundle", async (make) =>
             call("simulateBundle", { encodedTransactions: await make([5, 1], [10], [5, 2]) }));
-        each("sendBundle", async (make) => assert.ok((await call("sendBundle", await make([5, 3], [5, 4]), BASE64)).result));
+        each("sendBundle", async (make) =>
+            assert.ok((await call("sendBundle", await make([5, 3], [5, 4]), BASE64)).result));
         each("a bundle that fails", async (make) =>
             assert.ok((await call("sendBundle", await make([5, 5], [10]), BASE64)).error));
         each("a profile", async (make) => call("surfnet_profileTransaction", ...await make([5, 6])));
@@ -97,10 +101,19 @@ def test_a_proxy_in_the_tests_own_process_counts_nothing_twice(node):
     found = record_tests("""const { text } = require("node:stream/consumers");
         const proxy = require("node:http").createServer(async (asked, reply) =>
             reply.end(await CLIENTS.fetch(NODE_URL, await text(asked)))).listen(0, "127.0.0.1");
-        it("t", async () => CLIENTS.fetch(await new Promise(setImmediate).then(() =>
-            `http://127.0.0.1:${proxy.address().port}`), request("sendTransaction", await sign(await newPayer(), ix(5, 1)), BASE64)));
+        it("t", async () => {
+            const body = request("sendTransaction", await sign(await newPayer(), ix(5, 1)), BASE64);
+            await CLIENTS.fetch(`http://127.0.0.1:${proxy.address().port}`, body);
+        });
         """, node.url)
     assert found == {"t": [cost(1)]} and len(samples()) == 1
+
+
+def test_a_request_that_is_only_printed_is_left_alone():
+    body = '{"jsonrpc":"2.0","id":1,"method":"sendTransaction","params":["1"]}'
+    text = f"POST / HTTP/1.1\r\nHost: cluster.invalid\r\nContent-Length: {len(body)}\r\n\r\n{body}"
+    run("""cu-record --output capture -- sh -c 'node -p process.env.TEXT | cat >printed'""", TEXT=text)
+    assert Path("printed").read_bytes().decode() == f"{text}\n" and not samples()
 
 
 def test_a_simulation_whose_reply_is_cut_is_damage():

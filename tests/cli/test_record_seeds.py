@@ -63,13 +63,15 @@ def test_keys_are_those_that_saved_baselines_have():
     lay_suite(tests=False)
     write_test("node:test", """it("t", () => {
         Math.random(); require("node:crypto").randomUUID();
-        require("node:fs").writeFileSync("secret", require("@solana/web3.js").Keypair.generate().secretKey.slice(0, 32));
+        const { secretKey } = require("@solana/web3.js").Keypair.generate();
+        require("node:fs").writeFileSync("secret", secretKey.slice(0, 32));
     });""")
     run("cu-record -- node a.test.cjs")
     assert Path("secret").read_bytes() == hashlib.shake_256(b'["0","a.test.cjs > t","bytes",32]0').digest(32)
 
 
 def test_a_script_s_name_is_no_reason_to_seed_it():
-    write("create-test-wallet.cjs", 'console.log(require("node:crypto").randomBytes(32).toString("hex"), Math.random());')
+    write("create-test-wallet.cjs",
+          'console.log(require("node:crypto").randomBytes(32).toString("hex"), Math.random());')
     first, second = (run("cu-record -- node create-test-wallet.cjs").err.split()[:2] for _ in range(2))
     assert first[0] != second[0] and first[1] != second[1]

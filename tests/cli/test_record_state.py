@@ -1,7 +1,6 @@
 """The state that the Node preload takes from each runtime, as the spool has it."""
 import base64
 import json
-from pathlib import Path
 
 import pytest
 
@@ -56,16 +55,19 @@ const LEDGERS = {
 """
 TESTS = """
 const opened = LEDGERS[process.env.RUNTIME](), payer = web3.Keypair.generate();
-const account = (lamports, data = Buffer.alloc(0), owner = "1".repeat(32)) => ({ lamports, data, owner, executable: false });
+const account = (lamports, data = Buffer.alloc(0), owner = "1".repeat(32)) =>
+    ({ lamports, data, owner, executable: false });
 const program = (data) => ({ ...account(1e9, data, "BPFLoader2111111111111111111111111111111111"), executable: true });
-const pay = (to, lamports = SUM) => SystemProgram.transfer({ fromPubkey: payer.publicKey, toPubkey: new PublicKey(to), lamports });
+const pay = (to, lamports = SUM) =>
+    SystemProgram.transfer({ fromPubkey: payer.publicKey, toPubkey: new PublicKey(to), lamports });
 const call = (...data) => ({ programId: new PublicKey(PROGRAM), keys: [], data: Buffer.from(data) });
 const each = (name, body) => it(name, async () => {
     const ledger = await opened;
     await ledger.set(payer.publicKey.toBase58(), account(FUNDS));
     await ledger.set(PAYEE, account(SUM));
     await body(ledger, async (instruction, tables) => {
-        const message = { payerKey: payer.publicKey, recentBlockhash: await ledger.blockhash(), instructions: [instruction] };
+        const recentBlockhash = await ledger.blockhash();
+        const message = { payerKey: payer.publicKey, recentBlockhash, instructions: [instruction] };
         const signed = new web3.VersionedTransaction(new web3.TransactionMessage(message).compileToV0Message(tables));
         signed.sign([payer]);
         return signed;
@@ -94,7 +96,8 @@ each("program", async (ledger, make) => {
     await ledger.warp(5000);
     await ledger.send(await make(call(5, 1)));
 });
-each("upgradeable", async (ledger, make) => ledger.send(await make({ ...call(), programId: new PublicKey(TOKEN_2022) })));
+each("upgradeable", async (ledger, make) =>
+    ledger.send(await make({ ...call(), programId: new PublicKey(TOKEN_2022) })));
 """
 
 
@@ -110,15 +113,16 @@ def record_states(runtime):
     lay_suite(tests=False)
     names = {"FUNDS": FUNDS, "SUM": SUM, "PAYEE": PAYEE, "TABLE": TABLE, "LISTED": LISTED, "TOKEN_2022": TOKEN_2022}
     write("a.test.cjs", "".join(f"const {name} = {value!r};" for name, value in names.items()) + LEDGERS + TESTS)
-    run("""cu-record --output capture -- sh -c 'node --test --test-force-exit && cat "$CU_RECORD_DIR"/*.ndjson >spool'""",
-        RUNTIME=runtime)
+    tests = 'node --test --test-force-exit && cat "$CU_RECORD_DIR"/*.ndjson >spool'
+    run(f"cu-record --output capture -- sh -c '{tests}'", RUNTIME=runtime)
     contents, states = {0: b""}, {}
     for line in map(json.loads, read("spool").splitlines()):
         if "content" in line:
             contents[line["content"]] = base64.b64decode(line["data"])
         if "record" in line and line["kind"] != "lost":
-            sides = {side: accounts(line["state"][side], contents) for side in line["state"].keys() & {"before", "after"}}
-            states.setdefault(line["test"].split(" > ")[1], []).append({**line["state"], **sides})
+            state = line["state"]
+            sides = {side: accounts(state[side], contents) for side in state.keys() & {"before", "after"}}
+            states.setdefault(line["test"].split(" > ")[1], []).append({**state, **sides})
     assert list(contents.values()).count(ELF) == 1
     return states
 
@@ -155,4 +159,4 @@ def test_each_transaction_has_the_accounts_that_it_met_and_left(runtime):
 
     (upgradeable,) = states["upgradeable"]
     assert upgradeable["before"][base58(upgradeable["before"][TOKEN_2022][1][4:])][1][45:49] == b"\x7fELF"
-    assert Path("capture").read_text().count('"cuState"') == 13
+    assert "13 of 13 transactions are verified" in run("cu-replay -v capture").err

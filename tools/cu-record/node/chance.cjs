@@ -1,4 +1,4 @@
-// Seeds the sources of chance that make no keys, and still choose amounts and names: Math.random, randomInt, randomUUID.
+// Seeds Math.random, randomInt and randomUUID, which make no keys and still choose amounts and names.
 "use strict";
 
 const crypto = require("node:crypto");

@@ -51,7 +51,8 @@ function takeState(svm, wire) {
     const known = ledgers.get(svm) ?? new Map();
     ledgers.set(svm, known);
     const read = (/** @type {string} */ address) => {
-        if (!known.has(address)) known.set(address, fromNative(address, svm.getAccount(Buffer.from(address, "base64"))));
+        if (!known.has(address))
+            known.set(address, fromNative(address, svm.getAccount(Buffer.from(address, "base64"))));
         return known.get(address);
     };
     const { before, writable } = snapshotNow(wire, read);

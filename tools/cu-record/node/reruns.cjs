@@ -21,6 +21,7 @@ const { ifPossible, write } = require("./spool.cjs");
 
 const { CU_RECORD_DIR: SPOOL, CU_RECORD_PROJECT, CU_RECORD_ROOT, CU_RECORD_SEED, XDG_CACHE_HOME } = process.env;
 const PATIENCE_MS = 2000;
+const LOCAL_URL = /^https?:\/\/(localhost|127\.|\[::1)/;
 /** The keys of a global set-up may be used by any file. */
 const NO_FILE = "(";
 
@@ -41,7 +42,7 @@ function findFolder() {
 
 const FOLDER = ifPossible(findFolder);
 /** A variable that names another node makes it another run. Tests may set variables later, so these are taken now. */
-const NAMED_NODES = Object.values(process.env).filter((value) => /^https?:\/\/(localhost|127\.|\[::1)/.test(`${value}`));
+const NAMED_NODES = Object.values(process.env).filter((value) => LOCAL_URL.test(`${value}`));
 
 /** @param {string} test */
 function noteNameOf(test) {
@@ -67,10 +68,9 @@ function readJson(path) {
 async function findRound({ recording, round, route, signature, genesis }) {
     if (recording === SPOOL) return round;
     const brief = { ...route, options: { ...route.options, timeout: PATIENCE_MS } };
-    const holds = genesis
-        ? (await call(brief, "getGenesisHash", [])).result === genesis
-        : (await call(brief, "getSignatureStatuses", [[signature], { searchTransactionHistory: true }])).result.value[0];
-    return holds ? round + 1 : 0;
+    if (genesis) return (await call(brief, "getGenesisHash", [])).result === genesis ? round + 1 : 0;
+    const { result } = await call(brief, "getSignatureStatuses", [[signature], { searchTransactionHistory: true }]);
+    return result.value[0] ? round + 1 : 0;
 }
 
 /**

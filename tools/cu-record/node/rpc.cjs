@@ -165,7 +165,7 @@ function inspect(text, url, scope) {
         takeScriptForTest();
         warnOfEarlyKeys();
     }
-    if (text.includes('"surfnet_')) for (const [, , address] of text.matchAll(CHEATCODE)) noteCheatcode(url.href, address);
+    for (const [, , address] of text.matchAll(CHEATCODE)) noteCheatcode(url.href, address);
     const requests = ((RUNNING.test(text) && parseBatch(text)) || [])
         .filter((call) => Object.hasOwn(METHODS, call?.method) && Array.isArray(call.params))
         .map((call) => new Request(call, scope))

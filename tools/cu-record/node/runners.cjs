@@ -235,7 +235,7 @@ function catchInstance(prototype, property, listener) {
 
 /**
  * Under node:test, each test and hook is an AsyncResource that calls its function in its own scope, and the first is
- * the root. The channel that newer versions document tells of no hook and of no test's parents, so it cannot give names.
+ * the root. The channel that newer versions document tells of no hook and no parent, so it cannot give names.
  */
 function watchNodeTest() {
     catchInstance(AsyncResource.prototype, "subtests", (root) => {

@@ -26,6 +26,7 @@ const { wrap } = require("./wrap.cjs");
  * @property {Record<string, any>} headers
  */
 
+const REQUEST_LINE = /^POST \S+ HTTP\/1\.[01]\r\n/;
 const LOOKAHEAD_BYTES = 4096;
 
 /** Requests that are partly written. @type {WeakMap<Socket, {request: Message, held: Buffer[]}>} */
@@ -139,9 +140,14 @@ function takeWrite(socket, bytes, inspect) {
     return { held: isHeld ? [] : held, watched };
 }
 
-/** @param {string | Buffer} chunk */
-function startsPost(chunk) {
-    return (typeof chunk === "string" ? chunk : chunk.toString("latin1", 0, 5)).startsWith("POST ");
+/**
+ * A test may print a request too, and standard output is a socket when it is a pipe.
+ * @param {Socket} socket
+ * @param {string | Buffer} chunk
+ */
+function startsPost(socket, chunk) {
+    if ("fd" in socket || (chunk[0] !== "P" && chunk[0] !== "P".charCodeAt(0))) return false;
+    return REQUEST_LINE.test(typeof chunk === "string" ? chunk : chunk.toString("latin1", 0, LOOKAHEAD_BYTES));
 }
 
 /** @param {Inspect} inspect */
@@ -151,7 +157,7 @@ function watchSockets(inspect) {
         wrap(Socket.prototype, method, (original, socket, args) => {
             /** @type {{chunk: any, encoding: BufferEncoding}[]} */
             const chunks = method === "_writev" ? args[0] : [{ chunk: args[0], encoding: args[1] }];
-            if (!writing.has(socket) && !startsPost(chunks[0].chunk)) return original.apply(socket, args);
+            if (!writing.has(socket) && !startsPost(socket, chunks[0].chunk)) return original.apply(socket, args);
             const bytes = Buffer.concat(chunks.map(({ chunk, encoding }) => Buffer.from(chunk, encoding)));
             const taken = guarded(() => takeWrite(socket, bytes, inspect));
             if (!taken) return original.apply(socket, args);
