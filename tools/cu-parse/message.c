@@ -39,6 +39,8 @@ static bool read_wire(CuArena *arena, CuBuffer *scratch, CuMessage *message, CuC
         *CU_APPEND(arena, message->calls) = (CuListedCall){.program_index = cu_count(call->program),
                                                            .form = CU_DATA_FROM_WIRE,
                                                            .data = call->data};
+    CU_EACH (const CuWireLookup, lookup, wire.lookups)
+        message->looked_up_writable += lookup->writable.length;
     if (wire.is_version_1) {
         facts->footprint.version_1 = true;
         facts->requested_limit = wire.compute_limit;
@@ -113,8 +115,8 @@ void cu_describe_message(CuArena *arena, CuBuffer *scratch, CuMessage *message,
     if (!message->marked_writable.known && message->signatures.known && message->keys.count) {
         uint64_t readonly =
             cu_add(message->readonly_signed.value, message->readonly_unsigned.value);
-        facts->writable_accounts =
-            cu_count(cu_subtract(message->keys.count, readonly) + message->loaded_writable.count);
+        uint64_t loaded = cu_max(message->loaded_writable.count, message->looked_up_writable);
+        facts->writable_accounts = cu_count(cu_subtract(message->keys.count, readonly) + loaded);
     }
 }
 

@@ -36,7 +36,8 @@ typedef struct CuMessage {
     CuTexts keys;
     CuTexts loaded_writable;
     CuTexts loaded_readonly;
-    CuCount signatures; /* the header's three counts */
+    uint64_t looked_up_writable; /* how many the wire takes from lookup tables */
+    CuCount signatures;          /* the header's three counts */
     CuCount readonly_signed;
     CuCount readonly_unsigned;
     CuCount marked_writable; /* jsonParsed marks each key instead */

@@ -109,10 +109,10 @@ static CuText name_of_type(CuArena *arena, CuText type) {
     return cu_join(arena, (CuText){&first, 1}, cu_after(type, 1));
 }
 
-CuText cu_name_of_call(CuArena *arena, const CuCall *call) {
+CuText cu_name_of_call(CuArena *arena, CuText program_id, const CuCall *call) {
     for (const struct Program *program = programs; program < programs + CU_LENGTH(programs);
          program++) {
-        if (!cu_equal(call->program_id, program->id))
+        if (!cu_equal(program_id, program->id))
             continue;
         if (call->parsed_type.length)
             return name_of_type(arena, call->parsed_type);

@@ -7,6 +7,6 @@
 #include <cu/event.h>
 
 /* From its data, or from jsonParsed's `type`; both give the same name. Absent when unknown. */
-CuText cu_name_of_call(CuArena *arena, const CuCall *call);
+CuText cu_name_of_call(CuArena *arena, CuText program_id, const CuCall *call);
 
 #endif

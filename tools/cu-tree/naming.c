@@ -102,8 +102,10 @@ static const CuCall *next_call(Walk *walk, const CuFrame *frame) {
         const CuKnownProgram *known = cu_known_program(call->program_id);
         if ((frame->depth == 1 && call->inner) || (known && known->metering == CU_PRECOMPILE))
             continue;
-        bool fits =
-            cu_equal(call->program_id, frame->program_id) && frame->damage != CU_DAMAGE_INTERLEAVED;
+        /* A CPI's program may be in a lookup table, whose addresses few runtimes report. */
+        bool is_looked_up = call->inner && !call->program_id.length;
+        bool fits = (is_looked_up || cu_equal(call->program_id, frame->program_id)) &&
+                    frame->damage != CU_DAMAGE_INTERLEAVED;
         if (!fits && call->inner)
             return NULL;
         walk->calls.items++;
@@ -147,7 +149,7 @@ static void name_frame(Walk *walk, CuFrame *frame) {
         frame->instruction = cu_name_in_logs(&frame->logs);
     CuText usual = {0};
     if (!frame->instruction.length && call)
-        usual = cu_name_of_call(walk->arena, call);
+        usual = cu_name_of_call(walk->arena, frame->program_id, call);
     if (frame->status == CU_OUTCOME_FAILED)
         cu_read_anchor_error(walk->arena, frame);
     const CuIdlIndex *index = idl_of(walk, frame);
