@@ -39,7 +39,7 @@ typedef struct CuIdl {
     CuText label;
     CuText program_id; /* an old IDL has none until its program is deployed */
     CuText ran_as;     /* as in CuCoverage */
-    bool anchor;       /* the program has Anchor's own errors and event calls */
+    bool anchor;       /* the program has Anchor's own errors */
     CuIdlItems instructions;
     CuIdlItems events;
     CU_LIST(CuNamedError) errors;

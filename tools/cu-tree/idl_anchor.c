@@ -132,14 +132,35 @@ static bool read_items(const CuIdlReader *reader, const CuValue *root, const cha
     return true;
 }
 
+static bool has_hashed_discriminator(const CuIdlItems *instructions) {
+    CU_EACH (const CuIdlItem, instruction, *instructions)
+        CU_EACH (const CuDiscriminator, discriminator, instruction->discriminators)
+            if (discriminator->hex.length == (size_t)2 * HASHED_BYTES)
+                return true;
+    return false;
+}
+
+/*
+ * Other frameworks write Anchor's layout, and use its error numbers for other errors. Shank and
+ * Steel give an `origin`, Quasar a `spec` at the top, and the rest have short discriminators.
+ */
+static bool is_anchors_own(const CuValue *root, const CuIdl *idl) {
+    CuText origin = cu_idl_string(cu_value_get(root, "metadata"), "origin");
+    if (origin.length)
+        return cu_is(origin, "anchor");
+    return !cu_value_get(root, "spec") &&
+           (!idl->instructions.count || has_hashed_discriminator(&idl->instructions));
+}
+
 bool cu_read_anchor_idl(const CuIdlReader *reader, const CuValue *root, CuIdl *idl) {
     const CuValue *metadata = cu_value_get(root, "metadata");
     CuText name = cu_or(cu_idl_string(metadata, "name"), cu_idl_string(root, "name"));
     idl->label = cu_or(name, cu_copy(reader->arena, cu_path_stem(cu_text(reader->file))));
-    idl->anchor = !cu_is(cu_idl_string(metadata, "origin"), "shank");
     const CuValue *addressed = cu_idl_string(root, "address").length ? root : metadata;
-    return cu_idl_address(reader, addressed, "address", idl) &&
-           read_items(reader, root, "instructions", read_instruction, &idl->instructions) &&
-           read_items(reader, root, "events", read_event, &idl->events) &&
-           cu_idl_errors(reader, root, idl);
+    bool ok = cu_idl_address(reader, addressed, "address", idl) &&
+              read_items(reader, root, "instructions", read_instruction, &idl->instructions) &&
+              read_items(reader, root, "events", read_event, &idl->events) &&
+              cu_idl_errors(reader, root, idl);
+    idl->anchor = is_anchors_own(root, idl);
+    return ok;
 }

@@ -132,7 +132,7 @@ static void name_logged_events(CuArena *arena, const CuIdlIndex *index, CuFrame 
 static void name_instruction(CuArena *arena, const CuIdlIndex *index, CuFrame *frame,
                              CuCount data_bytes, CuText fallback) {
     CuText data = frame->data;
-    if (index->idl->anchor && cu_take(&data, CU_EVENT_CALL_TAG)) {
+    if (cu_take(&data, CU_EVENT_CALL_TAG)) {
         frame->instruction = cu_or(frame->instruction, CU_TEXT("EmitCpi"));
         add_event(arena, index, frame, data);
         return;
