@@ -106,6 +106,7 @@ struct CuFrame {
     CuNamedError *named_error;
     CuCount units_consumed; /* with its CPIs */
     CuCount self_units;     /* without them */
+    CuCount units_at_fault; /* what it had spent when the VM faulted, which takes the rest too */
     CuCount remaining;      /* what the transaction had left when it began */
     CuDamage damage;        /* why it, or a frame in it, is unsound */
     bool unbalanced;        /* it succeeded, and its markers do not pair up */

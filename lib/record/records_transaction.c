@@ -71,6 +71,8 @@ static const CuField frame_fields[] = {
     CU_FIELD(CuFrame, units_consumed, CU_OPTIONAL, "Its cost, with its CPIs."),
     CU_ENUM(CuFrame, basis, CU_OPTIONAL, cu_basis_names, "How units_consumed is known."),
     CU_FIELD(CuFrame, self_units, CU_OPTIONAL, "Its cost less its children's."),
+    CU_FIELD(CuFrame, units_at_fault, CU_OPTIONAL,
+             "What it had spent when the VM faulted. The runtime then charges all that is left."),
     CU_FIELD(CuFrame, remaining, CU_OPTIONAL, "What the transaction had left when it began."),
     CU_ENUM(CuFrame, damage, CU_OPTIONAL, cu_damage_names,
             "Why this frame, or one in it, is unsound."),

@@ -2,6 +2,7 @@
 
 #include "base/figures.h"
 #include "base/number.h"
+#include "faults.h"
 #include "model/client_limit.h"
 #include "model/costs.h"
 #include "model/noise.h"
@@ -65,10 +66,12 @@ static CuText regressed(CuArena *arena, const CuScenario *scenario) {
                      cu_signed(most->delta_units).text, CU_SHOW(most->path));
 }
 
+/* A sample with a fault is charged its whole limit, which says nothing of when it failed. */
 static CuText expensive_failure(CuArena *arena, const CuScenario *scenario) {
     const CuTransaction *costliest = NULL;
     CU_EACH (const CuSample, sample, samples_of(scenario))
-        costliest = sample->run.status == CU_OUTCOME_FAILED ? &sample->run : costliest;
+        if (sample->run.status == CU_OUTCOME_FAILED && !cu_faulted_frame(&sample->run.instructions))
+            costliest = &sample->run;
     if (!costliest || costliest->total_cu.value < EXPENSIVE_FAILURE_CU)
         return nothing;
     return at_place(arena,
@@ -76,6 +79,36 @@ static CuText expensive_failure(CuArena *arena, const CuScenario *scenario) {
                               cu_grouped(costliest->total_cu.value).text,
                               CU_SHOW(costliest->error)),
                     costliest);
+}
+
+static CuText fault_in(CuArena *arena, const CuScenario *scenario, CuFaultPlace place) {
+    CU_EACH (const CuSample, sample, samples_of(scenario)) {
+        const CuFrame *frame = cu_faulted_frame(&sample->run.instructions);
+        if (!frame || cu_place_of_fault(frame->error) != place)
+            continue;
+        bool in_cpi = frame->depth > sample->run.instructions.items->depth;
+        return at_place(arena,
+                        cu_format(arena,
+                                  "%s faulted after %s CU, and a fault is charged all that is left "
+                                  "of the limit: %.*s",
+                                  in_cpi ? cu_frame_name(arena, frame).data : "it",
+                                  cu_grouped(frame->units_at_fault.value).text,
+                                  CU_SHOW(frame->error)),
+                        &sample->run);
+    }
+    return nothing;
+}
+
+static CuText heap_fault(CuArena *arena, const CuScenario *scenario) {
+    return fault_in(arena, scenario, CU_FAULT_IN_HEAP);
+}
+
+static CuText stack_fault(CuArena *arena, const CuScenario *scenario) {
+    return fault_in(arena, scenario, CU_FAULT_IN_STACK);
+}
+
+static CuText other_fault(CuArena *arena, const CuScenario *scenario) {
+    return fault_in(arena, scenario, CU_FAULT_ELSEWHERE);
 }
 
 static CuText many_cpis(CuArena *arena, const CuScenario *scenario) {
@@ -188,7 +221,8 @@ static const CuFrame *rejects_after_calls(const CuFrames *frames) {
         return NULL;
     if (last->children.items[last->children.count - 1].status != CU_OUTCOME_SUCCESS)
         return rejects_after_calls(&last->children);
-    return last->units_consumed.value < last->remaining.value ? last : NULL;
+    bool ran_out = last->units_consumed.value >= last->remaining.value;
+    return ran_out || last->units_at_fault.known ? NULL : last;
 }
 
 static CuText validation_after_cpi(CuArena *arena, const CuScenario *scenario) {
@@ -323,6 +357,16 @@ static const struct Kind {
      "if it is meant."},
     {"expensive_failure_path", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, expensive_failure, "Fails late",
      "Check signers, owners and arguments first, before deserialising accounts or calling out."},
+    {"heap_fault", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, heap_fault, "Runs past its heap frame",
+     "The heap frame is 32 KiB unless the transaction asks for more. Send RequestHeapFrame with "
+     "the "
+     "size that the program's allocator assumes, up to 256 KiB, or allocate less."},
+    {"stack_fault", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, stack_fault, "Overflows the stack",
+     "A stack frame has 4 KiB, and calls nest 64 deep. Box large values and accounts, split the "
+     "function, and avoid recursion. `cu-elf` lists the largest frames."},
+    {"vm_fault", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, other_fault, "The VM stopped the program",
+     "Look for a null pointer, a division by zero, or a write to an account that is read-only, "
+     "too small or another program's. Return an error there instead."},
     {"cpi_explosion", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, many_cpis, "Many CPIs",
      "Each costs about 1,000 CU before it runs. Net the transfers, and create token accounts once, "
      "not on every call."},

@@ -44,6 +44,9 @@ static CuText describe_frame(CuArena *arena, const CuFrame *frame) {
                          named->account.length ? " on " : "", CU_SHOW(named->account),
                          named->constraint.length ? ", constraint " : "",
                          CU_SHOW(named->constraint));
+    if (frame->units_at_fault.known)
+        return cu_format(arena, "%s  faulted after %s CU: %.*s", name.data,
+                         cu_grouped(frame->units_at_fault.value).text, CU_SHOW(frame->error));
     if (frame->status == CU_OUTCOME_FAILED)
         return cu_format(arena, "%s  failed: %.*s", name.data, CU_SHOW(frame->error));
     if (frame->damage)

@@ -2,8 +2,18 @@
 
 #include "base/number.h"
 #include "boundary.h"
+#include "frames.h"
 #include "outcome.h"
 #include "record/records.h"
+
+/* What the Vote program adds to its price for each proof of a BLS key. */
+enum { BLS_PROOF_COST = 34500 };
+
+static void doubt_votes(CuFrames *frames) {
+    CU_EACH (CuFrame, frame, *frames)
+        if (frame->basis == CU_BASIS_DERIVED && cu_is(frame->program_id, CU_VOTE_PROGRAM))
+            frame->basis = CU_BASIS_LOWER_BOUND;
+}
 
 static void make_builtins_free(CuFrames *frames) {
     CU_EACH (CuFrame, frame, *frames) {
@@ -23,6 +33,7 @@ static void settle_frame(CuTransaction *transaction, CuFrame *frame, uint64_t de
     if (depth > 1)
         transaction->cpi_count++;
     transaction->cpi_depth = cu_max(transaction->cpi_depth, depth - 1);
+    doubt_votes(&frame->children);
     CuCount called = cu_count(0);
     CU_EACH (CuFrame, child, frame->children) {
         settle_frame(transaction, child, depth + 1);
@@ -93,10 +104,20 @@ static void settle_remainder(const CuTransaction *transaction, Sum *sum, CuCount
     if (!total.known || total.value < sum->units)
         return;
     uint64_t more = total.value - sum->units;
+    /* Only the total shows that an error with an ordinary name was a fault. */
+    if (more && cu_has_consumed_line(frame) && !cu_failed_in_callee(frame))
+        frame->units_at_fault = frame->units_consumed;
     frame->units_consumed = cu_count(frame->units_consumed.value + more);
     frame->basis = !more && cu_has_consumed_line(frame) ? CU_BASIS_REPORTED : CU_BASIS_DERIVED;
     sum->units = total.value;
     sum->inexact_count = 0;
+}
+
+/* A validator's own votes hold no proof, and are sent alone. */
+static bool may_hold_proof(const CuFrames *instructions, const Sum *sum, CuCount total) {
+    if (!total.known)
+        return instructions->count > 1;
+    return !sum->inexact_count && total.value >= cu_add(sum->units, BLS_PROOF_COST);
 }
 
 static Sum price(CuTransaction *transaction, const CuCloseEvent *facts) {
@@ -115,6 +136,10 @@ static Sum price(CuTransaction *transaction, const CuCloseEvent *facts) {
                       sum.logged && sum.builtins && !sum.inexact_count;
     if (builtins_are_free || all_logged) {
         make_builtins_free(instructions);
+        sum = add_up(instructions, heap_cost);
+    }
+    if (sum.builtins && may_hold_proof(instructions, &sum, facts->units_consumed)) {
+        doubt_votes(instructions);
         sum = add_up(instructions, heap_cost);
     }
     transaction->requested_limit = facts->requested_limit.known || facts->tail_only

@@ -110,9 +110,13 @@ __attribute__((noinline)) static void read_failure(CuArena *arena, CuFrame *fram
     frame->error = cu_take(&cause, DID_NOT_COMPLETE ": ")
                        ? cause
                        : cu_copy(arena, cu_or(error, CU_TEXT("failed")));
-    if ((drains_the_meter(frame->error) || may_be_renamed_fault(frame)) &&
-        frame->units_consumed.value < frame->remaining.value)
+    if (frame->units_consumed.value >= frame->remaining.value)
+        return;
+    bool is_fault = drains_the_meter(frame->error);
+    if (is_fault || may_be_renamed_fault(frame))
         frame->basis = CU_BASIS_LOWER_BOUND;
+    if (is_fault && !cu_failed_in_callee(frame))
+        frame->units_at_fault = frame->units_consumed;
 }
 
 void cu_end_frame(CuArena *arena, CuFrame *frame, const CuKnownProgram *known, CuRecordType type,
