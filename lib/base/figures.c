@@ -1,5 +1,6 @@
 #include "figures.h"
 
+#include "codec.h"
 #include "escape.h"
 #include "number.h"
 #include "scan.h"
@@ -8,7 +9,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { SHORTEST_ADDRESS = 32, LONGEST_ADDRESS = 44, KEPT_OF_ADDRESS = 4, ELLIPSIS_COLUMNS = 3 };
+enum { ADDRESS_BYTES = 32, LONGEST_ADDRESS = 44, KEPT_OF_ADDRESS = 4 };
+enum { ELLIPSIS_COLUMNS = 3, LONGEST_FIGURE = 27, LONGEST_PATH = 1024 };
 
 static CuFigure group(char sign, uint64_t count) {
     char digits[24];
@@ -43,18 +45,24 @@ CuFigure cu_signed_percent(double percent) {
     return figure;
 }
 
-/* A long CamelCase name has no digit, and one address in a thousand has none either. */
+/* Some names of 43 or 44 letters are 32 bytes in base58 too, and words are mostly lower case. */
 static bool is_address(CuText word) {
-    if (word.length < SHORTEST_ADDRESS || word.length > LONGEST_ADDRESS)
+    if (word.length < ADDRESS_BYTES || word.length > LONGEST_ADDRESS)
         return false;
-    size_t capitals_in_a_row = 0;
-    for (size_t i = 0; i < word.length; i++) {
-        if (strchr("0OIl", word.data[i]))
-            return false;
-        capitals_in_a_row += cu_is_digit(word.data[i]) ||
-                             (i && cu_is_upper(word.data[i]) && cu_is_upper(word.data[i - 1]));
-    }
-    return capitals_in_a_row >= 2;
+    size_t lower = 0;
+    for (size_t i = 0; i < word.length; i++)
+        lower += cu_is_lower(word.data[i]) ? 1 : 0;
+    CuBuffer bytes = {0};
+    bool decodes = cu_decode_base58(&bytes, word) && bytes.length == ADDRESS_BYTES;
+    cu_buffer_free(&bytes);
+    return decodes && 3 * lower < 2 * word.length;
+}
+
+/* In an instruction's name, a [scope], an identifier or a path, a word is no program. */
+static bool is_part_of_a_name(CuText before, CuText after) {
+    bool has_extension = after.length > 1 && after.data[0] == '.' && cu_is_alnum(after.data[1]);
+    return cu_ends(before, "::") || cu_ends(before, "[") || cu_ends(before, "_") ||
+           cu_ends(before, "/") || cu_starts(after, "_") || has_extension;
 }
 
 CuText cu_shorten_addresses(CuArena *arena, CuText text) {
@@ -63,7 +71,8 @@ CuText cu_shorten_addresses(CuArena *arena, CuText text) {
         CuText word = cu_span(text.data, cu_scan_word(text.data, cu_end(text)));
         if (!word.length)
             word.length = 1;
-        if (is_address(word)) {
+        if (is_address(word) &&
+            !is_part_of_a_name(cu_buffer_text(&out), cu_after(text, word.length))) {
             cu_put(&out, (CuText){word.data, KEPT_OF_ADDRESS});
             cu_puts(&out, "..");
             cu_put(&out, cu_after(word, word.length - KEPT_OF_ADDRESS));
@@ -87,6 +96,22 @@ static size_t drop_columns(CuText *text, size_t columns) {
     return dropped;
 }
 
+static bool is_in_figure(char c) {
+    return cu_is_digit(c) || c == ',' || c == '.' || c == '%' || c == '+' || c == '-';
+}
+
+/* The figure that a cut at `at` would split, or else the empty text there. */
+static CuText figure_around(CuText text, const char *at) {
+    const char *start = at;
+    const char *end = at;
+    while (start > text.data && is_in_figure(start[-1]))
+        start--;
+    while (end < cu_end(text) && is_in_figure(*end))
+        end++;
+    bool splits = start < at && at < end && end - start <= LONGEST_FIGURE;
+    return splits ? cu_span(start, end) : cu_span(at, at);
+}
+
 /* Keeps at most `kept` columns of the start, then an ellipsis, then what fits of the end. */
 static CuText elide_after(CuArena *arena, CuText text, size_t columns, size_t kept) {
     size_t width = cu_display_width(text);
@@ -99,8 +124,9 @@ static CuText elide_after(CuArena *arena, CuText text, size_t columns, size_t ke
             break;
         kept -= taken;
     }
-    CuText head = cu_span(text.data, tail.data);
+    CuText head = cu_span(text.data, figure_around(text, tail.data).data);
     drop_columns(&tail, width - columns + ELLIPSIS_COLUMNS);
+    tail = cu_span(cu_end(figure_around(text, tail.data)), cu_end(text));
     return cu_join(arena, cu_join(arena, head, CU_TEXT("...")), tail);
 }
 
@@ -109,32 +135,49 @@ CuText cu_elide(CuArena *arena, CuText text, size_t columns) {
     return elide_after(arena, text, columns, cu_subtract(columns, 8) / 2);
 }
 
-CuText cu_elide_start(CuArena *arena, CuText text, size_t columns) {
-    return elide_after(arena, text, columns, 0);
-}
-
 CuText cu_elide_end(CuArena *arena, CuText text, size_t columns) {
     return elide_after(arena, text, columns, cu_subtract(columns, ELLIPSIS_COLUMNS));
+}
+
+bool cu_is_path(CuText word) {
+    CuText file = word;
+    for (const char *slash; (slash = cu_find(file, CU_TEXT("/")));)
+        file = cu_span(slash + 1, cu_end(word));
+    return word.length <= LONGEST_PATH && file.length < word.length && !cu_contains(word, " ") &&
+           (cu_contains(file, ".") || cu_starts(word, "/"));
+}
+
+CuTexts cu_wrap(CuArena *arena, CuText text, size_t first_columns, size_t columns) {
+    CuTexts lines = {0};
+    CuBuffer line = {0};
+    size_t used = 0;
+    for (bool first = true; text.length; first = false) {
+        CuText word = cu_take_until(&text, ' ');
+        word = cu_is_path(word) ? word : cu_elide(arena, word, columns);
+        size_t width = cu_display_width(word);
+        if (!first && used + 1 + width > (lines.count ? columns : first_columns)) {
+            *CU_APPEND(arena, lines) = cu_copy(arena, cu_buffer_text(&line));
+            line.length = used = 0;
+        } else if (!first) {
+            cu_putc(&line, ' ');
+            used++;
+        }
+        cu_put(&line, word);
+        used += width;
+    }
+    *CU_APPEND(arena, lines) = cu_copy(arena, cu_buffer_text(&line));
+    cu_buffer_free(&line);
+    return lines;
 }
 
 void cu_put_wrapped(CuBuffer *out, size_t indent, CuText text) {
     CuArena arena = {0};
     size_t hanging = indent + 2;
-    size_t column = indent;
-    cu_put_repeated(out, ' ', indent);
-    for (bool first = true; text.length; first = false) {
-        CuText word = cu_elide(&arena, cu_take_until(&text, ' '), CU_PAGE_COLUMNS - hanging);
-        size_t width = cu_display_width(word);
-        if (!first && column + 1 + width > CU_PAGE_COLUMNS) {
-            cu_putc(out, '\n');
-            cu_put_repeated(out, ' ', column = hanging);
-        } else if (!first) {
-            cu_putc(out, ' ');
-            column++;
-        }
-        cu_put_terminal(out, word);
-        column += width;
+    CuTexts lines = cu_wrap(&arena, text, CU_PAGE_COLUMNS - indent, CU_PAGE_COLUMNS - hanging);
+    CU_EACH (const CuText, line, lines) {
+        cu_put_repeated(out, ' ', line == lines.items ? indent : hanging);
+        cu_put_terminal(out, *line);
+        cu_putc(out, '\n');
     }
-    cu_putc(out, '\n');
     cu_arena_free(&arena);
 }

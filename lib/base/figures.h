@@ -23,14 +23,19 @@ static inline const char *cu_plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
-/* Shortens each address in `text` to its first and last four characters. */
+/* Shortens each program's address in `text` to its first and last four characters. */
 CuText cu_shorten_addresses(CuArena *arena, CuText text);
 
-/* Drops the middle of a text that is wider than `columns`. */
+/* Drops the middle of a text that is wider than `columns`. A figure stays or goes whole. */
 CuText cu_elide(CuArena *arena, CuText text, size_t columns);
-/* The same, dropping its start or its end. */
-CuText cu_elide_start(CuArena *arena, CuText text, size_t columns);
+/* The same, dropping its end. */
 CuText cu_elide_end(CuArena *arena, CuText text, size_t columns);
+
+/* Whether it is one word that names a file, which cannot be opened once it is shortened. */
+bool cu_is_path(CuText word);
+
+/* Breaks a text at its spaces. A word that is wider than a line is elided, unless it is a path. */
+CuTexts cu_wrap(CuArena *arena, CuText text, size_t first_columns, size_t columns);
 
 enum { CU_PAGE_COLUMNS = 100 };
 

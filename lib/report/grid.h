@@ -15,10 +15,10 @@ typedef enum CuColour {
 } CuColour;
 
 typedef enum CuAlignment {
-    CU_LEFT,  /* text, which loses its middle when a terminal's table is too wide */
+    CU_LEFT,  /* text; in a table that is too wide it loses its middle, or wraps if it is last */
     CU_RIGHT, /* figures, which are never shortened */
     CU_NAME,  /* PROGRAM::Instruction, of which the program's part gives way */
-    CU_PATH,  /* a call path or a test's name, which loses its start or moves under its row */
+    CU_PATH,  /* a call path or a test's name, which stays whole: it wraps or moves under its row */
 } CuAlignment;
 
 /* What only a web page can show of a cell, such as a link. The HTML writer defines it. */

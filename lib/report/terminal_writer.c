@@ -5,8 +5,8 @@
 
 enum { INDENT = 2, GAP = 2, NARROWEST_TEXT = 12, NARROWEST_PROGRAM = 7, WIDEST_KEPT_NAME = 44 };
 
-/* The end of a path or of a test's name tells the reader nothing in fewer columns than this. */
-enum { NARROWEST_PATH = 24 };
+/* Wrapped text is hard to read in fewer columns than this. */
+enum { NARROWEST_WRAP = 40 };
 
 static size_t indent_of(const CuDocument *document) {
     return INDENT * document->folds + (document->in_section ? INDENT : 0);
@@ -44,6 +44,21 @@ static void put_in_colour(const CuDocument *document, CuBuffer *lines, CuText te
         cu_puts(lines, "\x1b[0m");
 }
 
+/* The line so far ends at `column`. Further lines are indented past the text's own start. */
+static void put_lines(const CuDocument *document, CuBuffer *lines, size_t column, CuText text,
+                      CuColour colour) {
+    for (; cu_take(&text, " "); column++)
+        cu_putc(lines, ' ');
+    size_t start = cu_min(column, CU_PAGE_COLUMNS - NARROWEST_WRAP);
+    CuTexts wrapped = cu_wrap(document->arena, text, cu_subtract(CU_PAGE_COLUMNS, column),
+                              CU_PAGE_COLUMNS - start - INDENT);
+    CU_EACH (const CuText, line, wrapped) {
+        cu_put_repeated(lines, ' ', line == wrapped.items ? 0 : start + INDENT);
+        put_in_colour(document, lines, cu_trim(*line), colour);
+        cu_putc(lines, '\n');
+    }
+}
+
 static void write_text(CuDocument *document, CuBlock block, CuText text) {
     if (block == CU_BLOCK_END_OF_FOLD)
         return;
@@ -54,9 +69,7 @@ static void write_text(CuDocument *document, CuBlock block, CuText text) {
         cu_put_wrapped(&lines, indent, text);
     } else {
         cu_put_repeated(&lines, ' ', indent);
-        put_in_colour(document, &lines, cu_elide(document->arena, text, CU_PAGE_COLUMNS - indent),
-                      CU_BOLD);
-        cu_putc(&lines, '\n');
+        put_lines(document, &lines, indent, text, CU_BOLD);
     }
     finish_block(document, &lines);
 }
@@ -87,22 +100,27 @@ static CuText instruction_of(CuText name) {
     return separator ? cu_span(separator, cu_end(name)) : (CuText){0};
 }
 
+/* What must stay whole comes back wider than `columns`. */
 static CuText shorten(CuArena *arena, CuText text, CuAlignment alignment, size_t columns) {
-    if (cu_display_width(text) <= columns)
+    if (cu_display_width(text) <= columns || alignment == CU_PATH || cu_is_path(text))
         return text;
-    if (alignment == CU_PATH)
-        return cu_elide_start(arena, text, columns);
-    CuText instruction = alignment == CU_NAME ? instruction_of(text) : (CuText){0};
+    if (alignment != CU_NAME)
+        return cu_elide(arena, text, columns);
+    CuText instruction = instruction_of(text);
     size_t room = cu_subtract(columns, cu_display_width(instruction));
     if (!instruction.length || room < NARROWEST_PROGRAM)
-        return cu_elide(arena, text, columns);
-    return cu_join(arena, cu_elide_end(arena, cu_span(text.data, instruction.data), room),
-                   instruction);
+        return text;
+    CuText program = cu_span(text.data, instruction.data);
+    return cu_contains(program, "/")
+               ? text
+               : cu_join(arena, cu_elide_end(arena, program, room), instruction);
 }
 
 static size_t narrowest_for(CuText text, CuAlignment alignment) {
     if (alignment == CU_RIGHT)
         return CU_PAGE_COLUMNS;
+    if (cu_is_path(text))
+        return cu_min(cu_display_width(text), WIDEST_KEPT_NAME);
     if (alignment != CU_NAME)
         return NARROWEST_TEXT;
     size_t needed = NARROWEST_PROGRAM + cu_display_width(instruction_of(text));
@@ -140,58 +158,62 @@ typedef struct Layout {
     const size_t *widths;
 } Layout;
 
-static bool cuts_last_column_too_short(const CuGrid *grid, const size_t *widths) {
-    size_t last = grid->columns.count - 1;
-    if (grid->columns.items[last] != CU_PATH || widths[last] >= NARROWEST_PATH)
+/* Whether the last column is a path that does not fit, and another text can stand for the row. */
+static bool must_move_last_column(const CuGrid *grid, const Layout *layout) {
+    size_t last = layout->columns - 1;
+    if (!last || grid->columns.items[last] != CU_PATH || grid->columns.items[0] == CU_RIGHT)
         return false;
-    for (size_t i = last; i < grid->cells.count; i += grid->columns.count)
-        if (cu_display_width(grid->cells.items[i].text) > widths[last])
+    for (size_t i = 0; i < grid->cells.count; i++) {
+        size_t column = i % grid->columns.count;
+        if (column <= last && cu_display_width(grid->cells.items[i].text) > layout->widths[column])
             return true;
+    }
     return false;
 }
 
 static Layout lay_out(const CuDocument *document, const CuGrid *grid) {
     Layout layout = {.indent = indent_of(document), .columns = grid->columns.count};
-    size_t room = CU_PAGE_COLUMNS - layout.indent;
-    layout.widths = fit_widths(document->arena, grid, layout.columns, room);
-    if (cuts_last_column_too_short(grid, layout.widths)) {
-        layout.columns--;
-        layout.widths = fit_widths(document->arena, grid, layout.columns, room);
+    for (;; layout.columns--) {
+        layout.widths =
+            fit_widths(document->arena, grid, layout.columns, CU_PAGE_COLUMNS - layout.indent);
+        if (!must_move_last_column(grid, &layout))
+            return layout;
     }
-    return layout;
 }
 
+/* A text that is wider than its column takes whole lines, and the row goes on under them. */
 static void put_row(const CuDocument *document, CuBuffer *lines, const CuGrid *grid,
                     const Layout *layout, const CuCell *cells) {
-    size_t owed = layout->indent; /* Spaces wait for text, so that no line ends in them. */
-    for (size_t i = 0; i < layout->columns; i++) {
+    size_t start = layout->indent; /* of the next cell */
+    size_t column = 0;             /* Spaces wait for text, so that no line ends in them. */
+    bool wrapped = false;
+    for (size_t i = 0; i < layout->columns; start += layout->widths[i++] + GAP) {
         CuAlignment alignment = grid->columns.items[i];
-        CuText text = shorten(document->arena, cells[i].text, alignment, layout->widths[i]);
-        size_t padding = cu_subtract(layout->widths[i], cu_display_width(text));
-        if (alignment == CU_RIGHT)
-            owed += padding;
-        if (text.length) {
-            cu_put_repeated(lines, ' ', owed);
+        CuText text = cells[i].text;
+        if (!text.length)
+            continue;
+        if (i + 1 < layout->columns)
+            text = shorten(document->arena, text, alignment, layout->widths[i]);
+        size_t width = cu_display_width(text);
+        size_t padding = alignment == CU_RIGHT ? cu_subtract(layout->widths[i], width) : 0;
+        cu_put_repeated(lines, ' ', start + padding - column);
+        wrapped = width > layout->widths[i];
+        if (wrapped)
+            put_lines(document, lines, start, text, cells[i].colour);
+        else
             put_in_colour(document, lines, text, cells[i].colour);
-            owed = 0;
-        }
-        if (alignment != CU_RIGHT)
-            owed += padding;
-        owed += GAP;
+        column = wrapped ? 0 : start + padding + width;
     }
-    cu_putc(lines, '\n');
+    if (!wrapped)
+        cu_putc(lines, '\n');
 }
 
 /* For a cell that has no room in its row. */
 static void put_under_row(const CuDocument *document, CuBuffer *lines, size_t indent,
                           CuText heading, CuText text) {
-    CuArena *arena = document->arena;
-    CuText label = cu_join(arena, heading, CU_TEXT(": "));
-    size_t room = cu_subtract(CU_PAGE_COLUMNS, indent + cu_display_width(label));
     cu_put_repeated(lines, ' ', indent);
-    put_in_colour(document, lines, cu_join(arena, label, cu_elide_start(arena, text, room)),
-                  CU_DIM);
-    cu_putc(lines, '\n');
+    put_lines(document, lines, indent,
+              cu_format(document->arena, "%.*s: %.*s", CU_SHOW(heading), CU_SHOW(text)), CU_DIM);
 }
 
 static void write_table(CuDocument *document, const CuGrid *grid) {

@@ -109,7 +109,6 @@ static CuText narrowed(CuAlignment alignment, CuText text) {
 TEST(each_kind_of_column_gives_way_in_its_own_place) {
     CuText text = cu_format(&arena, "%0120d::Swap", 7);
     assert_true(cu_ends(narrowed(CU_NAME, text), "000...::Swap"));
-    assert_true(cu_starts(narrowed(CU_PATH, text), "...000"));
     assert_true(cu_contains(narrowed(CU_LEFT, text), "000...000"));
 }
 
