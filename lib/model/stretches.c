@@ -14,7 +14,7 @@ static CuText call_name(CuArena *arena, const CuFrame *frame, const CuFrame *cal
     return ordinal == 1 ? name : cu_format(arena, "%s #%zu", name.data, ordinal);
 }
 
-static CuText stretch_name(CuArena *arena, CuText previous, CuText next, bool spans_builtin) {
+static CuText stretch_name(CuArena *arena, CuText previous, CuText next, CuText builtin) {
     CuText name;
     if (!previous.data)
         name = cu_join(arena, CU_TEXT("before "), next);
@@ -23,7 +23,9 @@ static CuText stretch_name(CuArena *arena, CuText previous, CuText next, bool sp
     else
         name = cu_join(arena, cu_join(arena, CU_TEXT("between "), previous),
                        cu_join(arena, CU_TEXT(" and "), next));
-    return spans_builtin ? cu_join(arena, name, CU_TEXT(" (spans a builtin)")) : name;
+    return builtin.length ? cu_format(arena, "%.*s (and around its call to %.*s)", CU_SHOW(name),
+                                      CU_SHOW(builtin))
+                          : name;
 }
 
 CuStretches cu_find_stretches(CuArena *arena, const CuFrame *frame) {
@@ -33,30 +35,30 @@ CuStretches cu_find_stretches(CuArena *arena, const CuFrame *frame) {
     uint64_t left = frame->remaining.value; /* at the start of the stretch, less its builtins */
     uint64_t placed = 0;
     CuText previous = {0};
-    bool spans_builtin = false;
+    CuText builtin = {0}; /* the first that the stretch calls */
     for (size_t i = 0; i < frame->children.count; i++) {
         const CuFrame *call = &frame->children.items[i];
         if (!call->remaining.known) {
             left = cu_subtract(left, call->units_consumed.value);
-            spans_builtin = true;
+            builtin = cu_or(builtin, cu_program_name(call));
             continue;
         }
         if (call->remaining.value > left)
             return (CuStretches){0};
         CuText name = call_name(arena, frame, call);
         uint64_t units = left - call->remaining.value;
-        *CU_APPEND(arena, stretches) = (CuStretch){
-            stretch_name(arena, previous, name, spans_builtin), units, i, spans_builtin};
+        *CU_APPEND(arena, stretches) =
+            (CuStretch){stretch_name(arena, previous, name, builtin), units, i, builtin.length > 0};
         placed += units;
         left = cu_subtract(call->remaining.value, call->units_consumed.value);
         previous = name;
-        spans_builtin = false;
+        builtin = (CuText){0};
     }
     if (!stretches.count || placed > frame->self_units.value)
         return (CuStretches){0};
     *CU_APPEND(arena, stretches) =
-        (CuStretch){stretch_name(arena, previous, (CuText){0}, spans_builtin),
-                    frame->self_units.value - placed, frame->children.count, spans_builtin};
+        (CuStretch){stretch_name(arena, previous, (CuText){0}, builtin),
+                    frame->self_units.value - placed, frame->children.count, builtin.length > 0};
     return stretches;
 }
 

@@ -13,8 +13,7 @@ typedef struct CuStretch {
     CuText name;      /* "before A", "between A and B" or "after B"; a repeated callee is "B #2" */
     uint64_t units;   /* with the fee for the CPI that ends it */
     size_t next_call; /* the index of the child that ends it, or their count for the last one */
-    bool
-        spans_builtin; /* a builtin, which logs no figure, was called in it; the name says so too */
+    bool spans_builtin; /* it calls a builtin, which logs no figure; the name says which */
 } CuStretch;
 
 typedef CU_LIST(CuStretch) CuStretches;
