@@ -1,11 +1,12 @@
 """The HTML page."""
+import html
 import json
 import os
 import re
 import shutil
 
 import pytest
-from calls import ORACLE, TOKEN, VAULT, Call, reading
+from calls import LABELS, ORACLE, TOKEN, VAULT, Call, reading
 from calls import log as log_of
 from harness import FIXTURES, ROOT, sh, write
 from sbf import build_c
@@ -135,6 +136,26 @@ def test_the_page_in_a_browser(names):
 def test_profiles_of_one_file_at_two_addresses_have_their_own_titles_in_a_terminal():
     printed = sh(records(PROFILE, {**PROFILE, "program_id": ORACLE})).out
     assert len(set(re.findall(r"vault at \S+: 20,000 CU", printed))) == 2
+
+
+def test_the_split_at_each_cpi_adds_up_with_scopes_and_a_callee_that_gains_a_cpi():
+    def sample(own, scope, quote, *inner):
+        steps = ["math {", reading(199_900), reading(199_900 - scope), " } // math"]
+        return log_of(Call("Swap", own, [*steps, Call("Quote", quote, list(inner), program=ORACLE)]))
+
+    write("cu-profiler.yaml", LABELS)
+    write("a.log", sample(9_000, 500, 3_000))
+    write("b.log", sample(9_900, 700, 3_300, Call("Transfer", 70, program=TOKEN)))
+    sh("cu-ci baseline save a.log")
+    table = sh("cu-ci compare b.log --format html", 1).out.split("split at each CPI")[1].split("</table>")[0]
+    rows = [re.findall(r"<td[^>]*>(.*?)</td>", row) for row in table.split("<tr>")[2:]]
+    assert {html.unescape(row[0]): int(row[3].replace(",", "")) for row in rows} == {
+        "before oracle::Quote": 300,
+        "after oracle::Quote": 600,
+        "vault::Swap > oracle::Quote: before SPL Token::Transfer": 1_100,
+        "vault::Swap > oracle::Quote: after SPL Token::Transfer": 2_200,
+        "vault::Swap > oracle::Quote: where it makes no CPI": -3_000,
+        "vault::Swap > oracle::Quote > SPL Token::Transfer": 70}
 
 
 def test_a_budget_shows_in_a_report_of_cu_profilers():

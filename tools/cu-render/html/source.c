@@ -168,13 +168,18 @@ static void put_unrun_lines(CuDocument *document, const CuProfiles *profiles,
                             const CuFileCoverage *file) {
     CuArena *arena = document->arena;
     CuTexts source = read_profiled_source(arena, profiles, file->file);
-    CuGrid grid = grid_of_source(arena, "Runs", file->file);
+    CuGrid grid = grid_of_source(arena, "Tests", file->file);
     uint64_t shown = 0;
     CU_EACH (const CuRunCount, line, file->lines) {
         if (line->runs || !line->line)
             continue;
-        if (shown && line->line > shown + 1)
+        /* The line above usually has the condition that no test met. */
+        uint64_t above = line->line - 1;
+        bool shows_above = above > shown && above <= source.count;
+        if (shown && above > shown + shows_above)
             add_gap(&grid);
+        if (shows_above)
+            add_line(&grid, &(CuLineCost){.line = above, .text = source.items[above - 1]}, 0);
         shown = line->line;
         add_unrun_line(&grid, shown, shown <= source.count ? source.items[shown - 1] : CU_TEXT(""));
     }
