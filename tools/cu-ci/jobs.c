@@ -13,10 +13,10 @@ static const CuPiece *last_piece(const CuWorker *worker) {
     return &worker->share.items[worker->share.count - 1];
 }
 
-static bool agree_on_edge(const CuWorker *before, const CuWorker *after) {
+/* Where two workers share a file, both must have read the lines after the edge in the same way. */
+static bool join_up(const CuWorker *before, const CuWorker *after) {
     const CuPiece *piece = after->share.items;
-    return !piece->continues || (after->at_start.count == CU_COMPARED_TRANSACTIONS &&
-                                 after->at_start.hash == before->at_end.hash &&
+    return !piece->continues || (cu_agree_on_edge(&before->filter, &after->filter) &&
                                  piece->slice.start.style == last_piece(before)->slice.end.style);
 }
 
@@ -36,7 +36,7 @@ static bool share_a_signature(const Crew *crew) {
     CuArena arena = {0};
     CU_LIST(Signature) all = {0};
     for (size_t i = 0; i < crew->count; i++)
-        CU_EACH (const uint64_t, hash, crew->workers[i].signatures)
+        CU_EACH (const uint64_t, hash, crew->workers[i].filter.signatures)
             *CU_APPEND(&arena, all) = (Signature){*hash, i};
     CU_SORT(all, by_hash);
     bool shared = false;
@@ -49,7 +49,7 @@ static bool share_a_signature(const Crew *crew) {
 
 static bool is_sound(const Crew *crew) {
     for (size_t i = 1; i < crew->count; i++)
-        if (!agree_on_edge(&crew->workers[i - 1], &crew->workers[i]))
+        if (!join_up(&crew->workers[i - 1], &crew->workers[i]))
             return false;
     return !share_a_signature(crew);
 }
@@ -64,12 +64,12 @@ static CuTexts list_fruitful(CuArena *arena, const CuShares *shares) {
 }
 
 static bool merge_worker(CuContext *context, CuWorker *worker, uint64_t excess, CuStage *head) {
-    CU_EACH (const CuText, note, worker->notes)
+    CU_EACH (const CuText, note, worker->held.notes)
         cu_note(context, CU_NOTE, "%s", note->data);
     CU_EACH (const CuPiece, piece, worker->share)
         if (piece->has_transactions)
             cu_protect_path(context, piece->file.path.data);
-    CU_EACH (CuRecord, record, worker->records)
+    CU_EACH (CuRecord, record, worker->held.records)
         if (!head->push(head, record))
             return false;
     return cu_budget_absorb(head, worker->budget, excess);

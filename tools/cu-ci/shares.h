@@ -13,6 +13,10 @@ typedef struct CuPiece {
     bool has_transactions;
 } CuPiece;
 
+static inline bool cu_is_slice(const CuPiece *piece) {
+    return piece->continues || piece->stops;
+}
+
 typedef CU_LIST(CuPiece) CuShare;
 typedef CU_LIST(CuShare) CuShares;
 

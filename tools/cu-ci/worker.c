@@ -1,140 +1,89 @@
 #include "worker.h"
 
-#include "base/map.h"
 #include "base/number.h"
 #include "cu-scope/scope.h"
 #include "record/records.h"
 
-static void keep_note(void *listener, const char *note) {
-    CuWorker *worker = listener;
-    *CU_APPEND(&worker->arena, worker->notes) = cu_copy(&worker->arena, cu_text(note));
+static void hold_note(void *listener, const char *note) {
+    CuHeldOutput *held = listener;
+    *CU_APPEND(held->arena, held->notes) = cu_copy(held->arena, cu_text(note));
 }
 
-static bool keep_record(CuStage *keeper, CuRecord *record) {
-    CuWorker *worker = (CuWorker *)((char *)keeper - offsetof(CuWorker, keeper));
+static bool hold_record(CuStage *stage, CuRecord *record) {
+    CuHeldOutput *held = (CuHeldOutput *)stage;
     if (record->type == CU_RECORD_RUN)
-        return true;
-    void *body = cu_clone(&worker->arena, cu_record_shape(record->type), record->body);
-    *CU_APPEND(&worker->arena, worker->records) = (CuRecord){.type = record->type, .body = body};
+        return true; /* The invocation's own cu-budget writes the one that counts. */
+    void *body = cu_clone(held->arena, cu_record_shape(record->type), record->body);
+    *CU_APPEND(held->arena, held->records) = (CuRecord){.type = record->type, .body = body};
     return true;
 }
 
-static void view(CuEdgeView *seen, const CuSliceEdge *edge, const CuTransaction *transaction) {
-    if (seen->count == CU_COMPARED_TRANSACTIONS)
-        return;
-    uint64_t facts[] = {transaction->source.line - edge->line, transaction->instructions.count,
-                        transaction->total_cu.value, transaction->boundary_inferred,
-                        transaction->status};
-    seen->hash = cu_hash((CuText){(const char *)facts, sizeof facts}, seen->hash);
-    seen->count++;
-}
-
-/* No other than the first and the last can be within cu-tree's reach of another share's. */
-static void remember_signature(CuWorker *worker, const CuTransaction *transaction) {
-    uint64_t hash = cu_signature_hash(transaction);
-    if (!hash)
-        return;
-    uint64_t number = worker->signature_count++;
-    if (number < 2 * (uint64_t)CU_REMEMBERED_SIGNATURES)
-        *CU_APPEND(&worker->arena, worker->signatures) = hash;
-    else
-        worker->signatures.items[CU_REMEMBERED_SIGNATURES + number % CU_REMEMBERED_SIGNATURES] =
-            hash;
-}
-
-/* Lost and mixed lines are sorted out with the help of lines that may be beyond the overlap. */
-static bool has_loose_lines(const CuTransaction *transaction) {
-    CU_EACH (const CuWarning, warning, transaction->warnings)
-        if (cu_is(warning->code, "incomplete") || cu_is(warning->code, "interleaved"))
-            return true;
-    return false;
-}
-
-static bool filter_record(CuStage *filter, CuRecord *record) {
-    CuWorker *worker = (CuWorker *)filter;
-    /* A profile may be of calls in another share. */
-    if (record->type == CU_RECORD_PROFILE)
+/* From the last stage to the first, since each is given its sink. */
+static bool create_stages(CuWorker *worker, const CuInvocation *invocation) {
+    worker->held = (CuHeldOutput){.stage = {.push = hold_record, .context = &worker->context},
+                                  .arena = &worker->arena};
+    worker->budget =
+        cu_budget_create(cu_settings(invocation, &cu_budget_options), &worker->held.stage);
+    if (!worker->budget)
         return false;
-    if (record->type != CU_RECORD_TRANSACTION)
-        return cu_forward(filter, record);
-    const CuTransaction *transaction = record->transaction;
-    const CuPiece *piece = worker->piece;
-    uint64_t line = transaction->source.line;
-    if (piece->continues && line <= piece->slice.start.line)
-        return true;
-    if (piece->stops && line > piece->slice.end.line) {
-        view(&worker->at_end, &piece->slice.end, transaction);
-        return true;
+    worker->scope = cu_scope_create(worker->budget);
+    worker->filter = cu_share_filter(worker->scope, &worker->arena, worker->abandoned);
+    worker->tree = cu_tree_create(cu_settings(invocation, &cu_tree_options), &worker->filter.stage);
+    return worker->tree != NULL;
+}
+
+static bool parse_piece(CuWorker *worker, CuPiece *piece) {
+    if (!cu_is_slice(piece))
+        return cu_parse_one_file(&worker->context, &worker->parsing, &piece->file, worker->tree,
+                                 &piece->has_transactions);
+    piece->has_transactions = true; /* A file is only cut near an `invoke` line. */
+    return cu_parse_slice(&worker->context, piece->file.path, &piece->slice, worker->tree);
+}
+
+static bool read_share(CuWorker *worker) {
+    CU_EACH (CuPiece, piece, worker->share) {
+        worker->filter.piece = piece;
+        /* The close brings out the last transaction while the filter still looks at this piece. */
+        if (!parse_piece(worker, piece) ||
+            !cu_push(worker->tree, CU_RECORD_CLOSE, &(CuCloseEvent){0}))
+            return false;
     }
-    if (piece->continues)
-        view(&worker->at_start, &piece->slice.start, transaction);
-    if ((piece->continues || piece->stops) &&
-        (transaction->test.length || has_loose_lines(transaction)))
-        return false;
-    if (transaction->signature.length)
-        remember_signature(worker, transaction);
-    return !atomic_load_explicit(worker->abandoned, memory_order_relaxed) &&
-           cu_forward(filter, record);
+    return worker->tree->finish(worker->tree);
 }
 
-static bool read_piece(CuWorker *worker, CuPiece *piece) {
-    CuContext *context = &worker->context;
-    worker->piece = piece;
-    piece->has_transactions = true;
-    bool ok = false;
-    if (piece->continues || piece->stops)
-        ok = cu_parse_slice(context, piece->file.path, &piece->slice, worker->tree);
-    else
-        ok = cu_parse_one_file(context, &worker->parsing, &piece->file, worker->tree,
-                               &piece->has_transactions);
-    /* So that its last transaction comes while the filter still looks at this piece. */
-    return ok && cu_push(worker->tree, CU_RECORD_CLOSE, &(CuCloseEvent){0});
-}
-
-static void work(void *argument) {
+static void read_or_abandon(void *argument) {
     CuWorker *worker = argument;
-    bool ok = true;
-    CU_EACH (CuPiece, piece, worker->share)
-        ok = ok && read_piece(worker, piece);
-    if (!ok || !worker->tree->finish(worker->tree))
+    if (!read_share(worker))
         *worker->abandoned = true;
 }
 
 static void *run_thread(void *argument) {
     CuWorker *worker = argument;
-    if (!cu_guard(work, worker))
+    bool had_memory = cu_guard(read_or_abandon, worker);
+    if (!had_memory)
         *worker->abandoned = true;
     return NULL;
 }
 
 void cu_start_worker(CuWorker *worker, const CuInvocation *invocation, CuShare share,
                      atomic_bool *abandoned) {
-    *worker = (CuWorker){
-        .filter = {.push = filter_record, .context = &worker->context},
-        .keeper = {.push = keep_record, .context = &worker->context},
-        .parsing = *(const CuParseSettings *)cu_settings(invocation, &cu_parse_options),
-        .share = share,
-        .abandoned = abandoned,
-    };
+    const CuParseSettings *parsing = cu_settings(invocation, &cu_parse_options);
+    *worker = (CuWorker){.share = share, .parsing = *parsing, .abandoned = abandoned};
     worker->parsing.jobs = cu_count(1);
-    worker->budget = cu_budget_create(cu_settings(invocation, &cu_budget_options), &worker->keeper);
-    if (worker->budget) {
-        worker->filter.sink = worker->scope = cu_scope_create(worker->budget);
-        worker->tree = cu_tree_create(cu_settings(invocation, &cu_tree_options), &worker->filter);
+    if (create_stages(worker, invocation)) {
+        /* Not sooner: the invocation's own stages have given the notes on the settings. */
+        worker->context.listen = hold_note;
+        worker->context.listener = &worker->held;
+        worker->is_running = pthread_create(&worker->thread, NULL, run_thread, worker) == 0;
     }
-    /* Only now, since the run's own stages have given the notes on its settings. */
-    worker->context.listen = keep_note;
-    worker->context.listener = worker;
-    worker->is_started =
-        worker->tree && pthread_create(&worker->thread, NULL, run_thread, worker) == 0;
-    if (!worker->is_started)
+    if (!worker->is_running)
         *abandoned = true;
 }
 
 void cu_await_worker(CuWorker *worker) {
-    if (worker->is_started)
+    if (worker->is_running)
         pthread_join(worker->thread, NULL);
-    worker->is_started = false;
+    worker->is_running = false;
 }
 
 void cu_free_worker(CuWorker *worker) {
