@@ -156,10 +156,14 @@ __attribute__((target("avx2"))) static inline bool stop_at_pair(const CuPairFilt
 
 #define WIDE __attribute__((target("avx2")))
 enum { WIDE_BYTES = 32 };
-typedef uint64_t Words __attribute__((vector_size(WIDE_BYTES), aligned(1), may_alias));
+typedef uint8_t WideBytes __attribute__((vector_size(WIDE_BYTES), aligned(1), may_alias));
 
-WIDE static inline bool has_bits(Words words) {
-    return !_mm256_testz_si256((__m256i)words, (__m256i)words);
+WIDE static inline WideBytes subtract_to_zero(WideBytes a, WideBytes b) {
+    return (WideBytes)_mm256_subs_epu8((__m256i)a, (__m256i)b);
+}
+
+WIDE static inline bool has_bits(WideBytes bytes) {
+    return !_mm256_testz_si256((__m256i)bytes, (__m256i)bytes);
 }
 #elif defined(VECTORS)
 static bool has_wide_vectors(void) {
@@ -179,10 +183,14 @@ static inline bool stop_at_pair(const CuPairFilter *filter, const char **at) {
 
 #define WIDE
 enum { WIDE_BYTES = 16 };
-typedef uint64_t Words __attribute__((vector_size(WIDE_BYTES), aligned(1), may_alias));
+typedef uint8_t WideBytes __attribute__((vector_size(WIDE_BYTES), aligned(1), may_alias));
 
-static inline bool has_bits(Words words) {
-    return words[0] | words[1];
+static inline WideBytes subtract_to_zero(WideBytes a, WideBytes b) {
+    return (WideBytes)vqsubq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+static inline bool has_bits(WideBytes bytes) {
+    return vmaxvq_u8((uint8x16_t)bytes) != 0;
 }
 #else
 static bool has_wide_vectors(void) {
@@ -227,26 +235,30 @@ const char *cu_scan_pairs(const CuPairFilter *filter, const char *at, const char
 void cu_cut_stencil(CuStencil *stencil, CuText text) {
     stencil->length = text.length;
     stencil->wide = has_wide_vectors();
-    memcpy(stencil->bytes, text.data, text.length);
-    memset(stencil->mask, 0, sizeof stencil->mask);
-    for (size_t i = 0; i < text.length; i++)
-        stencil->mask[i] = (stencil->bytes[i] & 0xf0) == '0' ? 0xf0 : 0xff;
+    memset(stencil->lowest, 0, sizeof stencil->lowest);
+    memset(stencil->range, UINT8_MAX, sizeof stencil->range);
+    for (size_t i = 0; i < text.length; i++) {
+        bool is_digit = cu_is_digit(text.data[i]);
+        stencil->lowest[i] = is_digit ? '0' : (uint8_t)text.data[i];
+        stencil->range[i] = is_digit ? 9 : 0;
+    }
 }
 
 static bool fits_plainly(const CuStencil *stencil, const char *at) {
     uint8_t differs = 0;
     for (size_t i = 0; i < stencil->length; i++)
-        differs |= ((uint8_t)at[i] ^ stencil->bytes[i]) & stencil->mask[i];
+        differs |= (uint8_t)((uint8_t)at[i] - stencil->lowest[i]) > stencil->range[i];
     return !differs;
 }
 
 #ifdef VECTORS
 WIDE static inline bool fits_half(const CuStencil *stencil, const char *at, size_t start) {
-    Words differs = {0};
-    for (size_t i = start; i < start + CU_STENCIL_BYTES / 2; i += WIDE_BYTES)
-        differs |= (*(const Words *)(at + i) ^ *(const Words *)(stencil->bytes + i)) &
-                   *(const Words *)(stencil->mask + i);
-    return !has_bits(differs);
+    WideBytes excess = {0};
+    for (size_t i = start; i < start + CU_STENCIL_BYTES / 2; i += WIDE_BYTES) {
+        WideBytes above = *(const WideBytes *)(at + i) - *(const WideBytes *)(stencil->lowest + i);
+        excess |= subtract_to_zero(above, *(const WideBytes *)(stencil->range + i));
+    }
+    return !has_bits(excess);
 }
 
 WIDE static bool fits_widely(const CuStencil *stencil, const char *at) {

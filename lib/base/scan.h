@@ -39,10 +39,11 @@ const char *cu_scan_pairs(const CuPairFilter *filter, const char *at, const char
 
 enum { CU_STENCIL_BYTES = 192 };
 
-/* A text in which the bytes from `0` to `?` stand for each other, as a timestamp's digits do. */
+/* A text in which any digit stands for any other, as in a timestamp. */
 typedef struct CuStencil {
-    _Alignas(32) uint8_t bytes[CU_STENCIL_BYTES];
-    uint8_t mask[CU_STENCIL_BYTES];
+    /* A byte fits when it is no more than `range` above `lowest`. */
+    _Alignas(32) uint8_t lowest[CU_STENCIL_BYTES];
+    uint8_t range[CU_STENCIL_BYTES];
     size_t length;
     bool wide;
 } CuStencil;

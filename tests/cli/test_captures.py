@@ -141,6 +141,18 @@ def test_pretty_logs(prefix, escape):
     assert costs(report("run a.log")) == {f"{VAULT}::Create": 900}
 
 
+@pytest.mark.parametrize("escape", ["\x1b", "^["])
+def test_a_long_log_behind_a_coloured_prefix_gives_the_events_of_the_plain_one(escape):
+    prefix = LOGGER.replace("DEBUG", f"{escape}[0m{escape}[34mDEBUG{escape}[0m")
+    lines = transaction(Call(own=900, steps=["Create", "in <red>"])) * 20
+
+    def events(prefix, red):
+        write("a.log", text((line.replace("<red>", red) for line in lines), prefix))
+        return sh("cu-parse a.log").out
+
+    assert events(prefix, "^[[31mred") == events(LOGGER, "red")
+
+
 @pytest.mark.parametrize("dim", ["{}", "\x1b[2m{}\x1b[22m"])
 def test_what_jest_adds_is_not_the_programs(dim):
     write("a.log", as_jest_prints(Call(own=900, steps=["Create"]).lines(), dim))

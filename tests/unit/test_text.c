@@ -60,7 +60,7 @@ TEST(a_stencil_lets_only_digits_differ) {
         CuStencil plain = stencil;
         plain.wide = false;
         for (size_t at = 0; at < sizeof text; at++)
-            for (const char *other = "2'\n"; *other; other++) {
+            for (const char *other = "2/:<'\n"; *other; other++) {
                 char changed[sizeof text];
                 memcpy(changed, text, sizeof text);
                 changed[at] = *other;

@@ -1,6 +1,7 @@
 #include "blocks.h"
 
 #include "base/number.h"
+#include "colour.h"
 #include "hints.h"
 
 #include <pthread.h>
@@ -14,6 +15,12 @@ enum {
     MAX_BLOCKS = CU_MAX_JOBS * BLOCKS_PER_WORKER + SPARE_BLOCKS
 };
 
+/* What stood before the last runtime line, and most likely stands before the next. */
+typedef struct UsualPrefix {
+    CuStencil stencil;
+    size_t plain_length; /* without its colours */
+} UsualPrefix;
+
 /* In the order that they are handed on. */
 typedef struct Block {
     CuText fragment;
@@ -26,7 +33,7 @@ typedef struct Block {
     CuContext failure;
     char *bytes;
     CuToken *tokens;
-    CuStencil prefix; /* of the last runtime line */
+    UsualPrefix prefix;
 } Block;
 
 typedef struct Reader {
@@ -51,23 +58,15 @@ typedef struct Reader {
     Block blocks[MAX_BLOCKS];
 } Reader;
 
-/* Node puts backticks round a string with both quotes. They are too like letters to be a hint. */
-static inline bool parse_at_hint(CuToken *token, const char *line_end) {
-    const char *hint = token->hint;
-    if (*hint != 'P' || (hint > token->text.data && hint[-1] == '`') ||
-        !cu_parse_log_line(cu_span(hint, line_end), &token->line))
-        return false;
-    CuText text = token->line.event.text;
-    return !text.length || cu_scan_unprintable(text.data, line_end) == line_end;
-}
-
 /* Behind a prefix like one that held no hint and no line end, neither need be searched for. */
-static bool tokenise_as_usual(const CuStencil *prefix, CuText *last_id, CuToken *token,
+static bool tokenise_as_usual(const UsualPrefix *prefix, CuText *last_id, CuToken *token,
                               const char *at, const char *end) {
-    if (end - at <= CU_STENCIL_BYTES + CU_USUAL_LINE_BYTES || at[prefix->length] != 'P' ||
-        !cu_fits_stencil(prefix, at))
+    size_t length = prefix->stencil.length;
+    if (end - at <= CU_STENCIL_BYTES + CU_USUAL_LINE_BYTES || at[length] != 'P' ||
+        !cu_fits_stencil(&prefix->stencil, at))
         return false;
-    token->hint = at + prefix->length;
+    token->hint = at + length;
+    token->prefix_length = prefix->plain_length;
     const char *line_end = cu_parse_usual_line(token->hint, last_id, &token->line);
     if (line_end) {
         token->text = cu_span(at, line_end);
@@ -78,16 +77,41 @@ static bool tokenise_as_usual(const CuStencil *prefix, CuText *last_id, CuToken 
     return *line_end == '\n' && cu_parse_log_line(cu_span(token->hint, line_end), &token->line);
 }
 
+/* Reads the runtime line at `start`. `prefix` is what stands before it, without colours. */
+static bool parse_behind(CuText prefix, const char *start, CuToken *token) {
+    const char *line_end = cu_end(token->text);
+    /* Node puts backticks round a string with both quotes. They are too like letters for a hint. */
+    if (cu_ends(prefix, "`") || cu_scan_unprintable(start, line_end) != line_end ||
+        !cu_parse_log_line(cu_span(start, line_end), &token->line))
+        return false;
+    token->hint = start;
+    token->prefix_length = prefix.length;
+    return true;
+}
+
+/* As a logger that writes to a terminal prints it: colours in the prefix, and none after. */
+static bool parse_behind_colours(const CuPairFilter *filter, CuToken *token) {
+    const char *start = cu_find(token->text, CU_TEXT("Program "));
+    if (!start || start - token->text.data > CU_STENCIL_BYTES)
+        return false;
+    char room[CU_STENCIL_BYTES];
+    CuText prefix = cu_copy_without_colour(room, cu_span(token->text.data, start), &(bool){false});
+    return cu_scan_pairs(filter, prefix.data, cu_end(prefix)) == cu_end(prefix) &&
+           parse_behind(prefix, start, token);
+}
+
 static void tokenise_by_search(const CuPairFilter *filter, CuToken *token, const char *at,
                                const char *end) {
     /* Neither search waits for the other, and only this one holds up the next line. */
     const char *line_end = memchr(at, '\n', (size_t)(end - at));
+    const char *hint = token->hint = cu_scan_pairs(filter, at, end);
     token->text = cu_span(at, line_end);
-    token->hint = cu_scan_pairs(filter, at, end);
-    if (parse_at_hint(token, line_end))
+    if (*hint == 'P' && parse_behind(cu_span(at, hint), hint, token))
+        return;
+    if ((*hint == '\x1b' || *hint == '^') && parse_behind_colours(filter, token))
         return;
     token->line.type = CU_RECORD_OTHER;
-    if (token->hint == line_end && !cu_has_hint_at_edge(token->text))
+    if (hint == line_end && !cu_has_hint_at_edge(token->text))
         token->hint = NULL;
 }
 
@@ -99,8 +123,10 @@ static void tokenise(const CuPairFilter *filter, Block *block, size_t most) {
     for (; at < end && token < block->tokens + most; token++) {
         if (!tokenise_as_usual(&block->prefix, &last_id, token, at, end)) {
             tokenise_by_search(filter, token, at, end);
-            if (token->line.type && token->hint - at <= CU_STENCIL_BYTES)
-                cu_cut_stencil(&block->prefix, cu_span(at, token->hint));
+            if (token->line.type && token->hint - at <= CU_STENCIL_BYTES) {
+                cu_cut_stencil(&block->prefix.stencil, cu_span(at, token->hint));
+                block->prefix.plain_length = token->prefix_length;
+            }
         }
         at = token->text.data + token->text.length + 1;
     }

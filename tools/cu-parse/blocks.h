@@ -15,9 +15,15 @@ typedef struct CuToken {
     CuText text;
     /* The first byte that may begin something of interest; NULL for a line with none. */
     const char *hint;
-    /* Its type is set when a runtime line of plain ASCII begins at the hint. */
+    /* Its type is set when a runtime line of plain ASCII has no hint before it but colours. */
     CuLogLine line;
+    size_t prefix_length; /* of what stands before that line, without the colours */
 } CuToken;
+
+/* For a token whose runtime line is set. */
+static inline bool cu_has_coloured_prefix(const CuToken *token) {
+    return token->hint != token->text.data + token->prefix_length;
+}
 
 /* Receives a capture in order, on the calling thread. Each returns false to stop. */
 typedef struct CuLineHandler {

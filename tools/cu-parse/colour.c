@@ -23,18 +23,28 @@ static bool take_sequence(CuText *text) {
            cu_take(text, "l");
 }
 
-CuText cu_remove_colour(CuBuffer *out, CuText text, bool *painted) {
-    *painted = false;
-    if (!cu_contains(text, "\x1b") && !cu_contains(text, "^["))
-        return text;
-    for (out->length = 0; text.length;) {
+bool cu_has_colour(CuText text) {
+    return cu_contains(text, "\x1b") || cu_contains(text, "^[");
+}
+
+CuText cu_copy_without_colour(char *out, CuText text, bool *painted) {
+    char *to = out;
+    for (*painted = false; text.length;) {
         CuText rest = text;
         if (!(*painted = take_sequence(&rest))) {
             /* Up to the next `^` or control byte, where a sequence may begin. */
             rest = cu_span(cu_scan_string(text.data + 1, cu_end(text), '^'), cu_end(text));
-            cu_put(out, cu_span(text.data, rest.data));
+            memcpy(to, text.data, text.length - rest.length);
+            to += text.length - rest.length;
         }
         text = rest;
     }
-    return cu_buffer_text(out);
+    return cu_span(out, to);
+}
+
+CuText cu_remove_colour(CuBuffer *out, CuText text, bool *painted) {
+    *painted = false;
+    if (!cu_has_colour(text))
+        return text;
+    return cu_copy_without_colour(cu_buffer_room(out, text.length), text, painted);
 }

@@ -4,10 +4,16 @@
 
 #include "base/buffer.h"
 
+/* Whether the text holds an escape, with which a sequence may begin. */
+bool cu_has_colour(CuText text);
+
 /*
- * Removes those that set colours or erase lines; any other is left as text. Gives
- * `text` itself when it has none, and else a text in `out`. `painted` says whether one ended it.
+ * Leaves out the sequences that set colours or erase lines; any other stays as text. `out` has room
+ * for all of `text`. `painted` says whether a sequence ended it.
  */
+CuText cu_copy_without_colour(char *out, CuText text, bool *painted);
+
+/* The same in the room of a buffer, but a text with no escape is given back as it is. */
 CuText cu_remove_colour(CuBuffer *out, CuText text, bool *painted);
 
 #endif

@@ -9,7 +9,7 @@
 #include "base/scan.h"
 #include "base/text.h"
 
-/* None may name a byte from `0` to `?`, which a stencil cannot tell apart. */
+/* None may name a digit, since a stencil cannot tell one from another. */
 static const CuPairGroup cu_hint_pairs[CU_PAIR_GROUPS] = {
     {"\n\x1b", NULL}, /* the end of the line, or a colour */
     {"\"'", NULL},    /* a string */

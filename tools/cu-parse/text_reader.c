@@ -189,7 +189,7 @@ static bool read_runtime_line(CuTextReader *reader, CuText text, const char *sta
     reader->depth = depth_after(reader->depth, line);
     reader->last_type = line->type;
     reader->saw_message |= line->type == CU_RECORD_LOG;
-    reader->unsettled = true;
+    reader->lines_since_silence = true;
     if (is_ascii)
         return cu_emit_plain_line(reader->events, line);
     return cu_emit_line(reader->events, *line);
@@ -274,7 +274,7 @@ static bool read_header(CuTextReader *reader, Line *line) {
     return !cu_dump_is_open(&reader->dump) || cu_abandon_dump(&reader->dump.envelopes);
 }
 
-/* It has no hint, and needs none: the line after a success is always read. */
+/* This form has no hint, and needs none: the line after a success is always read. */
 static bool read_late_failure(CuTextReader *reader, Line *line) {
     bool may_follow = reader->last_type == CU_RECORD_SUCCESS && !line->quoted;
     const char *at = may_follow ? cu_find(line->text, CU_TEXT(CU_LATE_FAILURE)) : NULL;
@@ -360,17 +360,39 @@ static bool read_line(CuTextReader *reader, CuText text) {
     return true;
 }
 
-/* Whether a plain runtime line behind the usual prefix would change nothing but the frames. */
-static bool is_steady(const CuTextReader *reader) {
-    const CuEvents *events = reader->events;
-    return reader->saw_message && reader->unsettled && !reader->prefix.surfpool &&
-           !reader->explorer.used && !reader->explorer.heading.length &&
-           (reader->header.part == CU_OUTSIDE || reader->header.part == CU_IN_BODY) &&
-           !cu_dump_is_open(&reader->dump) && events->evidence && !events->noting_ending &&
-           !events->source_changed;
+/* Whether the next runtime line belongs to an explorer's page, a dump or a record's heading. */
+static bool is_in_other_form(const CuTextReader *reader) {
+    bool in_explorer = reader->explorer.used || reader->explorer.heading.length;
+    bool in_heading = reader->header.part != CU_OUTSIDE && !in_record(reader);
+    return in_explorer || in_heading || cu_dump_is_open(&reader->dump);
 }
 
-/* The short way through read_runtime_line, for a run of such lines. NULL after an error. */
+/* Whether cu_emit_plain_line would do more than hand a line to the sink. */
+static bool has_bookkeeping(const CuEvents *events) {
+    bool is_first_transaction = !events->evidence;
+    return is_first_transaction || events->source_changed || events->noting_ending;
+}
+
+/*
+ * Most of a log is runtime lines in a row, behind one prefix. The reader is steady when all that
+ * read_runtime_line would do with such a line is to follow the depth and hand the line on.
+ */
+static bool is_steady(const CuTextReader *reader) {
+    bool knows_style = reader->saw_message; /* until then, follow_style must see each line */
+    bool may_be_copy = reader->prefix.surfpool;
+    return knows_style && !may_be_copy && reader->lines_since_silence &&
+           !is_in_other_form(reader) && !has_bookkeeping(reader->events);
+}
+
+static bool continues_run(const CuToken *token, size_t prefix_length) {
+    if (!token->line.type || token->prefix_length != prefix_length)
+        return false;
+    /* Where a prefix has colours, a message may have them too, spelled out as text. */
+    CuText message = token->line.event.text;
+    return !message.length || !cu_has_coloured_prefix(token) || !cu_has_colour(message);
+}
+
+/* Reads the runtime lines from `first` on. Returns the token after them, or NULL on an error. */
 static CuToken *read_steady_run(CuTextReader *reader, CuToken *first, const CuToken *end) {
     /* In locals, since the compiler must assume that the sink changes the reader. */
     CuStage *sink = reader->events->sink;
@@ -378,8 +400,7 @@ static CuToken *read_steady_run(CuTextReader *reader, CuToken *first, const CuTo
     uint64_t line = reader->events->line;
     uint64_t depth = reader->depth;
     CuToken *token = first;
-    for (; token < end && token->line.type && token->hint == token->text.data + prefix_length;
-         token++) {
+    for (; token < end && continues_run(token, prefix_length); token++) {
         depth = depth_after(depth, &token->line);
         token->line.event.line = ++line;
         if (!cu_push(sink, token->line.type, &token->line.event))
@@ -398,7 +419,8 @@ static bool read_token(CuTextReader *reader, CuToken *token) {
     if (!reader->events->evidence && !reader->saw_validator)
         reader->saw_validator =
             cu_contains(token->text, " solana_") || cu_contains(token->text, " agave_");
-    if (token->line.type && !reader->explorer.depth && !reader->explorer.heading.length)
+    bool is_plain = token->line.type && !cu_has_coloured_prefix(token);
+    if (is_plain && !reader->explorer.depth && !reader->explorer.heading.length)
         return read_runtime_line(reader, token->text, token->hint, &token->line, true);
     if (token->hint || reader->header.part || cu_dump_is_open(&reader->dump) ||
         reader->explorer.used)
@@ -468,9 +490,9 @@ bool cu_read_unterminated(CuTextReader *reader, CuText text) {
 bool cu_read_silence(CuTextReader *reader) {
     if (reader->inner && !cu_read_silence(reader->inner))
         return false;
-    if (!reader->unsettled || reader->depth || reader->header.part == CU_IN_HEAD)
+    if (!reader->lines_since_silence || reader->depth || reader->header.part == CU_IN_HEAD)
         return true;
-    reader->unsettled = false;
+    reader->lines_since_silence = false;
     reader->header.part = CU_OUTSIDE;
     return cu_emit_boundary(reader->events);
 }

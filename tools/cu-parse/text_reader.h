@@ -28,7 +28,7 @@ struct CuTextReader {
     bool runtime_painted; /* and ended the runtime's last */
     bool in_builtin;      /* whose free text is no message */
     CuHarness harness;
-    bool unsettled; /* lines have come since the last silence */
+    bool lines_since_silence; /* so the next silence has a transaction to end */
     CuHeader header;
     uint64_t long_line_bytes; /* so far, of a line that comes in fragments */
     bool skipping_long_line;
