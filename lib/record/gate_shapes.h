@@ -8,7 +8,6 @@
 /* records_baseline.c */
 extern const CuShape cu_legend_shape, cu_sample_set_shape, cu_roster_shape, cu_test_result_shape;
 /* records_transaction.c */
-extern const CuShape cu_footprint_shape;
 /* records_sequence.c */
 extern const CuShape cu_sequence_shape;
 

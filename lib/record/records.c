@@ -1,7 +1,5 @@
 #include "records.h"
 
-#include "gate_shapes.h"
-
 #include "data/json_reader.h"
 
 #define LINE CU_FIELD(CuLineEvent, line, CU_ALWAYS, "The line of the input that it was on.")

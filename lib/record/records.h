@@ -19,6 +19,7 @@ extern const char *const cu_outcome_names[], *const cu_expected_names[],
 /* records_transaction.c */
 extern const CuShape cu_source_shape, cu_search_shape, cu_annotation_shape, cu_frame_shape,
     cu_scope_shape, cu_point_shape, cu_transaction_shape, cu_coverage_shape;
+extern const CuShape cu_footprint_shape;
 /* records_behavior.c */
 extern const char *const cu_behavior_names[];
 extern const CuShape cu_behavior_shape;

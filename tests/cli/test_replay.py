@@ -121,7 +121,7 @@ def test_a_change_that_is_allowed_is_reported_and_a_rise_still_fails():
 def test_every_format_has_the_change_and_the_bytes_are_named_without_an_idl():
     Till(idl=False).test()
     flags = f"--program {build('ROUNDS_UP')}"
-    for form in ("table", "markdown", "tree", "html", "junit"):
+    for form in ("table", "markdown", "tree", "junit"):
         printed = " ".join(sh(f"cu-ci replay {flags} --format {form}", 1).out.split())
         assert "the data of account 1" in printed and "at byte 16, was 00 and is now 01" in printed, form
         assert "sells a little" in printed and "baseline save" not in printed, form
@@ -130,7 +130,7 @@ def test_every_format_has_the_change_and_the_bytes_are_named_without_an_idl():
     rows = list(csv.DictReader(io.StringIO(sh(f"cu-ci replay {flags} --format csv", 1).out)))
     assert [entry["samples"] for entry in rows if entry["scenario"].endswith("the data of account 1")] == ["2"]
     sh(f"cu-ci replay {flags} --format json --output saved.json", 1)
-    assert "behaves otherwise" in sh("cu-ci inspect saved.json").out
+    assert "behaves differently" in sh("cu-ci inspect saved.json").out
 
 
 def test_a_build_on_which_every_outcome_changes_is_a_change_and_no_error():

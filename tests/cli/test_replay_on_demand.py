@@ -88,7 +88,7 @@ def test_explain_traces_by_itself_even_after_the_source_has_changed():
     explained = sh("cu-ci explain Sell").out
     assert f"till.c:{loop} " in explained and LOOP in explained
     source = report("run --format json " + CAPTURE).scenarios()["till::Sell"]["measurement"]["source"]
-    assert json.loads(sh("cu-ci explain Sell --format json").out)["scenario"]["measurement"]["source"] == source
+    assert json.loads(sh("cu-ci explain Sell --format json").out)["measurement"]["source"] == source
 
 
 @pytest.mark.parametrize("runtime", ["litesvm", "bankrun"])

@@ -47,7 +47,8 @@ static bool recall_path(Annotator *annotator, uint64_t key, CuCodePath *path) {
     uint64_t *numbers = cu_arena_bytes(&annotator->walk.arena, annotator->bytes.length);
     memcpy(numbers, annotator->bytes.data, annotator->bytes.length);
     *path = (CuCodePath){.key = numbers[0],
-                         .try_costs = {numbers + 1, annotator->bytes.length / sizeof *numbers - 1}};
+                         .try_costs = {.items = numbers + 1,
+                                       .count = annotator->bytes.length / sizeof *numbers - 1}};
     return true;
 }
 

@@ -78,13 +78,16 @@ static bool run_side(Rerun *rerun, CuLane lane, const CuSide *recorded, const Cu
 
 static void write_sides(Rerun *rerun, const CuSide *old, const CuSide *now) {
     const CuRerunJob *job = rerun->job;
-    const CuRecordedTransaction *transaction = &rerun->walk.transaction;
+    CuRecordedTransaction *transaction = &rerun->walk.transaction;
     CuArena *arena = &rerun->walk.arena;
     CuText test = transaction->test;
     CuBehaviors changes = {0};
-    if (old->result.logs.items != now->result.logs.items || !now->result.logs.count)
+    if (old->result.logs.items != now->result.logs.items || !now->result.logs.count) {
         changes =
             cu_compare_behavior(arena, rerun->machine->store, &job->layouts, transaction, old, now);
+        /* A recorded profile would be of one side only, with nothing to compare it with. */
+        transaction->calls = (CuText){0};
+    }
     CU_EACH (CuBehavior, change, changes) {
         change->allowed = job->allow_behavior_change;
         cu_put_line(&rerun->now.pending, CU_LINE_BEHAVIOR, &cu_behavior_shape, change);
