@@ -79,12 +79,28 @@ int cu_reap(CuChild *child) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : CU_SIGNAL_EXIT_BASE + WTERMSIG(status);
 }
 
+/* Only Linux marks a signal as the terminal's. Elsewhere we know only that one can reach us. */
+static bool is_from_terminal(const siginfo_t *origin) {
+#ifdef SI_KERNEL
+    return origin->si_code == SI_KERNEL;
+#else
+    (void)origin;
+    int saved_errno = errno;
+    int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    bool in_foreground = terminal >= 0 && tcgetpgrp(terminal) == getpgrp();
+    if (terminal >= 0)
+        close(terminal);
+    errno = saved_errno;
+    return in_foreground;
+#endif
+}
+
 static void relay(int number, siginfo_t *origin, void *unused) {
     (void)unused;
     relayed_signal = number;
     /* Ctrl-C has reached the child already, and many programs take a second one as an order to
      * skip their clean-up. */
-    bool from_keyboard = origin->si_pid == 0 && (number == SIGINT || number == SIGQUIT);
+    bool from_keyboard = (number == SIGINT || number == SIGQUIT) && is_from_terminal(origin);
     if (!from_keyboard)
         signal_to_pass = number;
 }
