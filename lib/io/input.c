@@ -243,11 +243,10 @@ bool cu_input_read(CuContext *context, CuInput *input, char *to, size_t room, si
         if (!read_bytes(context, input, to, room, length))
             return false;
         CuText bytes = {to, *length};
-        if (!cu_transcode(&input->transcoder, bytes, &input->ready))
-            return cu_fail(context, CU_EXIT_DATA,
-                           "%s is in UTF-16, which this system's iconv cannot read; convert the "
-                           "file to UTF-8",
-                           input->name);
+        const char *fault = cu_transcode(&input->transcoder, bytes, &input->ready);
+        if (fault)
+            return cu_fail(context, CU_EXIT_DATA, "%s %s; convert the file to UTF-8", input->name,
+                           fault);
         if (input->ready.data == to || (!bytes.length && !input->ready.length)) {
             input->ready = (CuText){0};
             return true;

@@ -10,21 +10,23 @@ static const char *detect_utf16(CuText *start) {
         return "UTF-16LE";
     if (cu_take(start, "\xfe\xff"))
         return "UTF-16BE";
-    if (cu_take(start, "\xef\xbb\xbf") || start->length < SNIFFED_BYTES)
-        return NULL;
-    /* Without a BOM, two ASCII characters in a row still give it away. */
-    const char *b = start->data;
-    if (b[0] && !b[1] && b[2] && !b[3])
-        return "UTF-16LE";
-    return !b[0] && b[1] && !b[2] && b[3] ? "UTF-16BE" : NULL;
+    cu_take(start, "\xef\xbb\xbf");
+    return NULL;
 }
 
-static bool decide_encoding(CuTranscoder *transcoder, CuText *start) {
+static bool has_alternate_nuls(CuText start) {
+    const char *b = start.data;
+    return start.length >= SNIFFED_BYTES && (b[0] ? !b[1] && b[2] && !b[3] : b[1] && !b[2] && b[3]);
+}
+
+static const char *decide_encoding(CuTranscoder *transcoder, CuText *start) {
     const char *utf16 = detect_utf16(start);
+    if (!utf16 && has_alternate_nuls(*start))
+        return "starts with a NUL in every other byte, as UTF-16 with no byte order mark does";
     if (utf16 && (intptr_t)(transcoder->from_utf16 = iconv_open("UTF-8", utf16)) == -1)
-        return false;
+        return "is in UTF-16, which this system's iconv cannot read";
     transcoder->encoding = utf16 ? CU_UTF16 : CU_UTF8;
-    return true;
+    return NULL;
 }
 
 /* Returns the bytes that make no whole character yet. */
@@ -68,19 +70,21 @@ static void normalise_line_ends(CuTranscoder *transcoder) {
     }
 }
 
-bool cu_transcode(CuTranscoder *transcoder, CuText bytes, CuText *text) {
+const char *cu_transcode(CuTranscoder *transcoder, CuText bytes, CuText *text) {
     *text = bytes;
     if (transcoder->encoding == CU_UTF8) {
         decide_line_end(transcoder, bytes);
         if (transcoder->line_end != CU_LINE_END_CR)
-            return true;
+            return NULL;
     }
     cu_put(&transcoder->held, bytes);
     CuText rest = cu_buffer_text(&transcoder->held);
     transcoder->out.length = 0;
-    if (!transcoder->encoding && (rest.length >= SNIFFED_BYTES || !bytes.length) &&
-        !decide_encoding(transcoder, &rest))
-        return false;
+    if (!transcoder->encoding && (rest.length >= SNIFFED_BYTES || !bytes.length)) {
+        const char *fault = decide_encoding(transcoder, &rest);
+        if (fault)
+            return fault;
+    }
     if (transcoder->encoding == CU_UTF8) {
         cu_put(&transcoder->out, rest);
         rest.length = 0;
@@ -94,7 +98,7 @@ bool cu_transcode(CuTranscoder *transcoder, CuText bytes, CuText *text) {
     if (transcoder->line_end == CU_LINE_END_CR)
         normalise_line_ends(transcoder);
     *text = cu_buffer_text(&transcoder->out);
-    return true;
+    return NULL;
 }
 
 void cu_transcoder_free(CuTranscoder *transcoder) {

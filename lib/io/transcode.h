@@ -22,9 +22,10 @@ typedef struct CuTranscoder {
 /*
  * Takes the next bytes, or none at the end. Gives `bytes` itself when they need no change, else
  * text that is valid until the next call, which may be empty. How the stream is split into calls
- * makes no difference to the result. False when the system cannot convert UTF-16.
+ * makes no difference to the result. Returns NULL, or why the stream cannot be read, in words that
+ * follow its name.
  */
-bool cu_transcode(CuTranscoder *transcoder, CuText bytes, CuText *text);
+const char *cu_transcode(CuTranscoder *transcoder, CuText bytes, CuText *text);
 void cu_transcoder_free(CuTranscoder *transcoder);
 
 #endif
