@@ -24,7 +24,7 @@ def project(empty_folder):
 @pytest.mark.parametrize("query, answer", [
     ("scenarios | row", ["vault::Close\tpass\t600\t-100", "vault::Swap\tfail\t32,000\t+4,000"]),
     ("scenarios | headroom", [None, 8_000]),
-    ("scenarios | failing, dearer | .name", ["vault::Swap"] * 2),
+    ("scenarios | failing, rose | .name", ["vault::Swap"] * 2),
     ('scenarios | diagnosed("mine"), diagnosed("other") | units', [600, 32_000]),
     ("scenarios | cpis | frame_name", ["oracle::Quote", "ledger::Post"]),
     ("programs, profiles", [])])

@@ -46,7 +46,6 @@ def headroom: if .policy.budget and units then .policy.budget - units else null 
 # Filters of scenarios.
 def failing: select(.status == "fail" or .status == "unknown");
 def rose: select((change // 0) > 0);
-def dearer: rose; # its name in 1.0.0
 def diagnosed($id): select(any(.diagnostics[]; .id == $id));
 
 # 12345 as "12,345", and null as "n/a".
