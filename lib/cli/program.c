@@ -82,8 +82,7 @@ static void run_process(void *argument) {
     }
     cu_show_progress(context, NULL);
     /* In a pipe, the failed filter and the last one tell the user; those between pass it on. */
-    bool passed_on = invocation.command->writes_records &&
-                     cu_starts(cu_text(context->message), CU_UPSTREAM_FAILED);
+    bool passed_on = invocation.command->writes_records && cu_failed_upstream(context);
     if (context->message[0] && !passed_on)
         print_line(process, "error: ", context->message);
 }

@@ -49,14 +49,20 @@ typedef struct Reader {
     uint64_t open_streams;
 } Reader;
 
+#define UPSTREAM_FAILED "an earlier stage failed: "
+
+bool cu_failed_upstream(const CuContext *context) {
+    return cu_starts(cu_text(context->message), UPSTREAM_FAILED);
+}
+
 static bool read_end(Reader *reader, const CuEnd *end) {
     reader->open_streams -= reader->open_streams > 0;
     if (end->exit == CU_EXIT_OK)
         return true;
     CuText cause = end->message;
-    cu_take(&cause, CU_UPSTREAM_FAILED);
+    cu_take(&cause, UPSTREAM_FAILED);
     return cu_fail(reader->context, end->exit <= UINT8_MAX ? (CuExit)end->exit : CU_EXIT_DATA,
-                   CU_UPSTREAM_FAILED "%.*s", CU_SHOW(cause));
+                   UPSTREAM_FAILED "%.*s", CU_SHOW(cause));
 }
 
 static bool read_line(Reader *reader, CuText line) {

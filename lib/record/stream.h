@@ -9,8 +9,8 @@
 /* A scenario with 100,000 tests, or with sixteen of the largest transactions, fits. */
 enum { CU_MAX_RECORD_BYTES = 256 << 20 };
 
-/* Begins the message of a failure that an earlier filter has already reported. */
-#define CU_UPSTREAM_FAILED "an earlier stage failed: "
+/* Whether the failure is that of the program which wrote the records, and so already reported. */
+bool cu_failed_upstream(const CuContext *context);
 
 /* The last sink of a filter: encodes records to standard output. */
 typedef struct CuWriter {

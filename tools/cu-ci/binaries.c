@@ -20,7 +20,8 @@ static const CuOption binary_options[] = {
     CU_OPTION("program", "FILE", BinarySettings, programs,
               "Report and gate the size and stack frames of this .so file."),
     CU_OPTION("traces", "DIR", BinarySettings, traces,
-              "Cost each function of the programs, from the register traces here."),
+              "Read register traces that a runtime has already written here. To take them, use "
+              "--profile."),
 };
 const CuOptionGroup cu_binary_options =
     CU_OPTION_GROUP("Programs and traces", BinarySettings, binary_options);
@@ -35,6 +36,11 @@ static CuTexts benched_files(CuArena *arena, const CuBenchSettings *bench) {
         *CU_APPEND(arena, files) = path;
     }
     return files;
+}
+
+bool cu_names_programs(const CuInvocation *invocation) {
+    const BinarySettings *flags = cu_settings(invocation, &cu_binary_options);
+    return flags && flags->programs.count;
 }
 
 CuTexts cu_list_programs(CuInvocation *invocation) {
@@ -112,8 +118,8 @@ static bool push_output(CuInvocation *invocation, CuTexts arguments, const CuTex
     bool ok = cu_read_records(context, input, name, &decoder, NULL);
     cu_input_close(input);
     cu_reap(&child);
-    /* It has printed its own error. */
-    if (cu_starts(cu_text(context->message), CU_UPSTREAM_FAILED))
+    /* The child shares our standard error and has told the user, so only its exit code is kept. */
+    if (cu_failed_upstream(context))
         context->message[0] = '\0';
     return ok;
 }

@@ -23,6 +23,9 @@ bool cu_prepare_profile(CuInvocation *invocation, CuText capture);
 /* Appends to a cu-record command the flags that --profile needs, if it was given. */
 void cu_pass_profile_options(CuInvocation *invocation, CuTexts *recorder);
 
+/* Whether --program was given. */
+bool cu_names_programs(const CuInvocation *invocation);
+
 /* The run's programs: those of --program, and else the config's. */
 CuTexts cu_list_programs(CuInvocation *invocation);
 
