@@ -1,6 +1,6 @@
 # make         builds into build/bin           make check     the units and the core's tests
-# make core    the filters and cu-ci alone     make test      every test that Debian and npm allow
-# make deps    installs what they need         make test-all  those, and the tests of Rust suites
+# make core    the filters and cu-ci alone     make test      the product's own tests
+# make deps    installs what they need         make test-all  also packages, sanitizers and Rust
 # make demo    shows a regression caught       make lint      formatters, linters and type checks
 # make bench   measures speed and memory       make fuzz      each fuzz target for ten minutes
 # make install honours PREFIX and DESTDIR      V=1            prints each command whole
@@ -94,7 +94,7 @@ install:: all
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/include/cu" "$(SHARE)/cu-tools/schemas" \
 	    "$(SHARE)/doc/cu-tools/docs"
 	install -m 755 $(PROGRAMS:%=$(BIN)/%) "$(DESTDIR)$(PREFIX)/bin"
-	install -m 644 include/cu/* "$(DESTDIR)$(PREFIX)/include/cu"
+	install -m 644 include/cu/marker.* "$(DESTDIR)$(PREFIX)/include/cu"
 	install -m 644 tools/share/* "$(SHARE)/cu-tools"
 	install -m 644 schemas/*.json "$(SHARE)/cu-tools/schemas"
 	install -m 644 README.md LICENSE "$(SHARE)/doc/cu-tools"

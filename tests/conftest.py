@@ -7,6 +7,7 @@ import pytest
 def pytest_configure(config):
     config.addinivalue_line("markers", "generated: compares a file that `make regenerate` rewrites")
     config.addinivalue_line("markers", "toolchains: needs conda-forge or Rust crates, so only `make test-all` runs it")
+    config.addinivalue_line("markers", "builds: needs a package, a cross build or sanitizers; also for `make test-all`")
 
 
 @pytest.fixture(autouse=True)
@@ -14,7 +15,7 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture(params=["build", "build/sanitized"])
+@pytest.fixture(params=["build", pytest.param("build/sanitized", marks=pytest.mark.builds)])
 def both_builds(request, monkeypatch):
     """Runs a test again under ASan and UBSan."""
     monkeypatch.setenv("CU_BUILD", str(Path(__file__).resolve().parent.parent / request.param))

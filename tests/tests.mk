@@ -20,20 +20,29 @@ TOOL_LIBS := $(call libs_of,$(filter $(FOUND),$(OPTIONAL)))
 CORE_TESTS := accounting baseline captures damage diagnostics gate history layout pipeline render scopes
 
 .PHONY: check check-packages
-check: core $(UNITS)
-	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider -m 'not toolchains' -k 'not sanitized' \
+check: all $(UNITS)
+	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider -m 'not toolchains and not builds' \
 	    tests/cli/test_native.py::test_unit $(CORE_TESTS:%=tests/cli/test_%.py)
 
 check-packages: build-packages
 	.ci/install-packages check
 
-test: all test-deps test-programs sanitized packaged $(BUILD)/faults/allocator.so
-	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests -m 'not toolchains'
+test: all test-deps test-programs $(BUILD)/faults/allocator.so
+	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests -m 'not toolchains and not builds'
 
 # One after the other, since each uses every core.
-.PHONY: test-toolchains
+.PHONY: test-builds test-toolchains build-test-packages test-fresh
 test-all: test
+	$(MAKE) test-builds
 	$(MAKE) test-toolchains
+
+test-builds: all test-deps test-programs sanitized packaged
+	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests -m 'builds and not toolchains'
+
+# The release workflow's first steps and the demo, on a Debian that has nothing. It needs root.
+test-fresh:
+	.ci/install-packages fresh
+	tests/fresh-debian check demo
 
 test-toolchains: all test-all-deps
 	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests -m toolchains
@@ -45,20 +54,23 @@ test-deps: test-packages
 test-packages: build-packages
 	.ci/install-packages test
 
+build-test-packages: test-packages
+	.ci/install-packages builds
+
 test-programs: $(UNITS) $(HELPERS)
 fuzzers: $(FUZZERS)
 
 # The same programs and units, and the fuzz targets, under ASan and UBSan.
-sanitized: | test-packages
+sanitized: | build-test-packages
 	$(MAKE) BUILD=$(SANITIZED) CC=clang CFLAGS='$(SANITIZE)' all test-programs fuzzers
 
 # The npm packages that the tests install. They are unoptimised, to stay cheap.
 .PHONY: packaged
-packaged: | test-packages
+packaged: | build-test-packages
 	for cpu in $(sort $(OWN_CPU) arm64); do \
 	    $(MAKE) npm BUILD=$(BUILD)/packaged CPU=$$cpu CFLAGS=-O0 || exit; done
 
-$(UNITS) $(HELPERS): | $(if $(filter test test-all,$(MAKECMDGOALS)),test-packages) \
+$(UNITS) $(HELPERS): | $(if $(filter test test-all test-builds,$(MAKECMDGOALS)),test-packages) \
     $(if $(filter check,$(MAKECMDGOALS)),check-packages)
 
 $(BUILD)/unit/%: LIBS += -lcmocka $(TOOL_LIBS)

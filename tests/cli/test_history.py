@@ -65,7 +65,7 @@ def test_a_torn_line_blocks_no_later_run(torn):
 
 @pytest.mark.parametrize("cut, kept", [(9, 9), (1, 10)])
 def test_a_run_glued_to_a_line_with_no_end_is_kept(cut, kept):
-    sh(f"head -c -{cut} vault.ndjson | cat - vault.ndjson > h.ndjson")
+    write("h.ndjson", read("vault.ndjson")[:-cut] + read("vault.ndjson"))
     assert len(sh("cu-ci trend h.ndjson --format json").json()["runs"]) == kept
 
 

@@ -3,6 +3,7 @@ import os
 import re
 import tomllib
 
+import pytest
 from calls import Call, log
 from harness import ROOT, read, sh, validate, write
 from suite import lay_suite, npm_packages, slow_down
@@ -18,6 +19,7 @@ def test_the_demo_prints_the_readmes_report():
     assert re.search(r"^```text\n(.*?)^```", README, re.M | re.S)[1] in result.out
 
 
+@pytest.mark.builds
 def test_from_nothing_to_a_gate():
     """The clone's make only copies the packages that `make packaged` has built already."""
     write("clone/Makefile", f"deps:\nnpm:\n\tmkdir -p build/npm && cp {' '.join(map(str, npm_packages()))} build/npm\n")

@@ -8,12 +8,13 @@ UNITS = sorted(path.stem for path in (ROOT / "tests/unit").glob("test_*.c"))
 FUZZERS = sorted(path.stem for path in (ROOT / "tests/fuzz").glob("*.c"))
 
 
-@pytest.mark.parametrize("build", [BUILD, SANITIZED], ids=["plain", "sanitized"])
+@pytest.mark.parametrize("build", [BUILD, pytest.param(SANITIZED, marks=pytest.mark.builds)], ids=["plain", "sanitized"])
 @pytest.mark.parametrize("name", UNITS)
 def test_unit(name, build):
     assert "PASSED" in sh(f"{build}/unit/{name}").err
 
 
+@pytest.mark.builds
 @pytest.mark.parametrize("name", FUZZERS)
 def test_fuzz_target(name):
     """A target's `Seeds:` line names its folders in fixtures/. What it has found is in fixtures/fuzz."""

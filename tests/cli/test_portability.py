@@ -2,12 +2,14 @@
 import re
 from pathlib import Path
 
+import pytest
 from harness import FIXTURES, ROOT, STAGES, sh, write
 
 CORE = "cu-baseline cu-budget cu-ci cu-diagnose cu-elf cu-parse cu-record cu-render cu-scope cu-trace cu-tree".split()
 LOGS = "$FIXTURES/runtime/*.log $FIXTURES/rpc/*.json"
 
 
+@pytest.mark.builds
 def test_the_core_builds_on_musl_from_four_libraries():
     """musl-gcc sees none of the system's headers, so it has those that are copied here and no others."""
     Path("sysroot").mkdir()

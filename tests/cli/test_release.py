@@ -12,6 +12,8 @@ from runner import Runner
 from suite import lay_suite, npm_packages, slow_down
 from test_github import swap
 
+pytestmark = pytest.mark.builds
+
 PROGRAMS = sorted(path.parent.name for path in ROOT.glob("tools/*/main.c"))
 STAGES = "cu-parse a.log | cu-tree | cu-scope | cu-budget | cu-baseline | cu-diagnose | cu-render"
 SYSTEM_PATH = os.pathsep.join(folder for folder in os.environ["PATH"].split(os.pathsep)
@@ -37,6 +39,7 @@ def gates_the_suite(project, cu_ci, path=SYSTEM_PATH):
 
 def is_whole(prefix):
     catches_a_regression(f"{prefix}/bin")
+    assert sorted(path.name for path in Path(prefix, "include/cu").iterdir()) == ["marker.h", "marker.rs"]
     share = Path(prefix, "share").resolve()
     for name in PROGRAMS:
         assert sh(f"{prefix}/bin/{name} --version").out.startswith(name)

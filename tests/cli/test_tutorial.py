@@ -19,6 +19,7 @@ def commands(part):
     return "set -e\n" + "".join(re.findall(r"^```sh\n(.*?)^```", PARTS[part], re.M | re.S))
 
 
+@pytest.mark.builds
 def test_typescript():
     sh(f"mkdir -p clone/build/npm && cp {' '.join(map(str, npm_packages()))} clone/build/npm")
     env = {"CU_TOOLS": str(Path("clone").resolve()), "PATH": SYSTEM_PATH, "npm_config_offline": "true", **GIT}
