@@ -2,32 +2,23 @@
 #ifndef CU_CLIENT_LIMIT_H
 #define CU_CLIENT_LIMIT_H
 
-#include <cu/binary.h>
+#include <cu/sequence.h>
 
-/* SetComputeUnitLimit and SetComputeUnitPrice, at 150 CU each. */
-enum { CU_CLIENT_BUDGET_INSTRUCTIONS_CU = 300 };
+enum { CU_BUDGET_INSTRUCTION_COST = 150 };
 
 typedef struct CuClientLimit {
-    uint64_t headroom; /* for what the same transaction costs more under other keys */
-    uint64_t total;    /* with the budget instructions and the margin; at most 1,400,000 */
-    bool capped;       /* the runtime's ceiling cut `total` short */
+    bool sets_data_size; /* `budget` allows for SetLoadedAccountsDataSizeLimit */
+    uint64_t heap_cost;  /* what the runtime charges for the heap frame */
+    uint64_t budget;     /* for the Compute Budget instructions */
+    uint64_t headroom;   /* for what the same transaction costs more under other keys */
+    uint64_t total;      /* the base cost and those three, with the margin; at most 1,400,000 */
+    bool capped;         /* the runtime's ceiling cut `total` short */
 } CuClientLimit;
 
-/* Gives the profile of one call, or NULL when it was not traced. */
-typedef struct CuProfileFinder {
-    const CuProfile *(*find)(void *profiles, const CuTransaction *transaction, const CuFrame *call);
-    void *profiles;
-} CuProfileFinder;
+CuClientLimit cu_client_limit(CuDemand demand, bool is_version_1, double margin_pct);
 
-/*
- * The most bumps that the transaction's address searches can have tried. Logs do not show a search,
- * so all the own cost of a call with no profile is taken to be tries, apart from its CPI fees.
- * `finder` may be NULL.
- */
-uint64_t cu_count_search_tries(const CuTransaction *transaction, const CuProfileFinder *finder);
-
-/* For a whole transaction that cost `measured_cu` and tried at most `tries` bumps. */
-CuClientLimit cu_client_limit(uint64_t measured_cu, uint64_t tries, double margin_pct);
+/* One instruction's share of a limit: nothing for the heap or the Compute Budget program. */
+uint64_t cu_instruction_limit(CuDemand demand, double margin_pct);
 
 /* The limit for a transaction of which only the cost is known. */
 uint64_t cu_worst_case_limit(uint64_t cost);

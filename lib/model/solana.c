@@ -26,12 +26,9 @@ static const CuKnownProgram programs[] = {
     PROGRAM("Config1111111111111111111111111111111111111", "Config Program", CU_FIXED_COST, 450),
     PROGRAM("ZkE1Gama1Proof11111111111111111111111111111", "ZK ElGamal Proof Program",
             CU_VARIED_COST, 2600),
-    PROGRAM("Ed25519SigVerify111111111111111111111111111", "Ed25519 SigVerify Precompile",
-            CU_PRECOMPILE, 0),
-    PROGRAM("KeccakSecp256k11111111111111111111111111111", "Secp256k1 SigVerify Precompile",
-            CU_PRECOMPILE, 0),
-    PROGRAM("Secp256r1SigVerify1111111111111111111111111", "Secp256r1 SigVerify Precompile",
-            CU_PRECOMPILE, 0),
+    PROGRAM(CU_ED25519_PROGRAM, "Ed25519 SigVerify Precompile", CU_PRECOMPILE, 0),
+    PROGRAM(CU_SECP256K1_PROGRAM, "Secp256k1 SigVerify Precompile", CU_PRECOMPILE, 0),
+    PROGRAM(CU_SECP256R1_PROGRAM, "Secp256r1 SigVerify Precompile", CU_PRECOMPILE, 0),
 };
 
 const CuKnownProgram *cu_known_program(CuText id) {

@@ -26,9 +26,7 @@ static CuHeldProfile *find_profile(CuProfileUses *uses, CuText id, CuText progra
     return id.length ? cu_map_get(&uses->by_id, cu_join(&uses->scratch, id, program_id)) : NULL;
 }
 
-const CuProfile *cu_profile_of_call(void *uses, const CuTransaction *transaction,
-                                    const CuFrame *call) {
-    (void)transaction;
+const CuProfile *cu_profile_of_call(void *uses, const CuFrame *call) {
     const CuHeldProfile *held =
         find_profile(uses, cu_annotation_of(call).profile, call->program_id);
     return held ? &held->profile : NULL;

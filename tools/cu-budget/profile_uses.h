@@ -29,8 +29,7 @@ CuTexts cu_use_profiles(CuProfileUses *uses, CuText scenario, const CuTransactio
                         const CuFrames *frames);
 
 /* The `find` of a CuProfileFinder. It takes only a profile that names this very call. */
-const CuProfile *cu_profile_of_call(void *uses, const CuTransaction *transaction,
-                                    const CuFrame *call);
+const CuProfile *cu_profile_of_call(void *uses, const CuFrame *call);
 
 /* The most that any traced call of a scenario used. Both are absent when none was traced. */
 typedef struct CuPeakUse {

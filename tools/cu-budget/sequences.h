@@ -1,10 +1,10 @@
-/* What each sequence of instructions cost, for the limits that clients request. */
+/* What each sequence of instructions needs, for the limits that clients request. */
 #ifndef CU_SEQUENCES_H
 #define CU_SEQUENCES_H
 
 #include "base/buffer.h"
 #include "base/map.h"
-#include "model/client_limit.h"
+#include "model/demand.h"
 
 #include <cu/scenario.h>
 
@@ -13,12 +13,18 @@ enum { CU_MAX_SEQUENCES = 4096 };
 
 typedef struct CuSequenceRow CuSequenceRow;
 
+typedef struct CuSequenceRows {
+    CuMap by_key;
+    CU_LIST(CuSequenceRow *) all;
+    CuText last_kept; /* once rows have been dropped, the key that no new one may come after */
+} CuSequenceRows;
+
 /* Ready for use when zeroed. */
 typedef struct CuSequenceTable {
     CuArena arena;
-    CuMap by_key;
-    CU_LIST(CuSequenceRow *) rows;
-    CuText last_kept; /* once rows have been dropped, the key that no new one may come after */
+    CuSequenceRows sequences;
+    CuSequenceRows instructions;
+    CuPairs program_hashes;
     CuBuffer key;
     uint64_t transactions; /* in a row or not */
 } CuSequenceTable;
@@ -27,7 +33,7 @@ void cu_count_sequence(CuSequenceTable *table, const CuTransaction *transaction,
                        const CuProfileFinder *finder);
 void cu_merge_sequences(CuSequenceTable *table, const CuTotals *other);
 
-/* Sets `sequences` and `unlisted_sequences`, which borrow from the table. */
+/* Sets the totals' members from `sequences` to `program_hashes`, which borrow from the table. */
 void cu_list_sequences(CuSequenceTable *table, CuTotals *totals);
 void cu_free_sequences(CuSequenceTable *table);
 

@@ -26,7 +26,7 @@ static const CuOption options[] = {
               "The form of the explanation; table unless set."),
     CU_OPTION("output", "PATH", ExplainSettings, output, "Write the explanation there."),
     CU_OPTION("margin-pct", "PCT", ExplainSettings, margin_pct,
-              "The margin in the compute limit to request; 10 unless set."),
+              "The margin in the compute limit to request; 0 unless set."),
     CU_OPTION("unit-price", "MICRO_LAMPORTS", ExplainSettings, unit_price,
               "The price for each CU, to work out the priority fee."),
 };
@@ -115,10 +115,15 @@ static CuTexts list_tests_to_trace(CuArena *arena, const CuPage *page, CuText wa
 static bool add_profiles(CuReplays *replays, CuText wanted, CuPage *page) {
     CuInvocation *invocation = replays->invocation;
     CuTexts tests = list_tests_to_trace(invocation->arena, page, wanted);
+    if (!replays->can_read_again)
+        return true;
+    /* A scenario's limits draw on the searches of all its tests. */
+    bool gained = page->subject && cu_add_luck(replays, false);
     /* Under --against, the profiles may be only those of the tests that failed. */
-    if ((page->report->profiles.count && !replays->reference.data) || !replays->can_read_again ||
-        (wanted.length && !tests.count) ||
-        !cu_trace_captures(replays, tests.count ? &tests : NULL, page->subject != NULL))
+    if ((!page->report->profiles.count || replays->reference.data) &&
+        (!wanted.length || tests.count))
+        gained |= cu_trace_captures(replays, tests.count ? &tests : NULL, page->subject != NULL);
+    if (!gained)
         return true;
     page->report = report_again(invocation, cu_feed_captures);
     return page->report &&

@@ -4,7 +4,6 @@
 #include "base/number.h"
 #include "blame.h"
 #include "limits.h"
-#include "model/client_limit.h"
 #include "model/solana.h"
 #include "model/spread.h"
 #include "record/records.h"
@@ -16,14 +15,7 @@
 
 #include <inttypes.h>
 
-enum {
-    BARS = 8,
-    BAR_COLUMNS = 40,
-    SHOWN_LIMITS = 5,
-    DEFAULT_MARGIN_PCT = 10,
-    EXAMPLE_PRICE = 10000,
-    MICRO = 1000000
-};
+enum { BARS = 8, BAR_COLUMNS = 40, SHOWN_LIMITS = 5, EXAMPLE_PRICE = 10000, MICRO = 1000000 };
 
 static void add_status(CuDocument *document, const CuScenario *scenario) {
     CuArena *arena = document->arena;
@@ -177,22 +169,21 @@ static CuCount unit_price_of(const CuPage *page) {
     return page->unit_price.known ? page->unit_price : page->subject->measurement.unit_price;
 }
 
-static double margin_of(const CuPage *page) {
-    return page->margin_pct.known ? page->margin_pct.value : DEFAULT_MARGIN_PCT;
-}
-
 static CuTransactionLimits limits_of(const CuPage *page) {
-    return cu_scenario_limits(page->arena, page->report, page->subject, margin_of(page));
+    return cu_scenario_limits(page->arena, page->report, page->subject, page->margin_pct.value);
 }
 
-static void add_fee(CuDocument *document, const CuPage *page, uint64_t limit) {
+static void add_fee(CuDocument *document, const CuPage *page, const CuTransactionLimit *advice) {
+    uint64_t limit = advice->cu_estimate.value;
     CuCount price = unit_price_of(page);
     CuCount requested = page->subject->measurement.requested_limit;
     uint64_t micro_lamports = price.known ? price.value : EXAMPLE_PRICE;
     cu_say(document, "At %s micro-lamports a CU%s, the priority fee on %s CU is %s lamports.",
            cu_grouped(micro_lamports).text, price.known ? "" : " (an example: set --unit-price)",
            cu_grouped(limit).text, cu_grouped(priority_fee(limit, micro_lamports)).text);
-    if (requested.known)
+    if (advice->version_1)
+        cu_say(document, "A version 1 transaction states that total in its message, and no price.");
+    else if (requested.known)
         cu_say(
             document, "On its present limit of %s it is %s.", cu_grouped(requested.value).text,
             cu_grouped(priority_fee(cu_min(requested.value, CU_MAX_COMPUTE_LIMIT), micro_lamports))
@@ -210,6 +201,12 @@ static void add_limit(CuDocument *document, const CuTransactionLimit *limit) {
                          cu_grouped(limit->cu_estimate.value).text, CU_SHOW(names),
                          cu_grouped(limit->measured_cu.value).text,
                          cu_grouped(limit->headroom_cu.value).text);
+    if (limit->loaded_accounts_data_size)
+        line = cu_format(arena, "%s, with %s bytes of loaded data", line.data,
+                         cu_grouped(limit->loaded_accounts_data_size).text);
+    if (limit->heap_bytes)
+        line = cu_format(arena, "%s, and a heap of %s bytes", line.data,
+                         cu_grouped(limit->heap_bytes).text);
     if (limit->reason.length)
         line = cu_format(arena, "%s: %.*s", line.data, CU_SHOW(limit->reason));
     cu_item(document, line);
@@ -225,11 +222,11 @@ static void add_limits(CuDocument *document, const CuPage *page) {
     for (size_t i = 0; i < cu_min(limits.count, SHOWN_LIMITS); i++)
         add_limit(document, &limits.items[i]);
     cu_say(document,
-           "A limit is for the whole transaction. It adds %d CU for two Compute Budget "
-           "instructions, headroom for other keys, and %g%%. `--format limits` lists them all.",
-           CU_CLIENT_BUDGET_INSTRUCTIONS_CU, margin_of(page));
+           "A limit is for the whole transaction. It covers the Compute Budget instructions, "
+           "headroom for other keys, and a margin of %g%%. `--format limits` lists them all.",
+           page->margin_pct.value);
     if (limits.items[0].cu_estimate.known)
-        add_fee(document, page, limits.items[0].cu_estimate.value);
+        add_fee(document, page, &limits.items[0]);
 }
 
 static void explain(const CuPage *page, const CuDocumentWriter *writer) {

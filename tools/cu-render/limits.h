@@ -12,12 +12,33 @@ typedef struct CuTransactionLimit {
     CuTexts instructions;
     CuCount measured_cu;
     CuCount cu_estimate;
+    CuCount base_cu;
+    CuCount budget_cu;
     CuCount headroom_cu;
+    CuTexts budget_instructions;
+    uint64_t loaded_accounts_data_size;
+    uint64_t heap_bytes;
+    bool version_1;
     uint64_t samples;
     CuText reason;
 } CuTransactionLimit;
 
 typedef CU_LIST(CuTransactionLimit) CuTransactionLimits;
+
+typedef struct CuMeasuredProgram {
+    CuText address;
+    CuText hash;
+} CuMeasuredProgram;
+
+/* What the limits were measured on. limits.c describes the members. */
+typedef struct CuLimitsOrigin {
+    CuText runtime;
+    CuText recorded_on;
+    CuText cluster;
+    CU_LIST(CuMeasuredProgram) programs;
+} CuLimitsOrigin;
+
+CuLimitsOrigin cu_limits_origin(CuArena *arena, const CuReport *report);
 
 extern const CuShape cu_limits_shape;
 
