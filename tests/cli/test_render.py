@@ -76,7 +76,7 @@ def test_limits():
 def test_explain_prices_the_limit():
     """The limit is the one that clients are given, and the fee on it is rounded up to a lamport."""
     project()
-    (row,) = sh("cu-ci run a.log --format limits --margin-pct 10").json()["transactions"]
+    (row,) = sh("cu-ci run a.log --format limits").json()["transactions"]
     limit = row["cu_estimate"]
     fee = -(-limit * 123_456 // 1_000_000)
     explain = "explain vault::Deposit a.log --unit-price 123456 --budget 5"
