@@ -191,5 +191,7 @@ const CuCommand cu_explain_command = {
         "Rank what could be made cheaper, or show where one scenario's CU go and what changed. "
         "The end of its name is enough. It never fails a gate.",
     .groups = {CU_JUDGING_GROUPS, &cu_binary_options, &explain_options},
+    .usual = "test against baseline format output unit-price idl symbols",
+    .without = "follow strict fail-on-low-confidence fail-on-stale-baseline",
     .run = explain,
 };
