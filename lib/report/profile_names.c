@@ -117,7 +117,7 @@ CuText cu_short_function(CuArena *arena, CuText name, size_t columns) {
 }
 
 CuText cu_short_path(CuArena *arena, CuText path, size_t columns) {
-    if (path.length <= columns)
+    if (path.length <= columns || !cu_starts(path, "/"))
         return path;
     const char *crate = NULL;
     CuText rest = path;

@@ -15,7 +15,10 @@ CuProfiles cu_tell_programs_apart(CuArena *arena, const CuProfiles *profiles);
 /* A name that is too long loses its modules first, and keeps its crate, type and method. */
 CuText cu_short_function(CuArena *arena, CuText name, size_t columns);
 
-/* A path that is too long keeps the folder of its crate and the name of its file. */
+/*
+ * An absolute path that is too long keeps the folder of its crate and the name of its file. The
+ * project's own are relative, and stay whole so that they can be clicked.
+ */
 CuText cu_short_path(CuArena *arena, CuText path, size_t columns);
 
 /* `FILE:LINE`, with a short path. */

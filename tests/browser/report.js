@@ -278,7 +278,9 @@ onPage("history is in words too", "gate.html", async (page) => {
 
 onPage("a long history says what it leaves out, and one unit stays small", "long.html", async (page) => {
     assert.match((await seen(page, "h4:has-text('History')"))[0], /251 runs; the chart has only the newest 200/);
-    const line = await page.locator(".chart .line").evaluate((path) => path.getBoundingClientRect().height);
+    const line = await page
+        .locator(".chart .line")
+        .evaluate((/** @type {SVGPathElement} */ path) => path.getBBox().height);
     assert.ok(line < 1, `${line}`);
 });
 

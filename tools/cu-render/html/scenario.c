@@ -123,10 +123,10 @@ static void add_stretch(CuGrid *grid, const CuStretches *all, size_t index, size
     else if (index + 1 == all->count)
         place = "after the calls";
     cu_grid_coloured(grid, cu_format(grid->arena, "own, %s", place), CU_DIM);
-    *cu_detail_last_cell(grid) =
-        (CuCellDetail){.indent = indent,
-                       .tooltip = cu_display_name(grid->arena, stretch->name),
-                       .remark = cu_text(stretch->spans_builtin ? "spans a builtin" : NULL)};
+    *cu_detail_last_cell(grid) = (CuCellDetail){
+        .indent = indent,
+        .tooltip = cu_display_name(grid->arena, stretch->name),
+        .remark = cu_text(stretch->spans_builtin ? "includes a call to a built-in program" : NULL)};
     cu_grid_absent(grid, cu_grouped(stretch->units).text);
     cu_grid_cell(grid, CU_TEXT(""));
 }
@@ -140,7 +140,10 @@ static void add_call(CuGrid *grid, const CuFrame *call, size_t indent, uint64_t 
     *detail = (CuCellDetail){.indent = indent, .tooltip = call->program_id};
     CuText error =
         call->named_error ? cu_listed(arena, call->named_error->name, call->error) : call->error;
-    if (failed)
+    if (call->units_at_fault.known)
+        detail->remark = cu_format(arena, "faulted after %s CU: %.*s",
+                                   cu_grouped(call->units_at_fault.value).text, CU_SHOW(error));
+    else if (failed)
         detail->remark = cu_join(arena, CU_TEXT("failed: "), error);
     cu_grid_units(grid, call->self_units, CU_BASIS_NONE);
     cu_grid_bar(grid, call->units_consumed, call->basis, whole);
