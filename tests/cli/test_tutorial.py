@@ -33,6 +33,20 @@ def test_typescript():
     sh(commands("Require").replace("cu-ci", "npx cu-ci") + "npx cu-ci test", **env)
 
 
+@pytest.mark.builds
+@pytest.mark.parametrize("manager", ["pnpm", "Yarn"])
+def test_other_package_managers(manager):
+    row = re.search(rf"^\| {manager} \|.*", PARTS["TypeScript"], re.M)[0]
+    # Each asks the registry for the optional executor, and goes on without it.
+    env = {"PATH": f"{SYSTEM_PATH}:{ROOT}/fixtures/suites/node/node_modules/.bin", "HOME": str(Path.cwd()),
+           "npm_config_registry": "http://127.0.0.1:9", "npm_config_offline": "true", "YARN_OFFLINE": "true"}
+    os.chdir(lay_suite("project", packages_in="."))
+    write("package.json", '{"scripts": {"test": "node --test"}}')
+    sh(f"mkdir vendor && cp {' '.join(map(str, npm_packages()))} vendor", **env)
+    sh(" && ".join(re.findall("`(.*?)`", row)), **env)
+    assert "vault::Withdraw" in sh("npx cu-ci test", **env).out
+
+
 @pytest.mark.toolchains
 def test_rust():
     def one_runtime(path, text):
