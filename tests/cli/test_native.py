@@ -8,7 +8,8 @@ UNITS = sorted(path.stem for path in (ROOT / "tests/unit").glob("test_*.c"))
 FUZZERS = sorted(path.stem for path in (ROOT / "tests/fuzz").glob("*.c"))
 
 
-@pytest.mark.parametrize("build", [BUILD, pytest.param(SANITIZED, marks=pytest.mark.builds)], ids=["plain", "sanitized"])
+@pytest.mark.parametrize("build", [BUILD, pytest.param(SANITIZED, marks=pytest.mark.builds)],
+                         ids=["plain", "sanitized"])
 @pytest.mark.parametrize("name", UNITS)
 def test_unit(name, build):
     assert "PASSED" in sh(f"{build}/unit/{name}").err
