@@ -105,8 +105,10 @@ def test_anchor_test():
         record_exactly(f"{anchor} test --skip-build --skip-deploy --skip-local-validator", RUNTIME="surfpool")
 
 
-@pytest.mark.parametrize("manager", ["npm test", f"{BIN}/yarn --offline test", f"{BIN}/pnpm test"])
+@pytest.mark.parametrize("manager", ["npm test", f"{BIN}/yarn --offline test",
+                                     f"{BIN}/pnpm --config.verify-deps-before-run=false test"])
 def test_package_managers_and_the_users_own_node_options(manager):
+    """Without that flag, pnpm 12 would first install over the packages that all tests share."""
     lay_suite()
     write("own.cjs", 'require("node:fs").writeFileSync("own.txt", "loaded");')
     record_exactly(manager, NODE_OPTIONS="--require ./own.cjs")
