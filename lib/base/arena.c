@@ -86,3 +86,11 @@ void cu_add_remark(CuArena *arena, CuTexts *remarks, const char *format, ...) {
 CuText cu_listed(CuArena *arena, CuText list, CuText item) {
     return list.length ? cu_format(arena, "%.*s, %.*s", CU_SHOW(list), CU_SHOW(item)) : item;
 }
+
+CuText cu_digits(CuArena *arena, uint64_t number, unsigned base, size_t width) {
+    char digits[sizeof "18446744073709551615"];
+    size_t first = sizeof digits;
+    for (; first && (number || sizeof digits - first < width); number /= base)
+        digits[--first] = "0123456789abcdef"[number % base];
+    return cu_copy(arena, cu_span(digits + first, digits + sizeof digits));
+}

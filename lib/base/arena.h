@@ -64,6 +64,9 @@ __attribute__((format(printf, 2, 3))) CuText cu_format(CuArena *arena, const cha
 __attribute__((format(printf, 2, 0))) CuText cu_vformat(CuArena *arena, const char *format,
                                                         va_list arguments);
 
+/* A number in base 10 or 16, with zeros up to `width`: for where cu_format would be too slow. */
+CuText cu_digits(CuArena *arena, uint64_t number, unsigned base, size_t width);
+
 /* Returns a larger copy of a list's items, and updates its capacity. For CU_APPEND. */
 __attribute__((returns_nonnull)) static inline void *
 cu_list_grow(CuArena *arena, void *items, size_t count, size_t *capacity, size_t size) {
