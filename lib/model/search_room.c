@@ -19,7 +19,7 @@ static uint64_t common_divisor(uint64_t a, uint64_t b) {
 }
 
 static uint64_t divide_up(uint64_t a, uint64_t b) {
-    return (a + b - 1) / b;
+    return (a + b - 1) / cu_max(b, 1);
 }
 
 /* `chances[x]` is that of x steps. One more address accepts its bump, or adds a try and goes on. */

@@ -82,8 +82,8 @@ def test_a_cheaper_sample_with_more_room_for_searches_sets_the_limit():
 @pytest.mark.parametrize("rejected", [0, 3, 14])
 def test_a_search_counts_once_whatever_its_luck(rejected):
     """A search rejects over 14 bumps once in 32,768 times."""
-    found = capture(sent((Call("Find", 2_000 + rejected * 1_500), b"\0"), cuCalls=[traced(rejected * 1_500, (1, 1_500))]),
-                    sent((Call("Hash", 500 + rejected * 322), b"\1"), cuCalls=[traced(rejected * 322, (1, 322))]))
+    found = capture(*(sent((Call(name, base + rejected * price), b"\0"), cuCalls=[traced(rejected * price, (1, price))])
+                      for name, base, price in [("Find", 2_000, 1_500), ("Hash", 500, 322)]))
     assert found["vault::Find",]["cu_estimate"] == 2_000 + 300 + 14 * 1_500 + 20
     assert found["vault::Hash",]["cu_estimate"] == 500 + 300 + 14 * 322 + 5
 
@@ -117,7 +117,8 @@ def test_a_row_allows_for_each_budget_instruction_that_it_advises():
     assert (row["loaded_accounts_data_size"], row["heap_bytes"]) == (8 * 32_768, 65_536)
     assert row["cu_estimate"] == 200 + 8 + 600 + 2
     tiny = found["vault::Tiny",]
-    assert (len(tiny["budget_instructions"]), tiny["cu_estimate"], tiny["loaded_accounts_data_size"]) == (2, 401, 32_768)
+    assert len(tiny["budget_instructions"]) == 2
+    assert (tiny["cu_estimate"], tiny["loaded_accounts_data_size"]) == (401, 32_768)
 
 
 def test_version_1_needs_no_budget_instruction_unless_another_version_was_sent_too():
@@ -227,7 +228,8 @@ def test_the_typescript_module_compiles_and_answers():
         const answers = {json.dumps(asked)}.map((question) => transactionLimits(...question));
         const ofWeb3 = {{ programId: {{ toString: () => "{VAULT}" }}, data: Buffer.from([0]) }};
         const alone = [["vault::Open"], [ofWeb3, ofWeb3], ["vault::Swap"]].map(computeUnitLimit);
-        console.log(JSON.stringify([answers.map((found) => found && Object.values(found)), alone, COMPUTE_UNIT_LIMITS]));
+        const figures = answers.map((found) => found && Object.values(found));
+        console.log(JSON.stringify([figures, alone, COMPUTE_UNIT_LIMITS]));
     """)
     answers, alone, table = sh(f"{TSC} limits.mts && node main.mjs").json()
     assert answers == ANSWERS and alone == [652, 854, None]

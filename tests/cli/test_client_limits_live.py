@@ -46,7 +46,8 @@ def test_each_part_of_the_advice_is_needed_and_none_depends_on_the_draw():
 
     first = limits()
     explained = sh("cu-ci explain search::Hash --format json").json()["compute_limit"]
-    assert explained == max(row["cu_estimate"] for row in first["transactions"] if "search::Hash" in row["instructions"])
+    holding = [row for row in first["transactions"] if "search::Hash" in row["instructions"]]
+    assert explained == max(row["cu_estimate"] for row in holding)
     record_client("--profile", DRAW="another")
     pairs = list(zip(first["transactions"], limits()["transactions"], strict=True))
     assert any(a["measured_cu"] != b["measured_cu"] for a, b in pairs)
@@ -62,8 +63,9 @@ def test_the_loaded_data_is_the_least_that_the_runtime_accepts():
 
 def test_limits_are_measured_on_the_clusters_programs():
     """The node has bankrun's build of Token, whose MintTo costs some forty times that of LiteSVM's."""
-    sh(f"""node -e 'require("{FIXTURES}/suites/node/node_modules/solana-bankrun").start([], []).then(async (context) => {{
-        const {{ PublicKey }} = require("{FIXTURES}/suites/node/node_modules/@solana/web3.js");
+    packages = FIXTURES / "suites/node/node_modules"
+    sh(f"""node -e 'require("{packages}/solana-bankrun").start([], []).then(async (context) => {{
+        const {{ PublicKey }} = require("{packages}/@solana/web3.js");
         fs.writeFileSync("token.elf", (await context.banksClient.getAccount(new PublicKey("{TOKEN}"))).data);
         process.exit();
     }})'""")
@@ -82,6 +84,6 @@ def test_limits_are_measured_on_the_clusters_programs():
     def token_hash(document):
         return {program["address"]: program["hash"] for program in document["measured_on"]["programs"]}[TOKEN]
     origin = found["measured_on"]
-    assert origin["cluster"] == node.url and origin["runtime"].startswith("litesvm") and "cluster" not in local["measured_on"]
-    assert token_hash(found) != token_hash(local)
+    assert origin["cluster"] == node.url and origin["runtime"].startswith("litesvm")
+    assert "cluster" not in local["measured_on"] and token_hash(found) != token_hash(local)
     assert all(text in read("limits.ts") for text in (node.url, origin["runtime"], token_hash(found)))

@@ -1,4 +1,4 @@
-// Finds the least loaded accounts' data size that the runtime accepts, and ends each test with a transaction that has it.
+// Each test ends with a transaction that has the least loaded accounts' data size that the runtime accepts.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { mintThroughTable, send, TESTED } from "./wallet.js";

@@ -42,30 +42,32 @@ const call =
 const create = (owner) =>
     token.getCreateAssociatedTokenIdempotentInstructionAsync({ payer: kit.createNoopSigner(owner), owner, mint: MINT });
 
-/** @type {Maker} */
+/** @param {kit.Address} owner */
 function mintTo(owner) {
     const accounts = { mint: addressOf(`${owner} mint`), token: addressOf(`${owner} token`) };
     const unset = { delegate: null, isNative: null, closeAuthority: null, amount: 0, delegatedAmount: 0 };
     const holding = { ...unset, mint: accounts.mint, owner, state: token.AccountState.Initialized };
     setAccount(accounts.mint, TOKEN, new Uint8Array(token.getMintEncoder().encode({ ...mint, mintAuthority: owner })));
     setAccount(accounts.token, TOKEN, new Uint8Array(token.getTokenEncoder().encode(holding)));
-    return token.getMintToInstruction({ ...accounts, mintAuthority: kit.createNoopSigner(owner), amount: owner.length });
+    return token.getMintToInstruction({ ...accounts, mintAuthority: kit.createNoopSigner(owner), amount: 1 });
 }
 
 /**
  * The Token program's MintTo, with the mint taken from a lookup table.
- * @type {Maker}
+ * @param {kit.Address} owner
+ * @returns {kit.Instruction}
  */
-export async function mintThroughTable(owner) {
-    const instruction = await mintTo(owner);
-    const [first, ...others] = instruction.accounts ?? [];
+export function mintThroughTable(owner) {
+    const instruction = mintTo(owner);
+    const [first, ...others] = instruction.accounts;
     const lookupTableAddress = addressOf(`${owner} table`);
     const table = new Uint8Array([1, 0, 0, 0, ...Array(8).fill(255), ...Array(44).fill(0)]);
     table[20] = 1; // the addresses that it had before its last extension
     const program = kit.address("AddressLookupTab1e1111111111111111111111111");
-    setAccount(lookupTableAddress, program, new Uint8Array([...table, ...kit.getAddressEncoder().encode(first.address)]));
-    const role = kit.AccountRole.WRITABLE;
-    return { ...instruction, accounts: [{ address: first.address, role, lookupTableAddress, addressIndex: 0 }, ...others] };
+    const { address } = first;
+    setAccount(lookupTableAddress, program, new Uint8Array([...table, ...kit.getAddressEncoder().encode(address)]));
+    const lookedUp = { address, role: kit.AccountRole.WRITABLE, lookupTableAddress, addressIndex: 0 };
+    return { ...instruction, accounts: [lookedUp, ...others] };
 }
 
 const [find, hash, stored, heap] = [call(0, 1), call(1, 1), call(2), call(3)];
