@@ -8,12 +8,6 @@
 
 enum { MAX_STAGES = 8 };
 
-static bool has_program_flag(const CuInvocation *invocation) {
-    const char *settings = cu_settings(invocation, &cu_binary_options);
-    const CuOption *option = cu_find_option(&cu_binary_options, CU_TEXT("program"));
-    return settings && ((const CuTexts *)(settings + option->offset))->count;
-}
-
 /* Their logs would otherwise be the input of every command that is given no FILE. */
 static void drop_demo_scenarios(CuInvocation *invocation) {
     CuConfigSettings *settings = cu_settings(invocation, &cu_config_options);
@@ -37,7 +31,7 @@ static bool prepare_settings(CuInvocation *invocation) {
         budget->baseline = baseline->path;
     /* Only --program asks for a run of programs alone. The config's are in every run. */
     if (regression)
-        regression->expects_transactions = config->programs.count && !has_program_flag(invocation);
+        regression->expects_transactions = config->programs.count && !cu_names_programs(invocation);
     return true;
 }
 
