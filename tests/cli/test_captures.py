@@ -113,7 +113,7 @@ SAVINGS = {
     "crlf_bom": lambda content: content.replace("\n", "\r\n").encode("utf-8-sig"),
     "cr": lambda content: content.replace("\n", "\r"),
     "utf16": lambda content: content.replace("\n", "\r\n").encode("utf-16"),
-    "utf16_big_no_bom": lambda content: content.encode("utf-16-be"),
+    "utf16_big": lambda content: ("\ufeff" + content).encode("utf-16-be"),
     "gzip_utf16": lambda content: gzip.compress(content.encode("utf-16")),
     "members": in_members,
     "latin1": lambda content: content.encode("latin-1"),
@@ -127,6 +127,13 @@ SAVINGS = {
 def test_however_it_was_saved(envelope, saving):
     write("a.log", SAVINGS[saving](ENVELOPES[envelope]()))
     assert essence() == WANTED
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_with_no_bom_is_refused_with_its_cause(encoding):
+    write("a.log", ENVELOPES["env_logger"]().encode(encoding))
+    said = sh("cu-ci run a.log", 5).err
+    assert "a.log" in said and "UTF-16 with no byte order mark" in said and "convert the file to UTF-8" in said
 
 
 @pytest.mark.parametrize("prefix, escape", [("", "\x1b"), ("test\tRun tests\t2026-05-25T01:35:35.2997019Z ", "^[")])
