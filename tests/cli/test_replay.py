@@ -99,7 +99,8 @@ def test_each_kind_of_change_is_named():
     assert (data["before"], data["after"], found["event"]["field"]) == ("0", "1", "Sold.fee")
     assert (found["return_data"]["before"], found["return_data"]["after"]) == ("00", "01")
 
-    moved = [(entry["account"], entry["before"], entry["after"]) for entry in behavior(f"--program {build('GENEROUS')}")]
+    moved = [(entry["account"], entry["before"], entry["after"])
+             for entry in behavior(f"--program {build('GENEROUS')}")]
     assert moved == [("customer", "1,000,000", "1,000,001"), ("till", "999,000,000", "998,999,999")]
     owner, size = behavior(f"--program {build('GIVES_AWAY')}")
     assert (owner["kind"], owner["before"], size["before"], size["after"]) == ("owner", PROGRAM, "24", "32")
@@ -154,7 +155,8 @@ def test_a_file_finds_its_program():
     run("cu-ci test -- node_modules/.bin/mocha two.cjs", ELF="target/deploy/first.so")
 
     def replaced(flag):
-        return [line["cuProgram"]["address"] for line in map(json.loads, sh(f"cu-replay --program {flag}").out.splitlines())
+        return [line["cuProgram"]["address"]
+                for line in map(json.loads, sh(f"cu-replay --program {flag}").out.splitlines())
                 if line.get("cuProgram", {}).get("file", "").startswith("new/")]
     Path("new").mkdir()
     for name in ("second", "mine", "labelled", "keyed"):
@@ -214,7 +216,8 @@ def test_a_damaged_capture_or_build_is_an_error():
     for marker, cause in [('{"cuAccount"', "has all its accounts"), ('{"cuTest"', "the number of transactions"),
                           ('{"cuStates"', "last lines are missing"), ('"exit"', "last lines are missing")]:
         once(marker, lambda line: None)
-        assert cause in sh(f"cu-replay edited.ndjson --program {BUILD} --output out", 5).err and not Path("out").exists()
+        assert cause in sh(f"cu-replay edited.ndjson --program {BUILD} --output out", 5).err
+        assert not Path("out").exists()
     once('"exit"', lambda line: line.replace(":0", ":1"))
     sh(f"cu-ci replay edited.ndjson --program {BUILD}", 3)
 
