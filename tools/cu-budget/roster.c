@@ -7,7 +7,6 @@
 #include "model/stretches.h"
 #include "record/gate_shapes.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* The lowest digests stand for them all: any change of keys moves some of them. */
@@ -126,7 +125,7 @@ static void give_up_unnamed(CuRosterBuilder *builder) {
     memset(&builder->plain_sets, 0, sizeof builder->plain_sets);
 }
 
-static void add_unnamed(CuRosterBuilder *builder, const CuSampleSet *set) {
+void cu_roster_add_unnamed(CuRosterBuilder *builder, const CuPlainSet *set) {
     CuPlainSet *sets = builder->plain_sets.items;
     size_t count = builder->plain_sets.count;
     if (builder->unnamed.too_many_unnamed)
@@ -138,7 +137,7 @@ static void add_unnamed(CuRosterBuilder *builder, const CuSampleSet *set) {
         if (order > 0)
             break;
         if (order == 0) {
-            sets[at].repeats = cu_add(sets[at].repeats, cu_samples_in(set));
+            sets[at].repeats = cu_add(sets[at].repeats, cu_add(set->repeats, 1));
             return;
         }
     }
@@ -151,7 +150,7 @@ static void add_unnamed(CuRosterBuilder *builder, const CuSampleSet *set) {
         sets = builder->plain_sets.items = cu_resize(sets, 2 * count + 1, sizeof *sets);
     }
     memmove(sets + at + 1, sets + at, (count - at) * sizeof *sets);
-    sets[at] = (CuPlainSet){set->cu, set->shape, set->called_cu, set->repeats};
+    sets[at] = *set;
     builder->plain_sets.count++;
 }
 
@@ -162,10 +161,8 @@ static void pool(CuRosterBuilder *builder, CuTestSamples *test) {
 }
 
 CuSampleSet *cu_roster_add(CuRosterBuilder *builder, CuTestSamples *test, const CuSampleSet *set) {
-    if (!test || test->pooled) {
-        add_unnamed(builder, set);
+    if (test->pooled)
         return NULL;
-    }
     size_t at = 0;
     if (!add_to_known(&test->samples, set, &at)) {
         if (test->samples.count == CU_MAX_SETS) {
@@ -185,7 +182,7 @@ CuSampleSet *cu_roster_add(CuRosterBuilder *builder, CuTestSamples *test, const 
 }
 
 static CuText short_hash(CuArena *arena, uint64_t hash) {
-    return cu_format(arena, "%08" PRIx32, (uint32_t)hash);
+    return cu_digits(arena, (uint32_t)hash, 16, 8);
 }
 
 static CuText keep_legend(CuRosterBuilder *builder, const CuLegend *legend) {
@@ -265,7 +262,8 @@ void cu_roster_merge(CuRosterBuilder *builder, const CuState *other) {
     if (!cu_roster_has_all(roster, &other->costs))
         give_up_unnamed(builder);
     CU_EACH (const CuSampleSet, set, roster->unnamed)
-        add_unnamed(builder, set);
+        cu_roster_add_unnamed(builder,
+                              &(CuPlainSet){set->cu, set->shape, set->called_cu, set->repeats});
     CU_EACH (const CuPair, program, roster->program_hashes)
         cu_add_program_hash(&builder->arena, &builder->program_hashes, *program);
     CU_EACH (const CuTestSamples, test, roster->tests)

@@ -27,7 +27,7 @@ typedef struct CuRosterBuilder {
     CuText file;                    /* the last that a source named, so that it is copied once */
 } CuRosterBuilder;
 
-/* Finds or adds the test. NULL for no name, which the functions below take to mean no test. */
+/* Finds or adds the test. NULL for no name, which the next two functions take to mean no test. */
 CuTestSamples *cu_roster_test(CuRosterBuilder *builder, CuText name);
 
 /* Counts a sample that failed, or a call that went to another scenario because it did. */
@@ -38,9 +38,12 @@ void cu_roster_count_diverted(CuRosterBuilder *builder, CuTestSamples *test);
 void cu_roster_note_sample(CuRosterBuilder *builder, CuTestSamples *test,
                            const CuTransaction *transaction, const CuFrames *frames);
 
+void cu_roster_add_unnamed(CuRosterBuilder *builder, const CuPlainSet *set);
+
 /*
- * Counts the samples of `set`, of which only the figures, luck and source are read. Returns the set
- * that holds them when it has still to be described, which must be done before the next call.
+ * Counts a test's samples in `set`, of which only the figures, luck and source are read. Returns
+ * the set that holds them when it has still to be described, which must be done before the next
+ * call.
  */
 CuSampleSet *cu_roster_add(CuRosterBuilder *builder, CuTestSamples *test, const CuSampleSet *set);
 void cu_roster_describe(CuRosterBuilder *builder, CuArena *scratch, CuSampleSet *set,

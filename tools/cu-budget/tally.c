@@ -10,6 +10,8 @@
 
 #include <stdlib.h>
 
+enum { UNBATCHED_SAMPLES = 16, BATCH_SAMPLES = 128 };
+
 static void note_trouble(CuTally *tally, CuTrouble trouble) {
     if (tally->state.trouble && !cu_comes_first(trouble.source, tally->state.trouble->source))
         return;
@@ -58,6 +60,38 @@ static void start_own(CuState *state) {
         cu_spread_merge(&state->own, &state->costs);
 }
 
+static void count_figures(CuTally *tally, const CuFigures *sample) {
+    CuState *state = &tally->state;
+    if (sample->called_cu || state->own.count) {
+        start_own(state);
+        cu_spread_add(&state->own, cu_subtract(sample->cu, sample->called_cu));
+    }
+    cu_spread_add(&state->costs, sample->cu);
+    CuPlainSet set = {sample->cu, sample->shape, cu_min(sample->called_cu, sample->cu), 0};
+    if (!sample->has_test)
+        cu_roster_add_unnamed(&tally->roster, &set);
+}
+
+static void count_waiting(CuTally *tally) {
+    CU_EACH (const CuFigures, sample, tally->waiting)
+        count_figures(tally, sample);
+    tally->waiting.count = 0;
+}
+
+/*
+ * Between two samples of a scenario, reading the log drives its sorted lists out of the processor's
+ * cache. So once those are long, samples wait and are counted together.
+ */
+static void add_figures(CuTally *tally, CuFigures sample) {
+    if (tally->state.seen < UNBATCHED_SAMPLES) {
+        count_figures(tally, &sample);
+        return;
+    }
+    *CU_APPEND(&tally->roster.arena, tally->waiting) = sample;
+    if (tally->waiting.count == BATCH_SAMPLES)
+        count_waiting(tally);
+}
+
 typedef struct Survey {
     uint64_t cpi_count;
     uint64_t cpi_depth;
@@ -77,7 +111,7 @@ static void survey(Survey *found, const CuFrame *frame, CuText program_id, uint6
 }
 
 static void count_sample(CuTally *tally, const CuTransaction *transaction, CuOutcome status,
-                         CuCount cu, const Survey *found, bool unsound) {
+                         const Survey *found, bool unsound) {
     CuState *state = &tally->state;
     state->seen++;
     if (status == CU_OUTCOME_FAILED)
@@ -94,13 +128,6 @@ static void count_sample(CuTally *tally, const CuTransaction *transaction, CuOut
     state->max_cpi_depth = cu_max(state->max_cpi_depth, found->cpi_depth);
     if (transaction->warnings.count)
         note_warnings(tally, transaction, unsound, found->unbalanced);
-    if (!cu.known)
-        return;
-    if (found->others || state->own.count) {
-        start_own(state);
-        cu_spread_add(&state->own, cu_subtract(cu.value, found->others));
-    }
-    cu_spread_add(&state->costs, cu.value);
 }
 
 static CuCount exact_total(const CuTransaction *transaction) {
@@ -160,18 +187,20 @@ static CuSampleSet *enrol(CuTally *tally, const CuSighting *sighting, CuOutcome 
     CuTestSamples *test = cu_roster_test(roster, sighting->test);
     if (status == CU_OUTCOME_FAILED)
         cu_roster_count_failed(roster, test);
-    if (!cu.known || (!test && roster->unnamed.too_many_unnamed))
+    if (!cu.known)
+        return NULL;
+    uint32_t shape = (uint32_t)call_shape(sighting, frames);
+    add_figures(tally, (CuFigures){cu.value, found->others, shape, test != NULL});
+    if (!test)
         return NULL;
     CuSampleSet set;
     cu_clear(&set, sizeof set);
     set.cu = cu.value;
     set.called_cu = cu_min(found->others, cu.value);
-    set.shape = call_shape(sighting, frames);
+    set.shape = shape;
     set.source = source;
-    if (test) {
-        cu_roster_note_sample(roster, test, sighting->transaction, frames);
-        cu_sum_luck(frames, &set);
-    }
+    cu_roster_note_sample(roster, test, sighting->transaction, frames);
+    cu_sum_luck(frames, &set);
     return cu_roster_add(roster, test, &set);
 }
 
@@ -182,8 +211,7 @@ void cu_tally_transaction(CuTally *tally, const CuSighting *sighting) {
     Survey found = {0};
     CU_EACH (const CuFrame, frame, *frames)
         survey(&found, frame, frame->program_id, 0);
-    count_sample(tally, transaction, transaction->status, cu, &found,
-                 !exact_total(transaction).known);
+    count_sample(tally, transaction, transaction->status, &found, !exact_total(transaction).known);
     if (transaction->boundary_inferred)
         tally->state.inferred++;
     tally->state.logged_sum = cu_add(tally->state.logged_sum, transaction->logged_cu.value);
@@ -204,7 +232,7 @@ void cu_tally_transaction(CuTally *tally, const CuSighting *sighting) {
 }
 
 void cu_tally_unseen(CuTally *tally, const CuTransaction *transaction) {
-    count_sample(tally, transaction, CU_OUTCOME_UNKNOWN, (CuCount){0}, &(Survey){0}, true);
+    count_sample(tally, transaction, CU_OUTCOME_UNKNOWN, &(Survey){0}, true);
 }
 
 void cu_tally_unverified(CuTally *tally, const CuTransaction *transaction) {
@@ -287,7 +315,7 @@ void cu_tally_frame(CuTally *tally, const CuSighting *sighting) {
     survey(&found, frame, frame->program_id, 0);
     bool unsound =
         frame->damage || frame->basis == CU_BASIS_LOWER_BOUND || !frame->units_consumed.known;
-    count_sample(tally, transaction, frame->status, frame->units_consumed, &found, unsound);
+    count_sample(tally, transaction, frame->status, &found, unsound);
     if (frame->remaining.known)
         tally->state.logged_sum = cu_add(tally->state.logged_sum, frame->units_consumed.value);
     if (!frame->instruction.length && !frame->damage)
@@ -358,6 +386,7 @@ void cu_tally_absorb(CuTally *tally, CuTally *part, uint64_t excess, CuArena *sc
              .unverified) { /* Either order of merging gives the same, and this one is quick. */
         SWAP(tally->state, part->state);
         SWAP(tally->roster, part->roster);
+        SWAP(tally->waiting, part->waiting);
         SWAP(tally->shapes, part->shapes);
         SWAP(tally->trouble_arena, part->trouble_arena);
     }
@@ -367,6 +396,7 @@ void cu_tally_absorb(CuTally *tally, CuTally *part, uint64_t excess, CuArena *sc
 }
 
 CuState cu_tally_state(CuArena *arena, CuTally *tally) {
+    count_waiting(tally);
     CuState state = tally->state;
     state.shapes.items = tally->shapes;
     state.roster = cu_roster_finish(arena, &tally->roster);
@@ -380,4 +410,5 @@ void cu_tally_free(CuTally *tally) {
     cu_arena_free(&tally->trouble_arena);
     cu_roster_free(&tally->roster);
     tally->state = (CuState){0};
+    memset(&tally->waiting, 0, sizeof tally->waiting);
 }

@@ -9,6 +9,14 @@
 
 enum { CU_KEPT_SHAPES = 8 };
 
+/* What the histograms need of a sample, and the roster of one that has no test. */
+typedef struct CuFigures {
+    uint64_t cu;
+    uint64_t called_cu;
+    uint32_t shape;
+    bool has_test;
+} CuFigures;
+
 typedef struct CuTally {
     CuText name;
     const CuScenarioConfig *config; /* NULL unless it is declared */
@@ -19,8 +27,9 @@ typedef struct CuTally {
 
     bool has_no_row; /* it is ignored, or it is declared under a name that its samples no longer
                         have */
-    CuState state;   /* but for its roster and samples, which are the next two */
+    CuState state;   /* but for its roster and samples, which are below */
     CuRosterBuilder roster;
+    CU_LIST(CuFigures) waiting; /* not yet counted; in the roster's arena */
     CuExtremes extremes;
     uint64_t shapes[CU_KEPT_SHAPES + 1];
     CuArena trouble_arena;
