@@ -230,7 +230,8 @@ typedef struct CuBaselineSample {
 /* An entry without `costs` was written by cu-profiler, and holds a sum of `logged_cu`. */
 typedef struct CuBaselineEntry {
     CuText name;
-    CuText scenario; /* the name again, as cu-profiler writes it */
+    CuText scenario;    /* the name again, as cu-profiler writes it */
+    CuText former_name; /* the baseline's name for it, once its row is followed; in no record */
     uint64_t actual_units;
     CuCount budget;
     CuText timestamp;
@@ -242,6 +243,7 @@ typedef struct CuBaselineEntry {
     bool approved;
     CuText program_id;
     CuText instruction;
+    CuText first_byte; /* of a recorded instruction's data, as `0x02`, when that is not its name */
     CuExpected expected;
     CuTexts tags;
     CuPairs labels; /* the name that each program id has in the paths */

@@ -115,6 +115,8 @@ static const CuField entry_fields[] = {
     CU_FIELD(CuBaselineEntry, program_id, CU_OPTIONAL,
              "With instruction and expected, finds it after a change of label."),
     CU_FIELD(CuBaselineEntry, instruction, CU_OPTIONAL, "The instruction's name."),
+    CU_FIELD(CuBaselineEntry, first_byte, CU_OPTIONAL,
+             "That of a recorded instruction's data, which finds it if it loses its name."),
     CU_ENUM(CuBaselineEntry, expected, CU_OPTIONAL, cu_expected_names,
             "The outcome of its samples."),
     CU_FIELD(CuBaselineEntry, tags, CU_OPTIONAL, "Its tags at the time."),

@@ -172,8 +172,9 @@ TEST(stretches_add_up_and_say_when_they_span_a_builtin) {
     assert_int_equal(found.items[0].units, 10000 - 9000);
     assert_int_equal(found.items[1].units, 9000 - 500 - 150 - 6000);
     assert_int_equal(found.items[2].units, 6000 - 500 - (10000 - 4550));
-    assert_text(found.items[1].name,
-                "between oracle::Price and oracle::Price #2 (spans a builtin)");
+    assert_text(
+        found.items[1].name,
+        "between oracle::Price and oracle::Price #2 (and around its call to System Program)");
 }
 
 TEST(figures_that_contradict_each_other_give_no_stretches) {
@@ -223,8 +224,9 @@ TEST(names_match_whatever_their_case_and_underscores) {
 }
 
 TEST(a_former_name_ends_at_a_word) {
-    CuTexts names = cu_former_instructions(&arena, CU_TEXT("Vault_Op::Open v3"));
-    assert_text(cu_list_texts(&arena, &names), "Vault_Op::Open v3, Vault_Op::Open, Vault_Op, ");
+    CuTexts names = cu_former_instructions(&arena, CU_TEXT("Vault_Op::Open v3"), CU_TEXT("0x07"));
+    assert_text(cu_list_texts(&arena, &names),
+                "Vault_Op::Open v3, Vault_Op::Open, Vault_Op, 0x07, ");
 }
 
 TEST(runtimes_add_up_and_other_provenance_is_replaced) {

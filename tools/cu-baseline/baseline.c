@@ -5,6 +5,7 @@
 #include "compare.h"
 #include "entry.h"
 #include "failures.h"
+#include "heirs.h"
 #include "io/output.h"
 #include "missing.h"
 #include "model/policy.h"
@@ -172,7 +173,7 @@ static bool must_wait(const Comparer *comparer, const CuScenario *scenario) {
     if (!baseline->records.count && !comparer->base.baseline.records.count)
         return false;
     return scenario->state->roster.tests.count || !scenario->state->seen ||
-           (scenario->program_id.length && !cu_find_entry(baseline, scenario->name));
+           scenario->program_id.length;
 }
 
 static bool take_scenario(Comparer *comparer, CuScenario *scenario) {
@@ -183,10 +184,10 @@ static bool take_scenario(Comparer *comparer, CuScenario *scenario) {
                        "the scenario `%.*s` has no whole `state`; give cu-baseline the records "
                        "that cu-budget wrote",
                        CU_SHOW(scenario->name));
-    if (!scenario->state->roster.tests.count)
+    if (!must_wait(comparer, scenario)) {
         cu_note_failures(&comparer->arena, &comparer->failures, baseline, scenario);
-    if (!must_wait(comparer, scenario))
         return judge(comparer, scenario, cu_find_entry(baseline, scenario->name));
+    }
     *CU_APPEND(&comparer->arena, comparer->held) =
         cu_clone(&comparer->arena, &cu_scenario_shape, scenario);
     return true;
@@ -200,19 +201,10 @@ static void find_partners(Comparer *comparer, Reference *reference) {
         cu_add_blocked_tests(arena, &reference->partners, comparer->totals);
     cu_pair_tests(arena, &reference->partners, &reference->baseline, &comparer->run);
     cu_follow_renames(arena, &reference->partners, &comparer->run, &reference->baseline);
-}
-
-/* By identity, the entries whose names no scenario of the run has. */
-static CuMap list_orphans(Comparer *comparer) {
-    const CuBaseline *baseline = &comparer->own.baseline;
-    CuMap orphans = {0};
-    for (size_t i = 0; i < comparer->held.count; i++)
-        if (cu_find_entry(baseline, comparer->held.items[i]->name))
-            cu_map_put(&comparer->used, comparer->held.items[i]->name, comparer);
-    CU_EACH (CuBaselineEntry, entry, baseline->records)
-        if (entry->program_id.length && !cu_map_get(&comparer->used, entry->name))
-            cu_map_put(&orphans, cu_identity_of(&comparer->arena, entry), entry);
-    return orphans;
+    CuRunRows rows = {0};
+    for (size_t i = 0; reference->baseline.records.count && i < comparer->held.count; i++)
+        *CU_APPEND(arena, rows.rows) = cu_row_of(arena, comparer->held.items[i]);
+    cu_follow_rows(arena, &rows, &reference->baseline);
 }
 
 static bool judge_held(Comparer *comparer) {
@@ -223,21 +215,13 @@ static bool judge_held(Comparer *comparer) {
     if (comparer->totals)
         comparer->failures.blocked = comparer->totals->blocked_tests;
     for (size_t i = 0; i < comparer->held.count; i++)
-        if (comparer->held.items[i]->state->roster.tests.count)
-            cu_note_failures(&comparer->arena, &comparer->failures, baseline,
-                             comparer->held.items[i]);
-    CuMap orphans = list_orphans(comparer);
-    bool ok = true;
-    for (size_t i = 0; ok && i < comparer->held.count; i++) {
+        cu_note_failures(&comparer->arena, &comparer->failures, baseline, comparer->held.items[i]);
+    for (size_t i = 0; i < comparer->held.count; i++) {
         CuScenario *scenario = comparer->held.items[i];
-        CuTexts identities = cu_identities_of(&comparer->arena, scenario);
-        const CuBaselineEntry *entry = cu_find_entry(baseline, scenario->name);
-        for (size_t j = 0; !entry && j < identities.count; j++)
-            entry = cu_map_get(&orphans, identities.items[j]);
-        ok = judge(comparer, scenario, entry);
+        if (!judge(comparer, scenario, cu_find_entry(baseline, scenario->name)))
+            return false;
     }
-    cu_map_free(&orphans);
-    return ok;
+    return true;
 }
 
 static bool judge_vanished(Comparer *comparer) {

@@ -63,6 +63,27 @@ static CuBlame *row_for(CuArena *arena, CuMap *rows, CuText path) {
     return row;
 }
 
+/* Joins each row that is gone to a new one, if that is the only one that it can have become. */
+static void follow_names(const CuMap *rows) {
+    for (size_t i = 0; i < rows->capacity; i++) {
+        CuBlame *gone = rows->slots[i].value;
+        CuBlame *heir = NULL;
+        size_t heirs = 0;
+        for (size_t j = 0; gone && !gone->current_units.known && j < rows->capacity; j++) {
+            CuBlame *row = rows->slots[j].value;
+            if (row && row->current_units.known && !row->baseline_units.known &&
+                cu_is_former_path(gone->path, row->path)) {
+                heir = row;
+                heirs++;
+            }
+        }
+        if (heirs == 1) {
+            heir->baseline_units = gone->baseline_units;
+            gone->baseline_units = (CuCount){0};
+        }
+    }
+}
+
 /* With `noisy`, a row that moved only by whole steps is left out. */
 static CuBlames changed_rows(CuArena *arena, const CuPairs *renamings, const CuCosts *before,
                              const CuCosts *after, bool noisy) {
@@ -73,6 +94,7 @@ static CuBlames changed_rows(CuArena *arena, const CuPairs *renamings, const CuC
     }
     CU_EACH (const CuCost, cost, *after)
         row_for(arena, &rows, cost->path)->current_units = cu_count(cost->units);
+    follow_names(&rows);
     CuBlames changed = {0};
     for (size_t i = 0; i < rows.capacity; i++) {
         CuBlame *row = rows.slots[i].value;

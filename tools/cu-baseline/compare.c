@@ -105,8 +105,7 @@ static uint64_t excused_samples(const CuComparing *comparing) {
 static void compare_setups(const CuComparing *comparing, CuComparison *comparison) {
     const CuBaselineEntry *old = comparing->sides->old;
     CuScenario *scenario = comparing->scenario;
-    if (!cu_equal(old->name, scenario->name))
-        comparison->baseline_name = old->name;
+    comparison->baseline_name = old->former_name;
     if (old->costs) {
         check_staleness(comparing, comparison);
         note_resolution(comparing, comparison);

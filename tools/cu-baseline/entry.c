@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "model/confidence.h"
 #include "model/costs.h"
+#include "model/names.h"
 #include "model/stretches.h"
 #include "record/records.h"
 #include "record/verdict.h"
@@ -46,6 +47,29 @@ static CuRoster keep_roster(CuArena *arena, const CuRoster *whole) {
     return roster;
 }
 
+static CuText first_byte_of(CuArena *arena, const CuScenario *scenario) {
+    const CuState *state = scenario->state;
+    bool is_named = scenario->instruction.length && !cu_is_first_byte_name(scenario->instruction);
+    return is_named && state && state->roster.tests.count ? cu_first_byte_of(arena, &state->samples)
+                                                          : (CuText){0};
+}
+
+CuBaselineEntry *cu_row_of(CuArena *arena, const CuScenario *scenario) {
+    CuState *state = scenario->state;
+    CuBaselineEntry *row = CU_NEW(arena, CuBaselineEntry);
+    *row = (CuBaselineEntry){.name = scenario->name,
+                             .program_id = scenario->program_id,
+                             .instruction = scenario->instruction,
+                             .first_byte = first_byte_of(arena, scenario),
+                             .expected = scenario->about.expected};
+    if (state && state->costs.count) {
+        row->costs = &state->costs;
+        row->own = state->own.count ? &state->own : NULL;
+        row->roster = state->roster;
+    }
+    return row;
+}
+
 CuBaselineEntry *cu_make_entry(CuArena *arena, const CuScenario *scenario, const CuRun *run) {
     CuState *state = scenario->state;
     CuBaselineEntry *entry = CU_NEW(arena, CuBaselineEntry);
@@ -63,6 +87,7 @@ CuBaselineEntry *cu_make_entry(CuArena *arena, const CuScenario *scenario, const
         .confidence = cu_rate_confidence(arena, scenario).level,
         .program_id = scenario->program_id,
         .instruction = scenario->instruction,
+        .first_byte = first_byte_of(arena, scenario),
         .expected = scenario->about.expected,
         .tags = scenario->about.tags,
         .costs = &state->costs,

@@ -12,4 +12,7 @@ CuBaselineEntry *cu_make_entry(CuArena *arena, const CuScenario *scenario, const
 /* Whether its figures are sound enough to be saved. */
 bool cu_can_be_saved(const CuScenario *scenario);
 
+/* Just its names and samples, which it borrows. With no figure, it has no `costs`. */
+CuBaselineEntry *cu_row_of(CuArena *arena, const CuScenario *scenario);
+
 #endif

@@ -30,12 +30,15 @@ void cu_note_failures(CuArena *arena, CuFailures *failures, const CuBaseline *ba
     const CuState *state = scenario->state;
     const CuBaselineEntry *failed = cu_find_entry(baseline, scenario->name);
     const CuBaselineEntry *twin = cu_find_entry(baseline, row);
-    bool is_nameless = scenario->program_id.length && !scenario->instruction.length;
+    bool is_nameless =
+        scenario->program_id.length && !cu_broader_instruction(scenario->instruction).length;
+    CuText broader = cu_broader_scenario(arena, row, scenario->instruction);
     CU_EACH (const CuTestSamples, test, state->roster.tests) {
         if (!fails_more_in_test(failed, test))
             continue;
         cu_map_put(&failures->tests, cu_copy(arena, test->name), failures);
         cu_map_put(&failures->rows, key_of(arena, row, test->name), failures);
+        cu_map_put(&failures->rows, key_of(arena, broader, test->name), failures);
         if (is_nameless)
             cu_map_put(&failures->nameless, key_of(arena, scenario->program_id, test->name),
                        failures);
@@ -60,8 +63,10 @@ static const CuBlockedTest *blocked_transaction(const CuFailures *failures, CuTe
 bool cu_fails_elsewhere(CuArena *scratch, const CuFailures *failures, const CuBaselineEntry *entry,
                         CuText test) {
     return cu_map_get(&failures->nameless, key_of(scratch, entry->program_id, test)) ||
-           (test.length && (cu_map_get(&failures->rows, key_of(scratch, entry->name, test)) ||
-                            blocked_transaction(failures, test)));
+           (test.length &&
+            (cu_map_get(&failures->rows, key_of(scratch, entry->name, test)) ||
+             cu_map_get(&failures->rows, key_of(scratch, entry->former_name, test)) ||
+             blocked_transaction(failures, test)));
 }
 
 bool cu_fails_without_names(CuArena *scratch, const CuFailures *failures,

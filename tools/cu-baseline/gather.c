@@ -1,5 +1,6 @@
 #include "gather.h"
 
+#include "entry.h"
 #include "function_costs.h"
 #include "model/program_change.h"
 #include "program_sets.h"
@@ -19,12 +20,16 @@ static void take_scenario(CuGathered *gathered, const CuScenario *scenario) {
     CuArena *arena = gathered->arena;
     if (scenario->baseline == CU_BASELINE_VANISHED)
         return;
-    CuGatheredScenario kept = {.name = cu_copy(arena, scenario->name),
-                               .identities = cu_identities_of(arena, scenario)};
+    CuGatheredScenario kept = {.name = cu_copy(arena, scenario->name)};
     if (scenario->baseline_entry) {
         kept.entry = cu_clone(arena, &cu_baseline_entry_shape, scenario->baseline_entry);
         kept.entry->name = kept.entry->scenario = kept.name;
+        kept.row = kept.entry;
     } else {
+        CuScenario names = *scenario;
+        names.state = NULL;
+        kept.row = cu_clone(arena, &cu_baseline_entry_shape, cu_row_of(arena, &names));
+        kept.row->name = kept.name;
         kept.refusal = cu_copy(arena, why_no_entry(scenario));
         kept.damaged = scenario->unknown_reason.length && scenario->state && scenario->state->seen;
         kept.absent = scenario->declared && !scenario->origin;

@@ -9,7 +9,7 @@
 
 typedef struct CuGatheredScenario {
     CuText name;
-    CuTexts identities;     /* from cu_identities_of */
+    CuBaselineEntry *row;   /* its entry, or else just its names */
     CuBaselineEntry *entry; /* NULL when it has no sound figures */
     CuText refusal;         /* why not */
     bool damaged;           /* it has samples, or stands for some, that could not be measured */

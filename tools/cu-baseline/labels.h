@@ -11,4 +11,7 @@ CuPairs cu_find_relabelling(CuArena *arena, const CuBaselineEntry *old, const Cu
 
 CuText cu_relabel(CuArena *arena, const CuPairs *renamings, CuText path);
 
+/* Whether two call paths or stretches are one, with its instructions named better or worse. */
+bool cu_is_former_path(CuText old, CuText new);
+
 #endif

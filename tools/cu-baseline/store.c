@@ -149,26 +149,6 @@ bool cu_run_selects(const CuRun *run, const CuBaselineEntry *entry) {
            !cu_is_ignored(&run->ignore, entry->name, entry->program_id, entry->instruction);
 }
 
-static CuText identity(CuArena *arena, CuText program_id, CuText instruction, CuExpected expected) {
-    return cu_scenario_name(arena, program_id, cu_loose_name(arena, instruction),
-                            expected == CU_EXPECT_FAILURE);
-}
-
-CuText cu_identity_of(CuArena *arena, const CuBaselineEntry *entry) {
-    if (!entry->program_id.length)
-        return (CuText){0};
-    return identity(arena, entry->program_id, entry->instruction, entry->expected);
-}
-
-CuTexts cu_identities_of(CuArena *arena, const CuScenario *scenario) {
-    if (!scenario->program_id.length)
-        return (CuTexts){0};
-    CuTexts identities = cu_former_instructions(arena, scenario->instruction);
-    CU_EACH (CuText, name, identities)
-        *name = identity(arena, scenario->program_id, *name, scenario->about.expected);
-    return identities;
-}
-
 static CuText describe_grouping(CuArena *arena, CuGrouping by, CuText focus) {
     return cu_format(arena, "--by %s%s%.*s", cu_enum_name(cu_grouping_names, by),
                      focus.length ? " --focus " : "", CU_SHOW(focus));

@@ -31,11 +31,6 @@ uint64_t cu_add_to_spreads(CuArena *arena, CuBaselineEntry *entry, const CuTests
 /* Whether the run's --scenario, --tag and --ignore leave it in. */
 bool cu_run_selects(const CuRun *run, const CuBaselineEntry *entry);
 
-/* What finds an automatic scenario's entry after a change of label. Absent for any other. */
-CuText cu_identity_of(CuArena *arena, const CuBaselineEntry *entry);
-/* The identities that its entry may have, the likeliest first. */
-CuTexts cu_identities_of(CuArena *arena, const CuScenario *scenario);
-
 /* Says how the run picks its samples otherwise than the baseline did; absent when it does not. */
 CuText cu_other_grouping(CuArena *arena, const CuBaseline *baseline, const CuRun *run);
 

@@ -2,6 +2,7 @@
 
 #include "base/figures.h"
 #include "base/map.h"
+#include "heirs.h"
 #include "io/output.h"
 #include "merge.h"
 #include "model/noise.h"
@@ -20,9 +21,8 @@ typedef struct Update {
     CuContext *context;
     CuArena *arena;
     CuBaseline baseline;
-    CuTexts wanted;   /* the whole names that were asked for */
-    CuMap names;      /* every scenario in the run, by its name */
-    CuMap identities; /* by those, the scenarios that may be in the baseline under another name */
+    CuTexts wanted; /* the whole names that were asked for */
+    CuMap names;    /* every scenario in the run, by its name */
     CuPartners partners;
     size_t renamed; /* how many tests */
     CuText refusal; /* why a scenario that had to be kept could not be */
@@ -33,16 +33,13 @@ static bool is_wanted(const Update *update, CuText name) {
     return !update->settings->names.count || cu_texts_contain(&update->wanted, name);
 }
 
-/* A run without the report's labels still has the same program and instruction. */
-static CuText name_in_run(Update *update, CuText name) {
-    const CuBaselineEntry *entry = cu_find_entry(&update->baseline, name);
-    if (!entry || cu_map_get(&update->names, name))
-        return name;
-    CuText identity = cu_identity_of(update->arena, entry);
-    CU_EACH (const CuGatheredScenario, scenario, update->run->scenarios)
-        if (scenario->identities.count && cu_equal(scenario->identities.items[0], identity))
-            return scenario->name;
-    return name;
+/* A run without the report's labels has the entry under another name, or under several. */
+static bool want_heirs(Update *update, CuText name) {
+    size_t count = update->wanted.count;
+    CU_EACH (const CuBaselineEntry, entry, update->baseline.records)
+        if (cu_equal(entry->former_name, name) && !cu_map_get(&update->names, name))
+            *CU_APPEND(update->arena, update->wanted) = entry->name;
+    return update->wanted.count > count;
 }
 
 static bool find_wanted(Update *update) {
@@ -52,42 +49,16 @@ static bool find_wanted(Update *update) {
     CU_EACH (const CuProgramEntry, program, update->run->programs)
         *CU_APPEND(update->arena, names) = program->name;
     CU_EACH (const CuText, given, update->settings->names) {
-        CuText name = name_in_run(update, *given);
+        if (want_heirs(update, *given))
+            continue;
         CuContext attempt = {0};
         size_t index = 0;
-        if (!cu_select_name(&attempt, update->arena, &names, name, &index))
+        if (!cu_select_name(&attempt, update->arena, &names, *given, &index))
             return cu_fail(update->context, CU_EXIT_BASELINE, "nothing was approved: %s",
                            attempt.message);
         *CU_APPEND(update->arena, update->wanted) = names.items[index];
     }
     return true;
-}
-
-static void note_identities(Update *update, CuGatheredScenario *scenario) {
-    if (cu_find_entry(&update->baseline, scenario->name))
-        return;
-    CU_EACH (const CuText, identity, scenario->identities)
-        cu_map_put(&update->identities, *identity, scenario);
-}
-
-/* The run's scenario for it under another name, after a change of label. NULL when there is none.
- */
-static const CuGatheredScenario *successor_of(Update *update, const CuBaselineEntry *entry) {
-    if (cu_map_get(&update->names, entry->name) || !entry->program_id.length)
-        return NULL;
-    return cu_map_get(&update->identities, cu_identity_of(update->arena, entry));
-}
-
-/* The entry that this scenario's figures replace, under any label. NULL when it is new. */
-static const CuBaselineEntry *predecessor_of(Update *update, const CuGatheredScenario *scenario) {
-    const CuBaselineEntry *named = cu_find_entry(&update->baseline, scenario->name);
-    if (named || !scenario->identities.count)
-        return named;
-    CU_EACH (const CuBaselineEntry, entry, update->baseline.records)
-        if (cu_equal(entry->program_id, scenario->entry->program_id) &&
-            successor_of(update, entry) == scenario)
-            return entry;
-    return NULL;
 }
 
 /* A test that a partial run lacks may only look like one that is new in it, so both are kept. */
@@ -102,6 +73,14 @@ static void follow_renames(Update *update) {
         cu_forget_renames(update->arena, partners);
     update->renamed =
         cu_follow_renames(update->arena, partners, &update->run->run, &update->baseline);
+}
+
+static void follow_rows(Update *update) {
+    CuRunRows run = {.keeps_absent = update->settings->kind == CU_PRUNE ? NULL : &update->partners};
+    CU_EACH (const CuGatheredScenario, scenario, update->run->scenarios)
+        if (!scenario->absent)
+            *CU_APPEND(update->arena, run.rows) = scenario->row;
+    cu_follow_rows(update->arena, &run, &update->baseline);
 }
 
 static bool check_grouping(Update *update) {
@@ -130,7 +109,6 @@ static bool check_run_is_whole(Update *update) {
 /* Whether the run has the entry, whose other tests are then removed. */
 static bool survives(Update *update, CuBaselineEntry *entry, size_t *removed_tests) {
     const CuGatheredScenario *scenario = cu_map_get(&update->names, entry->name);
-    scenario = scenario ? scenario : successor_of(update, entry);
     if (scenario && scenario->entry)
         *removed_tests += cu_prune_tests(update->arena, scenario->entry, entry);
     return scenario || !cu_is_selected(&update->run->run, entry->name, &entry->tags);
@@ -140,8 +118,6 @@ static bool prune(Update *update) {
     CuBaseline *baseline = &update->baseline;
     if (!check_grouping(update) || !check_run_is_whole(update))
         return false;
-    CU_EACH (CuGatheredScenario, scenario, update->run->scenarios)
-        note_identities(update, scenario);
     CuTexts removed = {0};
     size_t kept = 0;
     size_t trimmed = 0;
@@ -236,14 +212,14 @@ static void note_kept_tests(Update *update) {
 
 /* False when it cannot replace the baseline's entry without losing a test. */
 static bool merge_entry(Update *update, CuGatheredScenario *scenario, CuBaselineEntry *entry) {
-    const CuBaselineEntry *old = predecessor_of(update, scenario);
+    const CuBaselineEntry *old = cu_find_entry(&update->baseline, scenario->name);
     if (old && !cu_can_merge(&update->partners, old, entry))
         return false;
     if (old)
         cu_merge_entry(update->arena, &update->partners, old, entry);
     entry->approved = update->settings->kind == CU_APPROVE;
     /* --all keeps the head of what did not change, so that the diff shows what was approved. */
-    if (entry->approved && !update->wanted.count && old && cu_equal(old->name, entry->name) &&
+    if (entry->approved && !update->wanted.count && old && !old->former_name.length &&
         has_same_figures(old, entry)) {
         CuRoster roster = cu_has_roster(old) ? entry->roster : old->roster;
         *entry = *old;
@@ -266,7 +242,6 @@ static void take_entries(Update *update, CuBaseline *fresh) {
                 leave_out(update, scenario->name, scenario->refusal, scenario->required);
             continue;
         }
-        note_identities(update, scenario);
         *CU_APPEND(update->arena, sources) = scenario;
         *CU_APPEND(update->arena, fresh->records) = *scenario->entry;
     }
@@ -328,11 +303,9 @@ static bool merge(Update *update) {
     }
     CU_SORT(fresh.records, cu_order_by_name);
     CuBaseline sorted = fresh;
-    CU_EACH (const CuBaselineEntry, entry, baseline->records) {
-        const CuGatheredScenario *successor = successor_of(update, entry);
-        if (!cu_find_entry(&sorted, successor ? successor->name : entry->name))
+    CU_EACH (const CuBaselineEntry, entry, baseline->records)
+        if (!cu_find_entry(&sorted, entry->name))
             *CU_APPEND(arena, fresh.records) = *entry;
-    }
     CU_EACH (const CuProgramEntry, entry, baseline->programs)
         if (!cu_find_program_entry(&sorted, entry->name))
             *CU_APPEND(arena, fresh.programs) = *entry;
@@ -350,6 +323,7 @@ static bool rewrite(Update *update) {
         !cu_load_baseline(update->context, update->arena, path, &update->baseline))
         return false;
     follow_renames(update);
+    follow_rows(update);
     if (kind == CU_PRUNE && !prune(update))
         return false;
     if (kind != CU_PRUNE && !merge(update))
@@ -380,7 +354,6 @@ bool cu_update_baseline(const CuUpdateSettings *settings, CuGathered *run) {
     bool ok = rewrite(&update);
     close(lock);
     cu_map_free(&update.names);
-    cu_map_free(&update.identities);
     cu_free_partners(&update.partners);
     return ok;
 }

@@ -33,14 +33,13 @@ typedef struct Budget {
     bool any_program;
 } Budget;
 
-static bool selects(const Budget *budget, const CuTally *tally) {
+static bool selects(Budget *budget, const CuTally *tally) {
     const CuScenarioConfig *declared = tally->config;
-    if (tally->has_no_row)
-        return false;
-    if (!declared)
-        return cu_is_selected(&budget->run, tally->name, &(CuTexts){0});
-    return cu_is_selected(&budget->run, tally->name, &declared->about.tags) ||
-           cu_is_selected(&budget->run, declared->name, &declared->about.tags);
+    const CuTexts *tags = declared ? &declared->about.tags : &(CuTexts){0};
+    CuText broader = cu_broader_scenario(&budget->scratch, tally->name, tally->instruction);
+    return !tally->has_no_row && (cu_is_selected(&budget->run, tally->name, tags) ||
+                                  cu_is_selected(&budget->run, broader, tags) ||
+                                  (declared && cu_is_selected(&budget->run, declared->name, tags)));
 }
 
 /* A flag wins over the scenario's key, which wins over `defaults`. */
@@ -233,11 +232,22 @@ static bool emit_scenario(Budget *budget, CuTally *tally) {
            cu_emit(&budget->stage, CU_RECORD_SCENARIO, &scenario);
 }
 
+static bool names_a_row(Budget *budget, CuText name) {
+    const CuSampler *sampler = &budget->sampler;
+    bool found = cu_map_get(&sampler->by_name, name) != NULL;
+    for (size_t i = 0; !found && i < sampler->tallies.count; i++) {
+        const CuTally *tally = sampler->tallies.items[i];
+        found =
+            cu_equal(name, cu_broader_scenario(&budget->scratch, tally->name, tally->instruction));
+    }
+    return found;
+}
+
 static bool check_selection(Budget *budget) {
     CuSampler *sampler = &budget->sampler;
     CuContext *context = budget->stage.context;
     CU_EACH (const CuText, name, budget->run.scenarios) {
-        if (cu_map_get(&sampler->by_name, *name))
+        if (names_a_row(budget, *name))
             continue;
         CuNearest nearest = {.wanted = *name};
         for (size_t i = 0; i < sampler->tallies.count; i++)

@@ -3,14 +3,12 @@
 #include "annotations.h"
 #include "base/number.h"
 #include "model/costs.h"
+#include "model/digests.h"
 #include "model/spread.h"
 #include "model/stretches.h"
 #include "record/gate_shapes.h"
 
 #include <stdlib.h>
-
-/* The lowest digests stand for them all: any change of keys moves some of them. */
-enum { KEPT_DIGESTS = 32 };
 
 bool cu_comes_first(CuSource a, CuSource b) {
     int order = cu_compare(a.file, b.file);
@@ -46,19 +44,6 @@ void cu_roster_count_diverted(CuRosterBuilder *builder, CuTestSamples *test) {
         builder->unnamed.unnamed_diverted++;
 }
 
-static void add_digest(CuArena *arena, CuCounts *digests, uint64_t digest) {
-    size_t at = 0;
-    while (at < digests->count && digests->items[at] < digest)
-        at++;
-    if (at == KEPT_DIGESTS || (at < digests->count && digests->items[at] == digest))
-        return;
-    if (digests->count < KEPT_DIGESTS)
-        *CU_APPEND(arena, *digests) = 0;
-    memmove(digests->items + at + 1, digests->items + at,
-            (digests->count - 1 - at) * sizeof *digests->items);
-    digests->items[at] = digest;
-}
-
 static void note_hashed(CuTestSamples *test, bool hashed) {
     bool is_first = !test->samples.count && !test->pooled;
     test->hashed = hashed && (is_first || test->hashed);
@@ -67,8 +52,8 @@ static void note_hashed(CuTestSamples *test, bool hashed) {
 void cu_roster_note_sample(CuRosterBuilder *builder, CuTestSamples *test,
                            const CuTransaction *transaction, const CuFrames *frames) {
     if (transaction->accounts_digest.length)
-        add_digest(&builder->arena, &test->digests,
-                   (uint32_t)cu_hash(transaction->accounts_digest, 0));
+        cu_add_digest(&builder->arena, &test->digests,
+                      (uint32_t)cu_hash(transaction->accounts_digest, 0));
     if (transaction->sends_digest.length)
         test->sends = (uint32_t)(test->sends + cu_hash(transaction->sends_digest, 0));
     note_hashed(test, cu_add_program_hashes(&builder->arena, &builder->program_hashes, frames));
@@ -240,7 +225,7 @@ static void merge_test(CuRosterBuilder *builder, const CuRoster *roster,
     test->failed = cu_add(test->failed, other->failed);
     test->diverted = cu_add(test->diverted, other->diverted);
     CU_EACH (const uint64_t, digest, other->digests)
-        add_digest(&builder->arena, &test->digests, *digest);
+        cu_add_digest(&builder->arena, &test->digests, *digest);
     test->sends = (uint32_t)(test->sends + other->sends);
     if (other->samples.count || other->pooled)
         note_hashed(test, other->hashed);
@@ -285,13 +270,6 @@ static int in_order_sent(const void *a, const void *b) {
     return cu_comes_first(second->source, first->source) ? 1 : compare_figures(first, second);
 }
 
-static CuText hash_digests(CuArena *arena, const CuCounts *digests) {
-    if (!digests->count)
-        return (CuText){0};
-    CuText bytes = {(const char *)digests->items, digests->count * sizeof *digests->items};
-    return short_hash(arena, cu_hash(bytes, 0));
-}
-
 CuRoster cu_roster_finish(CuArena *arena, CuRosterBuilder *builder) {
     CuRoster roster = builder->unnamed;
     roster.program_hashes = builder->program_hashes;
@@ -306,7 +284,7 @@ CuRoster cu_roster_finish(CuArena *arena, CuRosterBuilder *builder) {
     for (size_t i = 0; i < count; i++) {
         CuTestSamples *test = &roster.tests.items[i];
         *test = *builder->tests.items[i];
-        test->accounts = hash_digests(arena, &test->digests);
+        test->accounts = cu_hash_digests(arena, &test->digests);
         CU_SORT(test->samples, in_order_sent);
         CU_EACH (const CuSampleSet, set, test->samples) {
             CuLegend *legend = cu_map_get(&builder->legends_by_id, set->legend);

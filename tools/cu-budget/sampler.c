@@ -160,10 +160,16 @@ static bool is_ignored_program(const CuSampler *sampler, const CuFrame *frame) {
     return false;
 }
 
+static bool is_instruction(const CuFrame *frame, CuText name) {
+    if (cu_is_first_byte_name(name))
+        return cu_has_prefix(frame->data, cu_after(name, strlen("0x")));
+    return cu_equal_loosely(name, frame->instruction) ||
+           cu_equal_loosely(name, cu_broader_instruction(frame->instruction));
+}
+
 static bool fits(const CuMatch *match, const CuTransaction *transaction, const CuFrame *frame) {
     return (match->program.length ? is_program(frame, match->program) : !gets_no_row(frame)) &&
-           (!match->instruction.length ||
-            cu_equal_loosely(match->instruction, frame->instruction)) &&
+           (!match->instruction.length || is_instruction(frame, match->instruction)) &&
            (!match->test.length || cu_find(transaction->test, match->test)) &&
            (!match->log.length || logs_hold(frame, match->log));
 }

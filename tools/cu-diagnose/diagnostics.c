@@ -5,6 +5,7 @@
 #include "faults.h"
 #include "model/client_limit.h"
 #include "model/costs.h"
+#include "model/names.h"
 #include "model/noise.h"
 #include "model/policy.h"
 #include "model/solana.h"
@@ -322,6 +323,15 @@ static CuText mixed_instructions(CuArena *arena, const CuScenario *scenario) {
                                   shapes);
 }
 
+static CuText unnamed_instruction(CuArena *arena, const CuScenario *scenario) {
+    (void)arena;
+    return cu_is_first_byte_name(scenario->instruction) &&
+                   scenario->about.expected != CU_EXPECT_FAILURE
+               ? CU_TEXT("it logs no name, so its row has the first byte of its data. Name it with "
+                         "`--idl`, or `instruction_names` in the config")
+               : nothing;
+}
+
 static CuText stale(CuArena *arena, const CuScenario *scenario) {
     CuText reasons = nothing;
     for (size_t i = 0;
@@ -417,6 +427,8 @@ static const struct Kind {
      "One row mixes several instructions",
      "Name them: log `Instruction: X`, set instruction_names in the config, give --idl, print "
      "CU_SCENARIO NAME, or use --by test or --focus."},
+    {"unnamed_instruction", CU_SEVERITY_INFO, CU_ROLE_CAVEAT, unnamed_instruction, "No name",
+     "The baseline and the config follow the row to its new name."},
     {"stale_baseline", CU_SEVERITY_WARNING, CU_ROLE_REASON, stale, "The baseline is stale",
      "The gate is still on. Save the baseline again on the main branch with the new set-up."},
     {"low_confidence", CU_SEVERITY_WARNING, CU_ROLE_ECHO, low_confidence, "Low confidence",

@@ -64,11 +64,25 @@ static void add_own_share(CuDocument *document, const CuComparison *comparison) 
             cu_signed((int64_t)((uint64_t)comparison->delta_units - (uint64_t)own_change)).text));
 }
 
-/* `+4,321 CU between A and B`. A stretch of a callee begins with that callee's path. */
+/* A stretch of a callee begins with that callee's path. */
 static CuText describe_stretch(CuArena *arena, const CuBlame *stretch) {
-    return cu_format(arena, "%s CU %s%s", cu_signed(stretch->delta_units).text,
-                     cu_contains(stretch->path, ": ") ? "in " : "",
-                     cu_display_name(arena, stretch->path).data);
+    static const CuPair phrases[] = {{CU_LITERAL("before "), CU_LITERAL("before it calls ")},
+                                     {CU_LITERAL("between "), CU_LITERAL("between its calls to ")},
+                                     {CU_LITERAL("after "), CU_LITERAL("after it calls ")}};
+    CuText place = cu_display_name(arena, stretch->path);
+    CuText code = CU_TEXT("the program's own code");
+    const char *colon = cu_find(place, CU_TEXT(": "));
+    if (colon) {
+        code = cu_join(arena, CU_TEXT("the code of "), cu_span(place.data, colon));
+        place = cu_span(colon + strlen(": "), cu_end(place));
+    }
+    for (size_t i = 0; i < CU_LENGTH(phrases); i++)
+        if (cu_has_prefix(place, phrases[i].key))
+            return cu_format(arena, "%s CU in %.*s, %.*s%.*s", cu_signed(stretch->delta_units).text,
+                             CU_SHOW(code), CU_SHOW(phrases[i].value),
+                             CU_SHOW(cu_after(place, phrases[i].key.length)));
+    return cu_format(arena, "%s CU in %.*s", cu_signed(stretch->delta_units).text,
+                     CU_SHOW(cu_display_name(arena, stretch->path)));
 }
 
 /* A new or a removed call renames the stretches beside it: one goes, and its equal appears. */

@@ -1,6 +1,8 @@
 #include "instructions.h"
 
 #include "base/codec.h"
+#include "idl.h"
+#include "model/names.h"
 #include "model/solana.h"
 
 enum { TOKEN_BATCH_TAG = 255 };
@@ -70,6 +72,37 @@ static const char *const token_names[] = {
     "PausableExtension",
     "UnwrapLamports",
 };
+/* Token-2022's extensions, by the first byte. The second picks one of these. */
+static const char *const *const extension_names[CU_LENGTH(token_names)] = {
+    [26] = (const char *const[]){"InitializeTransferFeeConfig", "TransferCheckedWithFee",
+                                 "WithdrawWithheldTokensFromMint",
+                                 "WithdrawWithheldTokensFromAccounts",
+                                 "HarvestWithheldTokensToMint", "SetTransferFee", NULL},
+    [27] = (const char *const[]){"InitializeMint", "UpdateMint", "ConfigureAccount",
+                                 "ApproveAccount", "EmptyAccount", "Deposit", "Withdraw",
+                                 "Transfer", "ApplyPendingBalance", "EnableConfidentialCredits",
+                                 "DisableConfidentialCredits", "EnableNonConfidentialCredits",
+                                 "DisableNonConfidentialCredits", "TransferWithFee",
+                                 "ConfigureAccountWithRegistry", NULL},
+    [28] = (const char *const[]){"Initialize", "Update", NULL},
+    [30] = (const char *const[]){"Enable", "Disable", NULL},
+    [33] = (const char *const[]){"Initialize", "UpdateRate", NULL},
+    [34] = (const char *const[]){"Enable", "Disable", NULL},
+    [36] = (const char *const[]){"Initialize", "Update", NULL},
+    [37] =
+        (const char *const[]){"InitializeConfidentialTransferFeeConfig",
+                              "WithdrawWithheldTokensFromMint",
+                              "WithdrawWithheldTokensFromAccounts", "HarvestWithheldTokensToMint",
+                              "EnableHarvestToMint", "DisableHarvestToMint", NULL},
+    [39] = (const char *const[]){"Initialize", "Update", NULL},
+    [40] = (const char *const[]){"Initialize", "Update", NULL},
+    [41] = (const char *const[]){"Initialize", "Update", NULL},
+    [42] =
+        (const char *const[]){"InitializeMint", "RotateSupplyElGamalPubkey",
+                              "UpdateDecryptableSupply", "Mint", "Burn", "ApplyPendingBurn", NULL},
+    [43] = (const char *const[]){"Initialize", "UpdateMultiplier", NULL},
+    [44] = (const char *const[]){"Initialize", "Pause", "Resume", NULL},
+};
 static const char *const associated_token_names[] = {"Create", "CreateIdempotent", "RecoverNested"};
 static const char *const compute_budget_names[] = {
     "RequestUnits",
@@ -109,6 +142,22 @@ static CuText name_of_type(CuArena *arena, CuText type) {
     return cu_join(arena, (CuText){&first, 1}, cu_after(type, 1));
 }
 
+static size_t byte_at(CuText hex, size_t index) {
+    return (size_t)cu_hex_digit(hex.data[2 * index]) * 16 +
+           (size_t)cu_hex_digit(hex.data[2 * index + 1]);
+}
+
+static CuText name_of_token_call(CuArena *arena, CuText data) {
+    size_t tag = byte_at(data, 0);
+    if (tag >= CU_LENGTH(token_names))
+        return cu_text(tag == TOKEN_BATCH_TAG ? "Batch" : NULL);
+    const char *const *inner = data.length >= 4 ? extension_names[tag] : NULL;
+    for (size_t i = 0; inner && inner[i]; i++)
+        if (i == byte_at(data, 1))
+            return cu_format(arena, "%s::%s", token_names[tag], inner[i]);
+    return cu_text(token_names[tag]);
+}
+
 CuText cu_name_of_call(CuArena *arena, CuText program_id, const CuCall *call) {
     for (const struct Program *program = programs; program < programs + CU_LENGTH(programs);
          program++) {
@@ -118,11 +167,18 @@ CuText cu_name_of_call(CuArena *arena, CuText program_id, const CuCall *call) {
             return name_of_type(arena, call->parsed_type);
         if (call->data.length < 2)
             return cu_text(program->names == associated_token_names ? "Create" : NULL);
-        size_t tag = (size_t)cu_hex_digit(call->data.data[0]) * 16 +
-                     (size_t)cu_hex_digit(call->data.data[1]);
-        if (program->names == token_names && tag == TOKEN_BATCH_TAG)
-            return CU_TEXT("Batch");
+        if (program->names == token_names)
+            return name_of_token_call(arena, call->data);
+        size_t tag = byte_at(call->data, 0);
         return cu_text(tag < program->count ? program->names[tag] : NULL);
     }
     return (CuText){0};
+}
+
+CuText cu_name_of_data(CuArena *arena, const CuFrame *frame) {
+    if (cu_is(frame->program_id, "MemoSq4gqABAXKb96qnH8TysNcWxMyWCqXgDLGmfcHr") ||
+        cu_is(frame->program_id, "Memo1UhkJRfHyvLMcVucJwxXeuD728EqVDDwQDxFMNo"))
+        return (CuText){0};
+    return cu_starts(frame->data, CU_EVENT_CALL_TAG) ? CU_TEXT("EmitCpi")
+                                                     : cu_first_byte_name(arena, frame->data);
 }

@@ -2,6 +2,7 @@
 
 #include "base/scan.h"
 #include "idl.h"
+#include "model/names.h"
 #include "model/solana.h"
 
 enum { LONGEST_BARE_NAME = 128, MOST_DIGITS_IN_NAME = 4 };
@@ -69,7 +70,18 @@ static bool continues_name(CuText word) {
     return is_ascii ? is_camel_case(word) || is_version(word) : !cu_is_digit(word.data[0]);
 }
 
-/* Some programs write `Init Pool`; what follows a name is data, and would split its row. */
+/* These lead up to data, or are some, so no name ends in one. */
+static bool may_end_name(CuText word) {
+    static const char *const words[] = {"at", "by",   "for", "from", "in",    "of", "on",
+                                        "to", "with", "the", "true", "false", "and"};
+    for (size_t i = 0; i < CU_LENGTH(words); i++)
+        if (cu_is(word, words[i]))
+            return false;
+    return true;
+}
+
+/* Some programs write `Init Pool` or `Set fee`; what follows a name is data, and would split its
+ * row. */
 static CuText announced_name(CuText text) {
     /* The short way for the usual name, which is one word. */
     if (text.length && text.length <= CU_MAX_NAME_BYTES &&
@@ -77,11 +89,13 @@ static CuText announced_name(CuText text) {
         return text;
     text = cu_trim(text);
     CuText name = take_path(&text);
-    while (name.length && cu_take(&text, " ")) {
+    while (name.length && (cu_take(&text, " ") || cu_take(&text, "-"))) {
         CuText word = take_identifier(&text);
-        if (!continues_name(word) || (text.length && !cu_is_space(text.data[0])))
+        bool stands_alone = !text.length || cu_is_space(text.data[0]);
+        if (cu_is_plain_word(word) ? cu_starts(text, "=") : !continues_name(word) || !stands_alone)
             break;
-        name = cu_span(name.data, cu_end(word));
+        if (may_end_name(word))
+            name = cu_span(name.data, cu_end(word));
     }
     return name.length && name.length <= CU_MAX_NAME_BYTES ? name : (CuText){0};
 }
@@ -130,11 +144,32 @@ CuText cu_name_in_message(CuText message, bool first) {
     return first ? name_in_first_message(message) : (CuText){0};
 }
 
-CuText cu_name_in_logs(const CuTexts *logs) {
+/* `PausableInstruction::Pause` or `TransferFeeInstruction: SetTransferFee`. */
+static CuText inner_name(CuText line) {
+    if (!cu_take(&line, CU_MESSAGE_PREFIX))
+        return (CuText){0};
+    CuText type = take_identifier(&line);
+    if (!cu_take_suffix(&type, "Instruction") || !type.length ||
+        !(cu_take(&line, "::") || cu_take(&line, ": ")))
+        return (CuText){0};
+    CuText variant = take_identifier(&line);
+    return is_camel_case(variant) ? variant : (CuText){0};
+}
+
+static CuText with_inner_name(CuArena *arena, CuText outer, CuText next_line) {
+    CuText inner = outer.length ? inner_name(next_line) : (CuText){0};
+    if (!inner.length || cu_equal_loosely(outer, inner))
+        return outer;
+    return cu_join(arena, cu_join(arena, outer, CU_TEXT("::")), inner);
+}
+
+CuText cu_name_in_logs(CuArena *arena, const CuTexts *logs) {
     CU_EACH (const CuText, line, *logs) {
         CuText message = *line;
-        if (cu_take(&message, CU_MESSAGE_PREFIX "Instruction: "))
-            return announced_name(message);
+        if (!cu_take(&message, CU_MESSAGE_PREFIX "Instruction: "))
+            continue;
+        CuText name = announced_name(message);
+        return line + 1 < logs->items + logs->count ? with_inner_name(arena, name, line[1]) : name;
     }
     bool first = true;
     CU_EACH (const CuText, line, *logs) {

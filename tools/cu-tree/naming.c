@@ -90,6 +90,7 @@ static CuText name_by_config(const CuConfig *config, const CuFrame *frame) {
 typedef struct Walk {
     CuNamer *namer;
     CuArena *arena;
+    bool is_recorded;
     CuCalls calls; /* those not yet matched; emptied at the first that does not fit */
 } Walk;
 
@@ -145,11 +146,15 @@ static void name_frame(Walk *walk, CuFrame *frame) {
     if (call)
         frame->data = cu_copy(walk->arena, call->data);
     frame->instruction = name_by_config(namer->config, frame);
-    if (!frame->instruction.length && frame->logs.count)
-        frame->instruction = cu_name_in_logs(&frame->logs);
     CuText usual = {0};
-    if (!frame->instruction.length && call)
-        usual = cu_name_of_call(walk->arena, frame->program_id, call);
+    if (!frame->instruction.length) {
+        usual = call ? cu_name_of_call(walk->arena, frame->program_id, call) : usual;
+        CuText logged =
+            frame->logs.count ? cu_name_in_logs(walk->arena, &frame->logs) : (CuText){0};
+        bool is_outer = logged.length && cu_has_prefix(usual, logged) &&
+                        cu_starts(cu_after(usual, logged.length), "::");
+        frame->instruction = is_outer ? usual : logged;
+    }
     if (frame->status == CU_OUTCOME_FAILED)
         cu_read_anchor_error(walk->arena, frame);
     const CuIdlIndex *index = idl_of(walk, frame);
@@ -157,14 +162,18 @@ static void name_frame(Walk *walk, CuFrame *frame) {
         cu_apply_idl(walk->arena, index, frame, call ? call->data_bytes : (CuCount){0}, usual);
     } else {
         note_resemblance(walk, frame);
-        frame->instruction = cu_or(usual, frame->instruction);
+        frame->instruction = cu_or(frame->instruction, usual);
     }
+    /* Damage may have taken a name that it logged. */
+    if (!frame->instruction.length && walk->is_recorded && !frame->damage)
+        frame->instruction = cu_name_of_data(walk->arena, frame);
     CU_EACH (CuFrame, child, frame->children)
         name_frame(walk, child);
 }
 
-void cu_name_frames(CuNamer *namer, CuArena *arena, CuFrames *instructions, const CuCalls *calls) {
-    Walk walk = {namer, arena, *calls};
+void cu_name_frames(CuNamer *namer, CuArena *arena, CuFrames *instructions,
+                    const CuCloseEvent *facts) {
+    Walk walk = {namer, arena, facts->test.length > 0, facts->calls};
     CU_EACH (CuFrame, frame, *instructions)
         name_frame(&walk, frame);
 }

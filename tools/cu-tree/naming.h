@@ -22,7 +22,7 @@ typedef struct CuNamer {
 bool cu_namer_open(CuNamer *namer, CuContext *context, const CuConfig *config, const CuTexts *idls);
 void cu_namer_close(CuNamer *namer);
 
-/* `calls` are the envelope's, and may be empty. */
-void cu_name_frames(CuNamer *namer, CuArena *arena, CuFrames *instructions, const CuCalls *calls);
+void cu_name_frames(CuNamer *namer, CuArena *arena, CuFrames *instructions,
+                    const CuCloseEvent *facts);
 
 #endif

@@ -86,7 +86,7 @@ void cu_tangle_begin(CuTangle *tangle, CuBuilder *builder) {
             strand->frame.children.count--;
         cu_own(&tangle->arena, &cu_frame_shape, &strand->frame);
         strand->known = builder->known[i];
-        strand->name = cu_name_in_logs(&strand->frame.logs);
+        strand->name = cu_name_in_logs(&tangle->arena, &strand->frame.logs);
     }
     if (builder->depth)
         builder->instructions.count--;

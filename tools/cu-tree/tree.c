@@ -82,7 +82,7 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
         return true;
     }
     cu_account(arena, &transaction, facts, &bounds);
-    cu_name_frames(&tree->namer, arena, &transaction.instructions, &facts->calls);
+    cu_name_frames(&tree->namer, arena, &transaction.instructions, facts);
     cu_annotate_frames(arena, &transaction.instructions, facts);
     cu_name_profiles(&tree->loose, arena, &transaction);
     if (tree->held.behaviors.count &&
