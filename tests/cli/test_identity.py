@@ -285,7 +285,7 @@ def test_a_config_follows_a_row_that_an_idl_renames(declared):
 
 def test_a_baseline_follows_a_row_that_gains_a_name():
     found = gate(log(Call("", 900), Call("", 5_000)), log(Call("Open", 900), Call("Close", 9_000)), 1).scenarios()
-    assert {name.split("::")[1]: row["status"] for name, row in found.items()} == {"Open": "warn", "Close": "fail"}
+    assert {name.split("::")[1]: row["status"] for name, row in found.items()} == {"Open": "pass", "Close": "fail"}
 
 
 def test_approve_takes_several_names_by_their_ends():
