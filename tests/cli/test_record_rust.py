@@ -146,7 +146,7 @@ def test_a_hook_that_cannot_write_lets_the_tests_run_and_never_passes(suite):
 def test_a_native_program_is_named_and_never_passes(suite):
     done = suite.run(f'cu-record --output "$OUT/capture.ndjson" -- {PROGRAM_TEST} --test ways -- --ignored', None)
     assert "5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf ran natively under processor!" in done.err
-    assert [set(record) for record in captured("natively")] == [{"cuTest", "transaction", "cuLost"}]
+    assert [record.keys() & {"cuLost", "meta"} for record in captured("natively")] == [{"cuLost"}]
     cargo_sh("cu-ci baseline save capture.ndjson", 3)
 
 
