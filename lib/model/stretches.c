@@ -11,7 +11,9 @@ static CuText call_name(CuArena *arena, const CuFrame *frame, const CuFrame *cal
             cu_equal(earlier->instruction, call->instruction))
             ordinal++;
     CuText name = cu_frame_name(arena, call);
-    return ordinal == 1 ? name : cu_format(arena, "%s #%zu", name.data, ordinal);
+    if (ordinal == 1)
+        return name;
+    return cu_join(arena, cu_join(arena, name, CU_TEXT(" #")), cu_digits(arena, ordinal, 10, 1));
 }
 
 static CuText stretch_name(CuArena *arena, CuText previous, CuText next, CuText builtin) {
