@@ -117,7 +117,7 @@ def test_a_rise_between_two_calls_is_placed_there():
     write("a.log", swap(6_321))
     for form in ("table", "markdown", "junit"):
         shown = sh(f"cu-ci run a.log --format {form}", 1).out
-        assert ("+4,321 CU in the program's own code, between its calls to oracle::Quote and SPL Token::Transfer"
+        assert ("+4,321 CU in the program's code, between its calls to oracle::Quote and SPL Token::Transfer"
                 in shown.replace("&apos;", "'").replace("&#39;", "'"))
 
 

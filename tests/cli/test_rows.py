@@ -240,5 +240,5 @@ def test_a_stretch_is_told_in_plain_words():
     sh("cu-ci baseline save a.log")
     saved = read(".cu/baseline.json")
     write(".cu/baseline.json", saved.replace("and around its call to System Program", "spans a builtin"))
-    assert ("+322 CU in the program's own code, before it calls Token-2022::Batch (and around its call to System "
+    assert ("+322 CU in the program's code, before it calls Token-2022::Batch (and around its call to System "
             "Program)") in " ".join(sh("cu-ci compare b.log", 1).out.split())

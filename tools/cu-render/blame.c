@@ -70,7 +70,7 @@ static CuText describe_stretch(CuArena *arena, const CuBlame *stretch) {
                                      {CU_LITERAL("between "), CU_LITERAL("between its calls to ")},
                                      {CU_LITERAL("after "), CU_LITERAL("after it calls ")}};
     CuText place = cu_display_name(arena, stretch->path);
-    CuText code = CU_TEXT("the program's own code");
+    CuText code = CU_TEXT("the program's code");
     const char *colon = cu_find(place, CU_TEXT(": "));
     if (colon) {
         code = cu_join(arena, CU_TEXT("the code of "), cu_span(place.data, colon));
