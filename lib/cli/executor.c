@@ -68,9 +68,14 @@ bool cu_set_up_executor(CuInvocation *invocation) {
     if (chdir(folder.data) != 0)
         return cu_fail(invocation->context, CU_EXIT_USAGE, "cannot enter %s: %s", folder.data,
                        strerror(errno));
-    CuText words[] = {CU_LITERAL("npm"),        CU_LITERAL("ci"),
-                      CU_LITERAL("--no-audit"), CU_LITERAL("--ignore-scripts"),
-                      CU_LITERAL("--no-fund"),  CU_LITERAL("--loglevel=error")};
+    /* npm 9 wants optional peers in the lock file, which later ones leave out. */
+    CuText words[] = {CU_LITERAL("npm"),
+                      CU_LITERAL("ci"),
+                      CU_LITERAL("--legacy-peer-deps"),
+                      CU_LITERAL("--no-audit"),
+                      CU_LITERAL("--ignore-scripts"),
+                      CU_LITERAL("--no-fund"),
+                      CU_LITERAL("--loglevel=error")};
     CuChild child;
     if (!start(invocation, &child, words, CU_LENGTH(words),
                (CuChildStreams){STDIN_FILENO, STDERR_FILENO, STDERR_FILENO}))

@@ -1,6 +1,7 @@
 EXECUTOR := tools/cu-bench/executor
 EXECUTOR_PACKAGES := $(EXECUTOR)/node_modules/.package-lock.json
-NPM_CI := npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+# Debian 12's npm 9 wants optional peers in the lock file, which later ones leave out.
+NPM_CI := npm ci --legacy-peer-deps --ignore-scripts --no-audit --no-fund --loglevel=error
 
 # cu-bench looks for ../share/cu-tools/executor, in the build folder as in an installation.
 all: $(BUILD)/share/cu-tools/executor
