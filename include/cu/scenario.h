@@ -44,15 +44,15 @@ typedef struct CuBucket {
 
 typedef CU_LIST(CuBucket) CuBuckets;
 
-/* A multiset of costs. All but the histogram stay exact when low bits are dropped. */
-typedef struct CuSpread {
+/* A multiset of costs. All but the buckets stay exact when low bits are dropped. */
+typedef struct CuHistogram {
     uint64_t count;
     uint64_t min;
     uint64_t max;
     uint64_t sum;
     uint64_t dropped_bits; /* the low bits of a cost that are cleared to find its bucket */
-    CuBuckets histogram;
-} CuSpread;
+    CuBuckets buckets;
+} CuHistogram;
 
 /* One instruction or one whole transaction, with its tree. */
 typedef struct CuSample {
@@ -128,9 +128,9 @@ typedef struct CuTrouble {
 
 /* All that is needed to merge a scenario with the same one from another run. */
 typedef struct CuState {
-    CuSpread costs;
-    CuSpread own;  /* the program's own shares; empty until a sample calls another program */
-    uint64_t seen; /* all samples, with a figure or not; the next eight count some of them */
+    CuHistogram costs;
+    CuHistogram own; /* the program's own shares; empty until a sample calls another program */
+    uint64_t seen;   /* all samples, with a figure or not; the next eight count some of them */
     uint64_t failed;
     uint64_t succeeded;
     uint64_t damaged;    /* from a damaged transaction */
@@ -247,8 +247,8 @@ typedef struct CuBaselineEntry {
     CuExpected expected;
     CuTexts tags;
     CuPairs labels; /* the name that each program id has in the paths */
-    CuSpread *costs;
-    CuSpread *own;                     /* NULL when no sample calls another program */
+    CuHistogram *costs;
+    CuHistogram *own;                  /* NULL when no sample calls another program */
     CU_LIST(CuBaselineSample) samples; /* the 8 lowest and 8 highest costs */
     CuText extra;
     CuRoster roster; /* empty before version 3 */

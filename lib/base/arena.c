@@ -75,12 +75,12 @@ CuText cu_format(CuArena *arena, const char *format, ...) {
     return text;
 }
 
-void cu_add_remark(CuArena *arena, CuTexts *remarks, const char *format, ...) {
+void cu_add_text(CuArena *arena, CuTexts *texts, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     CuText remark = cu_vformat(arena, format, arguments);
     va_end(arguments);
-    *CU_APPEND(arena, *remarks) = remark;
+    *CU_APPEND(arena, *texts) = remark;
 }
 
 CuText cu_listed(CuArena *arena, CuText list, CuText item) {

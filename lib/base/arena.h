@@ -87,8 +87,8 @@ cu_list_grow(CuArena *arena, void *items, size_t count, size_t *capacity, size_t
      &(list).items[(list).count++])
 
 /* Appends one formatted text to a list. */
-__attribute__((format(printf, 3, 4))) void cu_add_remark(CuArena *arena, CuTexts *remarks,
-                                                         const char *format, ...);
+__attribute__((format(printf, 3, 4))) void cu_add_text(CuArena *arena, CuTexts *texts,
+                                                       const char *format, ...);
 
 /* `list, item`, or the item alone when the list is empty. */
 CuText cu_listed(CuArena *arena, CuText list, CuText item);

@@ -35,13 +35,13 @@ uint64_t cu_renumber(CuText line, uint64_t own) {
     return cu_take_count(&line, &number) && number ? number - 1 : own;
 }
 
-void cu_put_line(CuBuffer *out, CuLineKind kind, const CuShape *shape, const void *value) {
+void cu_put_line(CuBuffer *out, CuLineKind kind, const CuSchema *schema, const void *value) {
     cu_put(out, openings[kind]);
-    cu_encode(out, shape, value);
+    cu_encode(out, schema, value);
     cu_puts(out, "}\n");
 }
 
-bool cu_decode_line(CuContext *context, CuArena *arena, const CuShape *shape, void *value,
+bool cu_decode_line(CuContext *context, CuArena *arena, const CuSchema *schema, void *value,
                     CuText line, const char *file, uint64_t number) {
     CuText member = cu_trim(cu_after(line, openings[cu_line_kind(line)].length));
     if (!cu_take_suffix(&member, "}"))
@@ -49,7 +49,7 @@ bool cu_decode_line(CuContext *context, CuArena *arena, const CuShape *shape, vo
                        "%s:%" PRIu64 ": the line is cut short; copy the capture again, or record "
                        "the tests again",
                        file, number);
-    return cu_decode(context, arena, shape, value, member, file, number);
+    return cu_decode(context, arena, schema, value, member, file, number);
 }
 
 bool cu_open_capture(CuContext *context, const char *path, CuCaptureReader *reader) {
@@ -111,8 +111,8 @@ bool cu_close_capture(CuCaptureReader *reader) {
     return !reader->failed;
 }
 
-bool cu_decode_next(CuCaptureReader *reader, CuArena *arena, const CuShape *shape, void *value) {
-    reader->failed = !cu_decode_line(reader->context, arena, shape, value, reader->line,
+bool cu_decode_next(CuCaptureReader *reader, CuArena *arena, const CuSchema *schema, void *value) {
+    reader->failed = !cu_decode_line(reader->context, arena, schema, value, reader->line,
                                      reader->name, reader->number);
     return !reader->failed;
 }

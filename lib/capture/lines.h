@@ -2,7 +2,7 @@
 #ifndef CU_CAPTURE_LINES_H
 #define CU_CAPTURE_LINES_H
 
-#include "data/shape.h"
+#include "data/schema.h"
 #include "io/input.h"
 
 /* An account holds at most 10 MiB, which base64 makes 14. */
@@ -29,10 +29,10 @@ CuLineKind cu_line_kind(CuText line);
 uint64_t cu_renumber(CuText line, uint64_t own);
 
 /* Writes a line whose one member is `value`. */
-void cu_put_line(CuBuffer *out, CuLineKind kind, const CuShape *shape, const void *value);
+void cu_put_line(CuBuffer *out, CuLineKind kind, const CuSchema *schema, const void *value);
 
 /* The reverse: fills a zeroed struct, which may then point into the line. A fault is exit 5. */
-bool cu_decode_line(CuContext *context, CuArena *arena, const CuShape *shape, void *value,
+bool cu_decode_line(CuContext *context, CuArena *arena, const CuSchema *schema, void *value,
                     CuText line, const char *file, uint64_t number);
 
 typedef struct CuCaptureReader {
@@ -56,7 +56,7 @@ bool cu_next_line(CuCaptureReader *reader);
 bool cu_close_capture(CuCaptureReader *reader);
 
 /* cu_decode_line, for the reader's line. */
-bool cu_decode_next(CuCaptureReader *reader, CuArena *arena, const CuShape *shape, void *value);
+bool cu_decode_next(CuCaptureReader *reader, CuArena *arena, const CuSchema *schema, void *value);
 
 /* Writes them one after the other, as plain text, to a new file. */
 bool cu_join_captures(CuContext *context, const CuTexts *paths, const char *joined);

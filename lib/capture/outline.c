@@ -12,18 +12,18 @@ static const CuField command_fields[] = {
     CU_FIELD(Command, argv, CU_OPTIONAL, NULL),
     CU_FIELD(Command, exit, CU_OPTIONAL, NULL),
 };
-static const CuShape command_shape = CU_SHAPE("cuCommand", Command, command_fields);
+static const CuSchema command_schema = CU_SCHEMA("cuCommand", Command, command_fields);
 
 typedef struct Provenance {
     CuPairs pairs;
 } Provenance;
 
 static const CuField provenance_fields[] = {CU_FIELD(Provenance, pairs, CU_ALWAYS, NULL)};
-const CuShape cu_provenance_line_shape = CU_SHAPE_AS(CU_AS_VALUE, Provenance, provenance_fields);
+const CuSchema cu_provenance_line_schema = CU_SCHEMA_AS(CU_AS_VALUE, Provenance, provenance_fields);
 
-static bool decode(CuCaptureReader *reader, CuArena *arena, const CuShape *shape, void *value) {
+static bool decode(CuCaptureReader *reader, CuArena *arena, const CuSchema *schema, void *value) {
     reader->line = cu_copy(arena, reader->line);
-    return cu_decode_next(reader, arena, shape, value);
+    return cu_decode_next(reader, arena, schema, value);
 }
 
 /* Inside a string a quote is escaped, so these can only be keys. */
@@ -54,13 +54,14 @@ bool cu_outline_capture(CuContext *context, CuArena *arena, const char *path, Cu
         CuRecordedProgram program = {0};
         if (reader.kind == CU_LINE_TEST)
             count_transaction(reader.line, outline);
-        else if (reader.kind == CU_LINE_COMMAND && decode(&reader, arena, &command_shape, &command))
+        else if (reader.kind == CU_LINE_COMMAND &&
+                 decode(&reader, arena, &command_schema, &command))
             take_command(&command, outline);
         else if (reader.kind == CU_LINE_PROVENANCE &&
-                 decode(&reader, arena, &cu_provenance_line_shape, &provenance))
+                 decode(&reader, arena, &cu_provenance_line_schema, &provenance))
             outline->provenance = provenance.pairs;
         else if (reader.kind == CU_LINE_PROGRAM &&
-                 decode(&reader, arena, &cu_recorded_program_shape, &program))
+                 decode(&reader, arena, &cu_recorded_program_schema, &program))
             *CU_APPEND(arena, outline->programs) = program;
     }
     return cu_close_capture(&reader);

@@ -16,7 +16,7 @@ typedef struct CuOutline {
 } CuOutline;
 
 /* Of the CuPairs in a `cuProvenance` line. */
-extern const CuShape cu_provenance_line_shape;
+extern const CuSchema cu_provenance_line_schema;
 
 /* Any other file has an empty outline. Of captures that were joined, it has the gravest exit. */
 bool cu_outline_capture(CuContext *context, CuArena *arena, const char *path, CuOutline *outline);

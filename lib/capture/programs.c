@@ -12,7 +12,8 @@ static const CuField program_fields[] = {
     CU_FIELD(CuRecordedProgram, hash, CU_REQUIRED, NULL),
     CU_FIELD(CuRecordedProgram, file, CU_OPTIONAL, NULL),
 };
-const CuShape cu_recorded_program_shape = CU_SHAPE("cuProgram", CuRecordedProgram, program_fields);
+const CuSchema cu_recorded_program_schema =
+    CU_SCHEMA("cuProgram", CuRecordedProgram, program_fields);
 
 uint64_t cu_program_hash(CuText elf) {
     while (elf.length && !elf.data[elf.length - 1])

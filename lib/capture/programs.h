@@ -2,7 +2,7 @@
 #ifndef CU_CAPTURE_PROGRAMS_H
 #define CU_CAPTURE_PROGRAMS_H
 
-#include "data/shape.h"
+#include "data/schema.h"
 
 /* The runtime's limit for an account is 10 MiB. */
 enum { CU_MAX_ACCOUNT_BYTES = 16 << 20 };
@@ -16,7 +16,7 @@ typedef struct CuRecordedProgram {
 
 typedef CU_LIST(CuRecordedProgram) CuRecordedPrograms;
 
-extern const CuShape cu_recorded_program_shape;
+extern const CuSchema cu_recorded_program_schema;
 
 /* The same for a .so file and for the account that it was deployed to, which pads it with zeros. */
 uint64_t cu_program_hash(CuText elf);

@@ -21,7 +21,7 @@ static const CuField state_fields[] = {
     CU_FIELD(CuTransactionState, heap_bytes, CU_OPTIONAL, NULL),
     CU_FIELD(CuTransactionState, check, CU_OPTIONAL, NULL),
 };
-const CuShape cu_transaction_state_shape = CU_SHAPE("cuState", CuTransactionState, state_fields);
+const CuSchema cu_transaction_state_schema = CU_SCHEMA("cuState", CuTransactionState, state_fields);
 
 CuAccount *cu_find_account(const CuAccounts *accounts, const CuAddress *address) {
     CU_EACH (CuAccount, account, *accounts)
@@ -141,7 +141,7 @@ uint64_t cu_hash_code(CuStore *store, CuCode code) {
 CuText cu_state_check(CuArena *arena, CuTransactionState state, CuText wire) {
     CuBuffer json = {0};
     state.check = (CuText){0};
-    cu_encode(&json, &cu_transaction_state_shape, &state);
+    cu_encode(&json, &cu_transaction_state_schema, &state);
     uint64_t hash = cu_hash(cu_buffer_text(&json), cu_hash(wire, 0));
     cu_buffer_free(&json);
     return cu_hash_text(arena, hash);

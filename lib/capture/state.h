@@ -63,7 +63,7 @@ typedef struct CuTransactionState {
     CuText check; /* a hash of the rest, and of the transaction */
 } CuTransactionState;
 
-extern const CuShape cu_transaction_state_shape;
+extern const CuSchema cu_transaction_state_schema;
 
 /* What `check` should be. `wire` is the transaction in base64. */
 CuText cu_state_check(CuArena *arena, CuTransactionState state, CuText wire);

@@ -18,7 +18,7 @@ static const CuField data_fields[] = {
     CU_FIELD(DataLine, size, CU_REQUIRED, NULL),
     CU_FIELD(DataLine, zlib, CU_REQUIRED, NULL),
 };
-static const CuShape data_shape = CU_SHAPE("cuData", DataLine, data_fields);
+static const CuSchema data_schema = CU_SCHEMA("cuData", DataLine, data_fields);
 
 typedef struct AccountLine {
     CuText id;
@@ -37,10 +37,10 @@ static const CuField account_fields[] = {
     CU_FIELD(AccountLine, data, CU_OPTIONAL, NULL),
     CU_FIELD(AccountLine, executable, CU_OPTIONAL, NULL),
 };
-static const CuShape account_shape = CU_SHAPE("cuAccount", AccountLine, account_fields);
+static const CuSchema account_schema = CU_SCHEMA("cuAccount", AccountLine, account_fields);
 
 static const CuField count_fields[] = {CU_FIELD(CuStateCount, transactions, CU_REQUIRED, NULL)};
-const CuShape cu_state_count_shape = CU_SHAPE("cuStates", CuStateCount, count_fields);
+const CuSchema cu_state_count_schema = CU_SCHEMA("cuStates", CuStateCount, count_fields);
 
 static bool is_first_writing(CuStateWriter writer, uint64_t id) {
     return cu_store_put(writer.store, ~id - writer.number, CU_TEXT(""));
@@ -58,7 +58,7 @@ static void put_data_line(CuBuffer *out, CuArena *arena, CuStore *store, uint64_
     data.length = 0;
     cu_put_base64(&data, (CuText){packed.data, length});
     line.zlib = cu_buffer_text(&data);
-    cu_put_line(out, CU_LINE_DATA, &data_shape, &line);
+    cu_put_line(out, CU_LINE_DATA, &data_schema, &line);
     cu_buffer_free(&data);
     cu_buffer_free(&packed);
 }
@@ -81,7 +81,7 @@ void cu_put_account_lines(CuBuffer *out, CuArena *arena, CuStateWriter writer,
             line.lamports = cu_format(arena, "%" PRIu64, account->lamports);
         if (account->data)
             line.data = cu_hash_text(arena, account->data);
-        cu_put_line(out, CU_LINE_ACCOUNT, &account_shape, &line);
+        cu_put_line(out, CU_LINE_ACCOUNT, &account_schema, &line);
     }
 }
 
@@ -96,7 +96,7 @@ bool cu_refuse_edited(CuCaptureReader *reader, const char *cause) {
 
 static bool read_data_line(CuCaptureReader *reader, CuArena *arena, CuStore *store) {
     DataLine line = {0};
-    if (!cu_decode_next(reader, arena, &data_shape, &line))
+    if (!cu_decode_next(reader, arena, &data_schema, &line))
         return false;
     if (line.size > CU_MAX_ACCOUNT_BYTES)
         return cu_refuse_edited(reader,
@@ -116,7 +116,7 @@ static bool read_data_line(CuCaptureReader *reader, CuArena *arena, CuStore *sto
 
 static bool read_account_line(CuCaptureReader *reader, CuArena *arena, CuStore *store) {
     AccountLine line = {0};
-    if (!cu_decode_next(reader, arena, &account_shape, &line))
+    if (!cu_decode_next(reader, arena, &account_schema, &line))
         return false;
     CuAccount account = {.executable = line.executable};
     bool ok = cu_parse_address(line.address, &account.address) &&

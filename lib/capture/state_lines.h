@@ -24,6 +24,6 @@ typedef struct CuStateCount {
     uint64_t transactions; /* that have state */
 } CuStateCount;
 
-extern const CuShape cu_state_count_shape;
+extern const CuSchema cu_state_count_schema;
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CU_OPTIONS_H
 #define CU_OPTIONS_H
 
-#include "data/shape.h"
+#include "data/schema.h"
 
 typedef struct CuOption {
     const char *name;       /* without the dashes */

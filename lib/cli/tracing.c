@@ -56,11 +56,11 @@ bool cu_begin_tracing(CuInvocation *invocation, const CuTracingJob *job, CuTraci
         cu_pass_options(invocation, &cu_symbol_options, command);
     if (cu_settings(invocation, &cu_price_options))
         cu_pass_options(invocation, &cu_price_options, command);
-    cu_add_remark(arena, command, "--queue=%s", tracing->queue.data);
+    cu_add_text(arena, command, "--queue=%s", tracing->queue.data);
     if (job->luck_only)
-        cu_add_remark(arena, command, "--luck-only");
+        cu_add_text(arena, command, "--luck-only");
     CU_EACH (const CuText, program, job->programs)
-        cu_add_remark(arena, command, "--elf=%.*s", CU_SHOW(*program));
+        cu_add_text(arena, command, "--elf=%.*s", CU_SHOW(*program));
     CuChildStreams streams = {CU_PIPE, job->output, STDERR_FILENO};
     tracing->started = cu_start_sibling(invocation->context, &tracing->child, command, streams);
     return tracing->started;

@@ -2,7 +2,7 @@
 #ifndef CU_VALUE_H
 #define CU_VALUE_H
 
-#include "shape.h"
+#include "schema.h"
 
 /* For files that people write: configs, plans and manifests. */
 enum { CU_MAX_DOCUMENT_BYTES = 16 << 20, CU_MAX_DOCUMENT_DEPTH = 64 };
@@ -56,7 +56,7 @@ void cu_put_json_value(CuBuffer *out, const CuValue *value);
  * the file, the line and the nearest valid key. One item may stand for a list of one. A uint64_t
  * field whose key is "@line" takes the line of its map, for later messages.
  */
-bool cu_bind(CuContext *context, CuArena *arena, const CuShape *shape, void *target,
+bool cu_bind(CuContext *context, CuArena *arena, const CuSchema *schema, void *target,
              const CuValue *value, const char *file);
 
 #define CU_LINE_FIELD(Type, member)                                                                \

@@ -186,10 +186,10 @@ static void put_block(const Printer *printer, const CuValue *block, const Path *
     }
 }
 
-CuValue cu_value_of(CuArena *arena, const CuShape *shape, const void *value) {
+CuValue cu_value_of(CuArena *arena, const CuSchema *schema, const void *value) {
     CuBuffer json = {0};
     CuValue root = {0};
-    cu_encode(&json, shape, value);
+    cu_encode(&json, schema, value);
     cu_parse_json(&(CuContext){0}, arena, cu_copy(arena, cu_buffer_text(&json)), "", CU_EXIT_DATA,
                   &root);
     cu_buffer_free(&json);

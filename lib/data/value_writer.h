@@ -5,7 +5,7 @@
 #include "value.h"
 
 /* A struct as the tree that cu_bind would fill it from. */
-CuValue cu_value_of(CuArena *arena, const CuShape *shape, const void *value);
+CuValue cu_value_of(CuArena *arena, const CuSchema *schema, const void *value);
 
 /* The member of a map, to give it a comment. NULL when `map` is NULL or has no such key. */
 CuValue *cu_value_member(CuValue *map, CuText key);

@@ -39,7 +39,7 @@ void cu_group_behavior(CuArena *arena, CuBehaviors *groups, const CuBehavior *be
         memmove(added + 1, added, (groups->count - 1 - low) * sizeof *added);
         *added = *behavior;
         added->transactions = 0;
-        cu_own(arena, &cu_behavior_shape, added);
+        cu_own(arena, &cu_behavior_schema, added);
     }
     CuBehavior *group = &groups->items[low];
     group->transactions += cu_max(behavior->transactions, 1);

@@ -42,12 +42,12 @@ static void add_coverage(CuArena *arena, CuReport *report, const CuCoverage *cov
             return;
         }
     CuCoverage copy = *coverage;
-    cu_own(arena, &cu_coverage_shape, &copy);
+    cu_own(arena, &cu_coverage_schema, &copy);
     *CU_APPEND(arena, report->coverage) = copy;
 }
 
-#define KEEP(arena, list, shape, item)                                                             \
-    cu_own(arena, &(shape), memcpy(CU_APPEND(arena, list), item, sizeof *(item)))
+#define KEEP(arena, list, schema, item)                                                            \
+    cu_own(arena, &(schema), memcpy(CU_APPEND(arena, list), item, sizeof *(item)))
 
 static bool push(CuStage *stage, CuRecord *record) {
     CuCollector *collector = (CuCollector *)stage;
@@ -56,25 +56,25 @@ static bool push(CuStage *stage, CuRecord *record) {
     switch (record->type) {
     case CU_RECORD_SCENARIO:
         record->scenario->state = NULL;
-        KEEP(arena, report->scenarios, cu_scenario_shape, record->scenario);
+        KEEP(arena, report->scenarios, cu_scenario_schema, record->scenario);
         return check_stages(collector, record->scenario);
     case CU_RECORD_PROGRAM:
-        KEEP(arena, report->programs, cu_program_shape, record->program);
+        KEEP(arena, report->programs, cu_program_schema, record->program);
         return true;
     case CU_RECORD_PROFILE:
-        KEEP(arena, report->profiles, cu_profile_shape, record->profile);
+        KEEP(arena, report->profiles, cu_profile_schema, record->profile);
         return true;
     case CU_RECORD_BEHAVIOR:
         cu_group_behavior(arena, &report->behavior, record->behavior);
         return true;
     case CU_RECORD_VERDICT:
-        KEEP(arena, report->summary.verdicts, cu_verdict_shape, record->verdict);
+        KEEP(arena, report->summary.verdicts, cu_verdict_schema, record->verdict);
         return true;
     case CU_RECORD_RUN:
-        report->metadata.run = cu_clone(arena, &cu_run_shape, record->run);
+        report->metadata.run = cu_clone(arena, &cu_run_schema, record->run);
         return true;
     case CU_RECORD_TOTALS:
-        report->summary.input = cu_clone(arena, &cu_totals_shape, record->totals);
+        report->summary.input = cu_clone(arena, &cu_totals_schema, record->totals);
         return true;
     case CU_RECORD_PROVENANCE:
         cu_provenance_add(arena, &report->metadata.provenance, record->provenance);

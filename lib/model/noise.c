@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "histogram.h"
 #include "solana.h"
-#include "spread.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,13 +54,13 @@ bool cu_searches_explain(uint64_t one, uint64_t other) {
            (double)gap <= cu_pda_chance(cu_likely_variance(low), 1, 1);
 }
 
-CuSearchSign cu_search_sign_in_costs(const CuSpread *costs) {
+CuSearchSign cu_search_sign_in_costs(const CuHistogram *costs) {
     CuSearchSign sign = {0};
-    if (costs->dropped_bits || costs->histogram.count < 2)
+    if (costs->dropped_bits || costs->buckets.count < 2)
         return sign;
     uint64_t last_with_remainder[CU_PDA_TRY_COST] = {0};
     size_t explained = 0;
-    CU_EACH (const CuBucket, bucket, costs->histogram) {
+    CU_EACH (const CuBucket, bucket, costs->buckets) {
         uint64_t *last = &last_with_remainder[bucket->cu % CU_PDA_TRY_COST];
         if (cu_searches_explain(*last, bucket->cu)) {
             sign = (CuSearchSign){.low = *last, .high = bucket->cu};
@@ -68,7 +68,7 @@ CuSearchSign cu_search_sign_in_costs(const CuSpread *costs) {
         }
         *last = bucket->cu;
     }
-    return 3 * explained >= costs->histogram.count ? sign : (CuSearchSign){0};
+    return 3 * explained >= costs->buckets.count ? sign : (CuSearchSign){0};
 }
 
 bool cu_has_seeded_keys(const CuRoster *roster) {
@@ -78,23 +78,23 @@ bool cu_has_seeded_keys(const CuRoster *roster) {
     return roster->tests.count && !roster->unnamed.count && !roster->too_many_unnamed;
 }
 
-static void add_cost_of(CuSpread *spread, const CuCosts *costs, CuText path) {
+static void add_cost_of(CuHistogram *histogram, const CuCosts *costs, CuText path) {
     const CuCost *cost =
         costs->count ? bsearch(&path, costs->items, costs->count, sizeof *cost, cu_order_by_name)
                      : NULL;
     if (cost)
-        cu_spread_add(spread, cost->units);
+        cu_histogram_add(histogram, cost->units);
 }
 
 static CuSearchSign sign_in_parts(const CuBaselineEntry *entry, const CuCosts *parts) {
     CU_EACH (const CuCost, part, *parts) {
-        CuSpread spread = {0};
+        CuHistogram histogram = {0};
         CU_EACH (const CuBaselineSample, sample, entry->samples) {
-            add_cost_of(&spread, &sample->paths, part->path);
-            add_cost_of(&spread, &sample->stretches, part->path);
+            add_cost_of(&histogram, &sample->paths, part->path);
+            add_cost_of(&histogram, &sample->stretches, part->path);
         }
-        CuSearchSign sign = cu_search_sign_in_costs(&spread);
-        free(spread.histogram.items);
+        CuSearchSign sign = cu_search_sign_in_costs(&histogram);
+        free(histogram.buckets.items);
         if (sign.high)
             return (CuSearchSign){sign.low, sign.high, part->path};
     }

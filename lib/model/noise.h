@@ -44,7 +44,7 @@ typedef struct CuSearchSign {
 } CuSearchSign;
 
 /* Finds one if the costs differ by whole steps more often than they would by coincidence. */
-CuSearchSign cu_search_sign_in_costs(const CuSpread *costs);
+CuSearchSign cu_search_sign_in_costs(const CuHistogram *costs);
 
 /* Looks in its costs, and then in those of each part of its samples. */
 CuSearchSign cu_search_sign_in_entry(const CuBaselineEntry *entry);

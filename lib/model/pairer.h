@@ -2,7 +2,7 @@
 #ifndef CU_PAIRER_H
 #define CU_PAIRER_H
 
-#include "lots.h"
+#include "cost_sets.h"
 
 /* Variances are of the number of rejected bumps, and are 0 when noise is not discounted. */
 typedef struct CuPairer {
@@ -27,18 +27,18 @@ typedef struct CuSupport {
 } CuSupport;
 
 /* Pairs off the samples of two sorted lists that differ by `shift`. `pairs` may be NULL. */
-CuSupport cu_cancel_shift(const CuPairer *pairer, CuLots before, CuLots after, CuShift shift,
-                          CuCostPairs *pairs);
+CuSupport cu_cancel_shift(const CuPairer *pairer, CuCostSets before, CuCostSets after,
+                          CuShift shift, CuCostPairs *pairs);
 
 /* Finds the shift that explains the most samples, and adds its pairs. */
-void cu_cancel_common_shift(CuPairer *pairer, CuLots before, CuLots after);
+void cu_cancel_common_shift(CuPairer *pairer, CuCostSets before, CuCostSets after);
 
 /* For samples that no shift explains. Unless they are `alike`, they only ever give doubts. */
-void cu_pair_leftovers(const CuPairer *pairer, CuLots before, CuLots after, bool alike);
+void cu_pair_leftovers(const CuPairer *pairer, CuCostSets before, CuCostSets after, bool alike);
 
-static inline void cu_unpair_all(CuLots lots) {
-    CU_EACH (CuLot, lot, lots)
-        lot->unpaired = lot->count;
+static inline void cu_unpair_all(CuCostSets cost_sets) {
+    CU_EACH (CuCostSet, cost_set, cost_sets)
+        cost_set->unpaired = cost_set->count;
 }
 
 static inline void cu_add_pairs(const CuPairer *pairer, CuCostPairs pairs) {

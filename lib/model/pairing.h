@@ -7,8 +7,8 @@
 #include <cu/scenario.h>
 
 /* Samples of one side that are alike. Set the first five members. */
-typedef struct CuLot {
-    uint64_t cu;   /* the figure that is compared; under noise, the lowest of the lot */
+typedef struct CuCostSet {
+    uint64_t cu;   /* the figure that is compared; under noise, the lowest of the set */
     uint64_t luck; /* the part of what it was charged that went on rejected bumps, if known */
     uint64_t count;
     uint64_t shape;
@@ -16,13 +16,13 @@ typedef struct CuLot {
     double mean;
     double squares;    /* the sum of its samples' squared distances from the mean */
     uint64_t unpaired; /* how many of them are still to be paired */
-} CuLot;
+} CuCostSet;
 
-typedef CU_LIST(CuLot) CuLots;
+typedef CU_LIST(CuCostSet) CuCostSets;
 
 typedef struct CuCostPair {
-    CuLot before;
-    CuLot after;
+    CuCostSet before;
+    CuCostSet after;
     int64_t change; /* what the limits hold: the difference, less what the keys made of it */
     uint64_t slack; /* how far luck that is not known may have moved that, either way */
     bool needs_luck;
@@ -50,18 +50,18 @@ typedef struct CuPairing {
 /* Adds a pair of plain figures, such as two medians. */
 void cu_pair_figures(CuArena *arena, uint64_t before, uint64_t after, CuPairing *pairing);
 
-/* These three add to `pairing`, and reorder and use up the lots. `noisy` discounts PDA noise. */
+/* These three add to `pairing`, and reorder and use up the sets. `noisy` discounts PDA noise. */
 
 /* The samples of one test, in the order that they were sent. */
-void cu_pair_within_test(CuArena *arena, CuLots before, CuLots after, bool noisy,
+void cu_pair_within_test(CuArena *arena, CuCostSets before, CuCostSets after, bool noisy,
                          CuPairing *pairing);
 
 /* Samples that may be of any test. */
-void cu_pair_without_names(CuArena *arena, CuLots before, CuLots after, bool noisy,
+void cu_pair_without_names(CuArena *arena, CuCostSets before, CuCostSets after, bool noisy,
                            CuPairing *pairing);
 
 /* The same, when only their histograms are known. */
-void cu_pair_spreads(CuArena *arena, const CuSpread *before, const CuSpread *after, bool noisy,
-                     CuPairing *pairing);
+void cu_pair_histograms(CuArena *arena, const CuHistogram *before, const CuHistogram *after,
+                        bool noisy, CuPairing *pairing);
 
 #endif

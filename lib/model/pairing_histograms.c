@@ -1,19 +1,19 @@
 /* Pairing when a side had too many distinct samples to list, and only its histogram is known. */
 #include "base/number.h"
+#include "histogram.h"
 #include "pairer.h"
-#include "spread.h"
 
-static CuLots lots_of(CuArena *arena, const CuSpread *spread, uint64_t dropped_bits) {
-    CuSpread copy = *spread;
-    copy.histogram = (CuBuckets){0};
-    CU_EACH (const CuBucket, bucket, spread->histogram)
-        *CU_APPEND(arena, copy.histogram) = *bucket;
-    cu_spread_coarsen(&copy, dropped_bits);
-    CuLots lots = {0};
-    CU_EACH (const CuBucket, bucket, copy.histogram)
-        *CU_APPEND(arena, lots) = (CuLot){.cu = bucket->cu, .count = bucket->count};
-    cu_start_lots(lots);
-    return lots;
+static CuCostSets sets_of(CuArena *arena, const CuHistogram *histogram, uint64_t dropped_bits) {
+    CuHistogram copy = *histogram;
+    copy.buckets = (CuBuckets){0};
+    CU_EACH (const CuBucket, bucket, histogram->buckets)
+        *CU_APPEND(arena, copy.buckets) = *bucket;
+    cu_histogram_coarsen(&copy, dropped_bits);
+    CuCostSets cost_sets = {0};
+    CU_EACH (const CuBucket, bucket, copy.buckets)
+        *CU_APPEND(arena, cost_sets) = (CuCostSet){.cu = bucket->cu, .count = bucket->count};
+    cu_start_sets(cost_sets);
+    return cost_sets;
 }
 
 void cu_pair_figures(CuArena *arena, uint64_t before, uint64_t after, CuPairing *pairing) {
@@ -25,19 +25,19 @@ void cu_pair_figures(CuArena *arena, uint64_t before, uint64_t after, CuPairing 
 static bool narrow(CuCostPair *pair, uint64_t width) {
     if (cu_magnitude(pair->change) <= width)
         return false;
-    CuLot *lower = pair->change > 0 ? &pair->before : &pair->after;
+    CuCostSet *lower = pair->change > 0 ? &pair->before : &pair->after;
     lower->cu = cu_add(lower->cu, width - 1);
     pair->change = cu_change(pair->before.cu, pair->after.cu);
     return true;
 }
 
-static void pair_coarse_spreads(const CuPairer *pairer, const CuSpread *before,
-                                const CuSpread *after) {
+static void pair_coarse_histograms(const CuPairer *pairer, const CuHistogram *before,
+                                   const CuHistogram *after) {
     CuArena *arena = pairer->arena;
     uint64_t dropped_bits = cu_max(before->dropped_bits, after->dropped_bits);
     uint64_t width = (uint64_t)1 << dropped_bits;
-    CuLots old = lots_of(arena, before, dropped_bits);
-    CuLots new = lots_of(arena, after, dropped_bits);
+    CuCostSets old = sets_of(arena, before, dropped_bits);
+    CuCostSets new = sets_of(arena, after, dropped_bits);
     if (before->count == after->count) {
         cu_pair_figures(arena, before->min, after->min, pairer->pairing);
         cu_pair_figures(arena, before->max, after->max, pairer->pairing);
@@ -63,11 +63,11 @@ static void pair_coarse_spreads(const CuPairer *pairer, const CuSpread *before,
             cu_add_doubt(pairer, *doubt);
 }
 
-void cu_pair_spreads(CuArena *arena, const CuSpread *before, const CuSpread *after, bool noisy,
-                     CuPairing *pairing) {
+void cu_pair_histograms(CuArena *arena, const CuHistogram *before, const CuHistogram *after,
+                        bool noisy, CuPairing *pairing) {
     if (before->dropped_bits || after->dropped_bits)
-        pair_coarse_spreads(&(CuPairer){.arena = arena, .pairing = pairing}, before, after);
+        pair_coarse_histograms(&(CuPairer){.arena = arena, .pairing = pairing}, before, after);
     else
-        cu_pair_without_names(arena, lots_of(arena, before, 0), lots_of(arena, after, 0), noisy,
+        cu_pair_without_names(arena, sets_of(arena, before, 0), sets_of(arena, after, 0), noisy,
                               pairing);
 }

@@ -7,19 +7,19 @@
 
 #include <math.h>
 
-/* Takes up to `most` samples off the cheap end of `lots`, of those that cost less than `floor`. */
-static void drop_cheapest(CuLots lots, uint64_t most, double floor) {
-    CU_EACH (CuLot, lot, lots) {
-        uint64_t dropped = lot->mean < floor ? cu_min(most, lot->unpaired) : 0;
-        lot->unpaired -= dropped;
+/* Takes up to `most` samples off the cheap end of `sets`, of those that cost less than `floor`. */
+static void drop_cheapest(CuCostSets cost_sets, uint64_t most, double floor) {
+    CU_EACH (CuCostSet, cost_set, cost_sets) {
+        uint64_t dropped = cost_set->mean < floor ? cu_min(most, cost_set->unpaired) : 0;
+        cost_set->unpaired -= dropped;
         most -= dropped;
     }
 }
 
-static void drop_most_expensive(CuLots lots, uint64_t most, double ceiling) {
-    for (size_t i = lots.count; i-- > 0 && lots.items[i].mean > ceiling;) {
-        uint64_t dropped = cu_min(most, lots.items[i].unpaired);
-        lots.items[i].unpaired -= dropped;
+static void drop_most_expensive(CuCostSets cost_sets, uint64_t most, double ceiling) {
+    for (size_t i = cost_sets.count; i-- > 0 && cost_sets.items[i].mean > ceiling;) {
+        uint64_t dropped = cu_min(most, cost_sets.items[i].unpaired);
+        cost_sets.items[i].unpaired -= dropped;
         most -= dropped;
     }
 }
@@ -28,9 +28,9 @@ static void drop_most_expensive(CuLots lots, uint64_t most, double ceiling) {
  * Tests were added or removed, and the rest may have changed. The gentlest reading takes the added
  * ones to be the most expensive, and the removed ones the cheapest, unless that halves a cost.
  */
-static void read_both_ways(const CuPairer *pairer, CuLots before, CuLots after) {
-    const CuLot *cheapest_old = before.items;
-    const CuLot *most_expensive_new = &after.items[after.count - 1];
+static void read_both_ways(const CuPairer *pairer, CuCostSets before, CuCostSets after) {
+    const CuCostSet *cheapest_old = before.items;
+    const CuCostSet *most_expensive_new = &after.items[after.count - 1];
     uint64_t old_count = cu_unpaired_samples(before);
     uint64_t new_count = cu_unpaired_samples(after);
     CuDoubt doubt = {.harsh = cu_pair_of(cheapest_old, most_expensive_new, pairer->variance),
@@ -53,13 +53,13 @@ static void read_both_ways(const CuPairer *pairer, CuLots before, CuLots after) 
     cu_add_doubt(pairer, doubt);
 }
 
-void cu_pair_leftovers(const CuPairer *pairer, CuLots before, CuLots after, bool alike) {
-    before = cu_unpaired_lots(pairer->arena, before);
-    after = cu_unpaired_lots(pairer->arena, after);
+void cu_pair_leftovers(const CuPairer *pairer, CuCostSets before, CuCostSets after, bool alike) {
+    before = cu_unpaired_sets(pairer->arena, before);
+    after = cu_unpaired_sets(pairer->arena, after);
     if (!before.count || !after.count)
         return;
-    cu_sort_lots(before);
-    cu_sort_lots(after);
+    cu_sort_sets(before);
+    cu_sort_sets(after);
     bool as_many = cu_unpaired_samples(before) == cu_unpaired_samples(after);
     if (alike && as_many) {
         cu_add_pairs(pairer, cu_pair_in_order(pairer->arena, before, after, pairer->variance));
@@ -70,7 +70,7 @@ void cu_pair_leftovers(const CuPairer *pairer, CuLots before, CuLots after, bool
         CU_EACH (const CuCostPair, pair, pairs)
             cu_add_doubt(pairer, (CuDoubt){.harsh = *pair});
     } else {
-        const CuLot *most_expensive_new = &after.items[after.count - 1];
+        const CuCostSet *most_expensive_new = &after.items[after.count - 1];
         cu_add_doubt(pairer, (CuDoubt){.harsh = cu_pair_of(before.items, most_expensive_new,
                                                            pairer->variance)});
     }

@@ -1,6 +1,6 @@
 /* Pairing within one test. */
 #include "base/number.h"
-#include "lots.h"
+#include "cost_sets.h"
 #include "noise.h"
 
 typedef struct Pairer {
@@ -9,26 +9,26 @@ typedef struct Pairer {
     CuPairing *pairing;
 } Pairer;
 
-static void pair_in_order(const Pairer *pairer, CuLots before, CuLots after) {
+static void pair_in_order(const Pairer *pairer, CuCostSets before, CuCostSets after) {
     CuCostPairs pairs = cu_pair_in_order(pairer->arena, before, after, pairer->variance);
     CU_EACH (const CuCostPair, pair, pairs)
         *CU_APPEND(pairer->arena, pairer->pairing->pairs) = *pair;
 }
 
-static CuLots sorted_copy(CuArena *arena, CuLots lots) {
-    CuLots copy = cu_unpaired_lots(arena, lots);
-    cu_sort_lots(copy);
+static CuCostSets sorted_copy(CuArena *arena, CuCostSets cost_sets) {
+    CuCostSets copy = cu_unpaired_sets(arena, cost_sets);
+    cu_sort_sets(copy);
     return copy;
 }
 
-static bool have_same_counts(CuLots before, CuLots after) {
+static bool have_same_counts(CuCostSets before, CuCostSets after) {
     for (size_t i = 0; before.count == after.count && i < before.count; i++)
         if (before.items[i].unpaired != after.items[i].unpaired)
             return false;
     return before.count == after.count;
 }
 
-static bool moved_evenly(CuLots before, CuLots after) {
+static bool moved_evenly(CuCostSets before, CuCostSets after) {
     if (!have_same_counts(before, after))
         return false;
     for (size_t i = 1; i < before.count; i++)
@@ -38,7 +38,7 @@ static bool moved_evenly(CuLots before, CuLots after) {
 }
 
 /* Each cost is then far more likely to have moved a little than to have swapped with another. */
-static bool all_moved_slightly(CuLots before, CuLots after) {
+static bool all_moved_slightly(CuCostSets before, CuCostSets after) {
     const uint64_t slight_share = 50;
     if (!have_same_counts(before, after))
         return false;
@@ -49,13 +49,13 @@ static bool all_moved_slightly(CuLots before, CuLots after) {
     return true;
 }
 
-/* Pairs each old lot with the new ones that are nearest to it, if they are within `reach`. */
-static void pair_near(const Pairer *pairer, CuLots before, CuLots after, uint64_t reach) {
+/* Pairs each old set with the new ones that are nearest to it, if they are within `reach`. */
+static void pair_near(const Pairer *pairer, CuCostSets before, CuCostSets after, uint64_t reach) {
     for (size_t i = 0; i < before.count;) {
-        CuLot *old = &before.items[i];
-        CuLot *nearest = NULL;
+        CuCostSet *old = &before.items[i];
+        CuCostSet *nearest = NULL;
         uint64_t least = reach + 1;
-        CU_EACH (CuLot, new, after) {
+        CU_EACH (CuCostSet, new, after) {
             if (!new->unpaired || !old->unpaired)
                 continue;
             uint64_t distance = cu_magnitude(cu_pair_of(old, new, pairer->variance).change);
@@ -74,45 +74,45 @@ static void pair_near(const Pairer *pairer, CuLots before, CuLots after, uint64_
 }
 
 /* Leaves in `before` and `after` the samples that have no partner. */
-static void pair_lots(const Pairer *pairer, CuLots *before, CuLots *after) {
+static void pair_sets(const Pairer *pairer, CuCostSets *before, CuCostSets *after) {
     CuArena *arena = pairer->arena;
-    CuLots old = sorted_copy(arena, *before);
-    CuLots new = sorted_copy(arena, *after);
+    CuCostSets old = sorted_copy(arena, *before);
+    CuCostSets new = sorted_copy(arena, *after);
     if (!moved_evenly(old, new)) {
         /* Sends may be concurrent, so costs that hardly moved are paired whatever their order. */
         pair_near(pairer, *before, *after, 0);
         pair_near(pairer, *before, *after, CU_SMALL_CHANGE);
-        old = cu_unpaired_lots(arena, *before);
-        new = cu_unpaired_lots(arena, *after);
+        old = cu_unpaired_sets(arena, *before);
+        new = cu_unpaired_sets(arena, *after);
     }
-    /* A lot has the place of its first sample, so order misleads once repeats fall differently. */
+    /* A set has the place of its first sample, so order misleads once repeats fall differently. */
     bool repeats_differ =
         cu_unpaired_samples(old) == cu_unpaired_samples(new) && !have_same_counts(old, new);
     if (repeats_differ || all_moved_slightly(sorted_copy(arena, old), sorted_copy(arena, new))) {
-        cu_sort_lots(old);
-        cu_sort_lots(new);
+        cu_sort_sets(old);
+        cu_sort_sets(new);
     }
     pair_in_order(pairer, old, new);
-    *before = cu_unpaired_lots(arena, old);
-    *after = cu_unpaired_lots(arena, new);
+    *before = cu_unpaired_sets(arena, old);
+    *after = cu_unpaired_sets(arena, new);
 }
 
 /* One test draws its keys once, so its repeats say no more about chance than one sample does. */
-static void start(CuLots lots) {
-    cu_start_lots(lots);
-    CU_EACH (CuLot, lot, lots)
-        lot->count = 1;
+static void start(CuCostSets cost_sets) {
+    cu_start_sets(cost_sets);
+    CU_EACH (CuCostSet, cost_set, cost_sets)
+        cost_set->count = 1;
 }
 
-/* Puts the lots that are left of one shape back in their places among the test's. */
-static void keep_unpaired(CuLots all, uint64_t shape, CuLots left) {
-    CU_EACH (CuLot, lot, all) {
-        if (lot->shape != shape)
+/* Puts the sets that are left of one shape back in their places among the test's. */
+static void keep_unpaired(CuCostSets all, uint64_t shape, CuCostSets left) {
+    CU_EACH (CuCostSet, cost_set, all) {
+        if (cost_set->shape != shape)
             continue;
-        lot->unpaired = 0;
-        CU_EACH (const CuLot, kept, left)
-            if (kept->set == lot->set && kept->cu == lot->cu)
-                lot->unpaired = kept->unpaired;
+        cost_set->unpaired = 0;
+        CU_EACH (const CuCostSet, kept, left)
+            if (kept->set == cost_set->set && kept->cu == cost_set->cu)
+                cost_set->unpaired = kept->unpaired;
     }
 }
 
@@ -120,13 +120,13 @@ static void keep_unpaired(CuLots all, uint64_t shape, CuLots left) {
  * Order took the last calls to be the ones that were added or removed. Where that gives a fall, a
  * call that is left over may be the true partner, and the fall may be a rise.
  */
-static void doubt_fall(const Pairer *pairer, CuCostPair *pair, CuLots left, bool added) {
+static void doubt_fall(const Pairer *pairer, CuCostPair *pair, CuCostSets left, bool added) {
     CuDoubt doubt = {.gentle = cu_count(added ? pair->after.cu : pair->before.cu), .added = added};
     bool shape_changed = pair->before.shape != pair->after.shape;
-    CU_EACH (const CuLot, lot, left) {
-        CuCostPair other =
-            cu_pair_of(added ? &pair->before : lot, added ? lot : &pair->after, pairer->variance);
-        if ((shape_changed || lot->shape == pair->before.shape) &&
+    CU_EACH (const CuCostSet, cost_set, left) {
+        CuCostPair other = cu_pair_of(added ? &pair->before : cost_set,
+                                      added ? cost_set : &pair->after, pairer->variance);
+        if ((shape_changed || cost_set->shape == pair->before.shape) &&
             other.change > doubt.harsh.change)
             doubt.harsh = other;
     }
@@ -136,22 +136,22 @@ static void doubt_fall(const Pairer *pairer, CuCostPair *pair, CuLots left, bool
     *CU_APPEND(pairer->arena, pairer->pairing->doubts) = doubt;
 }
 
-void cu_pair_within_test(CuArena *arena, CuLots before, CuLots after, bool noisy,
+void cu_pair_within_test(CuArena *arena, CuCostSets before, CuCostSets after, bool noisy,
                          CuPairing *pairing) {
-    Pairer pairer = {arena, noisy ? cu_likely_variance(cu_highest_lot(before)) : 0, pairing};
+    Pairer pairer = {arena, noisy ? cu_likely_variance(cu_highest_set(before)) : 0, pairing};
     size_t first_pair = pairing->pairs.count;
     start(before);
     start(after);
     CuCounts shapes = cu_shapes_of(arena, before, after);
     CU_EACH (const uint64_t, shape, shapes) {
-        CuLots old = cu_lots_of_shape(arena, before, *shape);
-        CuLots new = cu_lots_of_shape(arena, after, *shape);
-        pair_lots(&pairer, &old, &new);
+        CuCostSets old = cu_sets_of_shape(arena, before, *shape);
+        CuCostSets new = cu_sets_of_shape(arena, after, *shape);
+        pair_sets(&pairer, &old, &new);
         keep_unpaired(before, *shape, old);
         keep_unpaired(after, *shape, new);
     }
     /* What is left on both sides is the same call, which now makes other CPIs. */
-    pair_lots(&pairer, &before, &after);
+    pair_sets(&pairer, &before, &after);
     bool added = after.count > 0;
     for (size_t i = first_pair; i < pairing->pairs.count; i++)
         if (pairing->pairs.items[i].change < -CU_SMALL_CHANGE)

@@ -9,10 +9,10 @@
 
 #include <math.h>
 
-/* A shift that half of the lots share is found through one of this many. */
+/* A shift that half of the sets share is found through one of this many. */
 enum { ANCHORS = 8 };
 
-static bool fits(const CuLot *old, const CuLot *new, CuShift shift) {
+static bool fits(const CuCostSet *old, const CuCostSet *new, CuShift shift) {
     int64_t change = cu_change(old->cu, new->cu);
     if (shift.variance == 0)
         return change == shift.units;
@@ -22,17 +22,17 @@ static bool fits(const CuLot *old, const CuLot *new, CuShift shift) {
                cu_pda_chance(shift.variance, (double)old->count, (double)new->count);
 }
 
-CuSupport cu_cancel_shift(const CuPairer *pairer, CuLots before, CuLots after, CuShift shift,
-                          CuCostPairs *pairs) {
+CuSupport cu_cancel_shift(const CuPairer *pairer, CuCostSets before, CuCostSets after,
+                          CuShift shift, CuCostPairs *pairs) {
     double window = cu_pda_chance(shift.variance, 1, 1);
     CuSupport support = {0};
     size_t first = 0;
-    CU_EACH (CuLot, old, before) {
+    CU_EACH (CuCostSet, old, before) {
         double expected = old->mean + (double)shift.units;
         while (first < after.count && after.items[first].mean < expected - window)
             first++;
         for (size_t j = first; j < after.count && old->unpaired; j++) {
-            CuLot *new = &after.items[j];
+            CuCostSet *new = &after.items[j];
             if (new->mean > expected + window)
                 break;
             if (!new->unpaired || !fits(old, new, shift))
@@ -48,8 +48,8 @@ CuSupport cu_cancel_shift(const CuPairer *pairer, CuLots before, CuLots after, C
 
 typedef struct Search {
     const CuPairer *pairer;
-    CuLots before;
-    CuLots after;
+    CuCostSets before;
+    CuCostSets after;
     int64_t best;
     uint64_t explained; /* the samples that `best` explains */
 } Search;
@@ -71,7 +71,7 @@ static void try_shift(Search *search, int64_t units) {
     }
 }
 
-static void try_shifts_between(Search *search, const CuLot *old, const CuLot *new) {
+static void try_shifts_between(Search *search, const CuCostSet *old, const CuCostSet *new) {
     int64_t change = cu_change(old->cu, new->cu);
     if (search->pairer->variance == 0) {
         try_shift(search, change);
@@ -83,16 +83,16 @@ static void try_shifts_between(Search *search, const CuLot *old, const CuLot *ne
 }
 
 /* The shift that explains the most samples, and the smallest of those. */
-static int64_t common_shift(const CuPairer *pairer, CuLots before, CuLots after) {
+static int64_t common_shift(const CuPairer *pairer, CuCostSets before, CuCostSets after) {
     Search search = {pairer, before, after, 0, 0};
     try_shift(&search, 0);
     if (search.explained == cu_min(cu_unpaired_samples(before), cu_unpaired_samples(after)))
         return 0;
     bool old_is_fewer = before.count <= after.count;
-    CuLots fewer = old_is_fewer ? before : after;
-    CuLots more = old_is_fewer ? after : before;
+    CuCostSets fewer = old_is_fewer ? before : after;
+    CuCostSets more = old_is_fewer ? after : before;
     for (size_t i = 0; i < fewer.count; i += (fewer.count + ANCHORS - 1) / ANCHORS)
-        CU_EACH (const CuLot, other, more)
+        CU_EACH (const CuCostSet, other, more)
             if (old_is_fewer)
                 try_shifts_between(&search, &fewer.items[i], other);
             else
@@ -115,7 +115,7 @@ static void measure_together(CuCostPairs pairs, double variance) {
                                     cu_pda_chance(variance, 2 * weights, 2 * weights));
 }
 
-static CuCostPairs cancel_through_noise(const CuPairer *pairer, CuLots before, CuLots after,
+static CuCostPairs cancel_through_noise(const CuPairer *pairer, CuCostSets before, CuCostSets after,
                                         int64_t shift) {
     CuCostPairs pairs = {0};
     cu_cancel_shift(pairer, before, after, (CuShift){shift, 0, pairer->high_variance}, &pairs);
@@ -124,7 +124,7 @@ static CuCostPairs cancel_through_noise(const CuPairer *pairer, CuLots before, C
     return pairs;
 }
 
-static bool both_have_leftovers(CuLots before, CuLots after) {
+static bool both_have_leftovers(CuCostSets before, CuCostSets after) {
     return cu_unpaired_samples(before) && cu_unpaired_samples(after);
 }
 
@@ -132,9 +132,9 @@ static bool both_have_leftovers(CuLots before, CuLots after) {
  * When one shift does not explain everything, some paths changed and others did not. A small
  * remainder is then more likely to be a coincidence, so the pairer allows less for chance.
  */
-void cu_cancel_common_shift(CuPairer *pairer, CuLots before, CuLots after) {
-    cu_sort_lots(before);
-    cu_sort_lots(after);
+void cu_cancel_common_shift(CuPairer *pairer, CuCostSets before, CuCostSets after) {
+    cu_sort_sets(before);
+    cu_sort_sets(after);
     int64_t shift = common_shift(pairer, before, after);
     if (pairer->variance == 0) {
         cu_cancel_shift(pairer, before, after, (CuShift){.units = shift}, &pairer->pairing->pairs);

@@ -160,7 +160,7 @@ static const struct Policy {
 
 static bool is_set(const struct Policy *row, const CuPolicy *policy) {
     size_t offset = 0;
-    const CuField *field = cu_find_field(&cu_policy_shape, cu_text(row->key), &offset);
+    const CuField *field = cu_find_field(&cu_policy_schema, cu_text(row->key), &offset);
     return !cu_is_unset(field, (const char *)policy + offset);
 }
 

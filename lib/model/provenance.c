@@ -117,10 +117,10 @@ CuText cu_list_texts(CuArena *arena, const CuTexts *texts) {
 
 void cu_remark_on_mixed(CuArena *arena, CuTexts *remarks, const CuTexts *mixed) {
     if (mixed->count)
-        cu_add_remark(arena, remarks,
-                      "Mixed provenance (--allow-mixed): the figures differ in %s, so a difference "
-                      "may not come from the programs.",
-                      cu_list_texts(arena, mixed).data);
+        cu_add_text(arena, remarks,
+                    "Mixed provenance (--allow-mixed): the figures differ in %s, so a difference "
+                    "may not come from the programs.",
+                    cu_list_texts(arena, mixed).data);
 }
 
 CuTexts cu_missing_provenance(CuArena *arena, const CuPairs *provenance, const char *const *keys) {

@@ -19,13 +19,13 @@ static const CuField match_fields[] = {
     CU_FIELD(CuMatch, log, CU_OPTIONAL, "Text in a line that it, or a CPI of it, logs."),
     CU_FIELD(CuMatch, test, CU_OPTIONAL, "Text in the name of the test that ran it."),
 };
-static const CuShape match_shape = CU_SHAPE("match", CuMatch, match_fields);
+static const CuSchema match_schema = CU_SCHEMA("match", CuMatch, match_fields);
 
 static const CuField scenario_fields[] = {
     CU_LINE_FIELD(CuScenarioConfig, line),
-    CU_NESTED(CuScenarioConfig, about, CU_OPTIONAL, EMBED, cu_description_shape, NULL),
-    CU_NESTED(CuScenarioConfig, policy, CU_OPTIONAL, EMBED, cu_policy_shape, NULL),
-    CU_NESTED(CuScenarioConfig, match, CU_OPTIONAL, POINTER, match_shape,
+    CU_NESTED(CuScenarioConfig, about, CU_OPTIONAL, EMBED, cu_description_schema, NULL),
+    CU_NESTED(CuScenarioConfig, policy, CU_OPTIONAL, EMBED, cu_policy_schema, NULL),
+    CU_NESTED(CuScenarioConfig, match, CU_OPTIONAL, POINTER, match_schema,
               "Picks the instructions that fit all of its keys."),
     CU_FIELD(CuScenarioConfig, samples, CU_OPTIONAL,
              "Accepted for compatibility with cu-profiler. It has no effect."),
@@ -36,18 +36,18 @@ static const CuField scenario_fields[] = {
     CU_FIELD(CuScenarioConfig, demo, CU_OPTIONAL,
              "It is one of the examples of `cu-ci init`, and needs no sample."),
 };
-static const CuShape scenario_shape =
-    CU_SHAPE("scenario_config", CuScenarioConfig, scenario_fields);
+static const CuSchema scenario_schema =
+    CU_SCHEMA("scenario_config", CuScenarioConfig, scenario_fields);
 
 static const CuField name_rule_fields[] = {
     CU_LINE_FIELD(CuNameRule, line),
     CU_FIELD(CuNameRule, log, CU_OPTIONAL, "What one of the frame's messages begins with."),
     CU_FIELD(CuNameRule, data, CU_OPTIONAL, "What its data begins with: up to 32 bytes, in hex."),
 };
-static const CuShape name_rule_shape = CU_SHAPE("name_rule", CuNameRule, name_rule_fields);
+static const CuSchema name_rule_schema = CU_SCHEMA("name_rule", CuNameRule, name_rule_fields);
 static const CuField name_rules_fields[] = {
-    CU_NESTED(CuNameRules, rules, CU_OPTIONAL, MAP, name_rule_shape, NULL)};
-static const CuShape name_rules_shape = CU_SHAPE_AS(CU_AS_VALUE, CuNameRules, name_rules_fields);
+    CU_NESTED(CuNameRules, rules, CU_OPTIONAL, MAP, name_rule_schema, NULL)};
+static const CuSchema name_rules_schema = CU_SCHEMA_AS(CU_AS_VALUE, CuNameRules, name_rules_fields);
 
 static const CuField project_fields[] = {
     CU_FIELD(CuProjectConfig, name, CU_OPTIONAL, "Shown in reports."),
@@ -56,7 +56,7 @@ static const CuField project_fields[] = {
     CU_ENUM(CuProjectConfig, mode, CU_OPTIONAL, mode_names,
             "Accepted for compatibility with cu-profiler. It has no effect."),
 };
-static const CuShape project_shape = CU_SHAPE("project", CuProjectConfig, project_fields);
+static const CuSchema project_schema = CU_SCHEMA("project", CuProjectConfig, project_fields);
 
 static const CuField output_fields[] = {
     CU_ENUM(CuOutputConfig, default_format, CU_OPTIONAL, cu_format_names,
@@ -69,11 +69,11 @@ static const CuField output_fields[] = {
     CU_FIELD(CuOutputConfig, csv_path, CU_OPTIONAL, "The same for CSV."),
     CU_FIELD(CuOutputConfig, raw_logs, CU_OPTIONAL, "As --raw-logs."),
 };
-static const CuShape output_shape = CU_SHAPE("output", CuOutputConfig, output_fields);
+static const CuSchema output_schema = CU_SCHEMA("output", CuOutputConfig, output_fields);
 
 static const CuField anchor_fields[] = {
     CU_FIELD(CuAnchorConfig, idl, CU_OPTIONAL, "Anchor or Codama IDL files, as --idl.")};
-static const CuShape anchor_shape = CU_SHAPE("anchor", CuAnchorConfig, anchor_fields);
+static const CuSchema anchor_schema = CU_SCHEMA("anchor", CuAnchorConfig, anchor_fields);
 
 static const CuField test_fields[] = {
     CU_FIELD(CuTestConfig, command, CU_OPTIONAL,
@@ -81,11 +81,11 @@ static const CuField test_fields[] = {
     CU_FIELD(CuTestConfig, prepare, CU_OPTIONAL,
              "Shell lines that make a fresh checkout ready to test, for --against GIT-REF."),
 };
-static const CuShape test_shape = CU_SHAPE("test", CuTestConfig, test_fields);
+static const CuSchema test_schema = CU_SCHEMA("test", CuTestConfig, test_fields);
 
 static const CuField config_fields[] = {
-    CU_NESTED(CuConfig, project, CU_OPTIONAL, OBJECT, project_shape, "About the project."),
-    CU_NESTED(CuConfig, defaults, CU_OPTIONAL, OBJECT, cu_policy_shape,
+    CU_NESTED(CuConfig, project, CU_OPTIONAL, OBJECT, project_schema, "About the project."),
+    CU_NESTED(CuConfig, defaults, CU_OPTIONAL, OBJECT, cu_policy_schema,
               "The limits of every scenario."),
     CU_ENUM(CuConfig, by, CU_OPTIONAL, cu_grouping_names, "As --by."),
     CU_FIELD(CuConfig, focus, CU_OPTIONAL, "As --focus."),
@@ -94,17 +94,17 @@ static const CuField config_fields[] = {
     CU_FIELD(CuConfig, inputs, CU_OPTIONAL, "Globs that cu-ci reads when it is given no FILE."),
     CU_FIELD(CuConfig, programs, CU_OPTIONAL, "Program files, as --program."),
     CU_FIELD(CuConfig, lamports_per_byte, CU_OPTIONAL, "The rate of rent, as --lamports-per-byte."),
-    CU_NESTED(CuConfig, test, CU_OPTIONAL, OBJECT, test_shape, "The test suite."),
-    CU_NESTED(CuConfig, output, CU_OPTIONAL, OBJECT, output_shape, "Reports."),
+    CU_NESTED(CuConfig, test, CU_OPTIONAL, OBJECT, test_schema, "The test suite."),
+    CU_NESTED(CuConfig, output, CU_OPTIONAL, OBJECT, output_schema, "Reports."),
     CU_FIELD(CuConfig, program_labels, CU_OPTIONAL,
              "A name for each address; \"*\" covers all without another."),
-    CU_NESTED(CuConfig, instruction_names, CU_OPTIONAL, MAP, name_rules_shape,
+    CU_NESTED(CuConfig, instruction_names, CU_OPTIONAL, MAP, name_rules_schema,
               "By address or label, then by the name to give."),
-    CU_NESTED(CuConfig, anchor, CU_OPTIONAL, OBJECT, anchor_shape, "Anchor."),
-    CU_NESTED(CuConfig, scenario, CU_OPTIONAL, MAP, scenario_shape, "By name."),
-    CU_NESTED(CuConfig, rules, CU_OPTIONAL, LIST, cu_rule_shape, "Diagnostics of your own."),
+    CU_NESTED(CuConfig, anchor, CU_OPTIONAL, OBJECT, anchor_schema, "Anchor."),
+    CU_NESTED(CuConfig, scenario, CU_OPTIONAL, MAP, scenario_schema, "By name."),
+    CU_NESTED(CuConfig, rules, CU_OPTIONAL, LIST, cu_rule_schema, "Diagnostics of your own."),
 };
-const CuShape cu_config_shape = CU_SHAPE("config", CuConfig, config_fields);
+const CuSchema cu_config_schema = CU_SCHEMA("config", CuConfig, config_fields);
 
 bool cu_is_safe_name(CuText name) {
     bool safe = name.length && !cu_starts(name, "/") && !cu_starts(name, "./") &&
@@ -217,7 +217,7 @@ const CuConfig *cu_load_config(CuContext *context, CuArena *arena, const char *p
     if (!config->path && !cu_find_config(context, &config->path))
         return NULL;
     if (config->path && !(cu_load_document(context, arena, config->path, &root) &&
-                          cu_bind(context, arena, &cu_config_shape, config, &root, config->path) &&
+                          cu_bind(context, arena, &cu_config_schema, config, &root, config->path) &&
                           check(context, arena, config)))
         return NULL;
     mark_budgets_of_init(arena, &root, config);

@@ -2,7 +2,7 @@
 #ifndef CU_CONFIG_H
 #define CU_CONFIG_H
 
-#include "data/shape.h"
+#include "data/schema.h"
 #include "formats.h"
 
 #include <cu/scenario.h>
@@ -84,7 +84,7 @@ typedef struct CuConfig {
     CuRules rules;
 } CuConfig;
 
-extern const CuShape cu_config_shape;
+extern const CuSchema cu_config_schema;
 
 #define CU_DEFAULT_BASELINE ".cu/baseline.json"
 #define CU_DEFAULT_LOGS_DIR ".cu/logs"

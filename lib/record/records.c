@@ -45,7 +45,7 @@ static const CuField call_fields[] = {
     CU_FIELD(CuCall, parsed_type, CU_OPTIONAL, "The `type` that jsonParsed gave it."),
     CU_FIELD(CuCall, inner, CU_OPTIONAL, "It is a CPI of the last top-level call before it."),
 };
-static const CuShape call_shape = CU_SHAPE("call", CuCall, call_fields);
+static const CuSchema call_schema = CU_SCHEMA("call", CuCall, call_fields);
 
 static const CuField close_fields[] = {
     CU_FIELD(CuCloseEvent, signature, CU_OPTIONAL, "The first signature, in base58."),
@@ -54,11 +54,11 @@ static const CuField close_fields[] = {
     CU_FIELD(CuCloseEvent, units_consumed, CU_OPTIONAL, "What the runtime charged."),
     CU_FIELD(CuCloseEvent, requested_limit, CU_OPTIONAL,
              "The compute limit that the message sets."),
-    CU_NESTED(CuCloseEvent, footprint, CU_OPTIONAL, EMBED, cu_footprint_shape, NULL),
+    CU_NESTED(CuCloseEvent, footprint, CU_OPTIONAL, EMBED, cu_footprint_schema, NULL),
     CU_FIELD(CuCloseEvent, unit_price, CU_OPTIONAL, "Micro-lamports for each CU requested."),
     CU_FIELD(CuCloseEvent, writable_accounts, CU_OPTIONAL,
              "How many accounts it locks for writing."),
-    CU_NESTED(CuCloseEvent, calls, CU_OPTIONAL, LIST, call_shape,
+    CU_NESTED(CuCloseEvent, calls, CU_OPTIONAL, LIST, call_schema,
               "Its instructions, in the order they run."),
     CU_FIELD(CuCloseEvent, tail_only, CU_OPTIONAL, "Only the last lines of the log were printed."),
     CU_FIELD(CuCloseEvent, test, CU_OPTIONAL,
@@ -71,7 +71,7 @@ static const CuField close_fields[] = {
              "Why the recorder saw the transaction and has no result."),
     CU_FIELD(CuCloseEvent, unverified, CU_OPTIONAL, "Why replay could not run it again."),
     CU_FIELD(CuCloseEvent, programs, CU_OPTIONAL, "The hash of each program, by its address."),
-    CU_NESTED(CuCloseEvent, annotations, CU_OPTIONAL, LIST, cu_annotation_shape,
+    CU_NESTED(CuCloseEvent, annotations, CU_OPTIONAL, LIST, cu_annotation_schema,
               "A recording's `cuCalls`: one for each `invoke` line."),
 };
 
@@ -103,9 +103,9 @@ static const CuField end_fields[] = {
     CU_FIELD(CuEnd, message, CU_OPTIONAL, "Why it is not 0."),
 };
 
-#define SHAPE(name, Type, fields) &(const CuShape)CU_SHAPE(name, Type, fields)
+#define SHAPE(name, Type, fields) &(const CuSchema)CU_SCHEMA(name, Type, fields)
 
-static const CuShape *const shapes[CU_RECORD_TYPE_COUNT] = {
+static const CuSchema *const schemas[CU_RECORD_TYPE_COUNT] = {
     [CU_RECORD_INVOKE] = SHAPE("invoke", CuLineEvent, invoke_fields),
     [CU_RECORD_SUCCESS] = SHAPE("success", CuLineEvent, success_fields),
     [CU_RECORD_LOG] = SHAPE("log", CuLineEvent, log_fields),
@@ -120,22 +120,22 @@ static const CuShape *const shapes[CU_RECORD_TYPE_COUNT] = {
     [CU_RECORD_OPEN] = SHAPE("open", CuLineEvent, line_alone),
     [CU_RECORD_CLOSE] = SHAPE("close", CuCloseEvent, close_fields),
     [CU_RECORD_SOURCE] = SHAPE("source", CuSourceEvent, source_fields),
-    [CU_RECORD_TRANSACTION] = &cu_transaction_shape,
+    [CU_RECORD_TRANSACTION] = &cu_transaction_schema,
     [CU_RECORD_PROVENANCE] = SHAPE("provenance", CuPair, provenance_fields),
-    [CU_RECORD_COVERAGE] = &cu_coverage_shape,
-    [CU_RECORD_RUN] = &cu_run_shape,
-    [CU_RECORD_SCENARIO] = &cu_scenario_shape,
-    [CU_RECORD_TOTALS] = &cu_totals_shape,
-    [CU_RECORD_VERDICT] = &cu_verdict_shape,
-    [CU_RECORD_PROGRAM] = &cu_program_shape,
-    [CU_RECORD_PROFILE] = &cu_profile_shape,
-    [CU_RECORD_BEHAVIOR] = &cu_behavior_shape,
+    [CU_RECORD_COVERAGE] = &cu_coverage_schema,
+    [CU_RECORD_RUN] = &cu_run_schema,
+    [CU_RECORD_SCENARIO] = &cu_scenario_schema,
+    [CU_RECORD_TOTALS] = &cu_totals_schema,
+    [CU_RECORD_VERDICT] = &cu_verdict_schema,
+    [CU_RECORD_PROGRAM] = &cu_program_schema,
+    [CU_RECORD_PROFILE] = &cu_profile_schema,
+    [CU_RECORD_BEHAVIOR] = &cu_behavior_schema,
     [CU_RECORD_BEGIN] = SHAPE("begin", CuBegin, begin_fields),
     [CU_RECORD_END] = SHAPE("end", CuEnd, end_fields),
 };
 
-const CuShape *cu_record_shape(CuRecordType type) {
-    return shapes[type];
+const CuSchema *cu_record_schema(CuRecordType type) {
+    return schemas[type];
 }
 
 void cu_encode_record(CuBuffer *out, const CuRecord *record) {
@@ -143,9 +143,9 @@ void cu_encode_record(CuBuffer *out, const CuRecord *record) {
         cu_put(out, record->bytes);
     } else {
         cu_puts(out, "{\"type\":\"");
-        cu_puts(out, shapes[record->type]->name);
+        cu_puts(out, schemas[record->type]->name);
         cu_putc(out, '"');
-        cu_encode_members(out, shapes[record->type], record->body);
+        cu_encode_members(out, schemas[record->type], record->body);
         cu_putc(out, '}');
     }
     cu_putc(out, '\n');
@@ -154,7 +154,7 @@ void cu_encode_record(CuBuffer *out, const CuRecord *record) {
 static CuRecordType type_named(CuText name) {
     for (CuRecordType type = CU_RECORD_OTHER + 1; name.length && type < CU_RECORD_TYPE_COUNT;
          type++)
-        if (name.data[0] == shapes[type]->name[0] && cu_is(name, shapes[type]->name))
+        if (name.data[0] == schemas[type]->name[0] && cu_is(name, schemas[type]->name))
             return type;
     return CU_RECORD_OTHER;
 }

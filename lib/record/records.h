@@ -1,8 +1,8 @@
-/* The shapes of the public structs, and records as lines of JSON. */
+/* The schemas of the public structs, and records as lines of JSON. */
 #ifndef CU_RECORDS_H
 #define CU_RECORDS_H
 
-#include "data/shape.h"
+#include "data/schema.h"
 
 #include <cu/report.h>
 
@@ -17,28 +17,29 @@ extern const char *const cu_outcome_names[], *const cu_expected_names[],
                                                                          *const cu_grouping_names[];
 
 /* records_transaction.c */
-extern const CuShape cu_source_shape, cu_search_shape, cu_annotation_shape, cu_frame_shape,
-    cu_scope_shape, cu_point_shape, cu_transaction_shape, cu_coverage_shape;
-extern const CuShape cu_footprint_shape;
+extern const CuSchema cu_source_schema, cu_search_schema, cu_annotation_schema, cu_frame_schema,
+    cu_scope_schema, cu_point_schema, cu_transaction_schema, cu_coverage_schema;
+extern const CuSchema cu_footprint_schema;
 /* records_behavior.c */
 extern const char *const cu_behavior_names[];
-extern const CuShape cu_behavior_shape;
+extern const CuSchema cu_behavior_schema;
 /* records_policy.c */
-extern const CuShape cu_policy_shape, cu_policy_result_shape, cu_verdict_shape, cu_diagnostic_shape,
-    cu_rule_shape;
+extern const CuSchema cu_policy_schema, cu_policy_result_schema, cu_verdict_schema,
+    cu_diagnostic_schema, cu_rule_schema;
 /* records_scenario.c */
-extern const CuShape cu_spread_shape, cu_sample_shape, cu_baseline_sample_shape, cu_trouble_shape,
-    cu_description_shape, cu_scenario_shape, cu_run_shape, cu_totals_shape;
+extern const CuSchema cu_histogram_schema, cu_sample_schema, cu_baseline_sample_schema,
+    cu_trouble_schema, cu_description_schema, cu_scenario_schema, cu_run_schema, cu_totals_schema;
 /* records_baseline.c */
-extern const CuShape cu_fingerprint_shape, cu_cost_shape, cu_blame_shape, cu_comparison_shape,
-    cu_baseline_entry_shape, cu_baseline_shape;
+extern const CuSchema cu_fingerprint_schema, cu_cost_schema, cu_blame_schema, cu_comparison_schema,
+    cu_baseline_entry_schema, cu_baseline_schema;
 /* records_binary.c */
-extern const CuShape cu_program_shape, cu_program_entry_shape, cu_profile_shape;
+extern const CuSchema cu_program_schema, cu_program_entry_schema, cu_profile_schema;
 /* records_report.c */
-extern const CuShape cu_summary_shape, cu_metadata_shape, cu_report_shape, cu_history_entry_shape;
+extern const CuSchema cu_summary_schema, cu_metadata_schema, cu_report_schema,
+    cu_history_entry_schema;
 
-/* The shape's name is the record's `type`. NULL for CU_RECORD_OTHER. */
-const CuShape *cu_record_shape(CuRecordType type);
+/* The schema's name is the record's `type`. NULL for CU_RECORD_OTHER. */
+const CuSchema *cu_record_schema(CuRecordType type);
 
 /* Writes the record's own bytes if it has them, else its body; then a newline. */
 void cu_encode_record(CuBuffer *out, const CuRecord *record);

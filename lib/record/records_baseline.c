@@ -1,4 +1,4 @@
-#include "gate_shapes.h"
+#include "gate_schemas.h"
 
 static const CuField fingerprint_fields[] = {
     CU_FIELD(CuFingerprint, scenario_hash, CU_OPTIONAL,
@@ -10,27 +10,27 @@ static const CuField fingerprint_fields[] = {
              "SHA-256 of the program. A change is no staleness."),
     CU_FIELD(CuFingerprint, runtime, CU_OPTIONAL, "The runtime's name and version."),
 };
-const CuShape cu_fingerprint_shape = CU_SHAPE("fingerprint", CuFingerprint, fingerprint_fields);
+const CuSchema cu_fingerprint_schema = CU_SCHEMA("fingerprint", CuFingerprint, fingerprint_fields);
 
 static const CuField cost_fields[] = {CU_FIELD(CuCost, units, CU_ALWAYS, NULL)};
-const CuShape cu_cost_shape = CU_SHAPE_AS(CU_AS_VALUE, CuCost, cost_fields);
+const CuSchema cu_cost_schema = CU_SCHEMA_AS(CU_AS_VALUE, CuCost, cost_fields);
 
 static const CuField sample_fields[] = {
     CU_FIELD(CuBaselineSample, cu, CU_REQUIRED, "The sample's cost."),
     CU_FIELD(CuBaselineSample, own_cu, CU_OPTIONAL,
              "That cost less the other programs that it calls."),
-    CU_NESTED(CuBaselineSample, paths, CU_ALWAYS, MAP, cu_cost_shape,
+    CU_NESTED(CuBaselineSample, paths, CU_ALWAYS, MAP, cu_cost_schema,
               "The own CU of each call path and [scope]."),
-    CU_NESTED(CuBaselineSample, functions, CU_OPTIONAL, MAP, cu_cost_shape,
+    CU_NESTED(CuBaselineSample, functions, CU_OPTIONAL, MAP, cu_cost_schema,
               "The own CU of each function, from a trace."),
-    CU_NESTED(CuBaselineSample, stretches, CU_OPTIONAL, MAP, cu_cost_shape,
+    CU_NESTED(CuBaselineSample, stretches, CU_OPTIONAL, MAP, cu_cost_schema,
               "The own CU before, between and after the CPIs of each frame."),
     CU_FIELD(CuBaselineSample, shape, CU_OPTIONAL,
              "A hash of which programs it calls, and in what order."),
     CU_FIELD(CuBaselineSample, profiles, CU_OPTIONAL, "Ids in the baseline's `profiles`."),
 };
-const CuShape cu_baseline_sample_shape =
-    CU_SHAPE("baseline_sample", CuBaselineSample, sample_fields);
+const CuSchema cu_baseline_sample_schema =
+    CU_SCHEMA("baseline_sample", CuBaselineSample, sample_fields);
 
 static const CuField legend_fields[] = {
     CU_FIELD(CuLegend, shape, CU_OPTIONAL, "The shape of the samples that have it."),
@@ -38,7 +38,7 @@ static const CuField legend_fields[] = {
     CU_FIELD(CuLegend, stretches, CU_OPTIONAL,
              "The parts of each frame's own cost around its CPIs."),
 };
-const CuShape cu_legend_shape = CU_SHAPE("legend", CuLegend, legend_fields);
+const CuSchema cu_legend_schema = CU_SCHEMA("legend", CuLegend, legend_fields);
 
 static const CuField set_fields[] = {
     CU_FIELD(CuSampleSet, cu, CU_REQUIRED, "The cost of each of these samples."),
@@ -56,13 +56,13 @@ static const CuField set_fields[] = {
     CU_FIELD(CuSampleSet, path_luck, CU_OPTIONAL,
              "The same for each of the legend's paths, unless `luck` is 0."),
     CU_FIELD(CuSampleSet, profiles, CU_OPTIONAL, "The ids of the profiles of its traced frames."),
-    CU_NESTED(CuSampleSet, source, CU_OPTIONAL, OBJECT, cu_source_shape,
+    CU_NESTED(CuSampleSet, source, CU_OPTIONAL, OBJECT, cu_source_schema,
               "Where the first sample begins. Not in a baseline."),
 };
-const CuShape cu_sample_set_shape = CU_SHAPE("sample_set", CuSampleSet, set_fields);
+const CuSchema cu_sample_set_schema = CU_SCHEMA("sample_set", CuSampleSet, set_fields);
 
 static const CuField test_fields[] = {
-    CU_NESTED(CuTestSamples, samples, CU_OPTIONAL, LIST, cu_sample_set_shape,
+    CU_NESTED(CuTestSamples, samples, CU_OPTIONAL, LIST, cu_sample_set_schema,
               "In the order that they were first sent."),
     CU_FIELD(CuTestSamples, accounts, CU_OPTIONAL, "A hash of its transactions' accounts."),
     CU_FIELD(CuTestSamples, digests, CU_OPTIONAL,
@@ -79,7 +79,7 @@ static const CuField test_fields[] = {
     CU_FIELD(CuTestSamples, pooled, CU_OPTIONAL,
              "It has over 256 distinct samples, so only the histogram has them."),
 };
-static const CuShape test_shape = CU_SHAPE("test_samples", CuTestSamples, test_fields);
+static const CuSchema test_schema = CU_SCHEMA("test_samples", CuTestSamples, test_fields);
 
 static const CuField roster_fields[] = {
     CU_FIELD(
@@ -90,12 +90,13 @@ static const CuField roster_fields[] = {
              "How many calls of no test went to another scenario because they failed."),
     CU_FIELD(CuRoster, program_hashes, CU_OPTIONAL,
              "By hash, the address of each program that its tests called. Not in a baseline."),
-    CU_NESTED(CuRoster, unnamed, CU_OPTIONAL, LIST, cu_sample_set_shape, "The samples of no test."),
-    CU_NESTED(CuRoster, legends, CU_OPTIONAL, MAP, cu_legend_shape,
+    CU_NESTED(CuRoster, unnamed, CU_OPTIONAL, LIST, cu_sample_set_schema,
+              "The samples of no test."),
+    CU_NESTED(CuRoster, legends, CU_OPTIONAL, MAP, cu_legend_schema,
               "By id, the names of the figures in `units`."),
-    CU_NESTED(CuRoster, tests, CU_OPTIONAL, MAP, test_shape, "By test name, sorted."),
+    CU_NESTED(CuRoster, tests, CU_OPTIONAL, MAP, test_schema, "By test name, sorted."),
 };
-const CuShape cu_roster_shape = CU_SHAPE("roster", CuRoster, roster_fields);
+const CuSchema cu_roster_schema = CU_SCHEMA("roster", CuRoster, roster_fields);
 
 static const CuField entry_fields[] = {
     CU_FIELD(CuBaselineEntry, scenario, CU_OPTIONAL,
@@ -105,7 +106,7 @@ static const CuField entry_fields[] = {
     CU_FIELD(CuBaselineEntry, budget, CU_OPTIONAL, "Its budget at the time."),
     CU_FIELD(CuBaselineEntry, timestamp, CU_OPTIONAL, "The value of --timestamp."),
     CU_FIELD(CuBaselineEntry, git_commit, CU_OPTIONAL, "The value of --commit."),
-    CU_NESTED(CuBaselineEntry, fingerprint, CU_ALWAYS, OBJECT, cu_fingerprint_shape,
+    CU_NESTED(CuBaselineEntry, fingerprint, CU_ALWAYS, OBJECT, cu_fingerprint_schema,
               "What the figures depend on."),
     CU_FIELD(CuBaselineEntry, profiler_version, CU_OPTIONAL, "The release that measured it."),
     CU_FIELD(CuBaselineEntry, instrumentation, CU_OPTIONAL,
@@ -122,38 +123,39 @@ static const CuField entry_fields[] = {
     CU_FIELD(CuBaselineEntry, tags, CU_OPTIONAL, "Its tags at the time."),
     CU_FIELD(CuBaselineEntry, labels, CU_OPTIONAL,
              "The label that each program id has in the paths."),
-    CU_NESTED(CuBaselineEntry, costs, CU_OPTIONAL, POINTER, cu_spread_shape,
+    CU_NESTED(CuBaselineEntry, costs, CU_OPTIONAL, POINTER, cu_histogram_schema,
               "The costs of its samples. The file leaves them out when `tests` has them all."),
-    CU_NESTED(CuBaselineEntry, own, CU_OPTIONAL, POINTER, cu_spread_shape,
+    CU_NESTED(CuBaselineEntry, own, CU_OPTIONAL, POINTER, cu_histogram_schema,
               "Their own shares, when those differ from the costs."),
-    CU_NESTED(CuBaselineEntry, samples, CU_OPTIONAL, LIST, cu_baseline_sample_shape,
+    CU_NESTED(CuBaselineEntry, samples, CU_OPTIONAL, LIST, cu_baseline_sample_schema,
               "Where the 8 lowest and 8 highest costs went."),
-    CU_NESTED(CuBaselineEntry, roster, CU_OPTIONAL, EMBED, cu_roster_shape, NULL),
+    CU_NESTED(CuBaselineEntry, roster, CU_OPTIONAL, EMBED, cu_roster_schema, NULL),
 };
-const CuShape cu_baseline_entry_shape =
-    CU_OPEN_SHAPE("baseline_entry", CuBaselineEntry, entry_fields);
+const CuSchema cu_baseline_entry_schema =
+    CU_OPEN_SCHEMA("baseline_entry", CuBaselineEntry, entry_fields);
 
 static const CuField program_set_fields[] = {CU_FIELD(CuProgramSet, programs, CU_ALWAYS, NULL)};
-static const CuShape program_set_shape = CU_SHAPE_AS(CU_AS_VALUE, CuProgramSet, program_set_fields);
+static const CuSchema program_set_schema =
+    CU_SCHEMA_AS(CU_AS_VALUE, CuProgramSet, program_set_fields);
 
 static const CuField baseline_fields[] = {
     CU_FIELD(CuBaseline, version, CU_ALWAYS,
              "4. Earlier releases write 2 or 3, and cu-profiler 1."),
     CU_ENUM(CuBaseline, by, CU_OPTIONAL, cu_grouping_names, "The --by that it was saved with."),
     CU_FIELD(CuBaseline, focus, CU_OPTIONAL, "The --focus that it was saved with."),
-    CU_NESTED(CuBaseline, fingerprint, CU_OPTIONAL, OBJECT, cu_fingerprint_shape,
+    CU_NESTED(CuBaseline, fingerprint, CU_OPTIONAL, OBJECT, cu_fingerprint_schema,
               "The runtime and program of each entry that names none of its own."),
     CU_FIELD(CuBaseline, build, CU_OPTIONAL, "The build of each test that names none of its own."),
-    CU_NESTED(CuBaseline, builds, CU_OPTIONAL, MAP, program_set_shape,
+    CU_NESTED(CuBaseline, builds, CU_OPTIONAL, MAP, program_set_schema,
               "By id, the programs that a run called: the address of each, by its hash."),
-    CU_NESTED(CuBaseline, records, CU_ALWAYS, MAP, cu_baseline_entry_shape,
+    CU_NESTED(CuBaseline, records, CU_ALWAYS, MAP, cu_baseline_entry_schema,
               "By scenario name, sorted."),
-    CU_NESTED(CuBaseline, programs, CU_OPTIONAL, MAP, cu_program_entry_shape,
+    CU_NESTED(CuBaseline, programs, CU_OPTIONAL, MAP, cu_program_entry_schema,
               "By program name, sorted."),
-    CU_NESTED(CuBaseline, profiles, CU_OPTIONAL, MAP, cu_kept_profile_shape,
+    CU_NESTED(CuBaseline, profiles, CU_OPTIONAL, MAP, cu_kept_profile_schema,
               "By id, the functions and lines of the samples that were traced."),
 };
-const CuShape cu_baseline_shape = CU_OPEN_SHAPE("baseline", CuBaseline, baseline_fields);
+const CuSchema cu_baseline_schema = CU_OPEN_SCHEMA("baseline", CuBaseline, baseline_fields);
 
 static const CuField blame_fields[] = {
     CU_FIELD(CuBlame, path, CU_REQUIRED,
@@ -162,7 +164,7 @@ static const CuField blame_fields[] = {
     CU_FIELD(CuBlame, baseline_units, CU_OPTIONAL, "Absent when it is new."),
     CU_FIELD(CuBlame, current_units, CU_OPTIONAL, "Absent when it is gone."),
 };
-const CuShape cu_blame_shape = CU_SHAPE("blame", CuBlame, blame_fields);
+const CuSchema cu_blame_schema = CU_SCHEMA("blame", CuBlame, blame_fields);
 
 static const CuField comparison_fields[] = {
     CU_FIELD(CuComparison, matched, CU_ALWAYS, "The baseline is not stale."),
@@ -192,14 +194,14 @@ static const CuField comparison_fields[] = {
     CU_FIELD(CuComparison, needs_luck, CU_OPTIONAL,
              "The verdict or the figure would be better if the captures had their luck."),
     CU_FIELD(CuComparison, notes, CU_OPTIONAL, "What limits this comparison."),
-    CU_NESTED(CuComparison, blame, CU_ALWAYS, LIST, cu_blame_shape,
+    CU_NESTED(CuComparison, blame, CU_ALWAYS, LIST, cu_blame_schema,
               "Largest first; adds up to delta_units."),
-    CU_NESTED(CuComparison, functions, CU_OPTIONAL, LIST, cu_blame_shape,
+    CU_NESTED(CuComparison, functions, CU_OPTIONAL, LIST, cu_blame_schema,
               "The functions that changed, when both sides were traced."),
     CU_FIELD(CuComparison, test, CU_OPTIONAL, "The test that both samples of the pair are of."),
-    CU_NESTED(CuComparison, stretches, CU_OPTIONAL, LIST, cu_blame_shape,
+    CU_NESTED(CuComparison, stretches, CU_OPTIONAL, LIST, cu_blame_schema,
               "The stretches before, between and after CPIs that changed, largest first."),
-    CU_NESTED(CuComparison, code, CU_OPTIONAL, POINTER, cu_code_change_shape,
+    CU_NESTED(CuComparison, code, CU_OPTIONAL, POINTER, cu_code_change_schema,
               "The source that changed in cost, when both sides were traced."),
     CU_FIELD(CuComparison, noise_tolerated, CU_OPTIONAL,
              "tolerate_pda_noise made some pair's change an estimate."),
@@ -208,7 +210,7 @@ static const CuField comparison_fields[] = {
     CU_FIELD(CuComparison, ambiguous, CU_OPTIONAL,
              "The samples can be read as a rise or not, so no change is shown."),
 };
-const CuShape cu_comparison_shape = CU_SHAPE("comparison", CuComparison, comparison_fields);
+const CuSchema cu_comparison_schema = CU_SCHEMA("comparison", CuComparison, comparison_fields);
 
 static const char *const change_names[] = {"same",      "changed",  "new", "removed",
                                            "now_fails", "in_doubt", NULL};
@@ -229,10 +231,10 @@ static const CuField result_fields[] = {
     CU_FIELD(CuTestResult, over_limit, CU_OPTIONAL, "It breaks a regression limit."),
     CU_FIELD(CuTestResult, accounts_changed, CU_OPTIONAL, "Its accounts are not the baseline's."),
     CU_FIELD(CuTestResult, test_changed, CU_OPTIONAL, "As in a comparison."),
-    CU_NESTED(CuTestResult, blame, CU_OPTIONAL, LIST, cu_blame_shape, "As in a comparison."),
-    CU_NESTED(CuTestResult, stretches, CU_OPTIONAL, LIST, cu_blame_shape, "As in a comparison."),
-    CU_NESTED(CuTestResult, functions, CU_OPTIONAL, LIST, cu_blame_shape, "As in a comparison."),
-    CU_NESTED(CuTestResult, code, CU_OPTIONAL, POINTER, cu_code_change_shape,
+    CU_NESTED(CuTestResult, blame, CU_OPTIONAL, LIST, cu_blame_schema, "As in a comparison."),
+    CU_NESTED(CuTestResult, stretches, CU_OPTIONAL, LIST, cu_blame_schema, "As in a comparison."),
+    CU_NESTED(CuTestResult, functions, CU_OPTIONAL, LIST, cu_blame_schema, "As in a comparison."),
+    CU_NESTED(CuTestResult, code, CU_OPTIONAL, POINTER, cu_code_change_schema,
               "As in a comparison."),
 };
-const CuShape cu_test_result_shape = CU_SHAPE("test_result", CuTestResult, result_fields);
+const CuSchema cu_test_result_schema = CU_SCHEMA("test_result", CuTestResult, result_fields);

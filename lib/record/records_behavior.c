@@ -22,4 +22,4 @@ static const CuField behavior_fields[] = {
              "The other members are of the first."),
     CU_FIELD(CuBehavior, other_tests, CU_OPTIONAL, "The first three other tests that they are of."),
 };
-const CuShape cu_behavior_shape = CU_SHAPE("behavior", CuBehavior, behavior_fields);
+const CuSchema cu_behavior_schema = CU_SCHEMA("behavior", CuBehavior, behavior_fields);

@@ -1,10 +1,10 @@
-/* The shapes that a baseline, a comparison and a ranking hold of profiles. */
+/* The schemas that a baseline, a comparison and a ranking hold of profiles. */
 #ifndef CU_RECORDS_BINARY_H
 #define CU_RECORDS_BINARY_H
 
-#include "data/shape.h"
+#include "data/schema.h"
 
-extern const CuShape cu_kept_profile_shape, cu_code_change_shape, cu_saving_shape,
-    cu_bare_cost_shape;
+extern const CuSchema cu_kept_profile_schema, cu_code_change_schema, cu_saving_schema,
+    cu_bare_cost_schema;
 
 #endif

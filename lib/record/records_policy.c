@@ -33,7 +33,7 @@ static const CuField policy_fields[] = {
     LIMIT(max_heap_bytes, "Fail when a traced call uses more of the heap."),
     LIMIT(accept_frames, "The functions that max_frame_bytes does not apply to."),
 };
-const CuShape cu_policy_shape = CU_SHAPE("policy", CuPolicy, policy_fields);
+const CuSchema cu_policy_schema = CU_SCHEMA("policy", CuPolicy, policy_fields);
 
 static const CuField result_fields[] = {
     CU_FIELD(CuPolicyResult, policy_id, CU_REQUIRED,
@@ -46,13 +46,13 @@ static const CuField result_fields[] = {
     CU_FIELD(CuPolicyResult, message, CU_ALWAYS, "Both, in words."),
     CU_FIELD(CuPolicyResult, remediation, CU_OPTIONAL, "What to do about it."),
 };
-const CuShape cu_policy_result_shape = CU_SHAPE("policy_result", CuPolicyResult, result_fields);
+const CuSchema cu_policy_result_schema = CU_SCHEMA("policy_result", CuPolicyResult, result_fields);
 
 static const CuField verdict_fields[] = {
     CU_FIELD(CuVerdict, exit, CU_REQUIRED, "The exit code that it calls for."),
     CU_FIELD(CuVerdict, reason, CU_ALWAYS, "Why."),
 };
-const CuShape cu_verdict_shape = CU_SHAPE("verdict", CuVerdict, verdict_fields);
+const CuSchema cu_verdict_schema = CU_SCHEMA("verdict", CuVerdict, verdict_fields);
 
 static const CuField diagnostic_fields[] = {
     CU_FIELD(CuDiagnostic, id, CU_REQUIRED, "A built-in id, or that of a rule."),
@@ -65,7 +65,7 @@ static const CuField diagnostic_fields[] = {
     CU_ENUM(CuDiagnostic, role, CU_OPTIONAL, role_names,
             "Advice, a caveat on the figure, a reason for the status, or an echo of a result."),
 };
-const CuShape cu_diagnostic_shape = CU_SHAPE("diagnostic", CuDiagnostic, diagnostic_fields);
+const CuSchema cu_diagnostic_schema = CU_SCHEMA("diagnostic", CuDiagnostic, diagnostic_fields);
 
 static const CuField rule_fields[] = {
     CU_FIELD(CuRule, id, CU_REQUIRED, "The id of the diagnostic that a hit gives."),
@@ -74,4 +74,4 @@ static const CuField rule_fields[] = {
             "`error` makes a hit exit 1. `warning` unless set."),
     CU_FIELD(CuRule, message, CU_OPTIONAL, "What a hit says."),
 };
-const CuShape cu_rule_shape = CU_SHAPE("rule", CuRule, rule_fields);
+const CuSchema cu_rule_schema = CU_SCHEMA("rule", CuRule, rule_fields);

@@ -10,11 +10,11 @@ static const CuField summary_fields[] = {
     CU_FIELD(CuSummary, total_cu, CU_OPTIONAL, "The sum of the scenarios' total_cu."),
     CU_ENUM(CuSummary, status, CU_OPTIONAL, cu_status_names, "The run's."),
     CU_FIELD(CuSummary, exit, CU_ALWAYS, "The run's exit code."),
-    CU_NESTED(CuSummary, verdicts, CU_OPTIONAL, LIST, cu_verdict_shape,
+    CU_NESTED(CuSummary, verdicts, CU_OPTIONAL, LIST, cu_verdict_schema,
               "Those of no one scenario."),
-    CU_NESTED(CuSummary, input, CU_OPTIONAL, POINTER, cu_totals_shape, "What was read."),
+    CU_NESTED(CuSummary, input, CU_OPTIONAL, POINTER, cu_totals_schema, "What was read."),
 };
-const CuShape cu_summary_shape = CU_SHAPE("summary", CuSummary, summary_fields);
+const CuSchema cu_summary_schema = CU_SCHEMA("summary", CuSummary, summary_fields);
 
 static const CuField metadata_fields[] = {
     CU_FIELD(CuMetadata, profiler_version, CU_ALWAYS, "The release that wrote it."),
@@ -25,30 +25,31 @@ static const CuField metadata_fields[] = {
     CU_FIELD(CuMetadata, git_commit, CU_OPTIONAL, "The value of --commit."),
     CU_FIELD(CuMetadata, generated_at, CU_OPTIONAL, "The value of --timestamp."),
     CU_FIELD(CuMetadata, provenance, CU_OPTIONAL, "From --provenance and the capture, sorted."),
-    CU_NESTED(CuMetadata, run, CU_OPTIONAL, POINTER, cu_run_shape, "The run's settings."),
+    CU_NESTED(CuMetadata, run, CU_OPTIONAL, POINTER, cu_run_schema, "The run's settings."),
 };
-const CuShape cu_metadata_shape = CU_OPEN_SHAPE("metadata", CuMetadata, metadata_fields);
+const CuSchema cu_metadata_schema = CU_OPEN_SCHEMA("metadata", CuMetadata, metadata_fields);
 
 static const CuField report_fields[] = {
-    CU_NESTED(CuReport, summary, CU_REQUIRED, OBJECT, cu_summary_shape, "The verdict, and counts."),
-    CU_NESTED(CuReport, scenarios, CU_REQUIRED, LIST, cu_scenario_shape, "Sorted by name."),
-    CU_NESTED(CuReport, behavior, CU_OPTIONAL, LIST, cu_behavior_shape,
+    CU_NESTED(CuReport, summary, CU_REQUIRED, OBJECT, cu_summary_schema,
+              "The verdict, and counts."),
+    CU_NESTED(CuReport, scenarios, CU_REQUIRED, LIST, cu_scenario_schema, "Sorted by name."),
+    CU_NESTED(CuReport, behavior, CU_OPTIONAL, LIST, cu_behavior_schema,
               "What a replayed build does otherwise, by instruction, account and field."),
-    CU_NESTED(CuReport, programs, CU_OPTIONAL, LIST, cu_program_shape, "From cu-elf."),
-    CU_NESTED(CuReport, profiles, CU_OPTIONAL, LIST, cu_profile_shape, "From cu-trace."),
-    CU_NESTED(CuReport, coverage, CU_OPTIONAL, LIST, cu_coverage_shape, "One for each IDL."),
-    CU_NESTED(CuReport, metadata, CU_ALWAYS, OBJECT, cu_metadata_shape, "How it was made."),
+    CU_NESTED(CuReport, programs, CU_OPTIONAL, LIST, cu_program_schema, "From cu-elf."),
+    CU_NESTED(CuReport, profiles, CU_OPTIONAL, LIST, cu_profile_schema, "From cu-trace."),
+    CU_NESTED(CuReport, coverage, CU_OPTIONAL, LIST, cu_coverage_schema, "One for each IDL."),
+    CU_NESTED(CuReport, metadata, CU_ALWAYS, OBJECT, cu_metadata_schema, "How it was made."),
 };
-const CuShape cu_report_shape = CU_OPEN_SHAPE("report", CuReport, report_fields);
+const CuSchema cu_report_schema = CU_OPEN_SCHEMA("report", CuReport, report_fields);
 
 static const CuField point_fields[] = {CU_FIELD(CuTrendPoint, cu, CU_ALWAYS, NULL)};
-static const CuShape point_shape = CU_SHAPE_AS(CU_AS_VALUE, CuTrendPoint, point_fields);
+static const CuSchema point_schema = CU_SCHEMA_AS(CU_AS_VALUE, CuTrendPoint, point_fields);
 
 static const CuField history_fields[] = {
     CU_FIELD(CuHistoryEntry, version, CU_REQUIRED, "1."),
     CU_FIELD(CuHistoryEntry, commit, CU_OPTIONAL, "The value of --commit or GITHUB_SHA."),
     CU_FIELD(CuHistoryEntry, timestamp, CU_OPTIONAL, "The value of --timestamp."),
-    CU_NESTED(CuHistoryEntry, scenarios, CU_REQUIRED, MAP, point_shape,
+    CU_NESTED(CuHistoryEntry, scenarios, CU_REQUIRED, MAP, point_schema,
               "The total_cu of each scenario with an exact one."),
 };
-const CuShape cu_history_entry_shape = CU_OPEN_SHAPE("history", CuHistoryEntry, history_fields);
+const CuSchema cu_history_entry_schema = CU_OPEN_SCHEMA("history", CuHistoryEntry, history_fields);

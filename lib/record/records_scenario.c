@@ -1,4 +1,4 @@
-#include "gate_shapes.h"
+#include "gate_schemas.h"
 
 const char *const cu_grouping_names[] = {"instruction", "program", "file", "test", NULL};
 static const char *const origin_names[] = {"automatic", "match",  "file", "named",
@@ -9,20 +9,21 @@ static const CuField bucket_fields[] = {
     CU_FIELD(CuBucket, cu, CU_ALWAYS, "A cost."),
     CU_FIELD(CuBucket, count, CU_ALWAYS, "How many samples have it."),
 };
-static const CuShape bucket_shape = CU_SHAPE_AS(CU_AS_TUPLE, CuBucket, bucket_fields);
+static const CuSchema bucket_schema = CU_SCHEMA_AS(CU_AS_TUPLE, CuBucket, bucket_fields);
 
-static const CuField spread_fields[] = {
-    CU_FIELD(CuSpread, count, CU_ALWAYS, "How many samples have a figure."),
-    CU_FIELD(CuSpread, min, CU_ALWAYS, "The cheapest. Exact, as are max and sum."),
-    CU_FIELD(CuSpread, max, CU_ALWAYS, "The most expensive."),
-    CU_FIELD(CuSpread, sum, CU_ALWAYS, "All of them; it saturates."),
-    CU_FIELD(CuSpread, dropped_bits, CU_OPTIONAL, "Low bits cleared to fit 1,024 buckets."),
-    CU_NESTED(CuSpread, histogram, CU_ALWAYS, LIST, bucket_shape, "[cu, count], sorted."),
+static const CuField histogram_fields[] = {
+    CU_FIELD(CuHistogram, count, CU_ALWAYS, "How many samples have a figure."),
+    CU_FIELD(CuHistogram, min, CU_ALWAYS, "The cheapest. Exact, as are max and sum."),
+    CU_FIELD(CuHistogram, max, CU_ALWAYS, "The most expensive."),
+    CU_FIELD(CuHistogram, sum, CU_ALWAYS, "All of them; it saturates."),
+    CU_FIELD(CuHistogram, dropped_bits, CU_OPTIONAL, "Low bits cleared to fit 1,024 buckets."),
+    CU_NESTED_AS("histogram", CuHistogram, buckets, CU_ALWAYS, LIST, bucket_schema,
+                 "[cu, count], sorted."),
 };
-const CuShape cu_spread_shape = CU_SHAPE("spread", CuSpread, spread_fields);
+const CuSchema cu_histogram_schema = CU_SCHEMA("spread", CuHistogram, histogram_fields);
 
 static const CuField sample_fields[] = {
-    CU_NESTED(CuSample, run, CU_ALWAYS, EMBED, cu_transaction_shape, NULL),
+    CU_NESTED(CuSample, run, CU_ALWAYS, EMBED, cu_transaction_schema, NULL),
     CU_FIELD(CuSample, transaction_cu, CU_OPTIONAL,
              "The exact cost of the transaction that it is part of."),
     CU_FIELD(CuSample, shape, CU_OPTIONAL, "A hash of which programs it calls, and in what order."),
@@ -30,18 +31,18 @@ static const CuField sample_fields[] = {
     CU_FIELD(CuSample, limit_requested, CU_OPTIONAL,
              "Its transaction has a Compute Budget instruction that may set the limit."),
 };
-const CuShape cu_sample_shape = CU_SHAPE("sample", CuSample, sample_fields);
+const CuSchema cu_sample_schema = CU_SCHEMA("sample", CuSample, sample_fields);
 
 static const CuField trouble_fields[] = {
-    CU_NESTED(CuTrouble, source, CU_ALWAYS, OBJECT, cu_source_shape, "Where."),
+    CU_NESTED(CuTrouble, source, CU_ALWAYS, OBJECT, cu_source_schema, "Where."),
     CU_FIELD(CuTrouble, code, CU_ALWAYS, "The warning's code."),
     CU_FIELD(CuTrouble, message, CU_ALWAYS, "The cause and the fix."),
 };
-const CuShape cu_trouble_shape = CU_SHAPE("trouble", CuTrouble, trouble_fields);
+const CuSchema cu_trouble_schema = CU_SCHEMA("trouble", CuTrouble, trouble_fields);
 
 static const CuField state_fields[] = {
-    CU_NESTED(CuState, costs, CU_ALWAYS, EMBED, cu_spread_shape, NULL),
-    CU_NESTED(CuState, own, CU_OPTIONAL, OBJECT, cu_spread_shape,
+    CU_NESTED(CuState, costs, CU_ALWAYS, EMBED, cu_histogram_schema, NULL),
+    CU_NESTED(CuState, own, CU_OPTIONAL, OBJECT, cu_histogram_schema,
               "The same for the program's own share."),
     CU_FIELD(CuState, seen, CU_ALWAYS, "All samples, with a figure or not."),
     CU_FIELD(CuState, failed, CU_ALWAYS, "Those that failed."),
@@ -61,13 +62,13 @@ static const CuField state_fields[] = {
     CU_FIELD(CuState, max_cpi_depth, CU_ALWAYS, "The deepest CPI in one."),
     CU_FIELD(CuState, shapes, CU_OPTIONAL,
              "The 8 lowest 32-bit hashes of the call trees of unnamed samples."),
-    CU_NESTED(CuState, trouble, CU_OPTIONAL, POINTER, cu_trouble_shape,
+    CU_NESTED(CuState, trouble, CU_OPTIONAL, POINTER, cu_trouble_schema,
               "The first damage in the input."),
-    CU_NESTED(CuState, samples, CU_ALWAYS, LIST, cu_sample_shape,
+    CU_NESTED(CuState, samples, CU_ALWAYS, LIST, cu_sample_schema,
               "One for each of the 8 lowest and 8 highest costs."),
-    CU_NESTED(CuState, roster, CU_OPTIONAL, EMBED, cu_roster_shape, NULL),
+    CU_NESTED(CuState, roster, CU_OPTIONAL, EMBED, cu_roster_schema, NULL),
 };
-static const CuShape state_shape = CU_SHAPE("state", CuState, state_fields);
+static const CuSchema state_schema = CU_SCHEMA("state", CuState, state_fields);
 
 static const CuField stats_fields[] = {
     CU_FIELD(CuSampleStats, count, CU_ALWAYS, "How many samples have a figure."),
@@ -83,7 +84,7 @@ static const CuField stats_fields[] = {
     CU_FIELD(CuSampleStats, resolution, CU_OPTIONAL,
              "The histogram was coarsened: median, p95 and variance are good to this many CU."),
 };
-static const CuShape stats_shape = CU_SHAPE("sample_stats", CuSampleStats, stats_fields);
+static const CuSchema stats_schema = CU_SCHEMA("sample_stats", CuSampleStats, stats_fields);
 
 static const CuField instruction_fields[] = {
     CU_FIELD(CuInstructionCost, index, CU_ALWAYS, "Among the logged instructions, from 0."),
@@ -92,8 +93,8 @@ static const CuField instruction_fields[] = {
     CU_FIELD(CuInstructionCost, instruction, CU_OPTIONAL, "The instruction's name."),
     CU_FIELD(CuInstructionCost, consumed, CU_OPTIONAL, "Its cost, with its CPIs."),
 };
-static const CuShape instruction_shape =
-    CU_SHAPE("instruction_cost", CuInstructionCost, instruction_fields);
+static const CuSchema instruction_schema =
+    CU_SCHEMA("instruction_cost", CuInstructionCost, instruction_fields);
 
 #define MEASURED(member, doc) CU_FIELD(CuMeasurement, member, CU_OPTIONAL, doc)
 
@@ -114,26 +115,27 @@ static const CuField measurement_fields[] = {
              "The most expensive sample's share in neither a direct CPI nor a measured scope."),
     MEASURED(instrumentation_overhead_pct,
              "The share that its markers and readings cost: an estimate."),
-    CU_NESTED(CuMeasurement, per_instruction, CU_OPTIONAL, LIST, instruction_shape,
+    CU_NESTED(CuMeasurement, per_instruction, CU_OPTIONAL, LIST, instruction_schema,
               "Its top-level frames."),
-    CU_NESTED(CuMeasurement, sample_stats, CU_OPTIONAL, POINTER, stats_shape, "Over all samples."),
+    CU_NESTED(CuMeasurement, sample_stats, CU_OPTIONAL, POINTER, stats_schema, "Over all samples."),
     MEASURED(failed_samples, "How many samples failed."),
     MEASURED(damaged_samples, "How many came from a damaged transaction."),
     MEASURED(simulation_success, "No sample failed."),
-    CU_NESTED(CuMeasurement, source, CU_OPTIONAL, POINTER, cu_source_shape,
+    CU_NESTED(CuMeasurement, source, CU_OPTIONAL, POINTER, cu_source_schema,
               "Where the most expensive sample begins."),
     MEASURED(signature, "Its transaction's signature."),
     MEASURED(error, "Why it failed."),
     MEASURED(peak_heap_bytes, "The most heap that a traced sample used."),
     MEASURED(peak_call_depth, "The deepest nesting of functions in a traced sample."),
 };
-static const CuShape measurement_shape = CU_SHAPE("measurement", CuMeasurement, measurement_fields);
+static const CuSchema measurement_schema =
+    CU_SCHEMA("measurement", CuMeasurement, measurement_fields);
 
 static const CuField confidence_fields[] = {
     CU_ENUM(CuConfidence, level, CU_REQUIRED, cu_level_names, "The lowest that any reason allows."),
     CU_FIELD(CuConfidence, reasons, CU_ALWAYS, "In words."),
 };
-static const CuShape confidence_shape = CU_SHAPE("confidence", CuConfidence, confidence_fields);
+static const CuSchema confidence_schema = CU_SCHEMA("confidence", CuConfidence, confidence_fields);
 
 static const CuField description_fields[] = {
     CU_FIELD(CuDescription, description, CU_OPTIONAL, "Free text."),
@@ -146,7 +148,7 @@ static const CuField description_fields[] = {
     CU_ENUM(CuDescription, expected, CU_OPTIONAL, cu_expected_names,
             "The outcome that every sample must have."),
 };
-const CuShape cu_description_shape = CU_SHAPE("description", CuDescription, description_fields);
+const CuSchema cu_description_schema = CU_SCHEMA("description", CuDescription, description_fields);
 
 static const CuField scenario_fields[] = {
     CU_FIELD(CuScenario, name, CU_REQUIRED, "Its identity."),
@@ -161,39 +163,39 @@ static const CuField scenario_fields[] = {
              "The program, when its samples are instructions of one."),
     CU_FIELD(CuScenario, instruction, CU_OPTIONAL,
              "The instruction that an automatic scenario is named after."),
-    CU_NESTED(CuScenario, about, CU_ALWAYS, EMBED, cu_description_shape, NULL),
+    CU_NESTED(CuScenario, about, CU_ALWAYS, EMBED, cu_description_schema, NULL),
     CU_FIELD(CuScenario, unknown_reason, CU_OPTIONAL, "What could not be measured, and the fix."),
-    CU_NESTED(CuScenario, measurement, CU_ALWAYS, OBJECT, measurement_shape, "The figures."),
-    CU_NESTED(CuScenario, call_tree, CU_OPTIONAL, POINTER, cu_frame_shape,
+    CU_NESTED(CuScenario, measurement, CU_ALWAYS, OBJECT, measurement_schema, "The figures."),
+    CU_NESTED(CuScenario, call_tree, CU_OPTIONAL, POINTER, cu_frame_schema,
               "The most expensive sample, under a root of depth 0."),
-    CU_NESTED(CuScenario, scopes, CU_ALWAYS, LIST, cu_scope_shape,
+    CU_NESTED(CuScenario, scopes, CU_ALWAYS, LIST, cu_scope_schema,
               "Its scopes; their frame paths start at the root's children."),
-    CU_NESTED(CuScenario, points, CU_OPTIONAL, LIST, cu_point_shape, "Its points."),
-    CU_NESTED(CuScenario, policy_results, CU_ALWAYS, LIST, cu_policy_result_shape,
+    CU_NESTED(CuScenario, points, CU_OPTIONAL, LIST, cu_point_schema, "Its points."),
+    CU_NESTED(CuScenario, policy_results, CU_ALWAYS, LIST, cu_policy_result_schema,
               "One for each limit that applies."),
     CU_ENUM(CuScenario, baseline, CU_OPTIONAL, baseline_state_names,
             "What cu-baseline found: no file, no entry, an entry, or only the entry."),
-    CU_NESTED(CuScenario, baseline_comparison, CU_OPTIONAL, POINTER, cu_comparison_shape,
+    CU_NESTED(CuScenario, baseline_comparison, CU_OPTIONAL, POINTER, cu_comparison_schema,
               "The change."),
-    CU_NESTED(CuScenario, confidence, CU_OPTIONAL, POINTER, confidence_shape, "From cu-diagnose."),
-    CU_NESTED(CuScenario, diagnostics, CU_ALWAYS, LIST, cu_diagnostic_shape,
+    CU_NESTED(CuScenario, confidence, CU_OPTIONAL, POINTER, confidence_schema, "From cu-diagnose."),
+    CU_NESTED(CuScenario, diagnostics, CU_ALWAYS, LIST, cu_diagnostic_schema,
               "Findings and advice."),
     CU_FIELD(CuScenario, parser_warnings, CU_OPTIONAL,
              "What is wrong with its logs, with file and line."),
     CU_FIELD(CuScenario, raw_logs, CU_OPTIONAL,
              "The most expensive sample's log lines, under --raw-logs."),
-    CU_NESTED(CuScenario, policy, CU_ALWAYS, OBJECT, cu_policy_shape, "Its limits, resolved."),
-    CU_NESTED(CuScenario, fingerprint, CU_OPTIONAL, OBJECT, cu_fingerprint_shape,
+    CU_NESTED(CuScenario, policy, CU_ALWAYS, OBJECT, cu_policy_schema, "Its limits, resolved."),
+    CU_NESTED(CuScenario, fingerprint, CU_OPTIONAL, OBJECT, cu_fingerprint_schema,
               "What its figures depend on."),
-    CU_NESTED(CuScenario, verdicts, CU_OPTIONAL, LIST, cu_verdict_shape, "Why it fails the run."),
-    CU_NESTED(CuScenario, baseline_entry, CU_OPTIONAL, POINTER, cu_baseline_entry_shape,
+    CU_NESTED(CuScenario, verdicts, CU_OPTIONAL, LIST, cu_verdict_schema, "Why it fails the run."),
+    CU_NESTED(CuScenario, baseline_entry, CU_OPTIONAL, POINTER, cu_baseline_entry_schema,
               "What a save would write."),
-    CU_NESTED(CuScenario, state, CU_OPTIONAL, POINTER, state_shape,
+    CU_NESTED(CuScenario, state, CU_OPTIONAL, POINTER, state_schema,
               "What merging needs. Not in a report."),
-    CU_NESTED(CuScenario, tests, CU_OPTIONAL, LIST, cu_test_result_shape,
+    CU_NESTED(CuScenario, tests, CU_OPTIONAL, LIST, cu_test_result_schema,
               "Its tests, sorted by name, each with its change."),
 };
-const CuShape cu_scenario_shape = CU_OPEN_SHAPE("scenario", CuScenario, scenario_fields);
+const CuSchema cu_scenario_schema = CU_OPEN_SCHEMA("scenario", CuScenario, scenario_fields);
 
 static const CuField run_fields[] = {
     CU_FIELD(CuRun, project, CU_OPTIONAL, "The project's name."),
@@ -203,9 +205,9 @@ static const CuField run_fields[] = {
     CU_FIELD(CuRun, logs_dir, CU_OPTIONAL, "The folder given to --logs-dir."),
     CU_FIELD(CuRun, scenarios, CU_OPTIONAL, "The names given to --scenario."),
     CU_FIELD(CuRun, tags, CU_OPTIONAL, "The tags given to --tag."),
-    CU_NESTED(CuRun, defaults, CU_ALWAYS, OBJECT, cu_policy_shape,
+    CU_NESTED(CuRun, defaults, CU_ALWAYS, OBJECT, cu_policy_schema,
               "The limits of a scenario with none of its own."),
-    CU_NESTED(CuRun, rules, CU_OPTIONAL, LIST, cu_rule_shape, "For cu-diagnose."),
+    CU_NESTED(CuRun, rules, CU_OPTIONAL, LIST, cu_rule_schema, "For cu-diagnose."),
     CU_FIELD(CuRun, default_format, CU_OPTIONAL, "For cu-render."),
     CU_FIELD(CuRun, baseline, CU_OPTIONAL, "The baseline file that cu-baseline read."),
     CU_FIELD(CuRun, commit, CU_OPTIONAL, "The value of --commit."),
@@ -213,13 +215,13 @@ static const CuField run_fields[] = {
     CU_FIELD(CuRun, ignore, CU_OPTIONAL, "The programs and scenario patterns that get no row."),
     CU_FIELD(CuRun, against, CU_OPTIONAL, "The capture that stood in for a baseline."),
 };
-const CuShape cu_run_shape = CU_OPEN_SHAPE("run", CuRun, run_fields);
+const CuSchema cu_run_schema = CU_OPEN_SCHEMA("run", CuRun, run_fields);
 
 static const CuField blocked_fields[] = {
     CU_FIELD(CuBlockedTest, error, CU_OPTIONAL, "Why its transaction failed."),
     CU_FIELD(CuBlockedTest, in_row, CU_OPTIONAL, "A `/failed` row counts the failure."),
 };
-static const CuShape blocked_shape = CU_SHAPE("blocked_test", CuBlockedTest, blocked_fields);
+static const CuSchema blocked_schema = CU_SCHEMA("blocked_test", CuBlockedTest, blocked_fields);
 
 static const CuField totals_fields[] = {
     CU_FIELD(CuTotals, transactions, CU_ALWAYS, "How many the input held."),
@@ -230,17 +232,17 @@ static const CuField totals_fields[] = {
              "How many more replay could not run again, so that they do not count."),
     CU_FIELD(CuTotals, file_count, CU_ALWAYS, "How many files they came from."),
     CU_FIELD(CuTotals, files, CU_ALWAYS, "The first 64 of those."),
-    CU_NESTED(CuTotals, sequences, CU_OPTIONAL, LIST, cu_sequence_shape,
+    CU_NESTED(CuTotals, sequences, CU_OPTIONAL, LIST, cu_sequence_schema,
               "The sequences of instructions that were sent, up to 4,096."),
     CU_FIELD(CuTotals, unlisted_sequences, CU_OPTIONAL,
              "How many successful transactions are in none of those."),
-    CU_NESTED(CuTotals, instructions, CU_OPTIONAL, LIST, cu_sequence_shape,
+    CU_NESTED(CuTotals, instructions, CU_OPTIONAL, LIST, cu_sequence_schema,
               "Each top-level instruction of those transactions alone, up to 4,096."),
     CU_FIELD(CuTotals, program_hashes, CU_OPTIONAL,
              "The address of each program that those transactions called, by its hash."),
     CU_FIELD(CuTotals, named_transactions, CU_OPTIONAL,
              "How many transactions have a test's name."),
-    CU_NESTED(CuTotals, blocked_tests, CU_OPTIONAL, MAP, blocked_shape,
+    CU_NESTED(CuTotals, blocked_tests, CU_OPTIONAL, MAP, blocked_schema,
               "The tests with a transaction that failed before all its instructions had run."),
     CU_FIELD(CuTotals, missing_scenarios, CU_OPTIONAL,
              "How many scenarios did not run, which --allow-missing excused."),
@@ -250,4 +252,4 @@ static const CuField totals_fields[] = {
     CU_FIELD(CuTotals, problem, CU_OPTIONAL,
              "Why no gate may pass on this input, such as a suite that failed."),
 };
-const CuShape cu_totals_shape = CU_SHAPE("totals", CuTotals, totals_fields);
+const CuSchema cu_totals_schema = CU_SCHEMA("totals", CuTotals, totals_fields);

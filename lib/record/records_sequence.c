@@ -1,4 +1,4 @@
-#include "gate_shapes.h"
+#include "gate_schemas.h"
 
 static const CuField demand_fields[] = {
     CU_FIELD(CuDemand, base_cu, CU_OPTIONAL,
@@ -12,7 +12,7 @@ static const CuField demand_fields[] = {
     CU_FIELD(CuDemand, data_bytes, CU_OPTIONAL, "The loaded accounts' data size to request."),
     CU_FIELD(CuDemand, heap_bytes, CU_OPTIONAL, "The heap frame to request."),
 };
-static const CuShape demand_shape = CU_SHAPE("demand", CuDemand, demand_fields);
+static const CuSchema demand_schema = CU_SCHEMA("demand", CuDemand, demand_fields);
 
 static const CuField sequence_fields[] = {
     CU_FIELD(CuSequence, instructions, CU_REQUIRED,
@@ -24,8 +24,8 @@ static const CuField sequence_fields[] = {
     CU_FIELD(CuSequence, version_1_samples, CU_OPTIONAL, "How many of them are of version 1."),
     CU_FIELD(CuSequence, inexact, CU_OPTIONAL, "How many of them have no exact total."),
     CU_FIELD(CuSequence, measured_cu, CU_ALWAYS, "The greatest exact total among them."),
-    CU_NESTED(CuSequence, demand, CU_OPTIONAL, EMBED, demand_shape, NULL),
+    CU_NESTED(CuSequence, demand, CU_OPTIONAL, EMBED, demand_schema, NULL),
     CU_FIELD(CuSequence, max_tries, CU_OPTIONAL,
              "From release 1.0, in place of base_cu: the most bumps that one can have tried."),
 };
-const CuShape cu_sequence_shape = CU_SHAPE("sequence", CuSequence, sequence_fields);
+const CuSchema cu_sequence_schema = CU_SCHEMA("sequence", CuSequence, sequence_fields);

@@ -1,4 +1,4 @@
-#include "gate_shapes.h"
+#include "gate_schemas.h"
 
 const char *const cu_outcome_names[] = {"success", "failed", "unknown", NULL};
 const char *const cu_expected_names[] = {"success", "failure", NULL};
@@ -12,7 +12,7 @@ static const CuField source_fields[] = {
     CU_FIELD(CuSource, file, CU_ALWAYS, "The input's path, or `-`."),
     CU_FIELD(CuSource, line, CU_ALWAYS, "Counted from 1."),
 };
-const CuShape cu_source_shape = CU_SHAPE("place", CuSource, source_fields);
+const CuSchema cu_source_schema = CU_SCHEMA("place", CuSource, source_fields);
 
 static const CuField warning_fields[] = {
     CU_FIELD(CuWarning, code, CU_REQUIRED,
@@ -20,7 +20,7 @@ static const CuField warning_fields[] = {
     CU_FIELD(CuWarning, message, CU_ALWAYS, "The cause and the fix."),
     CU_FIELD(CuWarning, line, CU_ALWAYS, "Where it first showed."),
 };
-static const CuShape warning_shape = CU_SHAPE("warning", CuWarning, warning_fields);
+static const CuSchema warning_schema = CU_SCHEMA("warning", CuWarning, warning_fields);
 
 static const CuField named_error_fields[] = {
     CU_FIELD(CuNamedError, name, CU_ALWAYS, "From the AnchorError line or the IDL."),
@@ -29,13 +29,14 @@ static const CuField named_error_fields[] = {
     CU_FIELD(CuNamedError, account, CU_OPTIONAL, "The account that caused it."),
     CU_FIELD(CuNamedError, constraint, CU_OPTIONAL, "The Anchor constraint that it broke."),
 };
-static const CuShape named_error_shape = CU_SHAPE("named_error", CuNamedError, named_error_fields);
+static const CuSchema named_error_schema =
+    CU_SCHEMA("named_error", CuNamedError, named_error_fields);
 
 static const CuField search_fields[] = {
     CU_FIELD(CuSearch, count, CU_ALWAYS, "How many searches for a program address it makes."),
     CU_FIELD(CuSearch, try_cu, CU_ALWAYS, "What each bump that they reject costs."),
 };
-const CuShape cu_search_shape = CU_SHAPE("search", CuSearch, search_fields);
+const CuSchema cu_search_schema = CU_SCHEMA("search", CuSearch, search_fields);
 
 static const CuField footprint_fields[] = {
     CU_FIELD(CuFootprint, version_1, CU_OPTIONAL, "The message is of version 1."),
@@ -46,16 +47,16 @@ static const CuField footprint_fields[] = {
     CU_FIELD(CuFootprint, loaded_bytes, CU_OPTIONAL, "That size as the runtime counts it."),
     CU_FIELD(CuFootprint, absent_accounts, CU_OPTIONAL, "How many of its accounts did not exist."),
 };
-const CuShape cu_footprint_shape = CU_SHAPE("footprint", CuFootprint, footprint_fields);
+const CuSchema cu_footprint_schema = CU_SCHEMA("footprint", CuFootprint, footprint_fields);
 
 static const CuField annotation_fields[] = {
     CU_FIELD(CuAnnotation, program_hash, CU_OPTIONAL, "A hash of the program's ELF file."),
     CU_FIELD(CuAnnotation, profile, CU_OPTIONAL, "The id of its profile."),
     CU_FIELD(CuAnnotation, luck, CU_OPTIONAL, "What it spent on rejected bumps, without its CPIs."),
-    CU_NESTED(CuAnnotation, searches, CU_OPTIONAL, LIST, cu_search_shape,
+    CU_NESTED(CuAnnotation, searches, CU_OPTIONAL, LIST, cu_search_schema,
               "All that it makes, when its luck is known."),
 };
-const CuShape cu_annotation_shape = CU_SHAPE("annotation", CuAnnotation, annotation_fields);
+const CuSchema cu_annotation_schema = CU_SCHEMA("annotation", CuAnnotation, annotation_fields);
 
 static const CuField frame_fields[] = {
     CU_FIELD(CuFrame, program_id, CU_REQUIRED, "The address; `unknown` when the log lost it."),
@@ -67,7 +68,7 @@ static const CuField frame_fields[] = {
     CU_ENUM(CuFrame, status, CU_ALWAYS, cu_outcome_names,
             "`unknown` when the log does not end it."),
     CU_FIELD(CuFrame, error, CU_OPTIONAL, "The text after `failed: `."),
-    CU_NESTED(CuFrame, named_error, CU_OPTIONAL, POINTER, named_error_shape, "The error by name."),
+    CU_NESTED(CuFrame, named_error, CU_OPTIONAL, POINTER, named_error_schema, "The error by name."),
     CU_FIELD(CuFrame, units_consumed, CU_OPTIONAL, "Its cost, with its CPIs."),
     CU_ENUM(CuFrame, basis, CU_OPTIONAL, cu_basis_names, "How units_consumed is known."),
     CU_FIELD(CuFrame, self_units, CU_OPTIONAL, "Its cost less its children's."),
@@ -86,11 +87,11 @@ static const CuField frame_fields[] = {
         CuFrame, logs, CU_OPTIONAL,
         "Its own lines, whole. In a scenario's call_tree they are shortened as cu-profiler does."),
     CU_FIELD(CuFrame, log_index, CU_ALWAYS, "How many of the parent's logs come before it."),
-    CU_NESTED(CuFrame, annotation, CU_OPTIONAL, POINTER, cu_annotation_shape,
+    CU_NESTED(CuFrame, annotation, CU_OPTIONAL, POINTER, cu_annotation_schema,
               "What a recording knows of it besides its log."),
-    CU_NESTED(CuFrame, children, CU_OPTIONAL, LIST, cu_frame_shape, "Its CPIs, in order."),
+    CU_NESTED(CuFrame, children, CU_OPTIONAL, LIST, cu_frame_schema, "Its CPIs, in order."),
 };
-const CuShape cu_frame_shape = CU_OPEN_SHAPE("frame", CuFrame, frame_fields);
+const CuSchema cu_frame_schema = CU_OPEN_SCHEMA("frame", CuFrame, frame_fields);
 
 static const CuField scope_fields[] = {
     CU_FIELD(CuScope, name, CU_REQUIRED, "The marker's name, or the label of a segment."),
@@ -111,7 +112,7 @@ static const CuField scope_fields[] = {
     CU_ENUM(CuScope, confidence, CU_ALWAYS, cu_level_names, "How far the figure can be trusted."),
     CU_FIELD(CuScope, warnings, CU_OPTIONAL, "Why it has no figure."),
 };
-const CuShape cu_scope_shape = CU_OPEN_SHAPE("scope", CuScope, scope_fields);
+const CuSchema cu_scope_schema = CU_OPEN_SCHEMA("scope", CuScope, scope_fields);
 
 static const CuField point_fields[] = {
     CU_FIELD(CuPoint, name, CU_REQUIRED, "The name on a CU_PROFILER_POINT marker."),
@@ -120,10 +121,10 @@ static const CuField point_fields[] = {
     CU_FIELD(CuPoint, remaining, CU_OPTIONAL, "Its reading."),
     CU_FIELD(CuPoint, units_so_far, CU_OPTIONAL, "What its frame had spent by then."),
 };
-const CuShape cu_point_shape = CU_SHAPE("point", CuPoint, point_fields);
+const CuSchema cu_point_schema = CU_SCHEMA("point", CuPoint, point_fields);
 
 static const CuField transaction_fields[] = {
-    CU_NESTED(CuTransaction, source, CU_ALWAYS, OBJECT, cu_source_shape, "Where it begins."),
+    CU_NESTED(CuTransaction, source, CU_ALWAYS, OBJECT, cu_source_schema, "Where it begins."),
     CU_FIELD(CuTransaction, signature, CU_OPTIONAL, "The first signature, in base58."),
     CU_FIELD(CuTransaction, test, CU_OPTIONAL, "The test that ran it."),
     CU_FIELD(CuTransaction, test_binary, CU_OPTIONAL,
@@ -159,19 +160,20 @@ static const CuField transaction_fields[] = {
     CU_FIELD(CuTransaction, unit_price, CU_OPTIONAL, "Micro-lamports for each CU requested."),
     CU_FIELD(CuTransaction, writable_accounts, CU_OPTIONAL,
              "How many accounts it locks for writing."),
-    CU_NESTED(CuTransaction, footprint, CU_OPTIONAL, EMBED, cu_footprint_shape, NULL),
+    CU_NESTED(CuTransaction, footprint, CU_OPTIONAL, EMBED, cu_footprint_schema, NULL),
     CU_FIELD(CuTransaction, cpi_count, CU_ALWAYS, "The frames below the top level."),
     CU_FIELD(CuTransaction, cpi_depth, CU_ALWAYS, "The deepest `invoke [N]`, less one."),
-    CU_NESTED(CuTransaction, instructions, CU_REQUIRED, LIST, cu_frame_shape,
+    CU_NESTED(CuTransaction, instructions, CU_REQUIRED, LIST, cu_frame_schema,
               "The top-level frames."),
     CU_FIELD(CuTransaction, logs, CU_OPTIONAL,
              "Lines from `Log truncated` on, which belong to no frame."),
-    CU_NESTED(CuTransaction, scopes, CU_OPTIONAL, LIST, cu_scope_shape, "In the order they begin."),
-    CU_NESTED(CuTransaction, points, CU_OPTIONAL, LIST, cu_point_shape, "In order."),
-    CU_NESTED(CuTransaction, warnings, CU_OPTIONAL, LIST, warning_shape, "One for each code."),
+    CU_NESTED(CuTransaction, scopes, CU_OPTIONAL, LIST, cu_scope_schema,
+              "In the order they begin."),
+    CU_NESTED(CuTransaction, points, CU_OPTIONAL, LIST, cu_point_schema, "In order."),
+    CU_NESTED(CuTransaction, warnings, CU_OPTIONAL, LIST, warning_schema, "One for each code."),
 };
-const CuShape cu_transaction_shape =
-    CU_OPEN_SHAPE("transaction", CuTransaction, transaction_fields);
+const CuSchema cu_transaction_schema =
+    CU_OPEN_SCHEMA("transaction", CuTransaction, transaction_fields);
 
 static const CuField coverage_fields[] = {
     CU_FIELD(CuCoverage, label, CU_REQUIRED, "The IDL's program."),
@@ -182,4 +184,4 @@ static const CuField coverage_fields[] = {
     CU_FIELD(CuCoverage, uncovered, CU_ALWAYS, "Those that no transaction ran."),
     CU_FIELD(CuCoverage, idl, CU_OPTIONAL, "The IDL's path, when --idl gave it."),
 };
-const CuShape cu_coverage_shape = CU_SHAPE("coverage", CuCoverage, coverage_fields);
+const CuSchema cu_coverage_schema = CU_SCHEMA("coverage", CuCoverage, coverage_fields);

@@ -8,7 +8,7 @@
 bool cu_parse_stored(CuContext *context, CuArena *arena, const CuStoredFormat *format, void *value,
                      CuText json, const char *path, uint64_t line) {
     CuContext attempt = {0};
-    bool decoded = cu_decode(&attempt, arena, format->shape, value, json, path, line);
+    bool decoded = cu_decode(&attempt, arena, format->schema, value, json, path, line);
     /* The version is judged first, since a later format may well not decode. */
     uint64_t version = 0;
     memcpy(&version, (const char *)value + format->version_offset, sizeof version);
@@ -35,7 +35,7 @@ bool cu_load_stored(CuContext *context, CuArena *arena, const CuStoredFormat *fo
 
 bool cu_load_report(CuContext *context, CuArena *arena, const char *path, CuReport *report) {
     static const CuStoredFormat format = {
-        "report", &cu_report_shape, offsetof(CuReport, metadata.schema_version), CU_SCHEMA_VERSION,
+        "report", &cu_report_schema, offsetof(CuReport, metadata.schema_version), CU_SCHEMA_VERSION,
         "write it again with `cu-ci run --format json`"};
     *report = (CuReport){0};
     return cu_load_stored(context, arena, &format, report, path);

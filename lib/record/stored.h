@@ -2,7 +2,7 @@
 #ifndef CU_STORED_H
 #define CU_STORED_H
 
-#include "data/shape.h"
+#include "data/schema.h"
 
 #include <cu/report.h>
 
@@ -10,7 +10,7 @@ enum { CU_MAX_STORED_BYTES = 1 << 30 };
 
 typedef struct CuStoredFormat {
     const char *name; /* for messages: "baseline" */
-    const CuShape *shape;
+    const CuSchema *schema;
     size_t version_offset; /* of a uint64_t in the decoded struct */
     uint64_t newest_version;
     const char *fix; /* what to do about a malformed one */

@@ -79,12 +79,12 @@ static bool read_line(Reader *reader, CuText line) {
                        ": not a whole record (a JSON object with a `type`, on one line); "
                        "pass logs through cu-parse first, and give jq the flag -c",
                        reader->name, reader->line);
-    const CuShape *shape = cu_record_shape(record.type);
+    const CuSchema *schema = cu_record_schema(record.type);
     CuStage *stage = reader->stage;
-    if (shape && (record.type >= CU_RECORD_BEGIN || !stage->needs ||
-                  stage->needs(stage, record.type, record.bytes))) {
-        record.body = cu_arena_array(&reader->arena, 1, shape->size);
-        if (!cu_decode(reader->context, &reader->arena, shape, record.body, record.bytes,
+    if (schema && (record.type >= CU_RECORD_BEGIN || !stage->needs ||
+                   stage->needs(stage, record.type, record.bytes))) {
+        record.body = cu_arena_array(&reader->arena, 1, schema->size);
+        if (!cu_decode(reader->context, &reader->arena, schema, record.body, record.bytes,
                        reader->name, reader->line))
             return false;
     }

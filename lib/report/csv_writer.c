@@ -8,8 +8,8 @@ static void write_text(CuDocument *document, CuBlock block, CuText text) {
 }
 
 static void write_finding(CuDocument *document, const CuFinding *finding) {
-    cu_add_remark(document->arena, &document->asides, "%s %.*s", finding->word,
-                  CU_SHOW(finding->text));
+    cu_add_text(document->arena, &document->asides, "%s %.*s", finding->word,
+                CU_SHOW(finding->text));
 }
 
 static void write_table(CuDocument *document, const CuGrid *grid) {
@@ -21,7 +21,7 @@ static void write_table(CuDocument *document, const CuGrid *grid) {
 }
 
 static void write_command(CuDocument *document, CuText lead, CuText command) {
-    cu_add_remark(document->arena, &document->asides, "%.*s %.*s", CU_SHOW(lead), CU_SHOW(command));
+    cu_add_text(document->arena, &document->asides, "%.*s %.*s", CU_SHOW(lead), CU_SHOW(command));
 }
 
 const CuDocumentWriter cu_csv_writer = {write_text, write_finding, write_table, write_command};

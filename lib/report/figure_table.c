@@ -32,7 +32,7 @@ bool cu_print_figure_table(CuContext *context, const CuFigureTable *table, CuTab
     };
     CuBuffer out = {0};
     if (format == CU_TABLE_JSON) {
-        cu_encode_document(&out, table->shape, table->record);
+        cu_encode_document(&out, table->schema, table->record);
         CU_EACH (const CuVerdict, verdict, table->verdicts)
             cu_note(context, CU_NOTE, "%.*s", CU_SHOW(verdict->reason));
     } else {

@@ -2,7 +2,7 @@
 #ifndef CU_FIGURE_TABLE_H
 #define CU_FIGURE_TABLE_H
 
-#include "data/shape.h"
+#include "data/schema.h"
 #include "document.h"
 
 typedef enum CuTableFormat {
@@ -20,8 +20,8 @@ typedef struct CuFigureTable {
     CuVerdicts verdicts;
     CuTexts remarks;
     CuPairs provenance;
-    const CuShape *shape; /* of `record` */
-    const void *record;   /* the JSON form */
+    const CuSchema *schema; /* of `record` */
+    const void *record;     /* the JSON form */
 } CuFigureTable;
 
 /*

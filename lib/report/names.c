@@ -137,7 +137,7 @@ bool cu_select_name(CuContext *context, CuArena *arena, const CuTexts *names, Cu
             matches.count = 0;
         best = match;
         *index = i;
-        cu_add_remark(arena, &matches, "`%.*s`", CU_SHOW(names->items[i]));
+        cu_add_text(arena, &matches, "`%.*s`", CU_SHOW(names->items[i]));
     }
     if (!matches.count)
         return fail_with_nearest(context, arena, names, wanted);

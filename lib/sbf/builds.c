@@ -104,12 +104,12 @@ static CuTexts usual_symbol_files(CuArena *arena, const char *path) {
     CuText folder = cu_span(path, file);
     CuText stem = cu_path_stem(cu_text(file));
     CuTexts paths = {0};
-    cu_add_remark(arena, &paths, "%.*sdebug/%s.debug", CU_SHOW(folder), file);
-    cu_add_remark(arena, &paths, "%.*s%s.debug", CU_SHOW(folder), file);
-    cu_add_remark(arena, &paths, "%.*s%.*s.debug", CU_SHOW(folder), CU_SHOW(stem));
+    cu_add_text(arena, &paths, "%.*sdebug/%s.debug", CU_SHOW(folder), file);
+    cu_add_text(arena, &paths, "%.*s%s.debug", CU_SHOW(folder), file);
+    cu_add_text(arena, &paths, "%.*s%.*s.debug", CU_SHOW(folder), CU_SHOW(stem));
     for (size_t i = 0; i < CU_LENGTH(triples); i++)
-        cu_add_remark(arena, &paths, "%.*s../%s-solana-solana/release/%s", CU_SHOW(folder),
-                      triples[i], file);
+        cu_add_text(arena, &paths, "%.*s../%s-solana-solana/release/%s", CU_SHOW(folder),
+                    triples[i], file);
     return paths;
 }
 

@@ -16,7 +16,7 @@ typedef struct Scope {
     uint64_t entry;             /* an offset */
     struct Scope *inlined_into; /* NULL for the first two kinds */
     bool is_function;
-    CuSourceFrame *frame; /* without a file and a line; made when it is first asked for */
+    CuSourcePlace *frame; /* without a file and a line; made when it is first asked for */
 } Scope;
 
 struct CuDebugInfo {
@@ -122,7 +122,7 @@ static CuText declared_file(CuDebugInfo *info, const CuDwarfEntry *entry, CuText
 }
 
 /* What an entry does not say of its function, its origin does. */
-static void describe_function(CuDebugInfo *info, CuDwarfEntry *entry, CuSourceFrame *frame) {
+static void describe_function(CuDebugInfo *info, CuDwarfEntry *entry, CuSourcePlace *frame) {
     CuText symbol = {0};
     CuText name = {0};
     CuCount line = {0};
@@ -139,16 +139,16 @@ static void describe_function(CuDebugInfo *info, CuDwarfEntry *entry, CuSourceFr
     frame->declared_line = line.value;
 }
 
-static const CuSourceFrame *frame_of(CuDebugInfo *info, Scope *scope) {
+static const CuSourcePlace *frame_of(CuDebugInfo *info, Scope *scope) {
     if (scope->frame)
         return scope->frame;
-    CuSourceFrame *frame = scope->frame = CU_NEW(&info->arena, CuSourceFrame);
+    CuSourcePlace *frame = scope->frame = CU_NEW(&info->arena, CuSourcePlace);
     frame->build_folder = scope->unit->folder;
     CuDwarfEntry entry;
     if (!scope->is_function || !cu_dwarf_entry_at(&info->units, scope->entry, &entry))
         return frame;
     if (scope->inlined_into) {
-        CuSourceFrame *call = CU_NEW(&info->arena, CuSourceFrame);
+        CuSourcePlace *call = CU_NEW(&info->arena, CuSourcePlace);
         *call = *frame_of(info, scope->inlined_into);
         call->file = file_attribute(info, &entry, CU_AT_CALL_FILE);
         call->line = cu_number_attribute(&entry, CU_AT_CALL_LINE).value;
@@ -158,11 +158,11 @@ static const CuSourceFrame *frame_of(CuDebugInfo *info, Scope *scope) {
     return frame;
 }
 
-CuSourceFrame cu_source_at(CuDebugInfo *info, size_t slot) {
+CuSourcePlace cu_source_at(CuDebugInfo *info, size_t slot) {
     Scope *scope = info->innermost[slot];
     if (!scope)
-        return (CuSourceFrame){0};
-    CuSourceFrame frame = *frame_of(info, scope);
+        return (CuSourcePlace){0};
+    CuSourcePlace frame = *frame_of(info, scope);
     CuLineRow row = info->lines.rows[slot];
     if (row.table) {
         frame.file = cu_line_file(&info->arena, &info->lines.tables.items[row.table - 1], row.file,

@@ -12,8 +12,8 @@ static void read_sources(const CuImage *image) {
     bool is_corrupt = false;
     CuDebugInfo *info = cu_open_debug_info(image, &is_corrupt);
     for (size_t slot = 0; info && slot < image->slot_count; slot++) {
-        CuSourceFrame innermost = cu_source_at(info, slot);
-        for (const CuSourceFrame *frame = &innermost; frame; frame = frame->caller)
+        CuSourcePlace innermost = cu_source_at(info, slot);
+        for (const CuSourcePlace *frame = &innermost; frame; frame = frame->caller)
             if (frame->file.data && strlen(frame->file.data) != frame->file.length)
                 abort();
     }

@@ -38,7 +38,7 @@ static void describe(CuImage *image) {
     cu_hold_program(&arena, &(CuPolicy){.max_size_bytes = {1, true}}, &program);
     CuProgramEntry entry = cu_program_entry(&arena, &program);
     require(cu_size_change(&arena, &entry, &program)->functions.count == 0);
-    cu_encode(&out, &cu_program_shape, &program);
+    cu_encode(&out, &cu_program_schema, &program);
     CuReport report = {.programs = {&program, 1, 1}};
     cu_add_binaries(&(CuDocument){.writer = &cu_terminal_writer, .arena = &arena, .out = &out},
                     &report);

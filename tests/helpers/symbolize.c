@@ -9,8 +9,8 @@ static void print_sources(const CuImage *image) {
     bool is_corrupt = false;
     CuDebugInfo *info = cu_open_debug_info(image, &is_corrupt);
     for (size_t slot = 0; info && slot < image->slot_count; slot++) {
-        CuSourceFrame innermost = cu_source_at(info, slot);
-        for (const CuSourceFrame *frame = &innermost; frame; frame = frame->caller)
+        CuSourcePlace innermost = cu_source_at(info, slot);
+        for (const CuSourcePlace *frame = &innermost; frame; frame = frame->caller)
             printf("%" PRIu64 "\t%.*s\t%.*s\t%" PRIu64 "\t%.*s\t%" PRIu64 "\t%.*s\n",
                    image->text->header.sh_addr + slot * CU_SLOT_BYTES, CU_SHOW(frame->function),
                    CU_SHOW(frame->file), frame->line, CU_SHOW(frame->declared_file),

@@ -38,7 +38,7 @@ static inline bool keep_transaction(CuStage *sink, CuRecord *record) {
     if (record->type == CU_RECORD_TRANSACTION) {
         CuTransaction *copy = CU_APPEND(&kept.arena, kept.transactions);
         *copy = *record->transaction;
-        cu_own(&kept.arena, &cu_transaction_shape, copy);
+        cu_own(&kept.arena, &cu_transaction_schema, copy);
     }
     return true;
 }

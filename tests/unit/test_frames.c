@@ -1,7 +1,7 @@
 /* Stack frames, of programs assembled here. Each expected size is the offsets' own arithmetic. */
 #include "unit.h"
 
-#include "cu-elf/frames.h"
+#include "cu-elf/stack_frames.h"
 
 enum { MAX_SLOTS = 32 };
 

@@ -2,25 +2,25 @@
 #include "unit.h"
 
 #include "base/number.h"
+#include "model/histogram.h"
 #include "model/noise.h"
 #include "model/pairing.h"
-#include "model/spread.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 /* Costs in order. `COST/SHAPE` gives a shape, and `COSTxN` a count. */
-static CuLots lots_of(CuArena *arena, const char *costs) {
-    CuLots lots = {0};
+static CuCostSets sets_of(CuArena *arena, const char *costs) {
+    CuCostSets cost_sets = {0};
     for (CuText rest = cu_text(costs); rest.length;) {
         CuText word = cu_take_word(&rest);
-        CuLot lot = {.count = 1};
-        assert_true(cu_take_count(&word, &lot.cu));
-        assert_true(!cu_take(&word, "/") || cu_take_count(&word, &lot.shape));
-        assert_true(!cu_take(&word, "x") || cu_take_count(&word, &lot.count));
-        *CU_APPEND(arena, lots) = lot;
+        CuCostSet cost_set = {.count = 1};
+        assert_true(cu_take_count(&word, &cost_set.cu));
+        assert_true(!cu_take(&word, "/") || cu_take_count(&word, &cost_set.shape));
+        assert_true(!cu_take(&word, "x") || cu_take_count(&word, &cost_set.count));
+        *CU_APPEND(arena, cost_sets) = cost_set;
     }
-    return lots;
+    return cost_sets;
 }
 
 /* The pairs that changed, with `~` before a guess, and then the doubts after `?`. */
@@ -36,13 +36,13 @@ static void assert_pairing(CuArena *arena, const CuPairing *pairing, const char 
     assert_text(cu_trim(found), wanted);
 }
 
-typedef void Rule(CuArena *, CuLots, CuLots, bool, CuPairing *);
+typedef void Rule(CuArena *, CuCostSets, CuCostSets, bool, CuPairing *);
 
 static void check(Rule *rule, bool noisy, const char *before, const char *after,
                   const char *wanted) {
     CuArena arena = {0};
     CuPairing pairing = {0};
-    rule(&arena, lots_of(&arena, before), lots_of(&arena, after), noisy, &pairing);
+    rule(&arena, sets_of(&arena, before), sets_of(&arena, after), noisy, &pairing);
     assert_pairing(&arena, &pairing, wanted);
     cu_arena_free(&arena);
 }
@@ -168,22 +168,22 @@ TEST(a_remainder_is_within_half_a_step) {
 }
 
 /* 1,100 costs that are 290 apart; each from the `first` on costs `more`. */
-static CuSpread many_costs(uint64_t first, uint64_t end, uint64_t more) {
-    CuSpread spread = {0};
+static CuHistogram many_costs(uint64_t first, uint64_t end, uint64_t more) {
+    CuHistogram histogram = {0};
     for (uint64_t i = 0; i < 1100; i++)
-        cu_spread_add(&spread, 1023 + 290 * i + (i >= first && i < end ? more : 0));
-    return spread;
+        cu_histogram_add(&histogram, 1023 + 290 * i + (i >= first && i < end ? more : 0));
+    return histogram;
 }
 
 static void check_coarse(uint64_t first, uint64_t end, uint64_t more, const char *wanted) {
     CuArena arena = {0};
-    CuSpread before = many_costs(0, 0, 0);
-    CuSpread after = many_costs(first, end, more);
+    CuHistogram before = many_costs(0, 0, 0);
+    CuHistogram after = many_costs(first, end, more);
     CuPairing pairing = {0};
-    cu_pair_spreads(&arena, &before, &after, false, &pairing);
+    cu_pair_histograms(&arena, &before, &after, false, &pairing);
     assert_pairing(&arena, &pairing, wanted);
-    free(before.histogram.items);
-    free(after.histogram.items);
+    free(before.buckets.items);
+    free(after.buckets.items);
     cu_arena_free(&arena);
 }
 
@@ -199,24 +199,24 @@ TEST(one_rise_among_very_many_costs_is_a_doubt) {
 
 TEST(a_coarse_histogram_merges_like_the_whole) {
     uint64_t seed = 3;
-    CuSpread whole = {0};
-    CuSpread parts[2] = {0};
+    CuHistogram whole = {0};
+    CuHistogram parts[2] = {0};
     uint64_t sum = 0;
     for (size_t i = 0; i < 9000; i++) {
         uint64_t cu = next_random(&seed) % (i % 2 ? 900 : 1400000);
-        cu_spread_add(&whole, cu);
-        cu_spread_add(&parts[i % 2], cu);
+        cu_histogram_add(&whole, cu);
+        cu_histogram_add(&parts[i % 2], cu);
         sum += cu;
     }
-    cu_spread_merge(&parts[1], &parts[0]);
-    assert_true(cu_spread_is_valid(&whole) && whole.sum == sum && whole.count == 9000);
+    cu_histogram_merge(&parts[1], &parts[0]);
+    assert_true(cu_histogram_is_valid(&whole) && whole.sum == sum && whole.count == 9000);
     assert_int_equal(whole.dropped_bits, 11); /* 1,400,000 is 684 buckets of 2,048 */
-    assert_int_equal(parts[1].histogram.count, whole.histogram.count);
-    assert_memory_equal(parts[1].histogram.items, whole.histogram.items,
-                        whole.histogram.count * sizeof(CuBucket));
-    free(whole.histogram.items);
-    free(parts[0].histogram.items);
-    free(parts[1].histogram.items);
+    assert_int_equal(parts[1].buckets.count, whole.buckets.count);
+    assert_memory_equal(parts[1].buckets.items, whole.buckets.items,
+                        whole.buckets.count * sizeof(CuBucket));
+    free(whole.buckets.items);
+    free(parts[0].buckets.items);
+    free(parts[1].buckets.items);
 }
 
 int main(void) {

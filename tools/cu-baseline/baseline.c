@@ -8,10 +8,10 @@
 #include "heirs.h"
 #include "io/output.h"
 #include "missing.h"
+#include "model/histogram.h"
 #include "model/policy.h"
 #include "model/program_change.h"
 #include "model/provenance.h"
-#include "model/spread.h"
 #include "record/records.h"
 #include "record/verdict.h"
 #include "renames.h"
@@ -101,7 +101,7 @@ static void add_provenance(const Comparer *comparer, CuFingerprint *fingerprint)
     CuText program = cu_pairs_get(&comparer->provenance, CU_TEXT("program_sha256"));
     CuFingerprint known = {.runtime = cu_pairs_get(&comparer->provenance, CU_TEXT("runtime")),
                            .program_binary_hash = cu_or(program, comparer->first_program_hash)};
-    cu_overlay(&cu_fingerprint_shape, fingerprint, &known);
+    cu_overlay(&cu_fingerprint_schema, fingerprint, &known);
 }
 
 static void note_new(const Comparer *comparer, CuScenario *scenario) {
@@ -138,7 +138,7 @@ static bool judge_absent(Comparer *comparer, CuScenario *scenario, const CuBasel
 static bool judge(Comparer *comparer, CuScenario *scenario, const CuBaselineEntry *entry) {
     CuArena *arena = &comparer->scratch;
     cu_arena_reset(arena);
-    cu_overlay(&cu_policy_shape, &scenario->policy, &comparer->settings.policy);
+    cu_overlay(&cu_policy_schema, &scenario->policy, &comparer->settings.policy);
     add_provenance(comparer, &scenario->fingerprint);
     scenario->baseline = entry ? CU_BASELINE_FOUND : CU_BASELINE_ABSENT;
     if (!entry && comparer->loaded)
@@ -178,8 +178,8 @@ static bool must_wait(const Comparer *comparer, const CuScenario *scenario) {
 
 static bool take_scenario(Comparer *comparer, CuScenario *scenario) {
     const CuBaseline *baseline = &comparer->own.baseline;
-    if (!scenario->state || !cu_spread_is_valid(&scenario->state->costs) ||
-        !cu_spread_is_valid(&scenario->state->own))
+    if (!scenario->state || !cu_histogram_is_valid(&scenario->state->costs) ||
+        !cu_histogram_is_valid(&scenario->state->own))
         return cu_fail(comparer->stage.context, CU_EXIT_DATA,
                        "the scenario `%.*s` has no whole `state`; give cu-baseline the records "
                        "that cu-budget wrote",
@@ -189,7 +189,7 @@ static bool take_scenario(Comparer *comparer, CuScenario *scenario) {
         return judge(comparer, scenario, cu_find_entry(baseline, scenario->name));
     }
     *CU_APPEND(&comparer->arena, comparer->held) =
-        cu_clone(&comparer->arena, &cu_scenario_shape, scenario);
+        cu_clone(&comparer->arena, &cu_scenario_schema, scenario);
     return true;
 }
 
@@ -269,7 +269,7 @@ static bool finish(CuStage *stage) {
 }
 
 static bool take_run(Comparer *comparer, CuRun *run) {
-    cu_overlay(&cu_policy_shape, &run->defaults, &comparer->settings.policy);
+    cu_overlay(&cu_policy_schema, &run->defaults, &comparer->settings.policy);
     run->baseline = (CuText){0};
     if (comparer->settings.reference)
         run->against = comparer->settings.against;
@@ -278,7 +278,7 @@ static bool take_run(Comparer *comparer, CuRun *run) {
     run->commit = comparer->file->commit;
     run->timestamp = comparer->file->timestamp;
     comparer->run = *run;
-    cu_own(&comparer->arena, &cu_run_shape, &comparer->run);
+    cu_own(&comparer->arena, &cu_run_schema, &comparer->run);
     return cu_emit(&comparer->stage, CU_RECORD_RUN, run);
 }
 
@@ -304,12 +304,12 @@ static bool push(CuStage *stage, CuRecord *record) {
     if (record->type == CU_RECORD_PROVENANCE)
         cu_provenance_add(&comparer->arena, &comparer->provenance, record->provenance);
     if (record->type == CU_RECORD_TOTALS) {
-        comparer->totals = cu_clone(&comparer->arena, &cu_totals_shape, record->totals);
+        comparer->totals = cu_clone(&comparer->arena, &cu_totals_schema, record->totals);
         return true;
     }
     if (record->type == CU_RECORD_PROFILE)
         *CU_APPEND(&comparer->arena, comparer->profiles) =
-            *(CuProfile *)cu_clone(&comparer->arena, &cu_profile_shape, record->profile);
+            *(CuProfile *)cu_clone(&comparer->arena, &cu_profile_schema, record->profile);
     return cu_forward(stage, record);
 }
 

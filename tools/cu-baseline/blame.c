@@ -5,8 +5,8 @@
 #include "function_costs.h"
 #include "labels.h"
 #include "model/costs.h"
+#include "model/histogram.h"
 #include "model/solana.h"
-#include "model/spread.h"
 
 static const CuBaselineSample *kept_sample(const CuBaselineEntry *entry, uint64_t cu,
                                            const CuSampleSet *set) {

@@ -1,7 +1,7 @@
 #include "budget_keys.h"
 
 #include "base/number.h"
-#include "model/spread.h"
+#include "model/histogram.h"
 #include "record/verdict.h"
 
 /* With the baseline's keys, or with none at all where the budget itself came from one draw. */

@@ -51,14 +51,15 @@ CuChoice cu_choose_pair(const CuComparing *comparing, CuCostPairs totals, CuCost
 }
 
 /* A histogram of own shares does not say what each sample cost in all, but a kept sample may. */
-static uint64_t total_of(const CuBaselineEntry *entry, CuMeasure measure, const CuLot *lot) {
-    if (lot->set)
-        return lot->set->cu;
+static uint64_t total_of(const CuBaselineEntry *entry, CuMeasure measure,
+                         const CuCostSet *cost_set) {
+    if (cost_set->set)
+        return cost_set->set->cu;
     if (measure == CU_MEASURE_OWN)
         CU_EACH (const CuBaselineSample, sample, entry->samples)
-            if (sample->own_cu.known && sample->own_cu.value == lot->cu)
+            if (sample->own_cu.known && sample->own_cu.value == cost_set->cu)
                 return sample->cu;
-    return lot->cu;
+    return cost_set->cu;
 }
 
 void cu_blame_choice(const CuComparing *comparing, CuChoice choice, CuComparison *comparison) {
@@ -93,10 +94,10 @@ CuChoice cu_find_unsettled(const CuComparing *comparing, CuCostPairs totals, CuC
     return choice;
 }
 
-CuCount cu_charged(const CuComparing *comparing, CuChoice choice, const CuLot *lot) {
+CuCount cu_charged(const CuComparing *comparing, CuChoice choice, const CuCostSet *cost_set) {
     const CuSides *sides = comparing->sides;
-    return cu_count(
-        total_of(lot == &choice.pair->before ? sides->old : sides->new, choice.measure, lot));
+    return cu_count(total_of(cost_set == &choice.pair->before ? sides->old : sides->new,
+                             choice.measure, cost_set));
 }
 
 bool cu_is_test_the_cause(const CuComparing *comparing, const CuTestMatch *test) {

@@ -33,8 +33,8 @@ CuChoice cu_find_unsettled(const CuComparing *comparing, CuCostPairs totals, CuC
 /* NULL when the pair is of no test. */
 const CuTestMatch *cu_test_of_choice(const CuComparing *comparing, CuChoice choice);
 
-/* What the whole sample cost, for one of the pair's two lots. */
-CuCount cu_charged(const CuComparing *comparing, CuChoice choice, const CuLot *lot);
+/* What the whole sample cost, for one of the pair's two sets. */
+CuCount cu_charged(const CuComparing *comparing, CuChoice choice, const CuCostSet *cost_set);
 
 void cu_blame_choice(const CuComparing *comparing, CuChoice choice, CuComparison *comparison);
 

@@ -4,10 +4,10 @@
 #include "base/number.h"
 #include "budget_keys.h"
 #include "doubts.h"
+#include "model/histogram.h"
 #include "model/noise.h"
 #include "model/policy.h"
 #include "model/provenance.h"
-#include "model/spread.h"
 #include "program_sets.h"
 #include "record/verdict.h"
 #include "replacements.h"
@@ -58,14 +58,14 @@ static void check_staleness(const CuComparing *comparing, CuComparison *comparis
     const CuFingerprint *new = &scenario->fingerprint;
     CuTexts *reasons = &comparison->stale_reasons;
     if (cu_provenance_differs(old->scenario_hash, new->scenario_hash))
-        cu_add_remark(arena, reasons, "the scenario's match rule or expected outcome changed");
+        cu_add_text(arena, reasons, "the scenario's match rule or expected outcome changed");
     if (cu_provenance_differs(old->fixture_hash, new->fixture_hash))
-        cu_add_remark(arena, reasons, "its fixture files changed");
+        cu_add_text(arena, reasons, "its fixture files changed");
     if (cu_provenance_differs(old->config_hash, new->config_hash))
-        cu_add_remark(arena, reasons, "the config or flags now pick its samples another way");
+        cu_add_text(arena, reasons, "the config or flags now pick its samples another way");
     if (cu_provenance_differs(old->runtime, new->runtime))
-        cu_add_remark(arena, reasons, "the runtime changed from %.*s to %.*s",
-                      CU_SHOW(old->runtime), CU_SHOW(new->runtime));
+        cu_add_text(arena, reasons, "the runtime changed from %.*s to %.*s", CU_SHOW(old->runtime),
+                    CU_SHOW(new->runtime));
     comparison->program_changed =
         cu_provenance_differs(old->program_binary_hash, new->program_binary_hash);
     CU_EACH (const CuTestSamples, test, comparing->sides->old->roster.tests)
@@ -88,7 +88,7 @@ static void note_resolution(const CuComparing *comparing, CuComparison *comparis
     bool uses_histogram =
         statistic ? statistic == CU_STATISTIC_MEDIAN || statistic == CU_STATISTIC_P95 : !by_name;
     if (dropped_bits && uses_histogram)
-        cu_add_remark(
+        cu_add_text(
             comparing->arena, &comparison->notes,
             "there are over 1,024 distinct costs, so all but the ends are compared to within %s CU",
             cu_grouped((uint64_t)1 << dropped_bits).text);
@@ -115,9 +115,9 @@ static void compare_setups(const CuComparing *comparing, CuComparison *compariso
             cu_worsen(&scenario->status, CU_STATUS_WARN);
     } else {
         comparison->legacy = true;
-        cu_add_remark(comparing->arena, &comparison->notes,
-                      "cu-profiler wrote this baseline, so the sum of logged CU is compared; a new "
-                      "`cu-ci baseline save` gives blame");
+        cu_add_text(comparing->arena, &comparison->notes,
+                    "cu-profiler wrote this baseline, so the sum of logged CU is compared; a new "
+                    "`cu-ci baseline save` gives blame");
     }
     comparison->matched = !comparison->stale_reasons.count;
 }

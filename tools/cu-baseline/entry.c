@@ -98,7 +98,7 @@ CuBaselineEntry *cu_make_entry(CuArena *arena, const CuScenario *scenario, const
     CU_EACH (const CuSample, sample, state->samples) {
         cu_arena_reset(&scratch);
         CuBaselineSample kept = keep_sample(&scratch, sample);
-        cu_own(arena, &cu_baseline_sample_shape, &kept);
+        cu_own(arena, &cu_baseline_sample_schema, &kept);
         *CU_APPEND(arena, entry->samples) = kept;
         list_labels(arena, &sample->run.instructions, &entry->labels);
     }

@@ -4,8 +4,8 @@
 #include "matching.h"
 #include "merge.h"
 #include "model/digests.h"
+#include "model/histogram.h"
 #include "model/names.h"
-#include "model/spread.h"
 #include "shares.h"
 #include "store.h"
 
@@ -177,7 +177,7 @@ static void divide_by_test(CuArena *arena, CuEstate *estate, CuSettlement *settl
     settle(arena, estate, &dealt, settlement);
 }
 
-static const CuSpread *spread_of(const CuBaselineEntry *entry, bool own) {
+static const CuHistogram *histogram_of(const CuBaselineEntry *entry, bool own) {
     return own && entry->own ? entry->own : entry->costs;
 }
 
@@ -187,11 +187,11 @@ static CuShares deal_histogram(CuArena *arena, CuEstate *estate, bool own) {
     CuShares old = {0};
     CuShares new = {0};
     CuShares dealt = {0};
-    cu_list_buckets(arena, spread_of(entry, own), (CuShare){.entry = entry}, &old);
+    cu_list_buckets(arena, histogram_of(entry, own), (CuShare){.entry = entry}, &old);
     for (size_t i = 0; i < estate->heirs.count; i++) {
         const CuHeir *heir = &estate->heirs.items[i];
         if (heir->row->costs && !is_late(heir, entry))
-            cu_list_buckets(arena, spread_of(heir->row, own), (CuShare){heir->row, .heir = i},
+            cu_list_buckets(arena, histogram_of(heir->row, own), (CuShare){heir->row, .heir = i},
                             &new);
     }
     deal(arena, old, new, keeper, &dealt);
@@ -206,7 +206,7 @@ static void divide_histograms(CuArena *arena, CuEstate *estate, CuSettlement *se
     for (size_t i = 0; i < estate->heirs.count; i++) {
         CuShares shares = shares_of(arena, &own, i);
         if (shares_of(arena, &totals, i).count)
-            settlement->entries.items[next++].own = cu_spread_of_shares(arena, &shares);
+            settlement->entries.items[next++].own = cu_histogram_of_shares(arena, &shares);
     }
 }
 
@@ -230,7 +230,7 @@ static bool is_only_renamed(const CuEstate *estate) {
 }
 
 static bool has_exact_histogram(const CuBaselineEntry *entry) {
-    return entry->costs && !entry->costs->dropped_bits && !spread_of(entry, true)->dropped_bits;
+    return entry->costs && !entry->costs->dropped_bits && !histogram_of(entry, true)->dropped_bits;
 }
 
 /* Whether a test of the entry has a call in a row whose own entry lacks that test. */

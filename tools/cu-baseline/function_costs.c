@@ -24,7 +24,7 @@ static CuKeptProfile keep_profile(CuArena *arena, const CuProfile *profile) {
 }
 
 static void insert_in_order(CuArena *arena, CuKeptProfiles *table, CuKeptProfile kept) {
-    cu_own(arena, &cu_kept_profile_shape, &kept);
+    cu_own(arena, &cu_kept_profile_schema, &kept);
     kept.id = cu_copy(arena, kept.id);
     CuKeptProfile *slot = CU_APPEND(arena, *table);
     for (; slot > table->items && cu_compare(slot[-1].id, kept.id) > 0; slot--)
@@ -87,20 +87,20 @@ void cu_blame_code(CuArena *arena, const CuCodePair *pair, CuBlames *functions, 
     bool was_traced =
         gather_before(arena, pair, &before) || gather_version_2(arena, pair, &after, &before);
     if (was_traced && !is_traced)
-        cu_add_remark(arena, notes,
-                      "no functions: this run has no trace that is certain to be of this sample");
+        cu_add_text(arena, notes,
+                    "no functions: this run has no trace that is certain to be of this sample");
     else if (is_traced && !was_traced)
-        cu_add_remark(arena, notes,
-                      "no functions: the baseline was saved without a trace of this sample");
+        cu_add_text(arena, notes,
+                    "no functions: the baseline was saved without a trace of this sample");
     if (!was_traced || !is_traced)
         return;
     bool had_lines = before.items[0].lines.count > 0;
     bool has_lines = after.items[0].source_lines.count > 0;
     if (had_lines != has_lines)
-        cu_add_remark(arena, notes,
-                      "no lines: %s has no source lines for this sample; build both sides with "
-                      "debug information",
-                      had_lines ? "this run" : "the baseline");
+        cu_add_text(arena, notes,
+                    "no lines: %s has no source lines for this sample; build both sides with "
+                    "debug information",
+                    had_lines ? "this run" : "the baseline");
     CuCodeBlames by_symbol = cu_blame_symbols(arena, &before, &after);
     *functions = (CuBlames){0};
     CU_EACH (const CuCodeBlame, row, by_symbol)

@@ -22,13 +22,13 @@ static void take_scenario(CuGathered *gathered, const CuScenario *scenario) {
         return;
     CuGatheredScenario kept = {.name = cu_copy(arena, scenario->name)};
     if (scenario->baseline_entry) {
-        kept.entry = cu_clone(arena, &cu_baseline_entry_shape, scenario->baseline_entry);
+        kept.entry = cu_clone(arena, &cu_baseline_entry_schema, scenario->baseline_entry);
         kept.entry->name = kept.entry->scenario = kept.name;
         kept.row = kept.entry;
     } else {
         CuScenario names = *scenario;
         names.state = NULL;
-        kept.row = cu_clone(arena, &cu_baseline_entry_shape, cu_row_of(arena, &names));
+        kept.row = cu_clone(arena, &cu_baseline_entry_schema, cu_row_of(arena, &names));
         kept.row->name = kept.name;
         kept.refusal = cu_copy(arena, why_no_entry(scenario));
         kept.damaged = scenario->unknown_reason.length && scenario->state && scenario->state->seen;
@@ -40,7 +40,7 @@ static void take_scenario(CuGathered *gathered, const CuScenario *scenario) {
 
 static void take_program(CuGathered *gathered, const CuProgram *program) {
     CuArena *arena = gathered->arena;
-    CuProgramEntry entry = cu_program_entry(arena, cu_clone(arena, &cu_program_shape, program));
+    CuProgramEntry entry = cu_program_entry(arena, cu_clone(arena, &cu_program_schema, program));
     *CU_APPEND(arena, gathered->programs) = entry;
 }
 
@@ -48,15 +48,15 @@ static bool push(CuStage *stage, CuRecord *record) {
     CuGathered *gathered = (CuGathered *)stage;
     CuArena *arena = gathered->arena;
     if (record->type == CU_RECORD_RUN) {
-        gathered->run = *(CuRun *)cu_clone(arena, &cu_run_shape, record->run);
+        gathered->run = *(CuRun *)cu_clone(arena, &cu_run_schema, record->run);
     } else if (record->type == CU_RECORD_TOTALS) {
-        gathered->totals = *(CuTotals *)cu_clone(arena, &cu_totals_shape, record->totals);
+        gathered->totals = *(CuTotals *)cu_clone(arena, &cu_totals_schema, record->totals);
     } else if (record->type == CU_RECORD_SCENARIO) {
         take_scenario(gathered, record->scenario);
     } else if (record->type == CU_RECORD_PROGRAM) {
         take_program(gathered, record->program);
     } else if (record->type == CU_RECORD_PROFILE) {
-        const CuProfile *profile = cu_clone(arena, &cu_profile_shape, record->profile);
+        const CuProfile *profile = cu_clone(arena, &cu_profile_schema, record->profile);
         *CU_APPEND(arena, gathered->profiles) = *profile;
     }
     return !stage->sink || cu_forward(stage, record);

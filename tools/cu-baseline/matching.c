@@ -1,7 +1,7 @@
 #include "matching.h"
 
 #include "base/number.h"
-#include "model/spread.h"
+#include "model/histogram.h"
 #include "program_sets.h"
 #include "store.h"
 
@@ -78,31 +78,31 @@ static void pair_test(Matcher *matcher, CuArena *scratch, CuTestMatch *test) {
 }
 
 /* The samples of one side that are to be paired without names. */
-typedef struct Pool {
-    CuLots lots;
+typedef struct Nameless {
+    CuCostSets cost_sets;
     CuOutcomes outcomes;
-} Pool;
+} Nameless;
 
-static Pool start_pool(const Matcher *matcher, const CuRoster *roster) {
-    Pool pool = {
+static Nameless start_nameless(const Matcher *matcher, const CuRoster *roster) {
+    Nameless side = {
         .outcomes = {cu_subtract(cu_count_samples(&roster->unnamed), roster->unnamed_failed),
                      cu_add(roster->unnamed_failed, roster->unnamed_diverted)}};
-    cu_add_lots(matcher->arena, matcher->measure, &roster->unnamed, &pool.lots);
-    return pool;
+    cu_add_sets(matcher->arena, matcher->measure, &roster->unnamed, &side.cost_sets);
+    return side;
 }
 
-static void add_to_pool(const Matcher *matcher, Pool *pool, const CuTestSamples *test) {
+static void add_nameless(const Matcher *matcher, Nameless *side, const CuTestSamples *test) {
     if (!test)
         return;
     CuOutcomes outcomes = cu_outcomes_of(test);
-    pool->outcomes.succeeded = cu_add(pool->outcomes.succeeded, outcomes.succeeded);
-    pool->outcomes.failed = cu_add(pool->outcomes.failed, outcomes.failed);
-    cu_add_lots(matcher->arena, matcher->measure, &test->samples, &pool->lots);
+    side->outcomes.succeeded = cu_add(side->outcomes.succeeded, outcomes.succeeded);
+    side->outcomes.failed = cu_add(side->outcomes.failed, outcomes.failed);
+    cu_add_sets(matcher->arena, matcher->measure, &test->samples, &side->cost_sets);
 }
 
 static int by_figures(const void *a, const void *b) {
-    const CuLot *first = a;
-    const CuLot *second = b;
+    const CuCostSet *first = a;
+    const CuCostSet *second = b;
     if (first->shape != second->shape)
         return cu_order(first->shape, second->shape);
     if (first->cu != second->cu)
@@ -112,25 +112,25 @@ static int by_figures(const void *a, const void *b) {
     return cu_compare(first->set->legend, second->set->legend);
 }
 
-/* Makes one lot of those that tests of different names had in common. */
-static void join_equal_lots(CuLots *lots) {
-    CU_SORT(*lots, by_figures);
+/* Makes one set of those that tests of different names had in common. */
+static void join_equal_sets(CuCostSets *cost_sets) {
+    CU_SORT(*cost_sets, by_figures);
     size_t kept = 0;
-    CU_EACH (const CuLot, lot, *lots) {
-        CuLot *last = kept ? &lots->items[kept - 1] : NULL;
-        if (last && last->shape == lot->shape && last->cu == lot->cu)
-            last->count = cu_add(last->count, lot->count);
+    CU_EACH (const CuCostSet, cost_set, *cost_sets) {
+        CuCostSet *last = kept ? &cost_sets->items[kept - 1] : NULL;
+        if (last && last->shape == cost_set->shape && last->cu == cost_set->cu)
+            last->count = cu_add(last->count, cost_set->count);
         else
-            lots->items[kept++] = *lot;
+            cost_sets->items[kept++] = *cost_set;
     }
-    lots->count = kept;
+    cost_sets->count = kept;
 }
 
 /* False when there are too many distinct costs, so that only histograms can be compared. */
-static bool pair_pools(Matcher *matcher, const CuRoster *old, const CuRoster *new, bool noisy) {
+static bool pair_nameless(Matcher *matcher, const CuRoster *old, const CuRoster *new, bool noisy) {
     CuMatching *matching = &matcher->matching;
-    Pool before = start_pool(matcher, old);
-    Pool after = start_pool(matcher, new);
+    Nameless before = start_nameless(matcher, old);
+    Nameless after = start_nameless(matcher, new);
     /* When one side has more samples with no name, they may be those of a test that it lacks. */
     bool lost_names = cu_count_samples(&new->unnamed) > cu_count_samples(&old->unnamed);
     bool gained_names = cu_count_samples(&new->unnamed) < cu_count_samples(&old->unnamed);
@@ -138,22 +138,23 @@ static bool pair_pools(Matcher *matcher, const CuRoster *old, const CuRoster *ne
         if (can_pair(test))
             continue;
         if (lost_names)
-            add_to_pool(matcher, &before, test->before);
+            add_nameless(matcher, &before, test->before);
         if (gained_names)
-            add_to_pool(matcher, &after, test->after);
+            add_nameless(matcher, &after, test->after);
     }
     matching->nameless_before = before.outcomes;
     matching->nameless_after = after.outcomes;
-    join_equal_lots(&before.lots);
-    join_equal_lots(&after.lots);
-    if (before.lots.count > CU_MAX_BUCKETS || after.lots.count > CU_MAX_BUCKETS)
+    join_equal_sets(&before.cost_sets);
+    join_equal_sets(&after.cost_sets);
+    if (before.cost_sets.count > CU_MAX_BUCKETS || after.cost_sets.count > CU_MAX_BUCKETS)
         return false;
-    cu_pair_without_names(matcher->arena, before.lots, after.lots, noisy, &matching->pairing);
-    matching->noise_tolerated |= noisy && before.lots.count && after.lots.count;
+    cu_pair_without_names(matcher->arena, before.cost_sets, after.cost_sets, noisy,
+                          &matching->pairing);
+    matching->noise_tolerated |= noisy && before.cost_sets.count && after.cost_sets.count;
     return true;
 }
 
-static CuOutcomes all_outcomes(const CuRoster *roster, const CuSpread *costs) {
+static CuOutcomes all_outcomes(const CuRoster *roster, const CuHistogram *costs) {
     uint64_t failed = roster->unnamed_failed;
     uint64_t diverted = roster->unnamed_diverted;
     CU_EACH (const CuTestSamples, test, roster->tests) {
@@ -181,13 +182,13 @@ static CuFooting footing_of_all(const Matcher *matcher) {
     return all;
 }
 
-static void pair_histograms(Matcher *matcher, const CuSpread *before, const CuSpread *after,
+static void pair_histograms(Matcher *matcher, const CuHistogram *before, const CuHistogram *after,
                             bool noisy) {
     CuMatching *matching = &matcher->matching;
     CuPairing *pairing = &matching->pairing;
     size_t first_pair = pairing->pairs.count;
     size_t first_doubt = pairing->doubts.count;
-    cu_pair_spreads(matcher->arena, before, after, noisy, pairing);
+    cu_pair_histograms(matcher->arena, before, after, noisy, pairing);
     matching->noise_tolerated |= noisy && !before->dropped_bits && !after->dropped_bits;
     CuFooting footing = footing_of_all(matcher);
     footing.luck_before = footing.luck_after = false;
@@ -197,8 +198,8 @@ static void pair_histograms(Matcher *matcher, const CuSpread *before, const CuSp
         cu_settle_pair(&footing, &pairing->doubts.items[i].harsh);
 }
 
-static void pair_samples(Matcher *matcher, const CuState *state, const CuSpread *old_spread,
-                         const CuSpread *new_spread) {
+static void pair_samples(Matcher *matcher, const CuState *state, const CuHistogram *old_histogram,
+                         const CuHistogram *new_histogram) {
     const CuBaselineEntry *old = matcher->sides->old;
     CuMatching *matching = &matcher->matching;
     CuArena scratch = {0};
@@ -209,29 +210,30 @@ static void pair_samples(Matcher *matcher, const CuState *state, const CuSpread 
     bool noisy = cu_is_on(matcher->policy->tolerate_pda_noise, false);
     if (cu_roster_has_all(&old->roster, old->costs) &&
         cu_roster_has_all(&state->roster, &state->costs) &&
-        pair_pools(matcher, &old->roster, &state->roster, noisy))
+        pair_nameless(matcher, &old->roster, &state->roster, noisy))
         return;
     if (cu_has_roster(old)) {
         matching->nameless_before = all_outcomes(&old->roster, old->costs);
         matching->nameless_after = all_outcomes(&state->roster, &state->costs);
     }
-    pair_histograms(matcher, old_spread, new_spread, noisy);
+    pair_histograms(matcher, old_histogram, new_histogram, noisy);
 }
 
 /* How much lower the statistic would be with no luck. */
 static uint64_t luck_in_statistic(const Matcher *matcher, const CuRoster *roster, uint64_t figure) {
-    CuLots lots = {0};
-    CuSpread spread = {0};
+    CuCostSets cost_sets = {0};
+    CuHistogram histogram = {0};
     CU_EACH (const CuTestSamples, test, roster->tests)
-        cu_add_lots(matcher->arena, matcher->measure, &test->samples, &lots);
-    CU_EACH (const CuLot, lot, lots)
-        cu_spread_add_many(&spread, lot->cu - lot->luck, lot->count);
-    uint64_t without = spread.count ? cu_statistic(&spread, matcher->policy->statistic) : figure;
-    free(spread.histogram.items);
+        cu_add_sets(matcher->arena, matcher->measure, &test->samples, &cost_sets);
+    CU_EACH (const CuCostSet, cost_set, cost_sets)
+        cu_histogram_add_many(&histogram, cost_set->cu - cost_set->luck, cost_set->count);
+    uint64_t without =
+        histogram.count ? cu_statistic(&histogram, matcher->policy->statistic) : figure;
+    free(histogram.buckets.items);
     return cu_subtract(figure, without);
 }
 
-static void pair_statistics(Matcher *matcher, const CuSpread *before, const CuSpread *after) {
+static void pair_statistics(Matcher *matcher, const CuHistogram *before, const CuHistogram *after) {
     CuStatistic statistic = matcher->policy->statistic;
     CuPairing *pairing = &matcher->matching.pairing;
     cu_pair_figures(matcher->arena, cu_statistic(before, statistic), cu_statistic(after, statistic),
@@ -251,8 +253,8 @@ CuMatching cu_match_samples(CuArena *arena, const CuPolicy *policy, CuMeasure me
     Matcher matcher = {.arena = arena, .policy = policy, .measure = measure, .sides = sides};
     const CuBaselineEntry *old = sides->old;
     bool own = measure == CU_MEASURE_OWN;
-    const CuSpread *before = own && old->own ? old->own : old->costs;
-    const CuSpread *after = own ? cu_own_spread(state) : &state->costs;
+    const CuHistogram *before = own && old->own ? old->own : old->costs;
+    const CuHistogram *after = own ? cu_own_histogram(state) : &state->costs;
     if (cu_has_roster(old))
         join_tests(&matcher, &old->roster.tests, &state->roster.tests);
     if (!old->costs) /* cu-profiler kept one sum, and no own share. */

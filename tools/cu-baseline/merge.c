@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "labels.h"
 #include "matching.h"
-#include "model/spread.h"
+#include "model/histogram.h"
 #include "store.h"
 
 bool cu_outlives_run(const CuPartners *partners, const CuTestSamples *test) {
@@ -87,7 +87,7 @@ void cu_merge_entry(CuArena *arena, const CuPartners *partners, const CuBaseline
     CU_EACH (const CuTestSamples, test, kept)
         *CU_APPEND(arena, entry->roster.tests) = *test;
     CU_SORT(entry->roster.tests, cu_order_by_name);
-    entry->actual_units = cu_add_to_spreads(arena, entry, &kept, &(CuSampleSets){0});
+    entry->actual_units = cu_add_to_histograms(arena, entry, &kept, &(CuSampleSets){0});
 }
 
 size_t cu_prune_tests(CuArena *arena, const CuBaselineEntry *now, CuBaselineEntry *entry) {
@@ -110,6 +110,6 @@ size_t cu_prune_tests(CuArena *arena, const CuBaselineEntry *now, CuBaselineEntr
     roster->legends = legends_of(arena, &kept, roster, &(CuRoster){0});
     roster->tests = kept;
     entry->costs = entry->own = NULL;
-    entry->actual_units = cu_add_to_spreads(arena, entry, &roster->tests, &roster->unnamed);
+    entry->actual_units = cu_add_to_histograms(arena, entry, &roster->tests, &roster->unnamed);
     return removed;
 }

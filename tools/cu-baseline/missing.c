@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "matching.h"
-#include "model/spread.h"
+#include "model/histogram.h"
 #include "record/verdict.h"
 
 CuScenario cu_vanished_scenario(const CuBaselineEntry *entry, const CuRun *run) {

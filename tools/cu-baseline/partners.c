@@ -1,7 +1,7 @@
 #include "partners.h"
 
 #include "base/number.h"
-#include "model/spread.h"
+#include "model/histogram.h"
 #include "model/test_names.h"
 #include "store.h"
 

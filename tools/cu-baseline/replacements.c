@@ -1,8 +1,8 @@
 #include "replacements.h"
 
 #include "base/number.h"
+#include "model/histogram.h"
 #include "model/noise.h"
-#include "model/spread.h"
 #include "program_sets.h"
 
 /*

@@ -1,9 +1,9 @@
 #include "shares.h"
 
 #include "base/number.h"
+#include "model/histogram.h"
 #include "model/noise.h"
-#include "model/spread.h"
-#include "record/gate_shapes.h"
+#include "record/gate_schemas.h"
 #include "store.h"
 
 #include <stdlib.h>
@@ -17,8 +17,8 @@ void cu_list_sets(CuArena *arena, const CuSampleSets *sets, CuShare like, CuShar
     }
 }
 
-void cu_list_buckets(CuArena *arena, const CuSpread *spread, CuShare like, CuShares *shares) {
-    CU_EACH (const CuBucket, bucket, spread->histogram) {
+void cu_list_buckets(CuArena *arena, const CuHistogram *histogram, CuShare like, CuShares *shares) {
+    CU_EACH (const CuBucket, bucket, histogram->buckets) {
         like.cu = bucket->cu;
         like.count = bucket->count;
         *CU_APPEND(arena, *shares) = like;
@@ -119,12 +119,12 @@ void cu_deal(CuArena *arena, CuShares old, CuShares new, CuShares *dealt) {
             deal_leftover(arena, *share, new, dealt);
 }
 
-CuSpread *cu_spread_of_shares(CuArena *arena, const CuShares *shares) {
-    CuSpread spread = {0};
+CuHistogram *cu_histogram_of_shares(CuArena *arena, const CuShares *shares) {
+    CuHistogram histogram = {0};
     CU_EACH (const CuShare, share, *shares)
-        cu_spread_add_many(&spread, share->cu, share->count);
-    CuSpread *copy = spread.count ? cu_clone(arena, &cu_spread_shape, &spread) : NULL;
-    free(spread.histogram.items);
+        cu_histogram_add_many(&histogram, share->cu, share->count);
+    CuHistogram *copy = histogram.count ? cu_clone(arena, &cu_histogram_schema, &histogram) : NULL;
+    free(histogram.buckets.items);
     return copy;
 }
 
@@ -193,9 +193,9 @@ void cu_fill_entry(CuArena *arena, CuShares shares, CuBaselineEntry *entry) {
             add_share(arena, &entry->roster, share,
                       share > shares.items && share[-1].set == share->set);
         CU_SORT(entry->roster.legends, cu_order_by_name);
-        cu_add_to_spreads(arena, entry, &entry->roster.tests, &entry->roster.unnamed);
+        cu_add_to_histograms(arena, entry, &entry->roster.tests, &entry->roster.unnamed);
     } else {
-        entry->costs = cu_spread_of_shares(arena, &shares);
+        entry->costs = cu_histogram_of_shares(arena, &shares);
     }
     entry->actual_units = entry->costs->max;
     memset(&entry->samples, 0, sizeof entry->samples);

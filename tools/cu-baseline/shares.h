@@ -20,7 +20,7 @@ typedef CU_LIST(CuShare) CuShares;
 
 /* `like` gives the other members. */
 void cu_list_sets(CuArena *arena, const CuSampleSets *sets, CuShare like, CuShares *shares);
-void cu_list_buckets(CuArena *arena, const CuSpread *spread, CuShare like, CuShares *shares);
+void cu_list_buckets(CuArena *arena, const CuHistogram *histogram, CuShare like, CuShares *shares);
 
 uint64_t cu_count_shares(const CuShares *shares);
 
@@ -35,6 +35,6 @@ void cu_deal(CuArena *arena, CuShares old, CuShares new, CuShares *dealt);
 void cu_fill_entry(CuArena *arena, CuShares shares, CuBaselineEntry *entry);
 
 /* A histogram of the shares. NULL when there is none. */
-CuSpread *cu_spread_of_shares(CuArena *arena, const CuShares *shares);
+CuHistogram *cu_histogram_of_shares(CuArena *arena, const CuShares *shares);
 
 #endif

@@ -2,10 +2,10 @@
 
 #include "base/number.h"
 #include "io/output.h"
+#include "model/histogram.h"
 #include "model/names.h"
 #include "model/policy.h"
 #include "model/provenance.h"
-#include "model/spread.h"
 #include "record/records.h"
 #include "record/stored.h"
 
@@ -13,35 +13,35 @@
 
 #define FIX "restore it from version control, or delete it and run `cu-ci baseline save`"
 
-static void add_sets(CuSpread *costs, CuSpread *own, const CuSampleSets *sets) {
+static void add_sets(CuHistogram *costs, CuHistogram *own, const CuSampleSets *sets) {
     CU_EACH (const CuSampleSet, set, *sets) {
-        cu_spread_add_many(costs, set->cu, cu_samples_in(set));
-        cu_spread_add_many(own, cu_subtract(set->cu, set->called_cu), cu_samples_in(set));
+        cu_histogram_add_many(costs, set->cu, cu_samples_in(set));
+        cu_histogram_add_many(own, cu_subtract(set->cu, set->called_cu), cu_samples_in(set));
     }
 }
 
-uint64_t cu_add_to_spreads(CuArena *arena, CuBaselineEntry *entry, const CuTests *tests,
-                           const CuSampleSets *unnamed) {
-    CuSpread costs = {0};
-    CuSpread own = {0};
+uint64_t cu_add_to_histograms(CuArena *arena, CuBaselineEntry *entry, const CuTests *tests,
+                              const CuSampleSets *unnamed) {
+    CuHistogram costs = {0};
+    CuHistogram own = {0};
     if (entry->costs) {
-        cu_spread_merge(&costs, entry->costs);
-        cu_spread_merge(&own, entry->own ? entry->own : entry->costs);
+        cu_histogram_merge(&costs, entry->costs);
+        cu_histogram_merge(&own, entry->own ? entry->own : entry->costs);
     }
     add_sets(&costs, &own, unnamed);
     CU_EACH (const CuTestSamples, test, *tests)
         add_sets(&costs, &own, &test->samples);
-    entry->costs = cu_clone(arena, &cu_spread_shape, &costs);
-    entry->own = own.sum != costs.sum ? cu_clone(arena, &cu_spread_shape, &own) : NULL;
-    free(costs.histogram.items);
-    free(own.histogram.items);
+    entry->costs = cu_clone(arena, &cu_histogram_schema, &costs);
+    entry->own = own.sum != costs.sum ? cu_clone(arena, &cu_histogram_schema, &own) : NULL;
+    free(costs.buckets.items);
+    free(own.buckets.items);
     return costs.max;
 }
 
 static void restore_entry(CuArena *arena, const CuBaseline *baseline, CuBaselineEntry *entry) {
     CuRoster *roster = &entry->roster;
     CuFingerprint fingerprint = baseline->fingerprint;
-    cu_overlay(&cu_fingerprint_shape, &fingerprint, &entry->fingerprint);
+    cu_overlay(&cu_fingerprint_schema, &fingerprint, &entry->fingerprint);
     entry->fingerprint = fingerprint;
     /* An empty text stands for "none" where the others share a value. */
     entry->fingerprint.runtime = cu_or(fingerprint.runtime, (CuText){0});
@@ -58,11 +58,11 @@ static void restore_entry(CuArena *arena, const CuBaseline *baseline, CuBaseline
     }
     /* The file has no histograms for an entry whose samples all belong to tests. */
     if (!entry->costs && roster->tests.count)
-        cu_add_to_spreads(arena, entry, &roster->tests, &(CuSampleSets){0});
+        cu_add_to_histograms(arena, entry, &roster->tests, &(CuSampleSets){0});
 }
 
-static bool is_whole(const CuSpread *spread) {
-    return !spread || (spread->count && cu_spread_is_valid(spread));
+static bool is_whole(const CuHistogram *histogram) {
+    return !histogram || (histogram->count && cu_histogram_is_valid(histogram));
 }
 
 /* NULL when there is none. */
@@ -106,7 +106,7 @@ static bool restore(CuContext *context, CuArena *arena, const char *path, CuBase
 }
 
 bool cu_load_baseline(CuContext *context, CuArena *arena, const char *path, CuBaseline *baseline) {
-    static const CuStoredFormat format = {"baseline", &cu_baseline_shape,
+    static const CuStoredFormat format = {"baseline", &cu_baseline_schema,
                                           offsetof(CuBaseline, version), CU_BASELINE_VERSION, FIX};
     if (!cu_file_exists(path))
         return cu_fail(context, CU_EXIT_BASELINE,
@@ -118,7 +118,7 @@ bool cu_load_baseline(CuContext *context, CuArena *arena, const char *path, CuBa
     *baseline = (CuBaseline){0};
     bool ok = cu_load_stored(context, &text_arena, &format, baseline, path);
     if (ok)
-        cu_own(arena, &cu_baseline_shape, baseline);
+        cu_own(arena, &cu_baseline_schema, baseline);
     cu_arena_free(&text_arena);
     return ok && restore(context, arena, path, baseline);
 }

@@ -25,8 +25,8 @@ static inline bool cu_has_roster(const CuBaselineEntry *entry) {
 }
 
 /* Adds these samples to a copy of its histograms, which may be NULL. Returns the highest cost. */
-uint64_t cu_add_to_spreads(CuArena *arena, CuBaselineEntry *entry, const CuTests *tests,
-                           const CuSampleSets *unnamed);
+uint64_t cu_add_to_histograms(CuArena *arena, CuBaselineEntry *entry, const CuTests *tests,
+                              const CuSampleSets *unnamed);
 
 /* Whether the run's --scenario, --tag and --ignore leave it in. */
 bool cu_run_selects(const CuRun *run, const CuBaselineEntry *entry);

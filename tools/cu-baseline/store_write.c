@@ -1,8 +1,8 @@
 /* Writes a baseline so that its diff in a review is the list of what changed. */
 #include "data/json_writer.h"
 #include "io/output.h"
-#include "model/spread.h"
-#include "record/gate_shapes.h"
+#include "model/histogram.h"
+#include "record/gate_schemas.h"
 #include "store.h"
 
 /* Begins a member of an object, or with no key an item of a list, on a line of its own. */
@@ -23,10 +23,10 @@ static void end_block(CuBuffer *out, size_t depth, char bracket) {
 }
 
 /* Writes the list or map that is the member `key` of `value`, with one item on each line. */
-static void put_rows(CuBuffer *out, size_t depth, const CuShape *shape, const void *value,
+static void put_rows(CuBuffer *out, size_t depth, const CuSchema *schema, const void *value,
                      CuText key) {
     size_t offset = 0;
-    const CuField *field = cu_find_field(shape, key, &offset);
+    const CuField *field = cu_find_field(schema, key, &offset);
     bool is_map = field->kind == CU_KIND_MAP;
     CuAnyList list;
     memcpy(&list, (const char *)value + offset, sizeof list);
@@ -35,18 +35,18 @@ static void put_rows(CuBuffer *out, size_t depth, const CuShape *shape, const vo
     begin_line(out, depth, key);
     cu_putc(out, is_map ? '{' : '[');
     for (size_t i = 0; i < list.count; i++) {
-        const void *item = list.items + i * field->shape->size;
+        const void *item = list.items + i * field->schema->size;
         begin_line(out, depth + 1, is_map ? *(const CuText *)item : (CuText){0});
-        cu_encode(out, field->shape, item);
+        cu_encode(out, field->schema, item);
     }
     end_block(out, depth, is_map ? '}' : ']');
 }
 
-static void put_spread(CuBuffer *out, CuText key, const CuSpread *spread) {
-    if (!spread)
+static void put_spread(CuBuffer *out, CuText key, const CuHistogram *histogram) {
+    if (!histogram)
         return;
     begin_line(out, 3, key);
-    cu_encode(out, &cu_spread_shape, spread);
+    cu_encode(out, &cu_histogram_schema, histogram);
 }
 
 /* Absent when it is the shared one, and empty when it is none and the others have one. */
@@ -58,7 +58,7 @@ static CuText unless_shared(CuText part, CuText shared) {
 static CuBaselineEntry *trimmed(CuArena *arena, const CuBaseline *head,
                                 const CuBaselineEntry *whole) {
     const CuFingerprint *shared = &head->fingerprint;
-    CuBaselineEntry *entry = cu_clone(arena, &cu_baseline_entry_shape, whole);
+    CuBaselineEntry *entry = cu_clone(arena, &cu_baseline_entry_schema, whole);
     CuFingerprint *fingerprint = &entry->fingerprint;
     CuRoster *roster = &entry->roster;
     entry->scenario = (CuText){0};
@@ -83,19 +83,19 @@ static CuBaselineEntry *trimmed(CuArena *arena, const CuBaseline *head,
 }
 
 static void put_entry(CuBuffer *out, const CuBaselineEntry *entry) {
-    const CuShape *shape = &cu_baseline_entry_shape;
+    const CuSchema *schema = &cu_baseline_entry_schema;
     CuBaselineEntry head = *entry;
     head.costs = head.own = NULL;
     head.samples.count = head.roster.unnamed.count = 0;
     head.roster.legends.count = head.roster.tests.count = 0;
-    cu_encode(out, shape, &head);
+    cu_encode(out, schema, &head);
     out->length--; /* The object stays open for the rest. */
     put_spread(out, CU_TEXT("costs"), entry->costs);
     put_spread(out, CU_TEXT("own"), entry->own);
-    put_rows(out, 3, shape, entry, CU_TEXT("unnamed"));
-    put_rows(out, 3, shape, entry, CU_TEXT("samples"));
-    put_rows(out, 3, shape, entry, CU_TEXT("legends"));
-    put_rows(out, 3, shape, entry, CU_TEXT("tests"));
+    put_rows(out, 3, schema, entry, CU_TEXT("unnamed"));
+    put_rows(out, 3, schema, entry, CU_TEXT("samples"));
+    put_rows(out, 3, schema, entry, CU_TEXT("legends"));
+    put_rows(out, 3, schema, entry, CU_TEXT("tests"));
     end_block(out, 2, '}');
 }
 
@@ -149,14 +149,14 @@ static void put_builds(CuBuffer *out, const CuBaseline *baseline, CuText usual) 
         if (is_in_use(baseline, build))
             *CU_APPEND(&arena, used.builds) = *build;
     CU_SORT(used.builds, cu_order_by_name);
-    put_rows(out, 1, &cu_baseline_shape, &used, CU_TEXT("builds"));
+    put_rows(out, 1, &cu_baseline_schema, &used, CU_TEXT("builds"));
     cu_arena_free(&arena);
 }
 
-static void put_indented(CuBuffer *out, CuText key, const CuShape *shape, const void *value,
+static void put_indented(CuBuffer *out, CuText key, const CuSchema *schema, const void *value,
                          size_t depth) {
     begin_line(out, depth, key);
-    cu_encode_indented(out, shape, value, depth);
+    cu_encode_indented(out, schema, value, depth);
 }
 
 static void put_baseline(CuBuffer *out, const CuBaseline *baseline) {
@@ -172,7 +172,7 @@ static void put_baseline(CuBuffer *out, const CuBaseline *baseline) {
         cu_put_json_string(out, baseline->focus);
     }
     if (shared.fingerprint.runtime.length || shared.fingerprint.program_binary_hash.length)
-        put_indented(out, CU_TEXT("fingerprint"), &cu_fingerprint_shape, &shared.fingerprint, 1);
+        put_indented(out, CU_TEXT("fingerprint"), &cu_fingerprint_schema, &shared.fingerprint, 1);
     put_builds(out, baseline, shared.build);
     begin_line(out, 1, CU_TEXT("records"));
     cu_putc(out, '{');
@@ -186,10 +186,10 @@ static void put_baseline(CuBuffer *out, const CuBaseline *baseline) {
         begin_line(out, 1, CU_TEXT("programs"));
         cu_putc(out, '{');
         CU_EACH (const CuProgramEntry, program, baseline->programs)
-            put_indented(out, program->name, &cu_program_entry_shape, program, 2);
+            put_indented(out, program->name, &cu_program_entry_schema, program, 2);
         end_block(out, 1, '}');
     }
-    put_rows(out, 1, &cu_baseline_shape, baseline, CU_TEXT("profiles"));
+    put_rows(out, 1, &cu_baseline_schema, baseline, CU_TEXT("profiles"));
     cu_put(out, baseline->extra);
     cu_puts(out, "\n}\n");
     cu_arena_free(&scratch);

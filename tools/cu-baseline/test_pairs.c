@@ -1,9 +1,9 @@
 #include "test_pairs.h"
 
 #include "base/number.h"
-#include "model/lots.h"
+#include "model/cost_sets.h"
+#include "model/histogram.h"
 #include "model/noise.h"
-#include "model/spread.h"
 
 bool cu_has_luck(const CuTestSamples *test) {
     CU_EACH (const CuSampleSet, set, test->samples)
@@ -29,22 +29,23 @@ bool cu_lacks_luck(const CuFooting *footing) {
     return footing->other_accounts && !counts_every_unit(footing) && !takes_luck_out(footing);
 }
 
-void cu_add_lots(CuArena *arena, CuMeasure measure, const CuSampleSets *sets, CuLots *lots) {
+void cu_add_sets(CuArena *arena, CuMeasure measure, const CuSampleSets *sets,
+                 CuCostSets *cost_sets) {
     bool own = measure == CU_MEASURE_OWN;
     CU_EACH (const CuSampleSet, set, *sets) {
         uint64_t cu = cu_subtract(set->cu, own ? set->called_cu : 0);
         uint64_t luck = cu_subtract(set->luck.value, own ? set->called_luck : 0);
-        *CU_APPEND(arena, *lots) = (CuLot){.cu = cu,
-                                           .luck = cu_min(luck, cu),
-                                           .count = cu_samples_in(set),
-                                           .shape = set->shape,
-                                           .set = set};
+        *CU_APPEND(arena, *cost_sets) = (CuCostSet){.cu = cu,
+                                                    .luck = cu_min(luck, cu),
+                                                    .count = cu_samples_in(set),
+                                                    .shape = set->shape,
+                                                    .set = set};
     }
 }
 
 void cu_settle_pair(const CuFooting *footing, CuCostPair *pair) {
-    const CuLot *before = &pair->before;
-    const CuLot *after = &pair->after;
+    const CuCostSet *before = &pair->before;
+    const CuCostSet *after = &pair->after;
     if (cu_guesses_noise(footing))
         return;
     bool same_calls = cu_make_same_calls(before, after);
@@ -66,19 +67,20 @@ void cu_settle_pair(const CuFooting *footing, CuCostPair *pair) {
 }
 
 /* Lots that only luck set apart become one, in the place of the first. */
-static void take_luck_out(CuLots *lots) {
+static void take_luck_out(CuCostSets *cost_sets) {
     size_t kept = 0;
-    CU_EACH (CuLot, lot, *lots) {
-        lot->cu -= lot->luck;
-        CuLot *equal = lots->items;
-        while (equal < lots->items + kept && (equal->cu != lot->cu || equal->shape != lot->shape))
+    CU_EACH (CuCostSet, cost_set, *cost_sets) {
+        cost_set->cu -= cost_set->luck;
+        CuCostSet *equal = cost_sets->items;
+        while (equal < cost_sets->items + kept &&
+               (equal->cu != cost_set->cu || equal->shape != cost_set->shape))
             equal++;
-        if (equal < lots->items + kept)
-            equal->count = cu_add(equal->count, lot->count);
+        if (equal < cost_sets->items + kept)
+            equal->count = cu_add(equal->count, cost_set->count);
         else
-            lots->items[kept++] = *lot;
+            cost_sets->items[kept++] = *cost_set;
     }
-    lots->count = kept;
+    cost_sets->count = kept;
 }
 
 static void settle(const CuFooting *footing, CuCostPair *pair) {
@@ -91,10 +93,10 @@ static void settle(const CuFooting *footing, CuCostPair *pair) {
 
 CuPairing cu_pair_test_samples(CuArena *arena, CuMeasure measure, const CuFooting *footing,
                                const CuTestSamples *before, const CuTestSamples *after) {
-    CuLots old = {0};
-    CuLots new = {0};
-    cu_add_lots(arena, measure, &before->samples, &old);
-    cu_add_lots(arena, measure, &after->samples, &new);
+    CuCostSets old = {0};
+    CuCostSets new = {0};
+    cu_add_sets(arena, measure, &before->samples, &old);
+    cu_add_sets(arena, measure, &after->samples, &new);
     if (takes_luck_out(footing)) {
         take_luck_out(&old);
         take_luck_out(&new);

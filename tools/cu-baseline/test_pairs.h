@@ -25,9 +25,10 @@ bool cu_guesses_noise(const CuFooting *footing);
 /* Whether the keys may have moved a cost by a figure that is not known. */
 bool cu_lacks_luck(const CuFooting *footing);
 
-void cu_add_lots(CuArena *arena, CuMeasure measure, const CuSampleSets *sets, CuLots *lots);
+void cu_add_sets(CuArena *arena, CuMeasure measure, const CuSampleSets *sets,
+                 CuCostSets *cost_sets);
 
-/* Sets the change and slack of a pair whose lots have what the runtime charged. */
+/* Sets the change and slack of a pair whose sets have what the runtime charged. */
 void cu_settle_pair(const CuFooting *footing, CuCostPair *pair);
 
 /* Pairs the samples of two tests, and settles each pair. */

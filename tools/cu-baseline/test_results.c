@@ -1,7 +1,7 @@
 #include "test_results.h"
 
 #include "base/number.h"
-#include "model/spread.h"
+#include "model/histogram.h"
 
 /* The pairs of the test at this index. A matching that no limit needs has none. */
 static CuCostPairs pairs_of_test(const CuMatching *matching, size_t index) {

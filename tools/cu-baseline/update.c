@@ -8,7 +8,7 @@
 #include "model/noise.h"
 #include "model/policy.h"
 #include "program_sets.h"
-#include "record/gate_shapes.h"
+#include "record/gate_schemas.h"
 #include "renames.h"
 #include "report/names.h"
 #include "store.h"
@@ -146,13 +146,13 @@ static bool prune(Update *update) {
     return true;
 }
 
-static bool encode_alike(const CuShape *shape, const void *a, const void *b) {
+static bool encode_alike(const CuSchema *schema, const void *a, const void *b) {
     if (!a || !b)
         return a == b;
     CuBuffer first = {0};
     CuBuffer second = {0};
-    cu_encode(&first, shape, a);
-    cu_encode(&second, shape, b);
+    cu_encode(&first, schema, a);
+    cu_encode(&second, schema, b);
     bool alike = cu_equal(cu_buffer_text(&first), cu_buffer_text(&second));
     cu_buffer_free(&first);
     cu_buffer_free(&second);
@@ -178,9 +178,9 @@ static bool has_same_tests(const CuTests *old, const CuTests *tests) {
 static bool has_same_figures(const CuBaselineEntry *old, const CuBaselineEntry *entry) {
     CuFingerprint fingerprint = entry->fingerprint;
     fingerprint.program_binary_hash = old->fingerprint.program_binary_hash;
-    return encode_alike(&cu_spread_shape, old->costs, entry->costs) &&
-           encode_alike(&cu_spread_shape, old->own, entry->own) &&
-           encode_alike(&cu_fingerprint_shape, &old->fingerprint, &fingerprint) &&
+    return encode_alike(&cu_histogram_schema, old->costs, entry->costs) &&
+           encode_alike(&cu_histogram_schema, old->own, entry->own) &&
+           encode_alike(&cu_fingerprint_schema, &old->fingerprint, &fingerprint) &&
            (!cu_has_roster(old) || has_same_tests(&old->roster.tests, &entry->roster.tests));
 }
 

@@ -109,7 +109,7 @@ static bool publish(Capture *capture) {
     return !ferror(capture->spool) || fail_spool(capture);
 }
 
-bool cu_write_capture(CuRunner *runner) {
+bool cu_write_bench_capture(CuRunner *runner) {
     const CuPlan *plan = &runner->bench->plan;
     Capture capture = {runner, runner->bench->invocation->context, .spool = tmpfile()};
     if (!capture.spool)

@@ -107,7 +107,7 @@ static bool run_plan(CuBench *bench, const CuBenchTasks *tasks) {
     if (tasks->search.data)
         ran = cu_search_scenario(&runner, tasks);
     else
-        ran = cu_write_capture(&runner);
+        ran = cu_write_bench_capture(&runner);
     cu_runner_free(&runner);
     return ran && (!bench->settings.trace_dir.data || list_traced_programs(bench));
 }

@@ -105,11 +105,11 @@ static bool check_scenarios(CuContext *context, const CuPlan *plan) {
 bool cu_bind_plan(CuContext *context, CuArena *arena, const CuValue *root, const char *path,
                   CuPlan *plan) {
     *plan = (CuPlan){.path = path};
-    return cu_bind(context, arena, &cu_plan_shape, plan, root, path) &&
+    return cu_bind(context, arena, &cu_plan_schema, plan, root, path) &&
            check_names(context, plan) && check_scenarios(context, plan);
 }
 
 void cu_put_plan(CuBuffer *out, CuArena *arena, const CuPlan *plan) {
-    CuValue root = cu_value_of(arena, &cu_plan_shape, plan);
+    CuValue root = cu_value_of(arena, &cu_plan_schema, plan);
     cu_put_document(out, &root, plan->path);
 }

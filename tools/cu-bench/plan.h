@@ -126,7 +126,7 @@ typedef struct CuPlan {
     const char *path;
 } CuPlan;
 
-extern const CuShape cu_plan_shape;
+extern const CuSchema cu_plan_schema;
 
 /* Fills a plan and checks its outline. Names and data are checked when a trial is built. */
 bool cu_bind_plan(CuContext *context, CuArena *arena, const CuValue *root, const char *path,

@@ -33,7 +33,7 @@ void cu_runner_free(CuRunner *runner);
 bool cu_runtime_said(const CuRunOutcome *outcome, const char *words);
 
 /* Runs the whole plan. Standard output gets the whole capture, or nothing. */
-bool cu_write_capture(CuRunner *runner);
+bool cu_write_bench_capture(CuRunner *runner);
 
 /* Prints the plan of the most expensive run that it finds. Changes the bench's plan. */
 bool cu_search_scenario(CuRunner *runner, const CuBenchTasks *tasks);

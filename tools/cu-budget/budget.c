@@ -5,9 +5,9 @@
 #include "base/number.h"
 #include "fingerprint.h"
 #include "measurement.h"
+#include "model/histogram.h"
 #include "model/policy.h"
 #include "model/solana.h"
-#include "model/spread.h"
 #include "program_limits.h"
 #include "record/records.h"
 #include "record/verdict.h"
@@ -46,8 +46,8 @@ static bool selects(Budget *budget, const CuTally *tally) {
 static CuPolicy resolve_policy(const Budget *budget, const CuScenarioConfig *declared) {
     CuPolicy policy = budget->config->defaults;
     if (declared)
-        cu_overlay(&cu_policy_shape, &policy, &declared->policy);
-    cu_overlay(&cu_policy_shape, &policy, &budget->settings->policy);
+        cu_overlay(&cu_policy_schema, &policy, &declared->policy);
+    cu_overlay(&cu_policy_schema, &policy, &budget->settings->policy);
     return policy;
 }
 
@@ -378,10 +378,10 @@ static bool push(CuStage *stage, CuRecord *record) {
     }
 }
 
-bool cu_budget_absorb(CuStage *chain, CuStage *part, uint64_t excess) {
+bool cu_budget_absorb(CuStage *chain, CuStage *part, uint64_t line_offset) {
     while (chain->push != push)
         chain = chain->sink;
-    return cu_absorb_sampler(&((Budget *)chain)->sampler, &((Budget *)part)->sampler, excess);
+    return cu_absorb_sampler(&((Budget *)chain)->sampler, &((Budget *)part)->sampler, line_offset);
 }
 
 static void destroy(CuStage *stage) {

@@ -37,10 +37,10 @@ CuStage *cu_budget_create(const CuBudgetSettings *settings, CuStage *sink);
 /*
  * Moves the samples of `part`, which has seen the next part of the input and is not finished, to
  * the cu-budget stage that `chain` leads to. When that part begins with a slice from inside a file,
- * `excess` is how much too high its line numbers are; otherwise it is 0. A slice has no named
+ * `line_offset` is how much too high its line numbers are; otherwise it is 0. A slice has no named
  * tests.
  */
-bool cu_budget_absorb(CuStage *chain, CuStage *part, uint64_t excess);
+bool cu_budget_absorb(CuStage *chain, CuStage *part, uint64_t line_offset);
 
 /* Needs cu_config_options and cu_budget_options. */
 CuStageMaker cu_budget_from_flags;

@@ -9,7 +9,7 @@
 /* Packed, since these are most of what a scenario holds. */
 struct CuKept {
     uint64_t line;
-    uint64_t excess; /* still to be taken from the lines in the packed sample */
+    uint64_t line_offset; /* still to be taken from the lines in the packed sample */
     size_t file_length;
     char bytes[]; /* the file's name, then the sample */
 };
@@ -54,17 +54,17 @@ void cu_keep_sample(CuKept **place, const CuSample *sample, CuBuffer *scratch) {
     CuSource source = sample->run.source;
     scratch->length = 0;
     cu_put(scratch, source.file);
-    cu_pack(scratch, &cu_sample_shape, sample);
+    cu_pack(scratch, &cu_sample_schema, sample);
     CuKept *kept = *place = cu_resize(*place, 1, sizeof *kept + scratch->length);
     *kept = (CuKept){.line = source.line, .file_length = source.file.length};
     memcpy(kept->bytes, scratch->data, scratch->length);
 }
 
-void cu_absorb_extremes(CuExtremes *extremes, CuExtremes *part, uint64_t excess) {
+void cu_absorb_extremes(CuExtremes *extremes, CuExtremes *part, uint64_t line_offset) {
     for (size_t i = 0; i < part->count; i++) {
         CuKept *kept = part->kept[i];
-        kept->line = cu_true_line(kept->line, excess);
-        kept->excess = excess;
+        kept->line = cu_true_line(kept->line, line_offset);
+        kept->line_offset = line_offset;
         CuSource source = source_of(kept);
         CuKept **place = cu_place_sample(extremes, part->costs[i], &source);
         if (!place)
@@ -75,13 +75,13 @@ void cu_absorb_extremes(CuExtremes *extremes, CuExtremes *part, uint64_t excess)
 }
 
 /* Under --focus, a sample's frame was a CPI where it was found. */
-static void restate_frames(CuFrames *frames, uint64_t depth, uint64_t excess) {
+static void restate_frames(CuFrames *frames, uint64_t depth, uint64_t line_offset) {
     CU_EACH (CuFrame, frame, *frames) {
-        frame->line = cu_true_line(frame->line, excess);
+        frame->line = cu_true_line(frame->line, line_offset);
         frame->depth = depth;
         if (depth == 1)
             frame->log_index = 0;
-        restate_frames(&frame->children, depth + 1, excess);
+        restate_frames(&frame->children, depth + 1, line_offset);
     }
 }
 
@@ -91,11 +91,11 @@ CuSamples cu_list_extremes(CuArena *arena, const CuExtremes *extremes) {
     for (size_t i = 0; i < count; i++) {
         const CuKept *kept = extremes->kept[i];
         CuSample *sample = &samples.items[i];
-        cu_unpack(arena, &cu_sample_shape, sample, kept->bytes + kept->file_length);
+        cu_unpack(arena, &cu_sample_schema, sample, kept->bytes + kept->file_length);
         sample->run.source.line = kept->line;
-        restate_frames(&sample->run.instructions, 1, kept->excess);
+        restate_frames(&sample->run.instructions, 1, kept->line_offset);
         CU_EACH (CuWarning, warning, sample->run.warnings)
-            warning->line = cu_true_line(warning->line, kept->excess);
+            warning->line = cu_true_line(warning->line, kept->line_offset);
     }
     return samples;
 }

@@ -22,8 +22,8 @@ typedef struct CuExtremes {
 CuKept **cu_place_sample(CuExtremes *extremes, uint64_t cu, const CuSource *source);
 void cu_keep_sample(CuKept **place, const CuSample *sample, CuBuffer *scratch);
 
-/* Moves those of `part` that belong among these. `excess` is as in cu_true_line. */
-void cu_absorb_extremes(CuExtremes *extremes, CuExtremes *part, uint64_t excess);
+/* Moves those of `part` that belong among these. `line_offset` is as in cu_true_line. */
+void cu_absorb_extremes(CuExtremes *extremes, CuExtremes *part, uint64_t line_offset);
 
 /* In order of cost. They borrow from the extremes. */
 CuSamples cu_list_extremes(CuArena *arena, const CuExtremes *extremes);

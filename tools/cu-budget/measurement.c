@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "model/costs.h"
+#include "model/histogram.h"
 #include "model/solana.h"
-#include "model/spread.h"
 
 #include <inttypes.h>
 

@@ -53,8 +53,8 @@ static void read_saved_grouping(CuArena *arena, CuBudgetSettings *settings) {
         CU_ENUM(CuBaseline, by, CU_OPTIONAL, cu_grouping_names, NULL),
         CU_FIELD(CuBaseline, focus, CU_OPTIONAL, NULL),
     };
-    static const CuShape shape = CU_SHAPE("baseline", CuBaseline, fields);
-    static const CuStoredFormat format = {"baseline", &shape, offsetof(CuBaseline, version),
+    static const CuSchema schema = CU_SCHEMA("baseline", CuBaseline, fields);
+    static const CuStoredFormat format = {"baseline", &schema, offsetof(CuBaseline, version),
                                           CU_BASELINE_VERSION, ""};
     const char *path = settings->baseline.data ? settings->baseline.data : CU_DEFAULT_BASELINE;
     struct stat status;

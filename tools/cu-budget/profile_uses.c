@@ -18,7 +18,7 @@ void cu_hold_profile(CuProfileUses *uses, const CuProfile *profile) {
     CuArena *arena = &uses->arena;
     CuHeldProfile *held = *CU_APPEND(arena, uses->held) = CU_NEW(arena, CuHeldProfile);
     held->profile = *profile;
-    cu_own(arena, &cu_profile_shape, &held->profile);
+    cu_own(arena, &cu_profile_schema, &held->profile);
     cu_map_put(&uses->by_id, cu_join(arena, profile->id, profile->program_id), held);
 }
 

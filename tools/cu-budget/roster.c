@@ -4,9 +4,9 @@
 #include "base/number.h"
 #include "model/costs.h"
 #include "model/digests.h"
-#include "model/spread.h"
+#include "model/histogram.h"
 #include "model/stretches.h"
-#include "record/gate_shapes.h"
+#include "record/gate_schemas.h"
 
 #include <stdlib.h>
 
@@ -173,7 +173,7 @@ static CuText short_hash(CuArena *arena, uint64_t hash) {
 static CuText keep_legend(CuRosterBuilder *builder, const CuLegend *legend) {
     CuLegend *kept = cu_map_get(&builder->legends_by_id, legend->id);
     if (!kept) {
-        kept = cu_clone(&builder->arena, &cu_legend_shape, legend);
+        kept = cu_clone(&builder->arena, &cu_legend_schema, legend);
         kept->id = cu_copy(&builder->arena, legend->id);
         cu_map_put(&builder->legends_by_id, kept->id, kept);
     }
@@ -184,7 +184,7 @@ static void keep_description(CuRosterBuilder *builder, CuSampleSet *set, const C
                              const CuSampleSet *parts) {
     CuSampleSet copy = {
         .units = parts->units, .path_luck = parts->path_luck, .profiles = parts->profiles};
-    cu_own(&builder->arena, &cu_sample_set_shape, &copy);
+    cu_own(&builder->arena, &cu_sample_set_schema, &copy);
     set->legend = keep_legend(builder, legend);
     set->units = copy.units;
     set->path_luck = copy.path_luck;

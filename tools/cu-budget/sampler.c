@@ -1,8 +1,8 @@
 #include "sampler.h"
 
 #include "base/number.h"
+#include "model/histogram.h"
 #include "model/solana.h"
-#include "model/spread.h"
 
 enum { LISTED_FILES = 64 };
 
@@ -220,24 +220,24 @@ static bool add_sample(Visit *visit, CuTally *tally, const CuFrame *frame) {
         return true;
     }
     CuFrames frames = frame ? (CuFrames){(CuFrame *)frame, 1, 1} : visit->transaction->instructions;
-    CuSighting sighting = {.transaction = visit->transaction,
-                           .test = visit->test,
-                           .frame = frame,
-                           .path = &visit->at,
-                           .scratch = &sampler->scratch,
-                           .packing = &sampler->packing,
-                           .is_mixed = !frame || (tally->config && tally->config->match) ||
-                                       sampler->run->by != CU_BY_INSTRUCTION};
+    CuNewSample incoming = {.transaction = visit->transaction,
+                            .test = visit->test,
+                            .frame = frame,
+                            .path = &visit->at,
+                            .scratch = &sampler->scratch,
+                            .packing = &sampler->packing,
+                            .is_mixed = !frame || (tally->config && tally->config->match) ||
+                                        sampler->run->by != CU_BY_INSTRUCTION};
     if (sampler->profiles.held.count)
-        sighting.profiles =
+        incoming.profiles =
             cu_use_profiles(&sampler->profiles, tally->name, visit->transaction, &frames);
     size_t tests_before = tally->roster.tests.count;
     cu_arena_reset(&sampler->scratch);
     if (frame) {
-        cu_tally_frame(tally, &sighting);
+        cu_tally_frame(tally, &incoming);
     } else {
-        sighting.transaction = certain_part(&sampler->scratch, visit->transaction);
-        cu_tally_transaction(tally, &sighting);
+        incoming.transaction = certain_part(&sampler->scratch, visit->transaction);
+        cu_tally_transaction(tally, &incoming);
     }
     if (frame && frame->damage)
         visit->took_damage = true;
@@ -418,7 +418,7 @@ bool cu_merge_scenario(CuSampler *sampler, const CuScenario *scenario) {
     const CuState *state = scenario->state;
     if (scenario->baseline == CU_BASELINE_VANISHED && !state)
         return true;
-    if (!state || !cu_spread_is_valid(&state->costs) || !cu_spread_is_valid(&state->own))
+    if (!state || !cu_histogram_is_valid(&state->costs) || !cu_histogram_is_valid(&state->own))
         return cu_fail(sampler->context, CU_EXIT_DATA,
                        "the scenario `%.*s` has no whole `state` to merge; give cu-budget the "
                        "records that cu-budget wrote",
@@ -434,7 +434,7 @@ bool cu_merge_scenario(CuSampler *sampler, const CuScenario *scenario) {
     return count_new_tests(sampler, tally, tests_before);
 }
 
-static bool absorb_tally(CuSampler *sampler, CuTally *part, uint64_t excess) {
+static bool absorb_tally(CuSampler *sampler, CuTally *part, uint64_t line_offset) {
     CuTally *tally = tally_named(sampler, part->name, part->origin);
     if (!tally)
         return false;
@@ -442,23 +442,23 @@ static bool absorb_tally(CuSampler *sampler, CuTally *part, uint64_t excess) {
         return true;
     size_t tests_before = tally->roster.tests.count;
     cu_arena_reset(&sampler->scratch);
-    cu_tally_absorb(tally, part, excess, &sampler->scratch);
+    cu_tally_absorb(tally, part, line_offset, &sampler->scratch);
     cu_tally_free(part);
     return count_new_tests(sampler, tally, tests_before);
 }
 
-bool cu_absorb_sampler(CuSampler *sampler, CuSampler *part, uint64_t excess) {
+bool cu_absorb_sampler(CuSampler *sampler, CuSampler *part, uint64_t line_offset) {
     CuTotals totals = part->totals;
     cu_list_sequences(&part->sequences, &totals);
     totals.blocked_tests = cu_list_blocked_tests(&part->arena, &part->blocked);
-    if (excess) { /* The part before has counted the file that this one continues. */
+    if (line_offset) { /* The part before has counted the file that this one continues. */
         totals.file_count--;
         totals.files.items++;
         totals.files.count--;
     }
     cu_merge_totals(sampler, &totals);
     for (size_t i = 0; i < part->tallies.count; i++)
-        if (!absorb_tally(sampler, part->tallies.items[i], excess))
+        if (!absorb_tally(sampler, part->tallies.items[i], line_offset))
             return false;
     return true;
 }

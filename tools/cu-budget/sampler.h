@@ -49,6 +49,6 @@ bool cu_sample_source(CuSampler *sampler, const CuSourceEvent *source);
 bool cu_merge_scenario(CuSampler *sampler, const CuScenario *scenario);
 void cu_merge_totals(CuSampler *sampler, const CuTotals *other);
 /* See cu_budget_absorb. */
-bool cu_absorb_sampler(CuSampler *sampler, CuSampler *part, uint64_t excess);
+bool cu_absorb_sampler(CuSampler *sampler, CuSampler *part, uint64_t line_offset);
 
 #endif

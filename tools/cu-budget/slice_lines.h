@@ -7,9 +7,9 @@
 /* A slice of a file does not know its true line numbers, so it counts from a multiple of this. */
 #define CU_SLICE_FIRST_LINE ((uint64_t)1 << 40)
 
-/* Takes `excess` from a line that a slice numbered. One of a whole file stays as it is. */
-static inline uint64_t cu_true_line(uint64_t line, uint64_t excess) {
-    return line >= CU_SLICE_FIRST_LINE ? line - excess : line;
+/* Takes `line_offset` from a line that a slice numbered. One of a whole file stays as it is. */
+static inline uint64_t cu_true_line(uint64_t line, uint64_t line_offset) {
+    return line >= CU_SLICE_FIRST_LINE ? line - line_offset : line;
 }
 
 #endif

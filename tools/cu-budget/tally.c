@@ -3,8 +3,8 @@
 #include "annotations.h"
 #include "base/map.h"
 #include "base/number.h"
+#include "model/histogram.h"
 #include "model/solana.h"
-#include "model/spread.h"
 #include "record/records.h"
 #include "slice_lines.h"
 
@@ -16,7 +16,7 @@ static void note_trouble(CuTally *tally, CuTrouble trouble) {
     if (tally->state.trouble && !cu_comes_first(trouble.source, tally->state.trouble->source))
         return;
     cu_arena_reset(&tally->trouble_arena);
-    tally->state.trouble = cu_clone(&tally->trouble_arena, &cu_trouble_shape, &trouble);
+    tally->state.trouble = cu_clone(&tally->trouble_arena, &cu_trouble_schema, &trouble);
 }
 
 static bool is_damage(const CuWarning *warning) {
@@ -57,16 +57,16 @@ static void note_shape(CuTally *tally, uint64_t shape) {
 
 static void start_own(CuState *state) {
     if (!state->own.count)
-        cu_spread_merge(&state->own, &state->costs);
+        cu_histogram_merge(&state->own, &state->costs);
 }
 
 static void count_figures(CuTally *tally, const CuFigures *sample) {
     CuState *state = &tally->state;
     if (sample->called_cu || state->own.count) {
         start_own(state);
-        cu_spread_add(&state->own, cu_subtract(sample->cu, sample->called_cu));
+        cu_histogram_add(&state->own, cu_subtract(sample->cu, sample->called_cu));
     }
-    cu_spread_add(&state->costs, sample->cu);
+    cu_histogram_add(&state->costs, sample->cu);
     CuPlainSet set = {sample->cu, sample->shape, cu_min(sample->called_cu, sample->cu), 0};
     if (!sample->has_test)
         cu_roster_add_unnamed(&tally->roster, &set);
@@ -169,11 +169,11 @@ static uint64_t hash_calls(const CuFrame *frame, uint64_t own, uint64_t hash) {
 }
 
 /* In a scenario that mixes instructions, which instruction it is is part of a sample's shape. */
-static uint64_t call_shape(const CuSighting *sighting, const CuFrames *frames) {
+static uint64_t call_shape(const CuNewSample *incoming, const CuFrames *frames) {
     uint64_t hash = 0;
 
     CU_EACH (const CuFrame, frame, *frames) {
-        if (sighting->is_mixed)
+        if (incoming->is_mixed)
             hash = cu_hash(frame->instruction, cu_hash(cu_program_name(frame), hash));
         hash = hash_calls(frame, ends_of(frame->program_id), hash);
     }
@@ -181,15 +181,15 @@ static uint64_t call_shape(const CuSighting *sighting, const CuFrames *frames) {
 }
 
 /* Returns the set that the sample is to describe, if there is one. */
-static CuSampleSet *enrol(CuTally *tally, const CuSighting *sighting, CuOutcome status, CuCount cu,
+static CuSampleSet *enrol(CuTally *tally, const CuNewSample *incoming, CuOutcome status, CuCount cu,
                           const Survey *found, const CuFrames *frames, CuSource source) {
     CuRosterBuilder *roster = &tally->roster;
-    CuTestSamples *test = cu_roster_test(roster, sighting->test);
+    CuTestSamples *test = cu_roster_test(roster, incoming->test);
     if (status == CU_OUTCOME_FAILED)
         cu_roster_count_failed(roster, test);
     if (!cu.known)
         return NULL;
-    uint32_t shape = (uint32_t)call_shape(sighting, frames);
+    uint32_t shape = (uint32_t)call_shape(incoming, frames);
     add_figures(tally, (CuFigures){cu.value, found->others, shape, test != NULL});
     if (!test)
         return NULL;
@@ -199,13 +199,13 @@ static CuSampleSet *enrol(CuTally *tally, const CuSighting *sighting, CuOutcome 
     set.called_cu = cu_min(found->others, cu.value);
     set.shape = shape;
     set.source = source;
-    cu_roster_note_sample(roster, test, sighting->transaction, frames);
+    cu_roster_note_sample(roster, test, incoming->transaction, frames);
     cu_sum_luck(frames, &set);
     return cu_roster_add(roster, test, &set);
 }
 
-void cu_tally_transaction(CuTally *tally, const CuSighting *sighting) {
-    const CuTransaction *transaction = sighting->transaction;
+void cu_tally_transaction(CuTally *tally, const CuNewSample *incoming) {
+    const CuTransaction *transaction = incoming->transaction;
     const CuFrames *frames = &transaction->instructions;
     CuCount cu = transaction->total_cu;
     Survey found = {0};
@@ -216,19 +216,19 @@ void cu_tally_transaction(CuTally *tally, const CuSighting *sighting) {
         tally->state.inferred++;
     tally->state.logged_sum = cu_add(tally->state.logged_sum, transaction->logged_cu.value);
     CuSampleSet *set =
-        enrol(tally, sighting, transaction->status, cu, &found, frames, transaction->source);
+        enrol(tally, incoming, transaction->status, cu, &found, frames, transaction->source);
     CuKept **kept =
         cu.known ? cu_place_sample(&tally->extremes, cu.value, &transaction->source) : NULL;
     if (!set && !kept)
         return;
-    CuSample sample = {*transaction, exact_total(transaction), call_shape(sighting, frames),
-                       sighting->profiles, requests_limit(transaction)};
+    CuSample sample = {*transaction, exact_total(transaction), call_shape(incoming, frames),
+                       incoming->profiles, requests_limit(transaction)};
     sample.run.extra = (CuText){0};
 
     if (set)
-        cu_roster_describe(&tally->roster, sighting->scratch, set, &sample);
+        cu_roster_describe(&tally->roster, incoming->scratch, set, &sample);
     if (kept)
-        cu_keep_sample(kept, &sample, sighting->packing);
+        cu_keep_sample(kept, &sample, incoming->packing);
 }
 
 void cu_tally_unseen(CuTally *tally, const CuTransaction *transaction) {
@@ -261,12 +261,12 @@ static CuText innermost_error(const CuFrame *frame) {
     return last && last->status == CU_OUTCOME_FAILED ? innermost_error(last) : frame->error;
 }
 
-/* The frame as a transaction of its own. It borrows from the sighting. */
-static CuSample sample_of_frame(const CuSighting *sighting, const Survey *found, uint64_t shape) {
-    const CuTransaction *whole = sighting->transaction;
-    const CuFrame *frame = sighting->frame;
-    const CuTreePath *path = sighting->path;
-    CuArena *scratch = sighting->scratch;
+/* The frame as a transaction of its own. It borrows from the incoming. */
+static CuSample sample_of_frame(const CuNewSample *incoming, const Survey *found, uint64_t shape) {
+    const CuTransaction *whole = incoming->transaction;
+    const CuFrame *frame = incoming->frame;
+    const CuTreePath *path = incoming->path;
+    CuArena *scratch = incoming->scratch;
 
     CuSample sample = {
         .run =
@@ -287,7 +287,7 @@ static CuSample sample_of_frame(const CuSighting *sighting, const Survey *found,
             },
         .transaction_cu = exact_total(whole),
         .shape = shape,
-        .profiles = sighting->profiles,
+        .profiles = incoming->profiles,
         .limit_requested = requests_limit(whole)};
     CU_EACH (const CuScope, original, whole->scopes)
         if (cu_path_is(&original->frame, path, true)) {
@@ -307,9 +307,9 @@ static CuSample sample_of_frame(const CuSighting *sighting, const Survey *found,
     return sample;
 }
 
-void cu_tally_frame(CuTally *tally, const CuSighting *sighting) {
-    const CuTransaction *transaction = sighting->transaction;
-    const CuFrame *frame = sighting->frame;
+void cu_tally_frame(CuTally *tally, const CuNewSample *incoming) {
+    const CuTransaction *transaction = incoming->transaction;
+    const CuFrame *frame = incoming->frame;
     const CuFrames alone = {(CuFrame *)frame, 1, 1};
     Survey found = {0};
     survey(&found, frame, frame->program_id, 0);
@@ -324,24 +324,24 @@ void cu_tally_frame(CuTally *tally, const CuSighting *sighting) {
         tally->state.nameless++;
     CuSource source = {transaction->source.file, frame->line};
     CuCount cu = frame->units_consumed;
-    CuSampleSet *set = enrol(tally, sighting, frame->status, cu, &found, &alone, source);
+    CuSampleSet *set = enrol(tally, incoming, frame->status, cu, &found, &alone, source);
     CuKept **kept = cu.known ? cu_place_sample(&tally->extremes, cu.value, &source) : NULL;
     if (!set && !kept)
         return;
-    CuSample sample = sample_of_frame(sighting, &found, call_shape(sighting, &alone));
+    CuSample sample = sample_of_frame(incoming, &found, call_shape(incoming, &alone));
     if (set)
-        cu_roster_describe(&tally->roster, sighting->scratch, set, &sample);
+        cu_roster_describe(&tally->roster, incoming->scratch, set, &sample);
     if (kept)
-        cu_keep_sample(kept, &sample, sighting->packing);
+        cu_keep_sample(kept, &sample, incoming->packing);
 }
 
 void cu_tally_merge(CuTally *tally, const CuState *other, CuBuffer *packing) {
     CuState *state = &tally->state;
     if (state->own.count || other->own.count) {
         start_own(state);
-        cu_spread_merge(&state->own, cu_own_spread(other));
+        cu_histogram_merge(&state->own, cu_own_histogram(other));
     }
-    cu_spread_merge(&state->costs, &other->costs);
+    cu_histogram_merge(&state->costs, &other->costs);
     state->seen = cu_add(state->seen, other->seen);
     state->failed = cu_add(state->failed, other->failed);
     state->succeeded = cu_add(state->succeeded, other->succeeded);
@@ -378,9 +378,10 @@ static void swap_bytes(char *a, char *b, size_t size) {
 
 #define SWAP(a, b) swap_bytes((char *)&(a), (char *)&(b), sizeof(a))
 
-void cu_tally_absorb(CuTally *tally, CuTally *part, uint64_t excess, CuArena *scratch) {
+void cu_tally_absorb(CuTally *tally, CuTally *part, uint64_t line_offset, CuArena *scratch) {
     if (part->state.trouble)
-        part->state.trouble->source.line = cu_true_line(part->state.trouble->source.line, excess);
+        part->state.trouble->source.line =
+            cu_true_line(part->state.trouble->source.line, line_offset);
     if (!tally->state.seen &&
         !tally->state
              .unverified) { /* Either order of merging gives the same, and this one is quick. */
@@ -392,7 +393,7 @@ void cu_tally_absorb(CuTally *tally, CuTally *part, uint64_t excess, CuArena *sc
     }
     CuState state = cu_tally_state(scratch, part);
     cu_tally_merge(tally, &state, NULL);
-    cu_absorb_extremes(&tally->extremes, &part->extremes, excess);
+    cu_absorb_extremes(&tally->extremes, &part->extremes, line_offset);
 }
 
 CuState cu_tally_state(CuArena *arena, CuTally *tally) {
@@ -405,8 +406,8 @@ CuState cu_tally_state(CuArena *arena, CuTally *tally) {
 
 void cu_tally_free(CuTally *tally) {
     cu_free_extremes(&tally->extremes);
-    free(tally->state.costs.histogram.items);
-    free(tally->state.own.histogram.items);
+    free(tally->state.costs.buckets.items);
+    free(tally->state.own.buckets.items);
     cu_arena_free(&tally->trouble_arena);
     cu_roster_free(&tally->roster);
     tally->state = (CuState){0};

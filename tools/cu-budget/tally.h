@@ -36,7 +36,7 @@ typedef struct CuTally {
 } CuTally;
 
 /* A sample to add: one frame of a transaction, or all of it. */
-typedef struct CuSighting {
+typedef struct CuNewSample {
     const CuTransaction *transaction;
     CuText test;            /* with its binary; absent when the input names none */
     const CuFrame *frame;   /* NULL for the whole transaction */
@@ -45,17 +45,17 @@ typedef struct CuSighting {
     CuArena *scratch;
     CuBuffer *packing; /* scratch too */
     bool is_mixed;     /* its scenario takes instructions of more than one name */
-} CuSighting;
+} CuNewSample;
 
-void cu_tally_frame(CuTally *tally, const CuSighting *sighting);
-void cu_tally_transaction(CuTally *tally, const CuSighting *sighting);
+void cu_tally_frame(CuTally *tally, const CuNewSample *incoming);
+void cu_tally_transaction(CuTally *tally, const CuNewSample *incoming);
 /* Adds a sample with no figure, for what the transaction's log hides. */
 void cu_tally_unseen(CuTally *tally, const CuTransaction *transaction);
 /* Counts a call that is no sample, as replay could not run its transaction again. */
 void cu_tally_unverified(CuTally *tally, const CuTransaction *transaction);
 void cu_tally_merge(CuTally *tally, const CuState *other, CuBuffer *packing);
-/* A merge that takes over what it can of `part`. `excess` is as in cu_true_line. */
-void cu_tally_absorb(CuTally *tally, CuTally *part, uint64_t excess, CuArena *scratch);
+/* A merge that takes over what it can of `part`. `line_offset` is as in cu_true_line. */
+void cu_tally_absorb(CuTally *tally, CuTally *part, uint64_t line_offset, CuArena *scratch);
 
 /* The state without its samples. It borrows from the tally. */
 CuState cu_tally_state(CuArena *arena, CuTally *tally);

@@ -67,7 +67,7 @@ CuText cu_base_key(CuInvocation *invocation, CuText commit, const CuTexts *comma
     CuPairs variables = cu_list_variables(arena);
     CU_EACH (const CuPair, variable, variables)
         if (!is_passing(variable->key))
-            cu_add_remark(arena, &settings, "%s=%s", variable->key.data, variable->value.data);
+            cu_add_text(arena, &settings, "%s=%s", variable->key.data, variable->value.data);
     const CuTexts *lists[] = {command, &cu_config(invocation)->test.prepare, &settings};
     uint64_t hash = cu_hash(CU_TEXT(CU_VERSION), 0);
     for (size_t i = 0; i < CU_LENGTH(lists); i++)

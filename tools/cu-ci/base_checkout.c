@@ -41,7 +41,7 @@ static CuTexts list_folder(CuArena *arena, CuText path) {
         return paths;
     for (const struct dirent *entry = NULL; (entry = readdir(folder));)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            cu_add_remark(arena, &paths, "%s/%s", path.data, entry->d_name);
+            cu_add_text(arena, &paths, "%s/%s", path.data, entry->d_name);
     closedir(folder);
     return paths;
 }

@@ -98,7 +98,7 @@ void cu_pass_profile_options(CuInvocation *invocation, CuTexts *recorder) {
     cu_pass_options(invocation, &cu_price_options, recorder);
     CuTexts programs = cu_list_programs(invocation);
     CU_EACH (const CuText, program, programs)
-        cu_add_remark(invocation->arena, recorder, "--program=%s", program->data);
+        cu_add_text(invocation->arena, recorder, "--program=%s", program->data);
 }
 
 static bool push_output(CuInvocation *invocation, CuTexts arguments, const CuTexts *operands,

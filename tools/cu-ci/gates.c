@@ -37,8 +37,8 @@ static CuCommandLine describe_command_line(CuInvocation *invocation) {
     line.from_npm = cu_contains(cu_own_folder(invocation), "/node_modules/");
     const CuParseSettings *reading = cu_settings(invocation, &cu_parse_options);
     CU_EACH (const CuPair, pair, reading->provenance)
-        cu_add_remark(invocation->arena, &line.flags, "--provenance=%.*s=%.*s", CU_SHOW(pair->key),
-                      CU_SHOW(pair->value));
+        cu_add_text(invocation->arena, &line.flags, "--provenance=%.*s=%.*s", CU_SHOW(pair->key),
+                    CU_SHOW(pair->value));
     const CuOptionGroup *const groups[] = {&cu_binary_options, CU_BINARY_READER_GROUPS};
     for (size_t i = 0; i < CU_LENGTH(groups); i++)
         if (cu_settings(invocation, groups[i]))

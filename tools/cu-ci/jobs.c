@@ -63,7 +63,8 @@ static CuTexts list_fruitful(CuArena *arena, const CuShares *shares) {
     return paths;
 }
 
-static bool merge_worker(CuContext *context, CuWorker *worker, uint64_t excess, CuStage *head) {
+static bool merge_worker(CuContext *context, CuWorker *worker, uint64_t line_offset,
+                         CuStage *head) {
     CU_EACH (const CuText, note, worker->held.notes)
         cu_note(context, CU_NOTE, "%s", note->data);
     CU_EACH (const CuPiece, piece, worker->share)
@@ -72,7 +73,7 @@ static bool merge_worker(CuContext *context, CuWorker *worker, uint64_t excess, 
     CU_EACH (CuRecord, record, worker->held.records)
         if (!head->push(head, record))
             return false;
-    return cu_budget_absorb(head, worker->budget, excess);
+    return cu_budget_absorb(head, worker->budget, line_offset);
 }
 
 static bool merge(CuContext *context, const Crew *crew, CuStage *head) {
@@ -80,11 +81,11 @@ static bool merge(CuContext *context, const Crew *crew, CuStage *head) {
     for (size_t i = 0; i < crew->count; i++) {
         CuWorker *worker = &crew->workers[i];
         const CuPiece *first = worker->share.items;
-        uint64_t excess = first->continues ? first->slice.start.line - lines_before : 0;
-        if (!merge_worker(context, worker, excess, head))
+        uint64_t line_offset = first->continues ? first->slice.start.line - lines_before : 0;
+        if (!merge_worker(context, worker, line_offset, head))
             return false;
         const CuPiece *last = last_piece(worker);
-        lines_before = last->slice.end.line - (last->continues ? excess : 0);
+        lines_before = last->slice.end.line - (last->continues ? line_offset : 0);
     }
     return true;
 }

@@ -39,13 +39,13 @@ static bool make_captures(CuInvocation *invocation, CuText capture, CuText old, 
     cu_pass_options(invocation, &cu_replay_options, &command);
     cu_pass_options(invocation, &cu_cluster_options, &command);
     CU_EACH (const CuText, idl, tree->idls.count ? tree->idls : config->anchor.idl)
-        cu_add_remark(arena, &command, "--idl=%.*s", CU_SHOW(*idl));
+        cu_add_text(arena, &command, "--idl=%.*s", CU_SHOW(*idl));
     CU_EACH (const CuPair, label, config->program_labels)
         if (label->value.length)
-            cu_add_remark(arena, &command, "--label=%.*s=%.*s", CU_SHOW(label->key),
-                          CU_SHOW(label->value));
-    cu_add_remark(arena, &command, "--old-output=%s", old.data);
-    cu_add_remark(arena, &command, "--output=%s", now.data);
+            cu_add_text(arena, &command, "--label=%.*s=%.*s", CU_SHOW(label->key),
+                        CU_SHOW(label->value));
+    cu_add_text(arena, &command, "--old-output=%s", old.data);
+    cu_add_text(arena, &command, "--output=%s", now.data);
     *CU_APPEND(arena, command) = CU_TEXT("--");
     *CU_APPEND(arena, command) = capture;
     return cu_run_sibling(invocation->context, &command, STDERR_FILENO);

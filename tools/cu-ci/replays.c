@@ -93,7 +93,7 @@ CuText cu_replay_path(CuReplays *replays) {
 
 CuTexts cu_replay_arguments(CuInvocation *invocation, CuText name) {
     CuTexts command = cu_sibling_command(invocation, "cu-replay");
-    cu_add_remark(invocation->arena, &command, "--name=%.*s", CU_SHOW(name));
+    cu_add_text(invocation->arena, &command, "--name=%.*s", CU_SHOW(name));
     return command;
 }
 
@@ -102,7 +102,7 @@ static CuText run_replay(CuReplays *replays, CuContext *context, CuTexts command
                          CuText folder) {
     CuArena *arena = replays->invocation->arena;
     CuText output = cu_replay_path(replays);
-    cu_add_remark(arena, &command, "--output=%.*s", CU_SHOW(output));
+    cu_add_text(arena, &command, "--output=%.*s", CU_SHOW(output));
     *CU_APPEND(arena, command) = cu_resolve_path(arena, file_of(replays, capture).data);
     int here = folder.data ? open(".", O_RDONLY | O_CLOEXEC) : -1;
     bool ok = output.data && (!folder.data || (here >= 0 && chdir(folder.data) == 0)) &&
@@ -133,7 +133,7 @@ bool cu_replay_on_cluster(CuReplays *replays) {
 static CuText try_replay(CuReplays *replays, CuTexts command, CuText capture, CuText folder,
                          const char *loss) {
     CuContext attempt = {0};
-    cu_add_remark(replays->invocation->arena, &command, "--without=%s", loss);
+    cu_add_text(replays->invocation->arena, &command, "--without=%s", loss);
     CuText output = run_replay(replays, &attempt, command, capture, folder);
     if (attempt.message[0])
         cu_note(replays->invocation->context, CU_NOTE, "%s: %s", loss, attempt.message);
@@ -154,7 +154,7 @@ static bool pass_tests(CuReplays *replays, const CuTexts *tests, CuTexts *comman
     cu_puts(&json, tests->count ? "]" : "[]");
     bool ok = cu_write_file(replays->invocation->context, path.data, cu_buffer_text(&json));
     cu_buffer_free(&json);
-    cu_add_remark(replays->invocation->arena, command, "--tests=%s", path.data);
+    cu_add_text(replays->invocation->arena, command, "--tests=%s", path.data);
     return ok;
 }
 
@@ -208,7 +208,7 @@ static bool add_profiles_to(CuReplays *replays, CuText capture, const CuTexts *t
     if (!outline_of(replays, capture, &outline) || (tests && !pass_tests(replays, tests, &command)))
         return false;
     CU_EACH (const uint64_t, cost, costs)
-        cu_add_remark(invocation->arena, &command, "--cost=%" PRIu64, *cost);
+        cu_add_text(invocation->arena, &command, "--cost=%" PRIu64, *cost);
     CuText empty = cu_replay_path(replays);
     if (!empty.data)
         return false;
@@ -261,8 +261,8 @@ static bool add_partners_of(CuReplays *replays, CuText capture, const CuTexts *t
         return false;
     CuText parts[] = {file_of(replays, replays->reference), cu_replay_path(replays)};
     CuText joined = cu_replay_path(replays);
-    cu_add_remark(invocation->arena, &command, "--base=%s", parts[0].data);
-    cu_add_remark(invocation->arena, &command, "--old-output=%s", parts[1].data);
+    cu_add_text(invocation->arena, &command, "--base=%s", parts[0].data);
+    cu_add_text(invocation->arena, &command, "--old-output=%s", parts[1].data);
     CuText output = try_replay(replays, command, capture, (CuText){0}, "new tests are not gated");
     return output.data &&
            cu_join_captures(invocation->context, &(CuTexts){parts, CU_LENGTH(parts), 0},

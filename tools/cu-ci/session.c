@@ -98,7 +98,7 @@ static bool read_inputs(Reporter *reporter) {
 
 static void hold_note(void *listener, const char *note) {
     Reporter *reporter = listener;
-    cu_add_remark(reporter->invocation->arena, &reporter->notes, "%s", note);
+    cu_add_text(reporter->invocation->arena, &reporter->notes, "%s", note);
 }
 
 /* The inputs may be read again, and only the last reading's notes still hold. */

@@ -86,7 +86,7 @@ void cu_put_config(CuBuffer *out, const CuConfig *found, bool yaml) {
     config.output.json_path = CU_TEXT("target/cu-profiler/report.json");
     config.output.markdown_path = CU_TEXT("target/cu-profiler/report.md");
     config.output.html_path = CU_TEXT("target/cu-profiler/report.html");
-    CuValue root = cu_value_of(&arena, &cu_config_shape, &config);
+    CuValue root = cu_value_of(&arena, &cu_config_schema, &config);
     root.comment = CU_TEXT("Limits for cu-ci. Every key is optional; cu-config(5) lists them all.");
     for (size_t i = 0; i < CU_LENGTH(comments); i++) {
         CuValue *member = cu_value_member(&root, comments[i].key);

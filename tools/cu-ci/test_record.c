@@ -36,7 +36,7 @@ static bool run_recorder(CuInvocation *invocation, const CuTexts *recorder, cons
     CuContext *context = invocation->context;
     CuArena *arena = invocation->arena;
     CuTexts words = {recorder->items, recorder->count, 0};
-    cu_add_remark(arena, &words, "--output=%s", capture);
+    cu_add_text(arena, &words, "--output=%s", capture);
     *CU_APPEND(arena, words) = CU_TEXT("--");
     CU_EACH (const CuText, word, *command)
         *CU_APPEND(arena, words) = *word;

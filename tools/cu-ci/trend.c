@@ -67,7 +67,7 @@ static bool write_trends(CuInvocation *invocation, const Settings *settings,
                            .out = &out,
                            .colour = !path && cu_wants_colour(STDOUT_FILENO)};
     if (settings->format == AS_JSON)
-        cu_encode_document(&out, &cu_trends_shape, trends);
+        cu_encode_document(&out, &cu_trends_schema, trends);
     else
         cu_add_trends(&document, trends);
     bool ok = cu_check_not_an_input(invocation->context, path) &&

@@ -13,7 +13,7 @@ static bool hold_record(CuStage *stage, CuRecord *record) {
     CuHeldOutput *held = (CuHeldOutput *)stage;
     if (record->type == CU_RECORD_RUN)
         return true; /* The invocation's own cu-budget writes the one that counts. */
-    void *body = cu_clone(held->arena, cu_record_shape(record->type), record->body);
+    void *body = cu_clone(held->arena, cu_record_schema(record->type), record->body);
     *CU_APPEND(held->arena, held->records) = (CuRecord){.type = record->type, .body = body};
     return true;
 }

@@ -77,7 +77,7 @@ CuRuleEngine *cu_rules_start(CuContext *context, const CuRules *rules) {
     CuRuleEngine *engine = cu_allocate(1, sizeof *engine);
     engine->context = context;
     CU_EACH (const CuRule, rule, *rules) {
-        const CuRule *copy = cu_clone(&engine->arena, &cu_rule_shape, rule);
+        const CuRule *copy = cu_clone(&engine->arena, &cu_rule_schema, rule);
         *CU_APPEND(&engine->arena, engine->rules) = *copy;
     }
     if (!rules->count || compile(engine, engine->rules.items, engine->rules.count))

@@ -1,10 +1,10 @@
 #include "measure.h"
 
 #include "base/number.h"
-#include "frames.h"
 #include "model/sizes.h"
 #include "model/solana.h"
 #include "sbf/builds.h"
+#include "stack_frames.h"
 
 #include <inttypes.h>
 

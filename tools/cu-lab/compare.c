@@ -19,7 +19,7 @@ typedef struct Gate {
 
 static bool load_table(CuContext *context, CuArena *arena, const char *path, CuLabTable *table) {
     static const CuStoredFormat format = {.name = "table of primitives",
-                                          .shape = &cu_lab_table_shape,
+                                          .schema = &cu_lab_table_schema,
                                           .version_offset = offsetof(CuLabTable, version),
                                           .newest_version = CU_LAB_TABLE_VERSION,
                                           .fix = "save one with `cu-lab --format json`"};
@@ -115,17 +115,17 @@ static void remark_on_gate(const Gate *gate, const CuLabTable *baseline) {
     if (gate->max_units.known)
         limits = cu_format(arena, "%.*s%s%s CU", CU_SHOW(limits), limits.length ? " and " : "",
                            cu_grouped(gate->max_units.value).text);
-    cu_add_remark(arena, &table->remarks,
-                  "Changes are against %s, with a limit of %s. They are of the net, or of the "
-                  "whole instruction where it had none.",
-                  table->baseline.data, limits.data);
+    cu_add_text(arena, &table->remarks,
+                "Changes are against %s, with a limit of %s. They are of the net, or of the "
+                "whole instruction where it had none.",
+                table->baseline.data, limits.data);
     if (baseline->overhead_cu != table->overhead_cu)
-        cu_add_remark(arena, &table->remarks, "The empty bracket was %s CU in the baseline.",
-                      cu_grouped(baseline->overhead_cu).text);
+        cu_add_text(arena, &table->remarks, "The empty bracket was %s CU in the baseline.",
+                    cu_grouped(baseline->overhead_cu).text);
     CuTexts unknown = cu_missing_provenance(arena, &baseline->provenance, cu_lab_guarded_keys);
     if (unknown.count)
-        cu_add_remark(arena, &table->remarks, "Provenance not recorded in the baseline: %s.",
-                      cu_list_texts(arena, &unknown).data);
+        cu_add_text(arena, &table->remarks, "Provenance not recorded in the baseline: %s.",
+                    cu_list_texts(arena, &unknown).data);
 }
 
 static bool hold_to_baseline(CuContext *context, CuArena *arena, const CuLabSettings *settings,
@@ -154,7 +154,7 @@ bool cu_lab_compare(CuContext *context, CuArena *arena, const CuLabSettings *set
         if (!hold_to_baseline(context, arena, settings, table))
             return false;
     } else if (settings->max_regression_pct.known || settings->max_regression_units.known) {
-        cu_add_remark(arena, &table->remarks, "Not gated: a regression limit needs --baseline.");
+        cu_add_text(arena, &table->remarks, "Not gated: a regression limit needs --baseline.");
     }
     cu_remark_on_mixed(arena, &table->remarks, &table->mixed_provenance);
     return true;

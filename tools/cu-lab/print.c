@@ -119,8 +119,8 @@ static CuTexts with_long_reasons(CuArena *arena, const CuLabTable *table) {
     CuTexts remarks = {0};
     CU_EACH (const CuLabRow, row, table->primitives)
         if (cu_display_width(row->reason) > SHORT_REASON)
-            cu_add_remark(arena, &remarks, "%.*s: %.*s", CU_SHOW(row->primitive),
-                          CU_SHOW(row->reason));
+            cu_add_text(arena, &remarks, "%.*s: %.*s", CU_SHOW(row->primitive),
+                        CU_SHOW(row->reason));
     CU_EACH (const CuText, remark, table->remarks)
         *CU_APPEND(arena, remarks) = *remark;
     return remarks;
@@ -134,7 +134,7 @@ bool cu_lab_print(CuContext *context, CuArena *arena, const CuLabSettings *setti
         .verdicts = table->verdicts,
         .remarks = format == CU_TABLE_TERMINAL ? with_long_reasons(arena, table) : table->remarks,
         .provenance = table->provenance,
-        .shape = &cu_lab_table_shape,
+        .schema = &cu_lab_table_schema,
         .record = table,
     };
     Columns columns = {.notes = settings->notes.data != NULL,

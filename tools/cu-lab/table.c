@@ -15,7 +15,7 @@ static const CuField change_fields[] = {
     CU_FIELD(CuLabChange, delta_cu, CU_OPTIONAL, "The figure now, minus baseline_cu."),
     CU_FIELD(CuLabChange, delta_pct, CU_OPTIONAL, "As a share of baseline_cu, unless that is 0."),
 };
-static const CuShape change_shape = CU_SHAPE("primitive_change", CuLabChange, change_fields);
+static const CuSchema change_schema = CU_SCHEMA("primitive_change", CuLabChange, change_fields);
 
 static const CuField row_fields[] = {
     CU_FIELD(CuLabRow, primitive, CU_REQUIRED,
@@ -28,9 +28,9 @@ static const CuField row_fields[] = {
     CU_FIELD(CuLabRow, reason, CU_OPTIONAL, "Why a figure is absent, or what qualifies it."),
     CU_FIELD(CuLabRow, category, CU_OPTIONAL, "From --notes."),
     CU_FIELD(CuLabRow, notes, CU_OPTIONAL, "From --notes."),
-    CU_NESTED(CuLabRow, change, CU_OPTIONAL, POINTER, change_shape, "Against --baseline."),
+    CU_NESTED(CuLabRow, change, CU_OPTIONAL, POINTER, change_schema, "Against --baseline."),
 };
-static const CuShape row_shape = CU_SHAPE("primitive", CuLabRow, row_fields);
+static const CuSchema row_schema = CU_SCHEMA("primitive", CuLabRow, row_fields);
 
 static const CuField table_fields[] = {
     CU_FIELD(CuLabTable, version, CU_REQUIRED, "1."),
@@ -40,7 +40,7 @@ static const CuField table_fields[] = {
     CU_FIELD(CuLabTable, probe, CU_OPTIONAL,
              "The primitive that measured it. Absent when --overhead stood in."),
     CU_FIELD(CuLabTable, resolution_cu, CU_ALWAYS, "A net up to this cannot be told from 0."),
-    CU_NESTED(CuLabTable, primitives, CU_REQUIRED, LIST, row_shape,
+    CU_NESTED(CuLabTable, primitives, CU_REQUIRED, LIST, row_schema,
               "By disc, then in the order that they ran."),
     CU_FIELD(CuLabTable, baseline, CU_OPTIONAL, "The value of --baseline."),
     CU_FIELD(CuLabTable, provenance, CU_ALWAYS, "From the capture and --provenance, sorted."),
@@ -49,6 +49,6 @@ static const CuField table_fields[] = {
     CU_FIELD(CuLabTable, mixed_provenance, CU_OPTIONAL,
              "The keys whose difference --allow-mixed let through."),
     CU_FIELD(CuLabTable, remarks, CU_ALWAYS, "What the text formats say under the table."),
-    CU_NESTED(CuLabTable, verdicts, CU_OPTIONAL, LIST, cu_verdict_shape, "From the baseline."),
+    CU_NESTED(CuLabTable, verdicts, CU_OPTIONAL, LIST, cu_verdict_schema, "From the baseline."),
 };
-const CuShape cu_lab_table_shape = CU_SHAPE("lab_table", CuLabTable, table_fields);
+const CuSchema cu_lab_table_schema = CU_SCHEMA("lab_table", CuLabTable, table_fields);

@@ -2,7 +2,7 @@
 #ifndef CU_LAB_TABLE_H
 #define CU_LAB_TABLE_H
 
-#include "data/shape.h"
+#include "data/schema.h"
 
 #include <cu/policy.h>
 
@@ -59,6 +59,6 @@ typedef struct CuLabTable {
 } CuLabTable;
 
 extern const char *const cu_lab_trend_names[];
-extern const CuShape cu_lab_table_shape;
+extern const CuSchema cu_lab_table_schema;
 
 #endif

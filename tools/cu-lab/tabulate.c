@@ -36,10 +36,10 @@ static bool find_overhead(CuContext *context, const CuLabReadings *readings,
     if (reading.bracketed.known) {
         table->probe = name;
         table->overhead_cu = reading.bracketed.value;
-        cu_add_remark(arena, &table->remarks,
-                      "Net is the bracket minus the empty bracket, which %.*s measured at %s CU%s.",
-                      CU_SHOW(name), cu_grouped(table->overhead_cu).text,
-                      settings->overhead.known ? "; --overhead was not needed" : "");
+        cu_add_text(arena, &table->remarks,
+                    "Net is the bracket minus the empty bracket, which %.*s measured at %s CU%s.",
+                    CU_SHOW(name), cu_grouped(table->overhead_cu).text,
+                    settings->overhead.known ? "; --overhead was not needed" : "");
         return true;
     }
     CuText lack = probe ? cu_format(arena, "the probe %.*s has no figure (%.*s)", CU_SHOW(name),
@@ -51,10 +51,10 @@ static bool find_overhead(CuContext *context, const CuLabReadings *readings,
                        "name yours with --probe, or pass --overhead 101",
                        lack.data);
     table->overhead_cu = settings->overhead.value;
-    cu_add_remark(arena, &table->remarks,
-                  "Net is the bracket minus %s CU, which is assumed from --overhead and not "
-                  "measured: %s.",
-                  cu_grouped(table->overhead_cu).text, lack.data);
+    cu_add_text(arena, &table->remarks,
+                "Net is the bracket minus %s CU, which is assumed from --overhead and not "
+                "measured: %s.",
+                cu_grouped(table->overhead_cu).text, lack.data);
     return true;
 }
 
@@ -99,28 +99,28 @@ static int by_disc(const void *a, const void *b) {
 static void remark_on_method(const CuLabReadings *readings, CuLabTable *table) {
     CuArena *arena = readings->arena;
     CuTexts *remarks = &table->remarks;
-    cu_add_remark(arena, remarks,
-                  "A net of 0 to %d CU is at the resolution of the method, and cannot be told from "
-                  "zero. Net costs do not add up to an instruction's.",
-                  CU_LAB_RESOLUTION);
+    cu_add_text(arena, remarks,
+                "A net of 0 to %d CU is at the resolution of the method, and cannot be told from "
+                "zero. Net costs do not add up to an instruction's.",
+                CU_LAB_RESOLUTION);
     if (table->confirmed)
-        cu_add_remark(arena, remarks, "%zu runs gave the same figures.", table->runs.count);
+        cu_add_text(arena, remarks, "%zu runs gave the same figures.", table->runs.count);
     else
-        cu_add_remark(arena, remarks,
-                      "These figures are unconfirmed: they come from a single run. Give a second "
-                      "run as another file.");
+        cu_add_text(arena, remarks,
+                    "These figures are unconfirmed: they come from a single run. Give a second "
+                    "run as another file.");
     if (readings->damaged)
-        cu_add_remark(arena, remarks,
-                      "Primitives may be missing: the log of %" PRIu64 " transaction%s is damaged.",
-                      readings->damaged, cu_plural(readings->damaged));
+        cu_add_text(arena, remarks,
+                    "Primitives may be missing: the log of %" PRIu64 " transaction%s is damaged.",
+                    readings->damaged, cu_plural(readings->damaged));
     if (readings->nameless_failures)
-        cu_add_remark(arena, remarks,
-                      "Primitives may be missing: %" PRIu64
-                      " instruction%s failed before logging a name or a marker.",
-                      readings->nameless_failures, cu_plural(readings->nameless_failures));
+        cu_add_text(arena, remarks,
+                    "Primitives may be missing: %" PRIu64
+                    " instruction%s failed before logging a name or a marker.",
+                    readings->nameless_failures, cu_plural(readings->nameless_failures));
     if (table->missing_provenance.count)
-        cu_add_remark(arena, remarks, "Provenance not recorded: %s.",
-                      cu_list_texts(arena, &table->missing_provenance).data);
+        cu_add_text(arena, remarks, "Provenance not recorded: %s.",
+                    cu_list_texts(arena, &table->missing_provenance).data);
 }
 
 bool cu_lab_tabulate(CuContext *context, CuLabReadings *readings, const CuLabSettings *settings,

@@ -86,8 +86,8 @@ static void take_size(CuArena *arena, const CuReport *report, CuImplementation *
             cu_equal_ignoring_case(cu_path_stem(program->name), implementation->name))
             implementation->size_bytes = cu_count(program->size);
     if (report->programs.count && !implementation->size_bytes.known)
-        cu_add_remark(arena, remarks, "The report of %s has %zu programs; pick one with --size.",
-                      implementation->name.data, report->programs.count);
+        cu_add_text(arena, remarks, "The report of %s has %zu programs; pick one with --size.",
+                    implementation->name.data, report->programs.count);
 }
 
 static bool take_provenance(CuContext *context, CuArena *arena, const CuMetadata *metadata,
@@ -114,12 +114,12 @@ static void remark_on_checklist(CuArena *arena, CuParityTable *table) {
         if (lacking.count == table->implementations.count)
             *CU_APPEND(arena, missing) = cu_text(*key);
         else if (lacking.count)
-            cu_add_remark(arena, &missing, "%s (%s)", *key, cu_list_texts(arena, &lacking).data);
+            cu_add_text(arena, &missing, "%s (%s)", *key, cu_list_texts(arena, &lacking).data);
     }
     if (missing.count)
-        cu_add_remark(arena, &table->remarks,
-                      "Provenance not recorded: %s. Add it with cu-ci --provenance KEY=VALUE.",
-                      cu_list_texts(arena, &missing).data);
+        cu_add_text(arena, &table->remarks,
+                    "Provenance not recorded: %s. Add it with cu-ci --provenance KEY=VALUE.",
+                    cu_list_texts(arena, &missing).data);
 }
 
 static void compare_sizes(CuParityTable *table) {

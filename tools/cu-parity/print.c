@@ -141,7 +141,7 @@ bool cu_parity_print(CuContext *context, CuArena *arena, const CuParityTable *ta
                              .verdicts = table->verdicts,
                              .remarks = table->remarks,
                              .provenance = merged_provenance(arena, table),
-                             .shape = &cu_parity_table_shape,
+                             .schema = &cu_parity_table_schema,
                              .record = table};
     if (format == CU_TABLE_CSV)
         fill_csv(&printed.grid, table);

@@ -72,9 +72,9 @@ static void match_report(Matcher *matcher, const CuReport *report, size_t column
         if (!count)
             cu_map_put(&uses, name, count = CU_NEW(arena, size_t));
         if (++*count == 2)
-            cu_add_remark(arena, &matcher->table->remarks,
-                          "%s has several scenarios called %.*s, which keep their full names.",
-                          matcher->table->implementations.items[column].name.data, CU_SHOW(name));
+            cu_add_text(arena, &matcher->table->remarks,
+                        "%s has several scenarios called %.*s, which keep their full names.",
+                        matcher->table->implementations.items[column].name.data, CU_SHOW(name));
     }
     CU_EACH (const CuScenario, scenario, report->scenarios) {
         CuText name = shared_name(arena, scenario, own_program);
@@ -127,20 +127,19 @@ static void remark_on_row(CuArena *arena, CuParityTable *table, const Match *mat
         automatic |= match->scenarios[i]->origin == CU_ORIGIN_AUTOMATIC;
         first = first ? first : cell->samples.value;
         uneven |= cell->samples.value != first;
-        cu_add_remark(arena, &counts, "%s %" PRIu64, cell->implementation.data,
-                      cell->samples.value);
+        cu_add_text(arena, &counts, "%s %" PRIu64, cell->implementation.data, cell->samples.value);
     }
     if (uneven)
-        cu_add_remark(arena, &table->remarks, "The samples of %.*s differ in number: %s.",
-                      CU_SHOW(row->name), cu_list_texts(arena, &counts).data);
+        cu_add_text(arena, &table->remarks, "The samples of %.*s differ in number: %s.",
+                    CU_SHOW(row->name), cu_list_texts(arena, &counts).data);
     if (row->must_fail && automatic && lacking)
-        cu_add_remark(arena, &table->remarks,
-                      "%.*s is no declared scenario, so n/a may mean that those calls succeeded.",
-                      CU_SHOW(row->name));
+        cu_add_text(arena, &table->remarks,
+                    "%.*s is no declared scenario, so n/a may mean that those calls succeeded.",
+                    CU_SHOW(row->name));
     if (resolution > 1 &&
         (table->statistic == CU_STATISTIC_MEDIAN || table->statistic == CU_STATISTIC_P95))
-        cu_add_remark(arena, &table->remarks, "The figures of %.*s are good to %" PRIu64 " CU.",
-                      CU_SHOW(row->name), resolution);
+        cu_add_text(arena, &table->remarks, "The figures of %.*s are good to %" PRIu64 " CU.",
+                    CU_SHOW(row->name), resolution);
 }
 
 static CuParityRow row_of(CuArena *arena, CuParityTable *table, const Match *match) {
@@ -178,10 +177,10 @@ static bool compares_anything(const CuParityTable *table) {
 
 void cu_parity_add_rows(CuArena *arena, const CuReport *reports, CuParityTable *table) {
     const char *reference = table->implementations.items[0].name.data;
-    cu_add_remark(arena, &table->remarks,
-                  "Each figure is the %s of a scenario's samples, in CU. Differences are from %s, "
-                  "and n/a marks what an implementation lacks.",
-                  cu_enum_name(cu_statistic_names, table->statistic), reference);
+    cu_add_text(arena, &table->remarks,
+                "Each figure is the %s of a scenario's samples, in CU. Differences are from %s, "
+                "and n/a marks what an implementation lacks.",
+                cu_enum_name(cu_statistic_names, table->statistic), reference);
     Matcher matcher = {.arena = arena, .table = table};
     for (size_t i = 0; i < table->implementations.count; i++)
         match_report(&matcher, &reports[i], i);
@@ -190,8 +189,8 @@ void cu_parity_add_rows(CuArena *arena, const CuReport *reports, CuParityTable *
     for (size_t i = 0; i < matcher.matches.count; i++)
         *CU_APPEND(arena, table->scenarios) = row_of(arena, table, matcher.matches.items[i]);
     if (table->implementations.count > 1 && !compares_anything(table))
-        cu_add_remark(arena, &table->remarks,
-                      "Nothing was compared: no other report has a figure for a scenario of %s. "
-                      "Give the instructions or scenarios the same names.",
-                      reference);
+        cu_add_text(arena, &table->remarks,
+                    "Nothing was compared: no other report has a figure for a scenario of %s. "
+                    "Give the instructions or scenarios the same names.",
+                    reference);
 }

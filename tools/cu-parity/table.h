@@ -2,7 +2,7 @@
 #ifndef CU_PARITY_TABLE_H
 #define CU_PARITY_TABLE_H
 
-#include "data/shape.h"
+#include "data/schema.h"
 
 #include <cu/policy.h>
 
@@ -56,6 +56,6 @@ typedef struct CuParityTable {
 } CuParityTable;
 
 extern const char *const cu_parity_outcome_names[];
-extern const CuShape cu_parity_table_shape;
+extern const CuSchema cu_parity_table_schema;
 
 #endif

@@ -15,11 +15,11 @@ bool cu_begin_side_line(CuSideLine *line, CuText text) {
 }
 
 static bool emit_record(CuSideLine *line, CuEvents *events, CuRecordType type) {
-    const CuShape *shape = cu_record_shape(type);
+    const CuSchema *schema = cu_record_schema(type);
     cu_arena_reset(&line->arena);
-    void *body = cu_arena_array(&line->arena, 1, shape->size);
+    void *body = cu_arena_array(&line->arena, 1, schema->size);
     events->has_memory = true;
-    return cu_decode_line(events->context, &line->arena, shape, body, cu_buffer_text(&line->text),
+    return cu_decode_line(events->context, &line->arena, schema, body, cu_buffer_text(&line->text),
                           cu_copy(&line->arena, events->file).data, events->line) &&
            cu_push(events->sink, type, body);
 }

@@ -117,7 +117,7 @@ static bool put_sample(Writer *writer, const CuSpooledTest *test, size_t state_l
     CuAccounts after = {0};
     cu_arena_reset(arena);
     if (json.length &&
-        !cu_decode(writer->context, arena, &cu_transaction_state_shape, &state, json, "", 1))
+        !cu_decode(writer->context, arena, &cu_transaction_state_schema, &state, json, "", 1))
         return false;
     cu_look_up_accounts(arena, store, &state.before, &before);
     cu_look_up_accounts(arena, store, &state.after, &after);
@@ -183,7 +183,7 @@ static void put_opening(Writer *writer, const CuRecording *recording) {
     put_string(out, cu_or(recording->seed, CU_TEXT("none")));
     cu_puts(out, "}}\n");
     CU_EACH (const CuRecordedProgram, program, writer->spool->state.programs)
-        cu_put_line(out, CU_LINE_PROGRAM, &cu_recorded_program_shape, program);
+        cu_put_line(out, CU_LINE_PROGRAM, &cu_recorded_program_schema, program);
 }
 
 bool cu_write_capture(CuContext *context, const CuRecording *recording, const CuSpool *spool,
@@ -197,7 +197,7 @@ bool cu_write_capture(CuContext *context, const CuRecording *recording, const Cu
     for (size_t i = 0; ok && i < spool->tests.count; i++)
         ok = write_test(&writer, spool->tests.items[i]);
     if (writer.states.transactions)
-        cu_put_line(&writer.out, CU_LINE_STATES, &cu_state_count_shape, &writer.states);
+        cu_put_line(&writer.out, CU_LINE_STATES, &cu_state_count_schema, &writer.states);
     cu_printf(&writer.out, "{\"cuCommand\":{\"exit\":%d}}\n", recording->exit_code);
     ok = ok && flush(&writer);
     cu_buffer_free(&writer.out);

@@ -59,11 +59,11 @@ static CuText trace_by_replay(CuInvocation *invocation, CuText path) {
     CuTexts command = cu_sibling_command(invocation, "cu-replay");
     cu_pass_options(invocation, &cu_profile_options, &command);
     cu_pass_options(invocation, &cu_symbol_options, &command);
-    cu_add_remark(arena, &command, "--keep-costs");
-    cu_add_remark(arena, &command, "--name=the recording");
-    cu_add_remark(arena, &command, "--without=%s",
-                  outline.with_calls ? "some calls are not profiled" : "no call is profiled");
-    cu_add_remark(arena, &command, "--output=%s", replayed.data);
+    cu_add_text(arena, &command, "--keep-costs");
+    cu_add_text(arena, &command, "--name=the recording");
+    cu_add_text(arena, &command, "--without=%s",
+                outline.with_calls ? "some calls are not profiled" : "no call is profiled");
+    cu_add_text(arena, &command, "--output=%s", replayed.data);
     *CU_APPEND(arena, command) = path;
     if (cu_run_sibling(&attempt, &command, STDERR_FILENO))
         return replayed;

@@ -98,7 +98,7 @@ void cu_take_state(CuSpooledState *spooled, CuArena *arena, const CuValue *given
         .heap_bytes = cu_value_count(cu_value_get(given, "heapBytes")),
     };
     state.check = cu_state_check(arena, state, wire_in(record));
-    cu_encode(json, &cu_transaction_state_shape, &state);
+    cu_encode(json, &cu_transaction_state_schema, &state);
 }
 
 /* Both are real paths. A file outside the workspace keeps its whole path. */

@@ -144,9 +144,9 @@ static void add_budgets(CuDocument *document, const CuScenarioOrder *scenarios) 
         const CuScenario *scenario = scenarios->items[i];
         CU_EACH (const CuPolicyResult, result, scenario->policy_results)
             if (result->status == CU_STATUS_FAIL && cu_is_budget_result(result))
-                cu_add_remark(arena, &needs, "%s for %s",
-                              cu_grouped(cu_round(result->actual.value)).text,
-                              cu_display_name(arena, scenario->name).data);
+                cu_add_text(arena, &needs, "%s for %s",
+                            cu_grouped(cu_round(result->actual.value)).text,
+                            cu_display_name(arena, scenario->name).data);
     }
     if (needs.count)
         cu_say(

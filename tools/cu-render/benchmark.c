@@ -1,6 +1,6 @@
 /* The input of github-action-benchmark's `customSmallerIsBetter` tool: a JSON list of figures. */
 #include "base/figures.h"
-#include "data/shape.h"
+#include "data/schema.h"
 #include "formats.h"
 
 typedef struct Benchmark {
@@ -20,10 +20,10 @@ static const CuField benchmark_fields[] = {
     CU_FIELD(Benchmark, value, CU_ALWAYS, "The scenario's total_cu, or the program's size."),
     CU_FIELD(Benchmark, extra, CU_OPTIONAL, "The chart's tooltip."),
 };
-static const CuShape benchmark_shape = CU_SHAPE("benchmark", Benchmark, benchmark_fields);
+static const CuSchema benchmark_schema = CU_SCHEMA("benchmark", Benchmark, benchmark_fields);
 static const CuField list_fields[] = {
-    CU_NESTED(Benchmarks, list, CU_ALWAYS, LIST, benchmark_shape, NULL)};
-static const CuShape list_shape = CU_SHAPE_AS(CU_AS_VALUE, Benchmarks, list_fields);
+    CU_NESTED(Benchmarks, list, CU_ALWAYS, LIST, benchmark_schema, NULL)};
+static const CuSchema list_schema = CU_SCHEMA_AS(CU_AS_VALUE, Benchmarks, list_fields);
 
 void cu_render_benchmark(const CuPage *page) {
     CuArena *arena = page->arena;
@@ -45,5 +45,5 @@ void cu_render_benchmark(const CuPage *page) {
     CU_EACH (const CuProgram, program, page->report->programs)
         *CU_APPEND(arena, benchmarks.list) =
             (Benchmark){.name = program->name, .unit = CU_TEXT("bytes"), .value = program->size};
-    cu_encode_document(page->out, &list_shape, &benchmarks);
+    cu_encode_document(page->out, &list_schema, &benchmarks);
 }

@@ -138,8 +138,8 @@ void cu_add_blame(CuDocument *document, const CuComparison *comparison, size_t m
 
 static void list_rows(CuArena *arena, const CuBlames *rows, size_t most, CuTexts *lines) {
     for (size_t i = 0; i < cu_min(rows->count, most); i++)
-        cu_add_remark(arena, lines, "%s CU in %s", cu_signed(rows->items[i].delta_units).text,
-                      cu_display_name(arena, rows->items[i].path).data);
+        cu_add_text(arena, lines, "%s CU in %s", cu_signed(rows->items[i].delta_units).text,
+                    cu_display_name(arena, rows->items[i].path).data);
 }
 
 static CuText describe_line(CuArena *arena, const CuCodeBlame *line) {
@@ -152,8 +152,8 @@ void cu_list_blame(CuArena *arena, const CuComparison *comparison, size_t most, 
     list_stretches(arena, comparison, most == SIZE_MAX, lines);
     const CuCodeBlame *line = cu_guilty_line(comparison->code);
     if (line)
-        cu_add_remark(arena, lines, "%s CU in %s", cu_signed(line->delta_units).text,
-                      describe_line(arena, line).data);
+        cu_add_text(arena, lines, "%s CU in %s", cu_signed(line->delta_units).text,
+                    describe_line(arena, line).data);
     else
         list_rows(arena, &comparison->functions, most, lines);
 }

@@ -4,8 +4,8 @@
 #include "base/number.h"
 #include "blame.h"
 #include "limits.h"
+#include "model/histogram.h"
 #include "model/solana.h"
-#include "model/spread.h"
 #include "record/records.h"
 #include "record/verdict.h"
 #include "report/names.h"
@@ -102,13 +102,13 @@ static void add_sample(CuDocument *document, const CuPage *page) {
     cu_add_sample_profiles(document, sampled_report(page), scenario);
 }
 
-static void add_histogram(CuDocument *document, const CuSpread *costs) {
+static void add_histogram(CuDocument *document, const CuHistogram *costs) {
     uint64_t width = (costs->max - costs->min) / BARS + 1;
-    bool exact = costs->histogram.count <= BARS && !costs->dropped_bits;
+    bool exact = costs->buckets.count <= BARS && !costs->dropped_bits;
     CuBucket bars[BARS] = {0};
     uint64_t tallest = 1;
-    for (size_t i = 0; i < costs->histogram.count; i++) {
-        const CuBucket *bucket = &costs->histogram.items[i];
+    for (size_t i = 0; i < costs->buckets.count; i++) {
+        const CuBucket *bucket = &costs->buckets.items[i];
         size_t bar = exact ? i : cu_min(cu_subtract(bucket->cu, costs->min) / width, BARS - 1);
         bars[bar] = (CuBucket){exact ? bucket->cu : costs->min + bar * width,
                                bars[bar].count + bucket->count};
@@ -267,14 +267,16 @@ typedef struct Explanation {
 } Explanation;
 
 static const CuField explanation_fields[] = {
-    CU_NESTED(Explanation, scenario, CU_ALWAYS, EMBED, cu_scenario_shape, NULL),
+    CU_NESTED(Explanation, scenario, CU_ALWAYS, EMBED, cu_scenario_schema, NULL),
     CU_FIELD(Explanation, compute_limit, CU_OPTIONAL,
              "The greatest limit to request for a transaction that holds it."),
     CU_FIELD(Explanation, priority_fee_lamports, CU_OPTIONAL,
              "On that limit, at --unit-price or at the sample's own price."),
-    CU_NESTED(Explanation, profiles, CU_OPTIONAL, LIST, cu_profile_shape, "Of its traced samples."),
+    CU_NESTED(Explanation, profiles, CU_OPTIONAL, LIST, cu_profile_schema,
+              "Of its traced samples."),
 };
-static const CuShape explanation_shape = CU_SHAPE("explanation", Explanation, explanation_fields);
+static const CuSchema explanation_schema =
+    CU_SCHEMA("explanation", Explanation, explanation_fields);
 
 void cu_render_explanation_json(const CuPage *page) {
     Explanation explanation = {.scenario = *page->subject};
@@ -291,5 +293,5 @@ void cu_render_explanation_json(const CuPage *page) {
     CU_EACH (const CuProfile, profile, sampled_report(page)->profiles)
         if (cu_equal(profile->scenario, page->subject->name))
             *CU_APPEND(page->arena, explanation.profiles) = *profile;
-    cu_encode_document(page->out, &explanation_shape, &explanation);
+    cu_encode_document(page->out, &explanation_schema, &explanation);
 }

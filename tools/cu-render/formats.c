@@ -1,6 +1,6 @@
 #include "formats.h"
 
-#include "data/shape.h"
+#include "data/schema.h"
 
 #define ROW(name, id) {name, cu_render_##id},
 

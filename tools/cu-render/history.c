@@ -40,7 +40,7 @@ static CuText take_piece(CuText *line) {
 
 static bool add_run(CuContext *context, CuArena *arena, const char *path, uint64_t number,
                     CuText json, CuHistory *history) {
-    static const CuStoredFormat format = {"run", &cu_history_entry_shape,
+    static const CuStoredFormat format = {"run", &cu_history_entry_schema,
                                           offsetof(CuHistoryEntry, version), CU_HISTORY_VERSION,
                                           "delete that line, or name a file that --history wrote"};
     CuHistoryEntry entry = {0};
@@ -126,7 +126,7 @@ bool cu_append_history(CuContext *context, CuArena *arena, const char *path, con
     CuHistoryEntry entry = entry_of(arena, report);
     *CU_APPEND(arena, *whole) = entry;
     CuBuffer line = {0};
-    cu_encode(&line, &cu_history_entry_shape, &entry);
+    cu_encode(&line, &cu_history_entry_schema, &entry);
     cu_putc(&line, '\n');
     bool ok = cu_append_file(context, path, cu_buffer_text(&line));
     cu_buffer_free(&line);
@@ -143,7 +143,7 @@ CuSeriesList cu_history_series(CuArena *arena, const CuHistory *history) {
                 series->name = point->name;
                 cu_map_put(&by_name, point->name, series);
             }
-            *CU_APPEND(arena, series->sightings) = (CuSighting){run, point->cu};
+            *CU_APPEND(arena, series->points) = (CuSeriesPoint){run, point->cu};
         }
     CuSeriesList all = {0};
     for (size_t i = 0; i < by_name.capacity; i++)

@@ -24,15 +24,15 @@ bool cu_parse_history(CuContext *context, CuArena *arena, const char *path, CuTe
 bool cu_append_history(CuContext *context, CuArena *arena, const char *path, const CuReport *report,
                        CuHistory *whole);
 
-typedef struct CuSighting {
+typedef struct CuSeriesPoint {
     size_t run; /* an index into the history */
     uint64_t cu;
-} CuSighting;
+} CuSeriesPoint;
 
 /* One scenario in the runs that measured it, of which there is at least one. */
 typedef struct CuSeries {
     CuText name;
-    CU_LIST(CuSighting) sightings;
+    CU_LIST(CuSeriesPoint) points;
 } CuSeries;
 
 typedef CU_LIST(CuSeries) CuSeriesList;

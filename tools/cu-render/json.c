@@ -7,14 +7,14 @@ void cu_render_json(const CuPage *page) {
     CuReport rest = *page->report;
     CuBuffer frame = {0};
     rest.scenarios.count = 0;
-    cu_encode_document(&frame, &cu_report_shape, &rest);
+    cu_encode_document(&frame, &cu_report_schema, &rest);
     CuText opening = CU_TEXT("\n  \"scenarios\": [");
     CuText whole = cu_buffer_text(&frame);
     CuText head = cu_span(whole.data, cu_find(whole, opening) + opening.length);
     cu_put(page->out, head);
     CU_EACH (const CuScenario, scenario, page->report->scenarios) {
         cu_puts(page->out, scenario == page->report->scenarios.items ? "\n    " : ",\n    ");
-        cu_encode_indented(page->out, &cu_scenario_shape, scenario, 2);
+        cu_encode_indented(page->out, &cu_scenario_schema, scenario, 2);
         if (page->drain)
             page->drain(page);
     }

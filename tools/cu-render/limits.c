@@ -33,7 +33,7 @@ static const CuField limit_fields[] = {
     CU_FIELD(Limit, samples, CU_ALWAYS, "How many samples it has."),
     CU_FIELD(Limit, reason, CU_OPTIONAL, "Why it has no figure."),
 };
-static const CuShape limit_shape = CU_SHAPE("limit", Limit, limit_fields);
+static const CuSchema limit_schema = CU_SCHEMA("limit", Limit, limit_fields);
 
 static const CuField transaction_fields[] = {
     CU_FIELD(CuTransactionLimit, instructions, CU_ALWAYS,
@@ -61,37 +61,37 @@ static const CuField transaction_fields[] = {
     CU_FIELD(CuTransactionLimit, reason, CU_OPTIONAL,
              "Why it has no estimate, or why its estimate may be too low."),
 };
-static const CuShape transaction_shape =
-    CU_SHAPE("transaction_limit", CuTransactionLimit, transaction_fields);
+static const CuSchema transaction_schema =
+    CU_SCHEMA("transaction_limit", CuTransactionLimit, transaction_fields);
 
 static const CuField program_fields[] = {
     CU_FIELD(CuMeasuredProgram, address, CU_REQUIRED, "The program's address."),
     CU_FIELD(CuMeasuredProgram, hash, CU_REQUIRED, "A hash of its ELF file."),
 };
-static const CuShape program_shape =
-    CU_SHAPE("measured_program", CuMeasuredProgram, program_fields);
+static const CuSchema program_schema =
+    CU_SCHEMA("measured_program", CuMeasuredProgram, program_fields);
 
 static const CuField origin_fields[] = {
     CU_FIELD(CuLimitsOrigin, runtime, CU_OPTIONAL, "The runtime that charged the figures."),
     CU_FIELD(CuLimitsOrigin, recorded_on, CU_OPTIONAL, "The tests' runtime, if that is another."),
     CU_FIELD(CuLimitsOrigin, cluster, CU_OPTIONAL, "The node whose programs --cluster took."),
-    CU_NESTED(CuLimitsOrigin, programs, CU_OPTIONAL, LIST, program_shape,
+    CU_NESTED(CuLimitsOrigin, programs, CU_OPTIONAL, LIST, program_schema,
               "Each build that ran, builtins apart, sorted by address."),
 };
-static const CuShape origin_shape = CU_SHAPE("measured_on", CuLimitsOrigin, origin_fields);
+static const CuSchema origin_schema = CU_SCHEMA("measured_on", CuLimitsOrigin, origin_fields);
 
 static const CuField limits_fields[] = {
     CU_FIELD(Limits, margin_pct, CU_ALWAYS, "The value of --margin-pct."),
-    CU_NESTED(Limits, measured_on, CU_OPTIONAL, OBJECT, origin_shape,
+    CU_NESTED(Limits, measured_on, CU_OPTIONAL, OBJECT, origin_schema,
               "As far as the input says it."),
-    CU_NESTED(Limits, scenarios, CU_REQUIRED, LIST, limit_shape,
+    CU_NESTED(Limits, scenarios, CU_REQUIRED, LIST, limit_schema,
               "The cost of each scenario alone, sorted by name."),
-    CU_NESTED(Limits, transactions, CU_ALWAYS, LIST, transaction_shape,
+    CU_NESTED(Limits, transactions, CU_ALWAYS, LIST, transaction_schema,
               "The limit for each sequence of instructions that was sent, sorted."),
     CU_FIELD(Limits, unlisted_transactions, CU_OPTIONAL,
              "How many transactions have no row, because the run had over 4,096 sequences."),
 };
-const CuShape cu_limits_shape = CU_SHAPE("limits", Limits, limits_fields);
+const CuSchema cu_limits_schema = CU_SCHEMA("limits", Limits, limits_fields);
 
 static Limit limit_of_scenario(const CuScenario *scenario, double margin_pct) {
     const CuMeasurement *measurement = &scenario->measurement;
@@ -201,7 +201,7 @@ void cu_render_limits(const CuPage *page) {
     limits.transactions = cu_transaction_limits(page->arena, report, limits.margin_pct);
     if (report->summary.input)
         limits.unlisted_transactions = report->summary.input->unlisted_sequences;
-    cu_encode_document(page->out, &cu_limits_shape, &limits);
+    cu_encode_document(page->out, &cu_limits_schema, &limits);
 }
 
 /* Whether the transaction has each instruction of the scenario's most expensive sample. */

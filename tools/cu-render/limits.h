@@ -3,7 +3,7 @@
 #define CU_CLIENT_LIMITS_H
 
 #include "base/context.h"
-#include "data/shape.h"
+#include "data/schema.h"
 
 #include <cu/report.h>
 
@@ -40,7 +40,7 @@ typedef struct CuLimitsOrigin {
 
 CuLimitsOrigin cu_limits_origin(CuArena *arena, const CuReport *report);
 
-extern const CuShape cu_limits_shape;
+extern const CuSchema cu_limits_schema;
 
 CuTransactionLimits cu_transaction_limits(CuArena *arena, const CuReport *report,
                                           double margin_pct);

@@ -25,8 +25,8 @@ static CuText describe_place(CuArena *arena, const CuRankedSaving *ranked) {
 static CuText describe_gains(CuArena *arena, const CuNamedCosts *gains) {
     CuTexts names = {0};
     CU_EACH (const CuNamedCost, gain, *gains)
-        cu_add_remark(arena, &names, "%s (%s)", cu_display_name(arena, gain->name).data,
-                      cu_grouped(gain->units).text);
+        cu_add_text(arena, &names, "%s (%s)", cu_display_name(arena, gain->name).data,
+                    cu_grouped(gain->units).text);
     return cu_format(arena, "saved in %s", cu_list_names(arena, &names, SHOWN_GAINS).data);
 }
 
@@ -128,26 +128,26 @@ void cu_render_savings_markdown(const CuPage *page) {
 }
 
 static const CuField ranked_fields[] = {
-    CU_NESTED(CuRankedSaving, saving, CU_ALWAYS, EMBED, cu_saving_shape, NULL),
+    CU_NESTED(CuRankedSaving, saving, CU_ALWAYS, EMBED, cu_saving_schema, NULL),
     CU_FIELD(CuRankedSaving, at_most, CU_OPTIONAL, "The remedy has a cost of its own."),
     CU_FIELD(CuRankedSaving, program, CU_OPTIONAL, "The stem of the program's file."),
     CU_FIELD(CuRankedSaving, title, CU_ALWAYS, "What was found."),
     CU_FIELD(CuRankedSaving, recommendation, CU_OPTIONAL, "What to do."),
-    CU_NESTED(CuRankedSaving, gains, CU_ALWAYS, MAP, cu_bare_cost_shape,
+    CU_NESTED(CuRankedSaving, gains, CU_ALWAYS, MAP, cu_bare_cost_schema,
               "The CU that a call of each scenario would save."),
 };
-static const CuShape ranked_shape = CU_SHAPE("ranked_saving", CuRankedSaving, ranked_fields);
+static const CuSchema ranked_schema = CU_SCHEMA("ranked_saving", CuRankedSaving, ranked_fields);
 
 typedef struct Ranking {
     CuRankedSavings savings;
 } Ranking;
 
 static const CuField ranking_fields[] = {
-    CU_NESTED(Ranking, savings, CU_ALWAYS, LIST, ranked_shape, "Largest first."),
+    CU_NESTED(Ranking, savings, CU_ALWAYS, LIST, ranked_schema, "Largest first."),
 };
-static const CuShape ranking_shape = CU_SHAPE("ranking", Ranking, ranking_fields);
+static const CuSchema ranking_schema = CU_SCHEMA("ranking", Ranking, ranking_fields);
 
 void cu_render_savings_json(const CuPage *page) {
-    cu_encode_document(page->out, &ranking_shape,
+    cu_encode_document(page->out, &ranking_schema,
                        &(Ranking){cu_rank_savings(page->arena, page->report)});
 }

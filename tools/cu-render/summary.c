@@ -50,8 +50,8 @@ static Counts count_scenarios(const CuReport *report) {
 static void add_count(CuArena *arena, CuTexts *parts, uint64_t count, const char *of_one,
                       const char *of_several) {
     if (count)
-        cu_add_remark(arena, parts, "%s %s", cu_grouped(count).text,
-                      count == 1 ? of_one : of_several);
+        cu_add_text(arena, parts, "%s %s", cu_grouped(count).text,
+                    count == 1 ? of_one : of_several);
 }
 
 /* `of 27 scenarios, 2 failed and 13 changed within their limits`. Absent when there is none. */
@@ -201,14 +201,13 @@ CuTexts cu_list_omissions(CuArena *arena, const CuReport *report) {
     add_count(arena, &missing, input.missing_tests, "test", "tests");
     add_count(arena, &missing, input.missing_scenarios, "scenario", "scenarios");
     if (missing.count)
-        cu_add_remark(arena, &lines, "%s did not run, which --allow-missing allows.",
-                      cu_list_names(arena, &missing, SIZE_MAX).data);
+        cu_add_text(arena, &lines, "%s did not run, which --allow-missing allows.",
+                    cu_list_names(arena, &missing, SIZE_MAX).data);
     if (input.unverified_transactions)
-        cu_add_remark(arena, &lines,
-                      "%s of %s transactions could not be verified, and %s not count.",
-                      cu_grouped(input.unverified_transactions).text,
-                      cu_grouped(cu_add(input.transactions, input.unverified_transactions)).text,
-                      input.unverified_transactions == 1 ? "does" : "do");
+        cu_add_text(arena, &lines, "%s of %s transactions could not be verified, and %s not count.",
+                    cu_grouped(input.unverified_transactions).text,
+                    cu_grouped(cu_add(input.transactions, input.unverified_transactions)).text,
+                    input.unverified_transactions == 1 ? "does" : "do");
     return lines;
 }
 
@@ -217,8 +216,8 @@ CuTexts cu_list_warnings(CuArena *arena, const CuReport *report) {
     CuText in_the_verdict = deciding_reason(report, &report->summary.verdicts);
     CU_EACH (const CuVerdict, verdict, report->summary.verdicts)
         if (verdict->reason.data != in_the_verdict.data)
-            cu_add_remark(arena, &lines, "The run also fails because %.*s.",
-                          CU_SHOW(verdict->reason));
+            cu_add_text(arena, &lines, "The run also fails because %.*s.",
+                        CU_SHOW(verdict->reason));
     CuTexts omissions = cu_list_omissions(arena, report);
     CU_EACH (const CuText, line, omissions)
         *CU_APPEND(arena, lines) = *line;
@@ -237,17 +236,17 @@ CuTexts cu_list_warnings(CuArena *arena, const CuReport *report) {
     bool against_capture = report->metadata.run && report->metadata.run->against.length;
     /* Under replay they are only the calls whose outcome changed, which has its own section. */
     if (added && against_capture && !report->behavior.count)
-        cu_add_remark(arena, &lines, "%s new scenario%s nothing to be compared with.",
-                      cu_grouped(added).text, added == 1 ? " has" : "s have");
+        cu_add_text(arena, &lines, "%s new scenario%s nothing to be compared with.",
+                    cu_grouped(added).text, added == 1 ? " has" : "s have");
     if (added && !against_capture)
-        cu_add_remark(arena, &lines,
-                      "%s new scenario%s not yet gated for regressions: run `cu-ci baseline save`.",
-                      cu_grouped(added).text, added == 1 ? " is" : "s are");
+        cu_add_text(arena, &lines,
+                    "%s new scenario%s not yet gated for regressions: run `cu-ci baseline save`.",
+                    cu_grouped(added).text, added == 1 ? " is" : "s are");
     if (lacks_baseline)
         *CU_APPEND(arena, lines) = CU_TEXT(
             "Regressions are not gated, as there is no baseline yet: run `cu-ci baseline save`.");
     if (legacy_note.length)
-        cu_add_remark(arena, &lines, "%.*s.", CU_SHOW(legacy_note));
+        cu_add_text(arena, &lines, "%.*s.", CU_SHOW(legacy_note));
     return lines;
 }
 
@@ -281,16 +280,16 @@ CuTexts cu_list_background(CuArena *arena, const CuReport *report) {
         *CU_APPEND(arena, lines) = CU_TEXT("The program binary has changed since the baseline.");
     CU_EACH (const CuCoverage, coverage, report->coverage)
         if (coverage->ran_as.length && coverage->uncovered.count == coverage->instructions)
-            cu_add_remark(arena, &lines,
-                          "The IDL of %.*s fits no address that ran, but %.*s runs its "
-                          "instructions. If that is the same program, give it the label %.*s under "
-                          "`program_labels` in the config.",
-                          CU_SHOW(coverage->label), CU_SHOW(coverage->ran_as),
-                          CU_SHOW(coverage->label));
+            cu_add_text(arena, &lines,
+                        "The IDL of %.*s fits no address that ran, but %.*s runs its "
+                        "instructions. If that is the same program, give it the label %.*s under "
+                        "`program_labels` in the config.",
+                        CU_SHOW(coverage->label), CU_SHOW(coverage->ran_as),
+                        CU_SHOW(coverage->label));
         else if (coverage->uncovered.count)
-            cu_add_remark(
-                arena, &lines, "No sample covers %zu of the %" PRIu64 " instructions of %.*s: %s.",
-                coverage->uncovered.count, coverage->instructions, CU_SHOW(coverage->label),
-                cu_list_names(arena, &coverage->uncovered, SIZE_MAX).data);
+            cu_add_text(arena, &lines,
+                        "No sample covers %zu of the %" PRIu64 " instructions of %.*s: %s.",
+                        coverage->uncovered.count, coverage->instructions, CU_SHOW(coverage->label),
+                        cu_list_names(arena, &coverage->uncovered, SIZE_MAX).data);
     return lines;
 }

@@ -75,8 +75,8 @@ static void describe_list(CuArena *arena, const char *kind, const CuTexts *names
     CU_EACH (const CuText, name, *names)
         *CU_APPEND(arena, quoted) = in_quotes(arena, *name);
     if (names->count)
-        cu_add_remark(arena, lines, "%s %s test%s: %s.", cu_grouped(names->count).text, kind,
-                      cu_plural(names->count), cu_list_names(arena, &quoted, most).data);
+        cu_add_text(arena, lines, "%s %s test%s: %s.", cu_grouped(names->count).text, kind,
+                    cu_plural(names->count), cu_list_names(arena, &quoted, most).data);
 }
 
 /* Takes the titles that both names end in off them, which leaves the file or group that changed. */
@@ -127,8 +127,8 @@ static void describe_renames(CuArena *arena, const CuPairs *renamed, size_t most
         others -= renames.items[i]->tests;
     }
     if (others)
-        cu_add_remark(arena, lines, "%s more renamed test%s.", cu_grouped(others).text,
-                      cu_plural(others));
+        cu_add_text(arena, lines, "%s more renamed test%s.", cu_grouped(others).text,
+                    cu_plural(others));
 }
 
 CuTexts cu_describe_test_changes(CuArena *arena, const CuTestChanges *changes, size_t most) {
@@ -144,15 +144,15 @@ CuTexts cu_name_failing_tests(CuArena *arena, const CuScenario *scenario) {
     const CuComparison *comparison = scenario->baseline_comparison;
     if (!comparison || !comparison->test.length || !comparison->delta_units)
         return lines;
-    cu_add_remark(arena, &lines, "test: %.*s", CU_SHOW(comparison->test));
+    cu_add_text(arena, &lines, "test: %.*s", CU_SHOW(comparison->test));
     CuTexts others = {0};
     CU_EACH (const CuTestResult, test, scenario->tests)
         if (test->over_limit && !cu_equal(test->name, comparison->test))
-            cu_add_remark(arena, &others, "%s (%s)", in_quotes(arena, test->name).data,
-                          cu_signed(test->delta_units).text);
+            cu_add_text(arena, &others, "%s (%s)", in_quotes(arena, test->name).data,
+                        cu_signed(test->delta_units).text);
     if (others.count)
-        cu_add_remark(arena, &lines, "also over the limit in %s",
-                      cu_list_names(arena, &others, NAMED_FAILING_TESTS).data);
+        cu_add_text(arena, &lines, "also over the limit in %s",
+                    cu_list_names(arena, &others, NAMED_FAILING_TESTS).data);
     return lines;
 }
 

@@ -14,29 +14,29 @@ static const CuField change_fields[] = {
     CU_FIELD(CuRunChange, delta_units, CU_ALWAYS, "The second less the first."),
     CU_FIELD(CuRunChange, delta_pct, CU_OPTIONAL, "Absent when the first is 0."),
 };
-static const CuShape change_shape = CU_SHAPE("change", CuRunChange, change_fields);
+static const CuSchema change_schema = CU_SCHEMA("change", CuRunChange, change_fields);
 
 static const CuField trend_fields[] = {
     CU_FIELD(CuTrend, name, CU_ALWAYS, "The scenario's."),
     CU_FIELD(CuTrend, units, CU_ALWAYS, "Its cost in each run that measured it."),
-    CU_NESTED(CuTrend, whole, CU_ALWAYS, EMBED, change_shape, NULL),
-    CU_NESTED(CuTrend, steps, CU_ALWAYS, LIST, change_shape, "The changes over the limit."),
+    CU_NESTED(CuTrend, whole, CU_ALWAYS, EMBED, change_schema, NULL),
+    CU_NESTED(CuTrend, steps, CU_ALWAYS, LIST, change_schema, "The changes over the limit."),
     CU_FIELD(CuTrend, creep_changes, CU_ALWAYS, "How many changes were within it."),
     CU_FIELD(CuTrend, creep_units, CU_ALWAYS, "Their sum."),
     CU_FIELD(CuTrend, creep_pct, CU_ALWAYS, "Their percentages, compounded."),
     CU_FIELD(CuTrend, creeping, CU_ALWAYS, "Together they are a rise over the limit."),
     CU_FIELD(CuTrend, gone, CU_ALWAYS, "The newest run has no figure for it."),
 };
-static const CuShape trend_shape = CU_SHAPE("trend", CuTrend, trend_fields);
+static const CuSchema trend_schema = CU_SCHEMA("trend", CuTrend, trend_fields);
 
 static const CuField trends_fields[] = {
     CU_FIELD(CuTrends, runs, CU_ALWAYS, "The label of each, oldest first."),
     CU_FIELD(CuTrends, max_regression_pct, CU_ALWAYS, "The limit."),
-    CU_NESTED(CuTrends, scenarios, CU_ALWAYS, LIST, trend_shape, "Sorted by name."),
+    CU_NESTED(CuTrends, scenarios, CU_ALWAYS, LIST, trend_schema, "Sorted by name."),
 };
-const CuShape cu_trends_shape = CU_SHAPE("trends", CuTrends, trends_fields);
+const CuSchema cu_trends_schema = CU_SCHEMA("trends", CuTrends, trends_fields);
 
-static CuRunChange change_between(const CuTexts *runs, CuSighting from, CuSighting to) {
+static CuRunChange change_between(const CuTexts *runs, CuSeriesPoint from, CuSeriesPoint to) {
     int64_t delta = cu_change(from.cu, to.cu);
     return (CuRunChange){.from_run = runs->items[from.run],
                          .to_run = runs->items[to.run],
@@ -48,15 +48,15 @@ static CuRunChange change_between(const CuTexts *runs, CuSighting from, CuSighti
 
 CuTrend cu_follow_series(CuArena *arena, const CuTexts *runs, const CuSeries *series,
                          double limit_pct) {
-    const CuSighting *first = series->sightings.items;
-    const CuSighting *last = first + series->sightings.count - 1;
+    const CuSeriesPoint *first = series->points.items;
+    const CuSeriesPoint *last = first + series->points.count - 1;
     CuTrend trend = {.name = series->name,
                      .whole = change_between(runs, *first, *last),
                      .gone = last->run + 1 < runs->count};
     uint64_t rises = 0;
     uint64_t falls = 0;
     double growth = 1;
-    for (const CuSighting *at = first; at <= last; at++) {
+    for (const CuSeriesPoint *at = first; at <= last; at++) {
         *CU_APPEND(arena, trend.units) = at->cu;
         if (at == first || at[-1].cu == at->cu)
             continue;

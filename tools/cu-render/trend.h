@@ -2,7 +2,7 @@
 #ifndef CU_TREND_H
 #define CU_TREND_H
 
-#include "data/shape.h"
+#include "data/schema.h"
 #include "history.h"
 #include "report/document.h"
 
@@ -34,7 +34,7 @@ typedef struct CuTrends {
     CU_LIST(CuTrend) scenarios;
 } CuTrends;
 
-extern const CuShape cu_trends_shape;
+extern const CuSchema cu_trends_schema;
 
 /* `runs` labels the history that the series is from. A change over `limit_pct` is a step. */
 CuTrend cu_follow_series(CuArena *arena, const CuTexts *runs, const CuSeries *series,

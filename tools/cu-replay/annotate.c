@@ -136,8 +136,8 @@ typedef struct CallList {
 } CallList;
 
 static const CuField call_list_fields[] = {
-    CU_NESTED(CallList, calls, CU_ALWAYS, LIST, cu_annotation_shape, NULL)};
-static const CuShape call_list_shape = CU_SHAPE_AS(CU_AS_VALUE, CallList, call_list_fields);
+    CU_NESTED(CallList, calls, CU_ALWAYS, LIST, cu_annotation_schema, NULL)};
+static const CuSchema call_list_schema = CU_SCHEMA_AS(CU_AS_VALUE, CallList, call_list_fields);
 
 /* Those of its path's traced transaction, with the luck of its own tries. Empty when not known. */
 static CallList calls_of(Annotator *annotator, const CuCodePath *path) {
@@ -159,7 +159,7 @@ static CallList calls_of(Annotator *annotator, const CuCodePath *path) {
          i++) {
         CuAnnotation call = {0};
         if (!cu_is(item, "null"))
-            cu_decode(&(CuContext){0}, arena, &cu_annotation_shape, &call, item, "", 1);
+            cu_decode(&(CuContext){0}, arena, &cu_annotation_schema, &call, item, "", 1);
         uint64_t luck = call.luck.value + path->try_costs.items[i];
         call.luck.known &= luck >= traced.try_costs.items[i];
         call.luck.value = luck - traced.try_costs.items[i];
@@ -186,7 +186,7 @@ static void put_transaction(Annotator *annotator) {
     const char *closing = cu_end(line) - 1;
     cu_put(out, cu_span(line.data, old.data ? old.data : closing));
     cu_puts(out, old.data ? "" : ",\"cuCalls\":");
-    cu_encode(out, &call_list_shape, &list);
+    cu_encode(out, &call_list_schema, &list);
     cu_put_whole_line(out, cu_span(old.data ? cu_end(old) : closing, cu_end(line)));
 }
 

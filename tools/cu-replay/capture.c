@@ -104,7 +104,7 @@ static bool load_state(CuContext *context, CuArena *arena, CuCapture *capture) {
             note_transaction(arena, capture, &walk.transaction);
             uncounted += walk.transaction.state.check.data != NULL;
         } else if (reader->kind == CU_LINE_STATES &&
-                   cu_decode_next(reader, &walk.arena, &cu_state_count_shape, &count)) {
+                   cu_decode_next(reader, &walk.arena, &cu_state_count_schema, &count)) {
             if (count.transactions != uncounted)
                 cu_refuse_edited(reader, "the number of transactions is not the one given here");
             uncounted = 0;

@@ -39,7 +39,7 @@ static void put_opening(const Rerun *rerun, CuBuffer *out, CuArena *arena,
         return;
     CU_EACH (const CuStoredProgram, program, job->capture->programs) {
         const CuReplacement *build = cu_find_replacement(builds, &program->address, program->hash);
-        cu_put_line(out, CU_LINE_PROGRAM, &cu_recorded_program_shape,
+        cu_put_line(out, CU_LINE_PROGRAM, &cu_recorded_program_schema,
                     build ? &build->named : &program->named);
     }
 }
@@ -90,7 +90,7 @@ static void write_sides(Rerun *rerun, const CuSide *old, const CuSide *now) {
     }
     CU_EACH (CuBehavior, change, changes) {
         change->allowed = job->allow_behavior_change;
-        cu_put_line(&rerun->now.pending, CU_LINE_BEHAVIOR, &cu_behavior_shape, change);
+        cu_put_line(&rerun->now.pending, CU_LINE_BEHAVIOR, &cu_behavior_schema, change);
     }
     /* The costs of two outcomes do not compare, so the gate must not pair them. */
     if (job->old_output && changes.count && changes.items->kind == CU_BEHAVIOR_OUTCOME)

@@ -32,7 +32,7 @@ static bool read_members(CuJsonReader *json, CuRecordedTransaction *transaction,
 static bool read_state(CuCaptureReader *reader, CuArena *arena, CuStore *store, CuText json,
                        CuRecordedTransaction *transaction) {
     CuTransactionState *state = &transaction->state;
-    if (!cu_decode(reader->context, arena, &cu_transaction_state_shape, state, json, reader->name,
+    if (!cu_decode(reader->context, arena, &cu_transaction_state_schema, state, json, reader->name,
                    reader->number))
         return false;
     if (!cu_equal(state->check, cu_state_check(arena, *state, transaction->base64)) ||

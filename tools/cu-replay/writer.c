@@ -23,7 +23,7 @@ bool cu_flush_some(CuCaptureWriter *writer) {
 
 void cu_write_line_number(CuCaptureWriter *writer) {
     if (writer->line)
-        cu_put_line(&writer->pending, CU_LINE_NUMBER, &cu_uint_shape, &writer->line);
+        cu_put_line(&writer->pending, CU_LINE_NUMBER, &cu_uint_schema, &writer->line);
 }
 
 void cu_put_whole_line(CuBuffer *out, CuText line) {
@@ -32,7 +32,7 @@ void cu_put_whole_line(CuBuffer *out, CuText line) {
 }
 
 void cu_put_provenance(CuBuffer *out, const CuPairs *provenance) {
-    cu_put_line(out, CU_LINE_PROVENANCE, &cu_provenance_line_shape, provenance);
+    cu_put_line(out, CU_LINE_PROVENANCE, &cu_provenance_line_schema, provenance);
 }
 
 static void open_line(CuBuffer *out, CuText test, const CuRecordedTransaction *transaction) {
@@ -123,7 +123,7 @@ void cu_write_replayed(CuCaptureWriter *writer, CuArena *arena, CuText test,
     if (transaction->calls.data && before->items == transaction->before.items)
         cu_printf(out, ",\"cuCalls\":%.*s", CU_SHOW(transaction->calls));
     cu_puts(out, ",\"cuState\":");
-    cu_encode(out, &cu_transaction_state_shape, &state);
+    cu_encode(out, &cu_transaction_state_schema, &state);
     cu_puts(out, "}\n");
     writer->count.transactions++;
     cu_buffer_free(&returned);
@@ -153,6 +153,6 @@ void cu_write_unreplayed(CuCaptureWriter *writer, const CuRecordedTransaction *t
 
 void cu_write_state_count(CuCaptureWriter *writer) {
     if (writer->count.transactions)
-        cu_put_line(&writer->pending, CU_LINE_STATES, &cu_state_count_shape, &writer->count);
+        cu_put_line(&writer->pending, CU_LINE_STATES, &cu_state_count_schema, &writer->count);
     writer->count = (CuStateCount){0};
 }

@@ -63,7 +63,7 @@ static const char *profile_id(Annotator *annotator, const CuLoggedCall *call) {
     key = cu_join(&annotator->arena, profile.id, profile.program_id);
     if (!cu_map_get(&annotator->written, key)) {
         cu_map_put(&annotator->written, key, annotator);
-        cu_put_line(&annotator->out, CU_LINE_PROFILE, &cu_profile_shape, &profile);
+        cu_put_line(&annotator->out, CU_LINE_PROFILE, &cu_profile_schema, &profile);
     }
     return id;
 }
@@ -91,10 +91,10 @@ static void put_calls(Annotator *annotator, const CuTransaction *transaction, Cu
     for (size_t i = 0; i < as_begun.count; i++) {
         cu_puts(&annotator->calls, i ? "," : "");
         CuAnnotation annotation = describe_call(annotator, as_begun.items[i]);
-        if (cu_all_unset(&cu_annotation_shape, &annotation))
+        if (cu_all_unset(&cu_annotation_schema, &annotation))
             cu_puts(&annotator->calls, "null");
         else
-            cu_encode(&annotator->calls, &cu_annotation_shape, &annotation);
+            cu_encode(&annotator->calls, &cu_annotation_schema, &annotation);
     }
     CU_EACH (const CuOffer, offer, *offers)
         annotator->untied += !offer->taken && offer->trace->program;

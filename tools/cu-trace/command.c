@@ -97,7 +97,7 @@ typedef struct Collector {
 static bool collect(CuStage *stage, CuRecord *record) {
     Collector *collector = (Collector *)stage;
     CuProfile kept = *record->profile;
-    cu_own(collector->arena, &cu_profile_shape, &kept);
+    cu_own(collector->arena, &cu_profile_schema, &kept);
     *CU_APPEND(collector->arena, collector->report.profiles) = kept;
     return true;
 }

@@ -33,9 +33,9 @@ static void note(Tally *tally, const CuSourceFile *file, CuRunCount count) {
 
 static void note_slot(Tally *tally, size_t slot, uint64_t runs) {
     CuPlaces *places = tally->places;
-    CuSourceFrame innermost = cu_source_at(places->debug_info, slot);
-    for (const CuSourceFrame *at = &innermost; at; at = at->caller) {
-        CuSourceFrame frame = *at;
+    CuSourcePlace innermost = cu_source_at(places->debug_info, slot);
+    for (const CuSourcePlace *at = &innermost; at; at = at->caller) {
+        CuSourcePlace frame = *at;
         if (!frame.caller)
             frame.function = cu_routine_at(&places->build->image, slot)->name;
         note(tally, cu_find_own_source(places->project, &frame, frame.file),

@@ -91,7 +91,7 @@ static SourceFiles match_files(CuProject *project, CuText name) {
 }
 
 /* `cargo build-sbf` makes every crate's paths relative, so that many of them are `src/lib.rs`. */
-static bool could_hold(const CuSourceFile *file, CuText name, const CuSourceFrame *frame) {
+static bool could_hold(const CuSourceFile *file, CuText name, const CuSourcePlace *frame) {
     CuText function = frame->function;
     const char *arguments = cu_find(function, CU_TEXT("::<"));
     CuText rest = arguments ? cu_span(function.data, arguments + strlen("::")) : function;
@@ -106,7 +106,7 @@ static bool could_hold(const CuSourceFile *file, CuText name, const CuSourceFram
            (trait && cu_equal(cu_crate_of(cu_span(trait, cu_end(rest))), file->crate));
 }
 
-const CuSourceFile *cu_find_own_source(CuProject *project, const CuSourceFrame *frame,
+const CuSourceFile *cu_find_own_source(CuProject *project, const CuSourcePlace *frame,
                                        CuText file) {
     CuArena *arena = &project->arena;
     if (!file.length)

@@ -17,6 +17,6 @@ typedef struct CuSourceFile {
 } CuSourceFile;
 
 /* The file that `frame` names as `file`. NULL for a library's, and when it cannot be found. */
-const CuSourceFile *cu_find_own_source(CuProject *project, const CuSourceFrame *frame, CuText file);
+const CuSourceFile *cu_find_own_source(CuProject *project, const CuSourcePlace *frame, CuText file);
 
 #endif

@@ -17,7 +17,7 @@ static CuWork work_of(CuText function) {
 }
 
 /* An instruction that was merged from several lines counts for its function's first line. */
-static bool add_own_line(CuPlaces *places, CuPlace *place, const CuSourceFrame *frame) {
+static bool add_own_line(CuPlaces *places, CuPlace *place, const CuSourcePlace *frame) {
     CuText name = frame->line ? frame->file : frame->declared_file;
     uint64_t line = frame->line ? frame->line : frame->declared_line;
     const CuSourceFile *file = cu_find_own_source(places->project, frame, name);
@@ -38,11 +38,11 @@ static bool add_own_line(CuPlaces *places, CuPlace *place, const CuSourceFrame *
 }
 
 /* Adds the frames from the outermost to this one, and tells whether this one is the project's. */
-static bool add_frames(CuPlaces *places, CuPlace *place, const CuSourceFrame *frame,
+static bool add_frames(CuPlaces *places, CuPlace *place, const CuSourcePlace *frame,
                        CuText symbol) {
     bool is_outermost = !frame->caller;
     bool caller_is_own = !is_outermost && add_frames(places, place, frame->caller, symbol);
-    CuSourceFrame named = *frame;
+    CuSourcePlace named = *frame;
     if (is_outermost)
         named.function = symbol;
     bool is_own = add_own_line(places, place, &named);
@@ -59,8 +59,8 @@ static CuPlace *make_place(CuPlaces *places, size_t slot) {
     const CuImage *image = &places->build->image;
     CuPlace *place = CU_NEW(&places->arena, CuPlace);
     CuText symbol = cu_routine_at(image, slot)->name;
-    CuSourceFrame frame =
-        places->debug_info ? cu_source_at(places->debug_info, slot) : (CuSourceFrame){0};
+    CuSourcePlace frame =
+        places->debug_info ? cu_source_at(places->debug_info, slot) : (CuSourcePlace){0};
     add_frames(places, place, &frame, symbol);
     if (frame.line && frame.file.length) {
         cu_take(&frame.file, "./");

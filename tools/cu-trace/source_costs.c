@@ -148,7 +148,7 @@ static void cost_functions(CuArena *arena, const CuPlacedSites *sites, CuProfile
     cu_summarise_calls(&any, &of_any);
     cu_summarise_calls(&own, &of_own);
     CuProfile kept = {.stacks = of_any.stacks, .functions = of_own.functions};
-    cu_own(arena, &cu_profile_shape, &kept);
+    cu_own(arena, &cu_profile_schema, &kept);
     /* The trees counted instructions, and the entry to an inlined function is not one. */
     CU_EACH (CuFunctionCost, function, kept.functions)
         function->calls = 0;

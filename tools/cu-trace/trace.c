@@ -130,7 +130,7 @@ static CuProfile describe(CuArena *arena, CuTrace *trace, uint64_t unplaced_luck
     }
     CuAdviceSource source = {&sites, &traced->derivations, unplaced_luck, has_lines};
     cu_advise_on_profile(&scratch, &source, &profile);
-    cu_own(arena, &cu_profile_shape, &profile);
+    cu_own(arena, &cu_profile_schema, &profile);
     cu_arena_free(&scratch);
     return profile;
 }

@@ -12,8 +12,8 @@ static void annotate(CuArena *arena, CuFrames *frames, const CuCloseEvent *facts
             annotation = facts->annotations.items[*next];
         ++*next;
         annotation.program_hash = cu_pairs_get(&facts->programs, frame->program_id);
-        if (!cu_all_unset(&cu_annotation_shape, &annotation))
-            frame->annotation = cu_clone(arena, &cu_annotation_shape, &annotation);
+        if (!cu_all_unset(&cu_annotation_schema, &annotation))
+            frame->annotation = cu_clone(arena, &cu_annotation_schema, &annotation);
         annotate(arena, &frame->children, facts, next);
     }
 }
@@ -27,7 +27,7 @@ bool cu_hold_behavior(CuHeldBehaviors *held, const CuBehavior *behavior) {
     if (behavior->instruction.data)
         return false;
     CuBehavior copy = *behavior;
-    cu_own(&held->arena, &cu_behavior_shape, &copy);
+    cu_own(&held->arena, &cu_behavior_schema, &copy);
     *CU_APPEND(&held->arena, held->behaviors) = copy;
     return true;
 }

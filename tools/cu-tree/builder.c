@@ -148,7 +148,7 @@ void cu_drop_instructions(CuBuilder *builder, size_t count) {
         CuArena old = builder->arena;
         CuFrame root = {.children = *kept};
         builder->arena = builder->spare;
-        cu_own(&builder->arena, &cu_frame_shape, &root);
+        cu_own(&builder->arena, &cu_frame_schema, &root);
         *kept = root.children;
         cu_arena_reset(&old);
         builder->spare = old;

@@ -84,7 +84,7 @@ void cu_tangle_begin(CuTangle *tangle, CuBuilder *builder) {
         strand->frame.depth = i + 1;
         if (i + 1 < builder->depth) /* Its open child becomes a strand of its own. */
             strand->frame.children.count--;
-        cu_own(&tangle->arena, &cu_frame_shape, &strand->frame);
+        cu_own(&tangle->arena, &cu_frame_schema, &strand->frame);
         strand->known = builder->known[i];
         strand->name = cu_name_in_logs(&tangle->arena, &strand->frame.logs);
     }
@@ -322,7 +322,7 @@ CuFrames cu_tangle_end(CuTangle *tangle) {
     return frames;
 }
 
-bool cu_doubt_line(CuDoubt *doubt, CuRecordType type, const CuLineEvent *event) {
+bool cu_hold_line(CuHeldLines *doubt, CuRecordType type, const CuLineEvent *event) {
     CuHeldLine held = {type, *event};
     held.event.program_id = cu_copy(&doubt->arena, event->program_id);
     held.event.text = cu_copy(&doubt->arena, event->text);

@@ -36,14 +36,14 @@ CuFrames cu_tangle_end(CuTangle *tangle);
  * A second `invoke [1]` means either parallel tests or a log that was cut and began again. Lines
  * are held while they nest by themselves, which they would not in a tangle.
  */
-typedef struct CuDoubt {
+typedef struct CuHeldLines {
     CuArena arena;
     CU_LIST(CuHeldLine) lines;
     CuText open[CU_MAX_CALL_DEPTH];
     size_t depth;
-} CuDoubt;
+} CuHeldLines;
 
 /* Holds the line. False when it does not nest. */
-bool cu_doubt_line(CuDoubt *doubt, CuRecordType type, const CuLineEvent *event);
+bool cu_hold_line(CuHeldLines *doubt, CuRecordType type, const CuLineEvent *event);
 
 #endif

@@ -28,7 +28,7 @@ typedef struct Tree {
     CuArena source_arena;
     CuSourceEvent source;
     CuBuilder builder;
-    CuDoubt doubt;
+    CuHeldLines doubt;
     CuTangle tangle;
     CuHeldBehaviors held;
     CuLooseProfiles loose;
@@ -209,7 +209,7 @@ static bool end_tangle(Tree *tree) {
     if (!split(tree, builder->instructions.count, true))
         return false;
     CU_EACH (CuFrame, frame, frames) {
-        cu_own(&builder->arena, &cu_frame_shape, frame);
+        cu_own(&builder->arena, &cu_frame_schema, frame);
         *CU_APPEND(&builder->arena, builder->instructions) = *frame;
         tree->bounds.mixed = !is_native && frame->damage != CU_DAMAGE_NOT_MEASURED;
         if (!split(tree, 1, true))
@@ -223,8 +223,8 @@ static bool take_line(Tree *tree, CuRecordType type, const CuLineEvent *event);
 
 /* Reads the held lines again, now that it is known what they are. */
 static bool resolve_doubt(Tree *tree, bool tangled) {
-    CuDoubt held = tree->doubt;
-    tree->doubt = (CuDoubt){0};
+    CuHeldLines held = tree->doubt;
+    tree->doubt = (CuHeldLines){0};
     tree->mode = tangled ? TANGLED : NESTING;
     bool ok = true;
     if (tangled)
@@ -252,7 +252,7 @@ static bool take_line(Tree *tree, CuRecordType type, const CuLineEvent *event) {
         return true;
     }
     tree->mode = IN_DOUBT;
-    if (!cu_doubt_line(&tree->doubt, type, event))
+    if (!cu_hold_line(&tree->doubt, type, event))
         return resolve_doubt(tree, true);
     return (tree->doubt.lines.count < MAX_LINES_IN_DOUBT &&
             tree->doubt.arena.size < CU_MAX_LOG_BYTES) ||
@@ -312,7 +312,7 @@ static bool change_source(Tree *tree, CuRecord *record) {
     tree->follows_split = false;
     cu_arena_reset(&tree->source_arena);
     tree->source = *record->source;
-    cu_own(&tree->source_arena, cu_record_shape(CU_RECORD_SOURCE), &tree->source);
+    cu_own(&tree->source_arena, cu_record_schema(CU_RECORD_SOURCE), &tree->source);
     bool judges_file = tree->source.empty || tree->source.problem.length;
     return !judges_file || cu_forward(&tree->stage, record);
 }

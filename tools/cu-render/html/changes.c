@@ -158,8 +158,8 @@ static double step_limit_of(const CuScenario *scenario) {
 void cu_add_history_keywords(CuKeywords *keywords, const CuScenarioView *view) {
     if (!view->series)
         return;
-    const CuSighting *seen = view->series->sightings.items;
-    size_t count = view->series->sightings.count;
+    const CuSeriesPoint *seen = view->series->points.items;
+    size_t count = view->series->points.count;
     size_t first = cu_subtract(count, CU_MOST_CHARTED_RUNS);
     for (size_t i = first; i < count; i++)
         if (i == first || i + 1 == count || seen[i].cu != seen[i - 1].cu)
@@ -173,7 +173,7 @@ void cu_add_history_keywords(CuKeywords *keywords, const CuScenarioView *view) {
 void cu_html_history(CuDocument *document, const CuScenarioView *view) {
     if (!view->series)
         return;
-    size_t runs = view->series->sightings.count;
+    size_t runs = view->series->points.count;
     CuText remark = cu_format(document->arena, "of %s runs", cu_grouped(runs).text);
     if (runs > CU_MOST_CHARTED_RUNS)
         remark = cu_format(document->arena, "%s; the chart has only the newest %d", remark.data,

@@ -91,10 +91,10 @@ typedef struct Bar {
 } Bar;
 
 /* Returns the most samples in one bar. */
-static uint64_t fill_bars(const CuSpread *costs, Bar bars[MOST_BARS]) {
+static uint64_t fill_bars(const CuHistogram *costs, Bar bars[MOST_BARS]) {
     double range = (double)cu_max(cu_subtract(costs->max, costs->min), 1);
     uint64_t tallest = 1;
-    CU_EACH (const CuBucket, bucket, costs->histogram) {
+    CU_EACH (const CuBucket, bucket, costs->buckets) {
         double place = (double)cu_subtract(bucket->cu, costs->min) / range;
         Bar *bar = &bars[cu_min(cu_round(place * (MOST_BARS - 1)), MOST_BARS - 1)];
         bar->low = bar->samples ? bar->low : bucket->cu;
@@ -105,7 +105,7 @@ static uint64_t fill_bars(const CuSpread *costs, Bar bars[MOST_BARS]) {
     return tallest;
 }
 
-void cu_html_histogram(CuDocument *document, const CuSpread *costs) {
+void cu_html_histogram(CuDocument *document, const CuHistogram *costs) {
     CuBuffer *out = document->out;
     Bar bars[MOST_BARS] = {0};
     uint64_t tallest = fill_bars(costs, bars);
@@ -131,10 +131,10 @@ void cu_html_histogram(CuDocument *document, const CuSpread *costs) {
                 cu_format(document->arena, "%s CU", cu_grouped(costs->max).text));
 }
 
-/* The newest sightings of a series, and the box that they are drawn in. */
+/* The newest points of a series, and the box that they are drawn in. */
 typedef struct Plot {
-    const CuSighting *first;
-    const CuSighting *last;
+    const CuSeriesPoint *first;
+    const CuSeriesPoint *last;
     uint64_t low;
     uint64_t high;
     double left;
@@ -144,36 +144,35 @@ typedef struct Plot {
 } Plot;
 
 static void fit(Plot *plot, const CuSeries *series) {
-    plot->first =
-        series->sightings.items + cu_subtract(series->sightings.count, CU_MOST_CHARTED_RUNS);
-    plot->last = series->sightings.items + series->sightings.count - 1;
+    plot->first = series->points.items + cu_subtract(series->points.count, CU_MOST_CHARTED_RUNS);
+    plot->last = series->points.items + series->points.count - 1;
     plot->low = UINT64_MAX;
-    for (const CuSighting *at = plot->first; at <= plot->last; at++) {
+    for (const CuSeriesPoint *at = plot->first; at <= plot->last; at++) {
         plot->low = cu_min(plot->low, at->cu);
         plot->high = cu_max(plot->high, at->cu);
     }
     plot->high = cu_chart_top(plot->low, plot->high);
 }
 
-static double x_of(const Plot *plot, const CuSighting *at) {
+static double x_of(const Plot *plot, const CuSeriesPoint *at) {
     double runs = (double)cu_max(plot->last->run - plot->first->run, 1);
     return plot->left + (plot->right - plot->left) * (double)(at->run - plot->first->run) / runs;
 }
 
-static double y_of(const Plot *plot, const CuSighting *at) {
+static double y_of(const Plot *plot, const CuSeriesPoint *at) {
     double range = (double)(plot->high - plot->low);
     double height = range > 0 ? (double)(at->cu - plot->low) / range : 0;
     return plot->bottom - (plot->bottom - plot->top) * height;
 }
 
-static bool is_corner(const Plot *plot, const CuSighting *at) {
+static bool is_corner(const Plot *plot, const CuSeriesPoint *at) {
     return at == plot->first || at == plot->last || at[-1].cu != at->cu;
 }
 
 /* A cost holds until the run that changes it, so the line is a staircase. */
 static void put_line(CuBuffer *out, const Plot *plot) {
     cu_puts(out, "<path class=\"line\" d=\"");
-    for (const CuSighting *at = plot->first; at <= plot->last; at++)
+    for (const CuSeriesPoint *at = plot->first; at <= plot->last; at++)
         if (is_corner(plot, at))
             cu_printf(out, at == plot->first ? "M%.1f %.1f" : "H%.1fV%.1f", x_of(plot, at),
                       y_of(plot, at));
@@ -186,7 +185,7 @@ void cu_html_history_chart(CuDocument *document, const CuTexts *runs, const CuSe
     fit(&plot, series);
     open_chart(out, "CU by run", plot.low, plot.high);
     put_line(out, &plot);
-    for (const CuSighting *at = plot.first; at <= plot.last; at++) {
+    for (const CuSeriesPoint *at = plot.first; at <= plot.last; at++) {
         if (!is_corner(&plot, at))
             continue;
         cu_printf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3.5\"><title>", x_of(&plot, at),

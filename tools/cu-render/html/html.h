@@ -85,7 +85,7 @@ void cu_html_advice(CuDocument *document, const CuDiagnostics *diagnostics);
 /* charts.c */
 
 void cu_html_flames(CuDocument *document, const CuFlameGraph *graph);
-void cu_html_histogram(CuDocument *document, const CuSpread *costs);
+void cu_html_histogram(CuDocument *document, const CuHistogram *costs);
 /* A chart draws this many of the newest runs. */
 enum { CU_MOST_CHARTED_RUNS = 200 };
 void cu_html_history_chart(CuDocument *document, const CuTexts *runs, const CuSeries *series);

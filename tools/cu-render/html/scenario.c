@@ -182,7 +182,7 @@ static void put_tree(CuDocument *document, const CuScenario *scenario) {
 
 static void put_samples(CuDocument *document, const CuScenario *scenario) {
     const CuSampleStats *stats = scenario->measurement.sample_stats;
-    const CuSpread *costs = scenario->baseline_entry ? scenario->baseline_entry->costs : NULL;
+    const CuHistogram *costs = scenario->baseline_entry ? scenario->baseline_entry->costs : NULL;
     if (!stats || !costs || costs->min == costs->max)
         return;
     const char *about = stats->resolution ? "about " : "";

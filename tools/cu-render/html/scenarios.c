@@ -91,9 +91,8 @@ static void add_trend(CuGrid *grid, const Row *row) {
         cu_grid_absent(grid, "n/a");
         return;
     }
-    const CuSighting *seen = series->sightings.items;
-    cu_grid_absent(grid,
-                   cu_signed(cu_change(seen[0].cu, seen[series->sightings.count - 1].cu)).text);
+    const CuSeriesPoint *seen = series->points.items;
+    cu_grid_absent(grid, cu_signed(cu_change(seen[0].cu, seen[series->points.count - 1].cu)).text);
     *cu_detail_last_cell(grid) = (CuCellDetail){.tooltip = CU_TEXT("CU since its first run"),
                                                 .picture = cu_html_sparkline(grid->arena, series)};
 }
@@ -209,7 +208,7 @@ static const CuSeries *series_of(const CuSeriesList *history, CuText name) {
         return NULL;
     const CuSeries *series =
         bsearch(&name, history->items, history->count, sizeof *history->items, cu_order_by_name);
-    return series && series->sightings.count > 1 ? series : NULL;
+    return series && series->points.count > 1 ? series : NULL;
 }
 
 typedef CU_LIST(Row) Rows;

@@ -3,7 +3,7 @@
  * counts take seven bits to a byte.
  */
 #include "base/number.h"
-#include "shape.h"
+#include "schema.h"
 
 enum { LONGEST_COUNT_BYTES = 10, MORE = 0x80 };
 
@@ -46,24 +46,24 @@ static void pack_items(CuBuffer *out, const CuField *field, const void *member) 
     memcpy(&list, member, sizeof list);
     pack_count(out, list.count);
     for (size_t i = 0; i < list.count; i++) {
-        const void *item = list.items + i * field->shape->size;
-        if (field->kind == CU_KIND_MAP || field->shape == &cu_text_shape)
+        const void *item = list.items + i * field->schema->size;
+        if (field->kind == CU_KIND_MAP || field->schema == &cu_text_schema)
             pack_text(out, item);
-        if (field->shape != &cu_text_shape)
-            cu_pack(out, field->shape, item);
+        if (field->schema != &cu_text_schema)
+            cu_pack(out, field->schema, item);
     }
 }
 
 static void unpack_items(CuArena *arena, const CuField *field, void *member, const char **at) {
     size_t count = unpack_count(at);
-    CuAnyList list = {cu_arena_array(arena, count, field->shape->size), count, count};
+    CuAnyList list = {cu_arena_array(arena, count, field->schema->size), count, count};
     memcpy(member, &list, sizeof list);
     for (size_t i = 0; i < count; i++) {
-        void *item = list.items + i * field->shape->size;
-        if (field->kind == CU_KIND_MAP || field->shape == &cu_text_shape)
+        void *item = list.items + i * field->schema->size;
+        if (field->kind == CU_KIND_MAP || field->schema == &cu_text_schema)
             *(CuText *)item = unpack_text(at);
-        if (field->shape != &cu_text_shape)
-            *at = cu_unpack(arena, field->shape, item, *at);
+        if (field->schema != &cu_text_schema)
+            *at = cu_unpack(arena, field->schema, item, *at);
     }
 }
 
@@ -85,7 +85,7 @@ static void pack_value(CuBuffer *out, const CuField *field, const void *member) 
         break;
     case CU_KIND_POINTER:
         memcpy(&pointer, member, sizeof pointer);
-        cu_pack(out, field->shape, pointer);
+        cu_pack(out, field->schema, pointer);
         break;
     case CU_KIND_LIST:
     case CU_KIND_MAP:
@@ -93,7 +93,7 @@ static void pack_value(CuBuffer *out, const CuField *field, const void *member) 
         break;
     case CU_KIND_OBJECT:
     case CU_KIND_EMBED:
-        cu_pack(out, field->shape, member);
+        cu_pack(out, field->schema, member);
         break;
     default:
         memcpy(&bits, member, sizeof bits);
@@ -119,9 +119,9 @@ static void unpack_value(CuArena *arena, const CuField *field, void *member, con
         *(unsigned *)member = (unsigned)unpack_count(at);
         break;
     case CU_KIND_POINTER:
-        pointer = cu_arena_array(arena, 1, field->shape->size);
+        pointer = cu_arena_array(arena, 1, field->schema->size);
         memcpy(member, &pointer, sizeof pointer);
-        *at = cu_unpack(arena, field->shape, pointer, *at);
+        *at = cu_unpack(arena, field->schema, pointer, *at);
         break;
     case CU_KIND_LIST:
     case CU_KIND_MAP:
@@ -129,7 +129,7 @@ static void unpack_value(CuArena *arena, const CuField *field, void *member, con
         break;
     case CU_KIND_OBJECT:
     case CU_KIND_EMBED:
-        *at = cu_unpack(arena, field->shape, member, *at);
+        *at = cu_unpack(arena, field->schema, member, *at);
         break;
     case CU_KIND_COUNT:
         *(CuCount *)member = cu_count(unpack_count(at));
@@ -143,9 +143,9 @@ static void unpack_value(CuArena *arena, const CuField *field, void *member, con
     }
 }
 
-void cu_pack(CuBuffer *out, const CuShape *shape, const void *value) {
-    for (size_t i = 0; i < shape->field_count; i++) {
-        const CuField *field = &shape->fields[i];
+void cu_pack(CuBuffer *out, const CuSchema *schema, const void *value) {
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const CuField *field = &schema->fields[i];
         const char *member = (const char *)value + field->offset;
         if (cu_is_unset(field, member))
             continue;
@@ -153,16 +153,16 @@ void cu_pack(CuBuffer *out, const CuShape *shape, const void *value) {
         pack_value(out, field, member);
     }
     cu_putc(out, 0);
-    if (shape->extra_offset)
-        pack_text(out, (const void *)((const char *)value + shape->extra_offset));
+    if (schema->extra_offset)
+        pack_text(out, (const void *)((const char *)value + schema->extra_offset));
 }
 
-const char *cu_unpack(CuArena *arena, const CuShape *shape, void *value, const char *packed) {
+const char *cu_unpack(CuArena *arena, const CuSchema *schema, void *value, const char *packed) {
     for (size_t number; (number = unpack_count(&packed));) {
-        const CuField *field = &shape->fields[number - 1];
+        const CuField *field = &schema->fields[number - 1];
         unpack_value(arena, field, (char *)value + field->offset, &packed);
     }
-    if (shape->extra_offset)
-        *(CuText *)((char *)value + shape->extra_offset) = unpack_text(&packed);
+    if (schema->extra_offset)
+        *(CuText *)((char *)value + schema->extra_offset) = unpack_text(&packed);
     return packed;
 }

@@ -1,11 +1,11 @@
 #include "base/number.h"
 #include "json_writer.h"
-#include "shape.h"
+#include "schema.h"
 
 /* `level` is how deep the items of the value at hand are indented. At 0, it is on one line. */
 enum { COMPACT = 0 };
 
-static void encode(CuBuffer *out, const CuShape *shape, const void *value, size_t level);
+static void encode(CuBuffer *out, const CuSchema *schema, const void *value, size_t level);
 
 static size_t inside(size_t level) {
     return level == COMPACT ? COMPACT : level + 1;
@@ -40,16 +40,16 @@ static void encode_items(CuBuffer *out, const CuField *field, const void *member
     CuAnyList list;
     memcpy(&list, member, sizeof list);
     size_t start = out->length;
-    if (field->shape == &cu_uint_shape)
+    if (field->schema == &cu_uint_schema)
         level = COMPACT;
     for (size_t i = 0; i < list.count; i++) {
-        const void *item = list.items + i * field->shape->size;
+        const void *item = list.items + i * field->schema->size;
         begin_item(out, level);
         if (field->kind == CU_KIND_MAP) {
             cu_put_json_string(out, *(const CuText *)item);
             cu_put(out, level == COMPACT ? CU_TEXT(":") : CU_TEXT(": "));
         }
-        encode(out, field->shape, item, inside(level));
+        encode(out, field->schema, item, inside(level));
     }
     enclose(out, start, field->kind == CU_KIND_MAP ? "{}" : "[]", level);
 }
@@ -86,14 +86,14 @@ static void encode_value(CuBuffer *out, const CuField *field, const void *member
         break;
     case CU_KIND_POINTER:
         memcpy(&pointer, member, sizeof pointer);
-        encode(out, field->shape, pointer, level);
+        encode(out, field->schema, pointer, level);
         break;
     case CU_KIND_LIST:
     case CU_KIND_MAP:
         encode_items(out, field, member, level);
         break;
     default:
-        encode(out, field->shape, member, level);
+        encode(out, field->schema, member, level);
     }
 }
 
@@ -111,12 +111,12 @@ static bool can_be_absent(CuKind kind) {
     return (kind >= CU_KIND_COUNT && kind <= CU_KIND_ENUM) || kind == CU_KIND_POINTER;
 }
 
-static void encode_members(CuBuffer *out, const CuShape *shape, const void *value, size_t level) {
-    for (const CuField *field = shape->fields; field < shape->fields + shape->field_count;
+static void encode_members(CuBuffer *out, const CuSchema *schema, const void *value, size_t level) {
+    for (const CuField *field = schema->fields; field < schema->fields + schema->field_count;
          field++) {
         const char *member = (const char *)value + field->offset;
         if (field->kind == CU_KIND_EMBED) {
-            encode_members(out, field->shape, member, level);
+            encode_members(out, field->schema, member, level);
             continue;
         }
         if ((field->presence == CU_OPTIONAL || can_be_absent(field->kind)) &&
@@ -126,43 +126,43 @@ static void encode_members(CuBuffer *out, const CuShape *shape, const void *valu
         put_key(out, field->key, level);
         encode_value(out, field, member, inside(level));
     }
-    if (shape->extra_offset)
-        put_json(out, *(const CuText *)((const char *)value + shape->extra_offset), level, level);
+    if (schema->extra_offset)
+        put_json(out, *(const CuText *)((const char *)value + schema->extra_offset), level, level);
 }
 
-static void encode(CuBuffer *out, const CuShape *shape, const void *value, size_t level) {
+static void encode(CuBuffer *out, const CuSchema *schema, const void *value, size_t level) {
     size_t start = out->length;
-    switch (shape->layout) {
+    switch (schema->layout) {
     case CU_AS_OBJECT:
-        encode_members(out, shape, value, level);
+        encode_members(out, schema, value, level);
         enclose(out, start, "{}", level);
         break;
     case CU_AS_TUPLE:
-        for (size_t i = 0; i < shape->field_count; i++) {
+        for (size_t i = 0; i < schema->field_count; i++) {
             cu_putc(out, ',');
-            encode_value(out, &shape->fields[i], (const char *)value + shape->fields[i].offset,
+            encode_value(out, &schema->fields[i], (const char *)value + schema->fields[i].offset,
                          COMPACT);
         }
         enclose(out, start, "[]", COMPACT);
         break;
     case CU_AS_VALUE:
-        encode_value(out, shape->fields, (const char *)value + shape->fields->offset, level);
+        encode_value(out, schema->fields, (const char *)value + schema->fields->offset, level);
     }
 }
 
-void cu_encode(CuBuffer *out, const CuShape *shape, const void *value) {
-    encode(out, shape, value, COMPACT);
+void cu_encode(CuBuffer *out, const CuSchema *schema, const void *value) {
+    encode(out, schema, value, COMPACT);
 }
 
-void cu_encode_members(CuBuffer *out, const CuShape *shape, const void *value) {
-    encode_members(out, shape, value, COMPACT);
+void cu_encode_members(CuBuffer *out, const CuSchema *schema, const void *value) {
+    encode_members(out, schema, value, COMPACT);
 }
 
-void cu_encode_indented(CuBuffer *out, const CuShape *shape, const void *value, size_t depth) {
-    encode(out, shape, value, depth + 1);
+void cu_encode_indented(CuBuffer *out, const CuSchema *schema, const void *value, size_t depth) {
+    encode(out, schema, value, depth + 1);
 }
 
-void cu_encode_document(CuBuffer *out, const CuShape *shape, const void *value) {
-    cu_encode_indented(out, shape, value, 0);
+void cu_encode_document(CuBuffer *out, const CuSchema *schema, const void *value) {
+    cu_encode_indented(out, schema, value, 0);
     cu_putc(out, '\n');
 }

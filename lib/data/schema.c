@@ -1,4 +1,4 @@
-#include "shape.h"
+#include "schema.h"
 
 #include "base/number.h"
 
@@ -6,17 +6,17 @@ static const CuField text_field[] = {{.kind = CU_KIND_TEXT, .presence = CU_ALWAY
 static const CuField uint_field[] = {{.kind = CU_KIND_UINT, .presence = CU_ALWAYS}};
 static const CuField pair_field[] = {CU_FIELD(CuPair, value, CU_ALWAYS, NULL)};
 
-const CuShape cu_text_shape = CU_SHAPE_AS(CU_AS_VALUE, CuText, text_field);
-const CuShape cu_uint_shape = CU_SHAPE_AS(CU_AS_VALUE, uint64_t, uint_field);
-const CuShape cu_pair_shape = CU_SHAPE_AS(CU_AS_VALUE, CuPair, pair_field);
+const CuSchema cu_text_schema = CU_SCHEMA_AS(CU_AS_VALUE, CuText, text_field);
+const CuSchema cu_uint_schema = CU_SCHEMA_AS(CU_AS_VALUE, uint64_t, uint_field);
+const CuSchema cu_pair_schema = CU_SCHEMA_AS(CU_AS_VALUE, CuPair, pair_field);
 
-const CuField *cu_find_field(const CuShape *shape, CuText key, size_t *offset) {
-    for (const CuField *field = shape->fields; field < shape->fields + shape->field_count;
+const CuField *cu_find_field(const CuSchema *schema, CuText key, size_t *offset) {
+    for (const CuField *field = schema->fields; field < schema->fields + schema->field_count;
          field++) {
         *offset = 0;
         const CuField *found = NULL;
         if (field->kind == CU_KIND_EMBED)
-            found = cu_find_field(field->shape, key, offset);
+            found = cu_find_field(field->schema, key, offset);
         else if (cu_equal(field->key, key))
             found = field;
         if (found) {
@@ -27,9 +27,9 @@ const CuField *cu_find_field(const CuShape *shape, CuText key, size_t *offset) {
     return NULL;
 }
 
-bool cu_all_unset(const CuShape *shape, const void *value) {
-    for (size_t i = 0; i < shape->field_count; i++)
-        if (!cu_is_unset(&shape->fields[i], (const char *)value + shape->fields[i].offset))
+bool cu_all_unset(const CuSchema *schema, const void *value) {
+    for (size_t i = 0; i < schema->field_count; i++)
+        if (!cu_is_unset(&schema->fields[i], (const char *)value + schema->fields[i].offset))
             return false;
     return true;
 }

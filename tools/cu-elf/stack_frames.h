@@ -1,6 +1,6 @@
 /* How much stack a function uses, from the offsets that its code adds to r10. */
-#ifndef CU_FRAMES_H
-#define CU_FRAMES_H
+#ifndef CU_STACK_FRAMES_H
+#define CU_STACK_FRAMES_H
 
 #include "sbf/routines.h"
 

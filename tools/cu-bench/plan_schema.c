@@ -1,8 +1,8 @@
 #include "plan.h"
 
 #define KEY(Type, member, doc) CU_FIELD(Type, member, CU_OPTIONAL, doc)
-#define NESTED(Type, member, kind, shape, doc)                                                     \
-    CU_NESTED(Type, member, CU_OPTIONAL, kind, shape, doc)
+#define NESTED(Type, member, kind, schema, doc)                                                    \
+    CU_NESTED(Type, member, CU_OPTIONAL, kind, schema, doc)
 
 static const CuField field_keys[] = {
     KEY(CuPlanField, u8, "An unsigned integer of 1 byte."),
@@ -30,7 +30,7 @@ static const CuField field_keys[] = {
     KEY(CuPlanField, max, "The greatest value that --search gives a free integer."),
     CU_LINE_FIELD(CuPlanField, line),
 };
-static const CuShape field_shape = CU_SHAPE("field", CuPlanField, field_keys);
+static const CuSchema field_schema = CU_SCHEMA("field", CuPlanField, field_keys);
 
 static const CuField mint_keys[] = {
     KEY(CuPlanMint, decimals, "0 by default."),
@@ -38,87 +38,88 @@ static const CuField mint_keys[] = {
     KEY(CuPlanMint, authority, "Who may mint; nobody by default."),
     KEY(CuPlanMint, freeze_authority, "Who may freeze; nobody by default."),
 };
-static const CuShape mint_shape = CU_SHAPE("mint", CuPlanMint, mint_keys);
+static const CuSchema mint_schema = CU_SCHEMA("mint", CuPlanMint, mint_keys);
 
 static const CuField token_keys[] = {
     CU_FIELD(CuPlanToken, mint, CU_REQUIRED, "Its mint."),
     CU_FIELD(CuPlanToken, authority, CU_REQUIRED, "The wallet or PDA that owns the tokens."),
     KEY(CuPlanToken, amount, "In base units; 0 by default."),
 };
-static const CuShape token_shape = CU_SHAPE("token", CuPlanToken, token_keys);
+static const CuSchema token_schema = CU_SCHEMA("token", CuPlanToken, token_keys);
 
 static const CuField state_keys[] = {
     KEY(CuPlanState, lamports, "By default, what makes its data exempt from rent."),
     KEY(CuPlanState, owner, "The program that owns it: system, or token for a mint or a token."),
     KEY(CuPlanState, data, "Its data, in hex."),
-    NESTED(CuPlanState, fields, LIST, field_shape, "More data, after `data`."),
+    NESTED(CuPlanState, fields, LIST, field_schema, "More data, after `data`."),
     KEY(CuPlanState, space, "Pads the data with zeros to this many bytes."),
-    NESTED(CuPlanState, mint, POINTER, mint_shape, "Makes it an initialised token mint."),
-    NESTED(CuPlanState, token, POINTER, token_shape, "Makes it an initialised token account."),
+    NESTED(CuPlanState, mint, POINTER, mint_schema, "Makes it an initialised token mint."),
+    NESTED(CuPlanState, token, POINTER, token_schema, "Makes it an initialised token account."),
 };
-static const CuShape state_shape = CU_SHAPE("state", CuPlanState, state_keys);
+static const CuSchema state_schema = CU_SCHEMA("state", CuPlanState, state_keys);
 
 static const CuField pda_keys[] = {
     CU_FIELD(CuPlanPda, program, CU_REQUIRED, "The program that it is derived from."),
-    NESTED(CuPlanPda, seeds, LIST, field_shape, "One field for each seed, less the bump."),
+    NESTED(CuPlanPda, seeds, LIST, field_schema, "One field for each seed, less the bump."),
 };
-static const CuShape pda_shape = CU_SHAPE("pda", CuPlanPda, pda_keys);
+static const CuSchema pda_schema = CU_SCHEMA("pda", CuPlanPda, pda_keys);
 
 static const CuField account_keys[] = {
     KEY(CuPlanAccount, address, "A fixed address; by default one is generated from the seed."),
-    NESTED(CuPlanAccount, pda, POINTER, pda_shape, "Derives the address from a program and seeds."),
+    NESTED(CuPlanAccount, pda, POINTER, pda_schema,
+           "Derives the address from a program and seeds."),
     KEY(CuPlanAccount, associated, "Gives a token account its associated address."),
     KEY(CuPlanAccount, free, "Whether --search may vary the address."),
-    NESTED(CuPlanAccount, state, EMBED, state_shape, NULL),
+    NESTED(CuPlanAccount, state, EMBED, state_schema, NULL),
     CU_LINE_FIELD(CuPlanAccount, line),
 };
-static const CuShape account_shape = CU_SHAPE("named_account", CuPlanAccount, account_keys);
+static const CuSchema account_schema = CU_SCHEMA("named_account", CuPlanAccount, account_keys);
 
 static const CuField program_keys[] = {
     KEY(CuPlanProgram, id, "Its address; by default one is generated from its name."),
     KEY(CuPlanProgram, file, "Its .so file, from the plan's folder. --program overrides it."),
     CU_LINE_FIELD(CuPlanProgram, line),
 };
-static const CuShape program_shape = CU_SHAPE("program", CuPlanProgram, program_keys);
+static const CuSchema program_schema = CU_SCHEMA("program", CuPlanProgram, program_keys);
 
 static const CuField meta_keys[] = {
     CU_FIELD(CuPlanMeta, pubkey, CU_REQUIRED, "A name or an address."),
     KEY(CuPlanMeta, signer, "Whether it signs. No private key is needed."),
     KEY(CuPlanMeta, writable, "Whether the instruction may change it."),
-    NESTED(CuPlanMeta, state, EMBED, state_shape, NULL),
+    NESTED(CuPlanMeta, state, EMBED, state_schema, NULL),
     CU_LINE_FIELD(CuPlanMeta, line),
 };
-static const CuShape meta_shape = CU_SHAPE("account", CuPlanMeta, meta_keys);
+static const CuSchema meta_schema = CU_SCHEMA("account", CuPlanMeta, meta_keys);
 
 static const CuField call_keys[] = {
     KEY(CuPlanCall, program_id, "The program to call, as a name or an address. Required."),
     KEY(CuPlanCall, data, "The instruction data, in hex."),
-    NESTED(CuPlanCall, fields, LIST, field_shape, "More instruction data, after `data`."),
-    NESTED(CuPlanCall, account, LIST, meta_shape, "The instruction's accounts, in order."),
+    NESTED(CuPlanCall, fields, LIST, field_schema, "More instruction data, after `data`."),
+    NESTED(CuPlanCall, account, LIST, meta_schema, "The instruction's accounts, in order."),
     CU_LINE_FIELD(CuPlanCall, line),
 };
-static const CuShape call_shape = CU_SHAPE("call", CuPlanCall, call_keys);
+static const CuSchema call_schema = CU_SCHEMA("call", CuPlanCall, call_keys);
 
 static const CuField step_keys[] = {
-    NESTED(CuPlanStep, call, EMBED, call_shape, NULL),
-    NESTED(CuPlanStep, then, LIST, call_shape, "Further instructions of the same transaction."),
+    NESTED(CuPlanStep, call, EMBED, call_schema, NULL),
+    NESTED(CuPlanStep, then, LIST, call_schema, "Further instructions of the same transaction."),
     KEY(CuPlanStep, payer, "Who pays this transaction's fee."),
     KEY(CuPlanStep, compute_limit, "Adds a SetComputeUnitLimit instruction, which costs 150 CU."),
     KEY(CuPlanStep, heap_bytes, "Adds a RequestHeapFrame instruction, which costs 150 CU."),
 };
-static const CuShape step_shape = CU_SHAPE("step", CuPlanStep, step_keys);
+static const CuSchema step_schema = CU_SCHEMA("step", CuPlanStep, step_keys);
 
 static const char *const outcome_names[] = {"success", "failure", NULL};
 
 static const CuField scenario_keys[] = {
     CU_FIELD(CuPlanScenario, scenario, CU_REQUIRED, "Its name in reports, configs and baselines."),
-    NESTED(CuPlanScenario, step, EMBED, step_shape, NULL),
+    NESTED(CuPlanScenario, step, EMBED, step_schema, NULL),
     CU_ENUM(CuPlanScenario, expected, CU_OPTIONAL, outcome_names, "success by default."),
     KEY(CuPlanScenario, samples, "How often it runs with each seed."),
     KEY(CuPlanScenario, seeds, "How many sets of generated keys it runs with."),
-    NESTED(CuPlanScenario, setup, LIST, step_shape, "Transactions that run first, unmeasured."),
+    NESTED(CuPlanScenario, setup, LIST, step_schema, "Transactions that run first, unmeasured."),
 };
-static const CuShape scenario_shape = CU_SHAPE("instruction", CuPlanScenario, scenario_keys);
+static const CuSchema scenario_schema = CU_SCHEMA("instruction", CuPlanScenario, scenario_keys);
 
 static const CuField plan_keys[] = {
     KEY(CuPlan, payer, "Who pays fees; by default the generated account `payer`."),
@@ -127,9 +128,10 @@ static const CuField plan_keys[] = {
     KEY(CuPlan, first_seed, "The number of the first seed; 0 by default."),
     KEY(CuPlan, unix_timestamp, "The time in the Clock sysvar; 0 by default."),
     KEY(CuPlan, snapshots, "Files written by cu-fetch --accounts or solana account --output json."),
-    NESTED(CuPlan, programs, MAP, program_shape, "Programs, by name."),
-    NESTED(CuPlan, accounts, MAP, account_shape, "Accounts, by name."),
-    NESTED(CuPlan, setup, LIST, step_shape, "Transactions that run before every scenario."),
-    CU_NESTED(CuPlan, instruction, CU_REQUIRED, LIST, scenario_shape, "The measured transactions."),
+    NESTED(CuPlan, programs, MAP, program_schema, "Programs, by name."),
+    NESTED(CuPlan, accounts, MAP, account_schema, "Accounts, by name."),
+    NESTED(CuPlan, setup, LIST, step_schema, "Transactions that run before every scenario."),
+    CU_NESTED(CuPlan, instruction, CU_REQUIRED, LIST, scenario_schema,
+              "The measured transactions."),
 };
-const CuShape cu_plan_shape = CU_SHAPE("plan", CuPlan, plan_keys);
+const CuSchema cu_plan_schema = CU_SCHEMA("plan", CuPlan, plan_keys);

@@ -1,42 +1,42 @@
-#include "lots.h"
+#include "cost_sets.h"
 
 #include "base/number.h"
 #include "noise.h"
 
-void cu_start_lots(CuLots lots) {
-    CU_EACH (CuLot, lot, lots) {
-        lot->mean = (double)lot->cu;
-        lot->unpaired = lot->count;
+void cu_start_sets(CuCostSets cost_sets) {
+    CU_EACH (CuCostSet, cost_set, cost_sets) {
+        cost_set->mean = (double)cost_set->cu;
+        cost_set->unpaired = cost_set->count;
     }
 }
 
-CuLots cu_unpaired_lots(CuArena *arena, CuLots lots) {
-    CuLots left = {0};
-    CU_EACH (const CuLot, lot, lots)
-        if (lot->unpaired)
-            *CU_APPEND(arena, left) = *lot;
+CuCostSets cu_unpaired_sets(CuArena *arena, CuCostSets cost_sets) {
+    CuCostSets left = {0};
+    CU_EACH (const CuCostSet, cost_set, cost_sets)
+        if (cost_set->unpaired)
+            *CU_APPEND(arena, left) = *cost_set;
     return left;
 }
 
-CuLots cu_lots_of_shape(CuArena *arena, CuLots lots, uint64_t shape) {
-    CuLots alike = {0};
-    CU_EACH (const CuLot, lot, lots)
-        if (lot->shape == shape)
-            *CU_APPEND(arena, alike) = *lot;
+CuCostSets cu_sets_of_shape(CuArena *arena, CuCostSets cost_sets, uint64_t shape) {
+    CuCostSets alike = {0};
+    CU_EACH (const CuCostSet, cost_set, cost_sets)
+        if (cost_set->shape == shape)
+            *CU_APPEND(arena, alike) = *cost_set;
     return alike;
 }
 
-uint64_t cu_unpaired_samples(CuLots lots) {
+uint64_t cu_unpaired_samples(CuCostSets cost_sets) {
     uint64_t samples = 0;
-    CU_EACH (const CuLot, lot, lots)
-        samples = cu_add(samples, lot->unpaired);
+    CU_EACH (const CuCostSet, cost_set, cost_sets)
+        samples = cu_add(samples, cost_set->unpaired);
     return samples;
 }
 
-uint64_t cu_highest_lot(CuLots lots) {
+uint64_t cu_highest_set(CuCostSets cost_sets) {
     uint64_t highest = 0;
-    CU_EACH (const CuLot, lot, lots)
-        highest = cu_max(highest, lot->cu);
+    CU_EACH (const CuCostSet, cost_set, cost_sets)
+        highest = cu_max(highest, cost_set->cu);
     return highest;
 }
 
@@ -44,12 +44,12 @@ static int by_value(const void *a, const void *b) {
     return cu_order(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-CuCounts cu_shapes_of(CuArena *arena, CuLots before, CuLots after) {
+CuCounts cu_shapes_of(CuArena *arena, CuCostSets before, CuCostSets after) {
     CuCounts shapes = {0};
-    CU_EACH (const CuLot, lot, before)
-        *CU_APPEND(arena, shapes) = lot->shape;
-    CU_EACH (const CuLot, lot, after)
-        *CU_APPEND(arena, shapes) = lot->shape;
+    CU_EACH (const CuCostSet, cost_set, before)
+        *CU_APPEND(arena, shapes) = cost_set->shape;
+    CU_EACH (const CuCostSet, cost_set, after)
+        *CU_APPEND(arena, shapes) = cost_set->shape;
     CU_SORT(shapes, by_value);
     size_t kept = 0;
     CU_EACH (const uint64_t, shape, shapes)
@@ -59,15 +59,15 @@ CuCounts cu_shapes_of(CuArena *arena, CuLots before, CuLots after) {
     return shapes;
 }
 
-void cu_append_lots(CuArena *arena, CuLots *lots, CuLots more) {
-    CU_EACH (const CuLot, lot, more)
-        *CU_APPEND(arena, *lots) = *lot;
+void cu_append_sets(CuArena *arena, CuCostSets *cost_sets, CuCostSets more) {
+    CU_EACH (const CuCostSet, cost_set, more)
+        *CU_APPEND(arena, *cost_sets) = *cost_set;
 }
 
 /* Ties are broken to the end, since each C library's qsort leaves them in an order of its own. */
 static int by_mean(const void *a, const void *b) {
-    const CuLot *first = a;
-    const CuLot *second = b;
+    const CuCostSet *first = a;
+    const CuCostSet *second = b;
     if (first->mean != second->mean)
         return first->mean < second->mean ? -1 : 1;
     if (first->cu != second->cu)
@@ -81,12 +81,12 @@ static int by_mean(const void *a, const void *b) {
     return cu_order(first->count, second->count);
 }
 
-void cu_sort_lots(CuLots lots) {
-    CU_SORT(lots, by_mean);
+void cu_sort_sets(CuCostSets cost_sets) {
+    CU_SORT(cost_sets, by_mean);
 }
 
 /* A shape is made of addresses, so it also changes when a callee only gets a new program id. */
-bool cu_make_same_calls(const CuLot *before, const CuLot *after) {
+bool cu_make_same_calls(const CuCostSet *before, const CuCostSet *after) {
     if (before->shape == after->shape)
         return true;
     const CuSampleSet *old = before->set;
@@ -98,7 +98,7 @@ bool cu_make_same_calls(const CuLot *before, const CuLot *after) {
     return cu_magnitude(cu_change(old->called_cu, new->called_cu)) <= CU_SMALL_CHANGE;
 }
 
-CuCostPair cu_pair_of(const CuLot *before, const CuLot *after, double variance) {
+CuCostPair cu_pair_of(const CuCostSet *before, const CuCostSet *after, double variance) {
     CuCostPair pair = {
         .before = *before, .after = *after, .change = cu_change(before->cu, after->cu)};
     if (variance == 0 || !cu_make_same_calls(before, after))
@@ -114,18 +114,18 @@ CuCostPair cu_pair_of(const CuLot *before, const CuLot *after, double variance) 
     return pair;
 }
 
-uint64_t cu_take_samples(CuLot *before, CuLot *after) {
+uint64_t cu_take_samples(CuCostSet *before, CuCostSet *after) {
     uint64_t taken = cu_min(before->unpaired, after->unpaired);
     before->unpaired -= taken;
     after->unpaired -= taken;
     return taken;
 }
 
-CuCostPairs cu_pair_in_order(CuArena *arena, CuLots before, CuLots after, double variance) {
+CuCostPairs cu_pair_in_order(CuArena *arena, CuCostSets before, CuCostSets after, double variance) {
     CuCostPairs pairs = {0};
     for (size_t i = 0, j = 0; i < before.count && j < after.count;) {
-        CuLot *old = &before.items[i];
-        CuLot *new = &after.items[j];
+        CuCostSet *old = &before.items[i];
+        CuCostSet *new = &after.items[j];
         if (cu_take_samples(old, new))
             *CU_APPEND(arena, pairs) = cu_pair_of(old, new, variance);
         if (!old->unpaired)

@@ -1,9 +1,9 @@
 /*
- * A shape describes a struct's JSON form once. Encoding, decoding, copying, reading configs and
+ * A schema describes a struct's JSON form once. Encoding, decoding, copying, reading configs and
  * the files in schemas/ are all driven by it.
  */
-#ifndef CU_SHAPE_H
-#define CU_SHAPE_H
+#ifndef CU_SCHEMA_H
+#define CU_SCHEMA_H
 
 #include "base/arena.h"
 #include "base/buffer.h"
@@ -39,7 +39,7 @@ typedef enum CuLayout {
     CU_AS_VALUE, /* the value of the only field */
 } CuLayout;
 
-typedef struct CuShape CuShape;
+typedef struct CuSchema CuSchema;
 
 typedef struct CuField {
     CuText key;
@@ -47,11 +47,11 @@ typedef struct CuField {
     CuKind kind;
     CuPresence presence;
     const char *doc;
-    const CuShape *shape;
+    const CuSchema *schema;
     const char *const *names; /* of an enum's values from 1 on; NULL ends them */
 } CuField;
 
-struct CuShape {
+struct CuSchema {
     const char *name;
     size_t size;
     const CuField *fields;
@@ -63,42 +63,44 @@ struct CuShape {
 /* Any CU_LIST. Move one in and out with memcpy. */
 typedef CU_LIST(char) CuAnyList;
 
-extern const CuShape cu_text_shape;
-extern const CuShape cu_uint_shape;
-extern const CuShape cu_pair_shape;
+extern const CuSchema cu_text_schema;
+extern const CuSchema cu_uint_schema;
+extern const CuSchema cu_pair_schema;
 
 /* clang-format off */
 #define CU_KIND_OF(Type, member) _Generic(((Type *)0)->member,                                    \
     CuText: CU_KIND_TEXT, uint64_t: CU_KIND_UINT, int64_t: CU_KIND_INT, double: CU_KIND_DOUBLE,   \
     bool: CU_KIND_BOOL, CuCount: CU_KIND_COUNT, CuReal: CU_KIND_REAL, CuSwitch: CU_KIND_SWITCH,   \
     CuJson: CU_KIND_JSON, CuTexts: CU_KIND_LIST, CuCounts: CU_KIND_LIST, CuPairs: CU_KIND_MAP)
-#define CU_ITEM_SHAPE_OF(Type, member) _Generic(((Type *)0)->member,                              \
-    CuTexts: &cu_text_shape, CuCounts: &cu_uint_shape, CuPairs: &cu_pair_shape,                   \
-    default: (const CuShape *)0)
+#define CU_ITEM_SCHEMA_OF(Type, member) _Generic(((Type *)0)->member,                              \
+    CuTexts: &cu_text_schema, CuCounts: &cu_uint_schema, CuPairs: &cu_pair_schema,                   \
+    default: (const CuSchema *)0)
 
 /* A member of one of the types in <cu/base.h>, whose key is its name. */
 #define CU_FIELD(Type, member, presence, doc)                                                     \
     {CU_LITERAL(#member), offsetof(Type, member), CU_KIND_OF(Type, member), presence, doc,        \
-     CU_ITEM_SHAPE_OF(Type, member), NULL}
+     CU_ITEM_SCHEMA_OF(Type, member), NULL}
 #define CU_ENUM(Type, member, presence, names, doc)                                               \
     {CU_LITERAL(#member), offsetof(Type, member), CU_KIND_ENUM, presence, doc, NULL, names}
 /* `kind` is OBJECT, POINTER, LIST, MAP or EMBED. */
-#define CU_NESTED(Type, member, presence, kind, shape, doc)                                       \
-    {CU_LITERAL(#member), offsetof(Type, member), CU_KIND_##kind, presence, doc, &(shape), NULL}
+#define CU_NESTED(Type, member, presence, kind, schema, doc)                                      \
+    CU_NESTED_AS(#member, Type, member, presence, kind, schema, doc)
+#define CU_NESTED_AS(key, Type, member, presence, kind, schema, doc)                              \
+    {CU_LITERAL(key), offsetof(Type, member), CU_KIND_##kind, presence, doc, &(schema), NULL}
 
-#define CU_SHAPE(name, Type, fields)                                                              \
+#define CU_SCHEMA(name, Type, fields)                                                              \
     {name, sizeof(Type), fields, CU_LENGTH(fields), CU_AS_OBJECT, 0}
 /* For a struct with an `extra` member. */
-#define CU_OPEN_SHAPE(name, Type, fields)                                                         \
+#define CU_OPEN_SCHEMA(name, Type, fields)                                                         \
     {name, sizeof(Type), fields, CU_LENGTH(fields), CU_AS_OBJECT, offsetof(Type, extra)}
-#define CU_SHAPE_AS(layout, Type, fields)                                                         \
+#define CU_SCHEMA_AS(layout, Type, fields)                                                         \
     {NULL, sizeof(Type), fields, CU_LENGTH(fields), layout, 0}
 /* clang-format on */
 
 /* Finds a key's field, through embedded structs, and its offset in the outermost one. */
-const CuField *cu_find_field(const CuShape *shape, CuText key, size_t *offset);
+const CuField *cu_find_field(const CuSchema *schema, CuText key, size_t *offset);
 
-bool cu_all_unset(const CuShape *shape, const void *value);
+bool cu_all_unset(const CuSchema *schema, const void *value);
 
 /* Whether a field has nothing to write under CU_OPTIONAL. `member` is the field's address. */
 static inline bool cu_is_unset(const CuField *field, const void *member) {
@@ -131,7 +133,7 @@ static inline bool cu_is_unset(const CuField *field, const void *member) {
         memcpy(&list, member, sizeof list);
         return list.count == 0;
     default:
-        return cu_all_unset(field->shape, member);
+        return cu_all_unset(field->schema, member);
     }
 }
 
@@ -150,33 +152,33 @@ const char *cu_assign(CuArena *arena, CuKind kind, const char *const *names, voi
                       CuText typed);
 
 /* Writes compact JSON. */
-void cu_encode(CuBuffer *out, const CuShape *shape, const void *value);
+void cu_encode(CuBuffer *out, const CuSchema *schema, const void *value);
 /* Writes `,"key":value` for each field, for an object that the caller opens and closes. */
-void cu_encode_members(CuBuffer *out, const CuShape *shape, const void *value);
+void cu_encode_members(CuBuffer *out, const CuSchema *schema, const void *value);
 /* Writes JSON in the layout of cu_put_json_indented. */
-void cu_encode_indented(CuBuffer *out, const CuShape *shape, const void *value, size_t depth);
+void cu_encode_indented(CuBuffer *out, const CuSchema *schema, const void *value, size_t depth);
 /* Writes indented JSON and a newline, for a file that people read. */
-void cu_encode_document(CuBuffer *out, const CuShape *shape, const void *value);
+void cu_encode_document(CuBuffer *out, const CuSchema *schema, const void *value);
 
 /*
  * Fills a zeroed struct, which may then point into `json` and `arena`. Keys come in any order, and
  * null is absent. A fault is exit 5, and names `file` and a line counted from `first_line`.
  */
-bool cu_decode(CuContext *context, CuArena *arena, const CuShape *shape, void *value, CuText json,
+bool cu_decode(CuContext *context, CuArena *arena, const CuSchema *schema, void *value, CuText json,
                const char *file, uint64_t first_line);
 
 /* Replaces all that `value` points to by copies in `arena`. */
-void cu_own(CuArena *arena, const CuShape *shape, void *value);
+void cu_own(CuArena *arena, const CuSchema *schema, void *value);
 /* A whole copy in `arena`. */
-__attribute__((returns_nonnull)) void *cu_clone(CuArena *arena, const CuShape *shape,
+__attribute__((returns_nonnull)) void *cu_clone(CuArena *arena, const CuSchema *schema,
                                                 const void *value);
 
 /* Writes a compact form that only this process reads, for a value that is held long. */
-void cu_pack(CuBuffer *out, const CuShape *shape, const void *value);
+void cu_pack(CuBuffer *out, const CuSchema *schema, const void *value);
 /* Fills a zeroed struct, which then points into `packed` and `arena`. Returns where it ended. */
-const char *cu_unpack(CuArena *arena, const CuShape *shape, void *value, const char *packed);
+const char *cu_unpack(CuArena *arena, const CuSchema *schema, void *value, const char *packed);
 
-/* Copies the fields that are set in `over` onto `value`. For a shape of scalars alone. */
-void cu_overlay(const CuShape *shape, void *value, const void *over);
+/* Copies the fields that are set in `over` onto `value`. For a schema of scalars alone. */
+void cu_overlay(const CuSchema *schema, void *value, const void *over);
 
 #endif

@@ -1,6 +1,6 @@
 #include "base/number.h"
 #include "json_reader.h"
-#include "shape.h"
+#include "schema.h"
 
 #include <inttypes.h>
 
@@ -9,7 +9,7 @@ typedef struct Decoder {
     CuText key; /* of the innermost field that a fault lies in */
 } Decoder;
 
-static bool decode_struct(Decoder *decoder, const CuShape *shape, char *value);
+static bool decode_struct(Decoder *decoder, const CuSchema *schema, char *value);
 
 /* jq writes a large count as a float, so a whole float is taken too. */
 static bool decode_count(CuJsonReader *json, uint64_t *count, bool *negative) {
@@ -71,7 +71,7 @@ static bool decode_enum(CuJsonReader *json, const char *const *names, unsigned *
 static bool decode_items(Decoder *decoder, const CuField *field, void *member) {
     CuJsonReader *json = &decoder->json;
     bool map = field->kind == CU_KIND_MAP;
-    size_t size = field->shape->size;
+    size_t size = field->schema->size;
     CuAnyList list = {0};
     CuText key = {0};
     char bracket = map ? '{' : '[';
@@ -83,7 +83,7 @@ static bool decode_items(Decoder *decoder, const CuField *field, void *member) {
         char *item = memset(list.items + size * list.count++, 0, size);
         if (map)
             memcpy(item, &key, sizeof key);
-        if (!decode_struct(decoder, field->shape, item))
+        if (!decode_struct(decoder, field->schema, item))
             return false;
     }
     memcpy(member, &list, sizeof list);
@@ -115,14 +115,14 @@ static bool decode_value(Decoder *decoder, const CuField *field, void *member) {
     case CU_KIND_ENUM:
         return decode_enum(json, field->names, member);
     case CU_KIND_POINTER:
-        pointer = cu_arena_array(json->arena, 1, field->shape->size);
+        pointer = cu_arena_array(json->arena, 1, field->schema->size);
         memcpy(member, &pointer, sizeof pointer);
-        return decode_struct(decoder, field->shape, pointer);
+        return decode_struct(decoder, field->schema, pointer);
     case CU_KIND_LIST:
     case CU_KIND_MAP:
         return decode_items(decoder, field, member);
     default:
-        return decode_struct(decoder, field->shape, member);
+        return decode_struct(decoder, field->schema, member);
     }
 }
 
@@ -151,10 +151,10 @@ static CuText join_unknown(CuArena *arena, const CuTexts *kept) {
     return (CuText){joined, length};
 }
 
-static bool has_required(Decoder *decoder, const CuShape *shape, uint64_t seen) {
-    for (size_t i = 0; i < shape->field_count; i++)
-        if (shape->fields[i].presence == CU_REQUIRED && !(seen >> i & 1)) {
-            decoder->key = shape->fields[i].key;
+static bool has_required(Decoder *decoder, const CuSchema *schema, uint64_t seen) {
+    for (size_t i = 0; i < schema->field_count; i++)
+        if (schema->fields[i].presence == CU_REQUIRED && !(seen >> i & 1)) {
+            decoder->key = schema->fields[i].key;
             decoder->json.error = "the key is missing";
             return false;
         }
@@ -165,16 +165,16 @@ static bool has_required(Decoder *decoder, const CuShape *shape, uint64_t seen) 
  * Our own records have their keys in order, with no space, so the next key can be tried in place.
  * Returns the field's index, and is past its colon; else the count of fields, and has not moved.
  */
-static size_t take_expected_key(CuJsonReader *json, const CuShape *shape, size_t index) {
+static size_t take_expected_key(CuJsonReader *json, const CuSchema *schema, size_t index) {
     const char *quote = json->first ? json->at : json->at + 1;
     if (quote >= json->end || *quote != '"' || (!json->first && *json->at != ','))
-        return shape->field_count;
+        return schema->field_count;
     CuText rest = cu_span(quote + 1, json->end);
-    for (; index < shape->field_count; index++) {
-        CuText key = shape->fields[index].key;
+    for (; index < schema->field_count; index++) {
+        CuText key = schema->fields[index].key;
         if (key.length + 2 <= rest.length && rest.data[key.length] == '"' &&
             rest.data[0] == key.data[0] && cu_has_prefix(rest, key) &&
-            rest.data[key.length + 1] == ':' && shape->fields[index].kind != CU_KIND_EMBED) {
+            rest.data[key.length + 1] == ':' && schema->fields[index].kind != CU_KIND_EMBED) {
             json->at = rest.data + key.length + 2;
             json->first = false;
             break;
@@ -189,7 +189,7 @@ static void decode_member(Decoder *decoder, const CuField *field, void *member) 
         decoder->key = cu_or(decoder->key, field->key);
 }
 
-static bool decode_object(Decoder *decoder, const CuShape *shape, char *value) {
+static bool decode_object(Decoder *decoder, const CuSchema *schema, char *value) {
     CuJsonReader *json = &decoder->json;
     if (!cu_json_open(json, '{'))
         return false;
@@ -197,56 +197,56 @@ static bool decode_object(Decoder *decoder, const CuShape *shape, char *value) {
     CuTexts unknown = {0};
     for (size_t expected = 0; !json->error;) {
         const char *from = json->at;
-        size_t index = take_expected_key(json, shape, expected);
-        const CuField *field = index < shape->field_count ? &shape->fields[index] : NULL;
+        size_t index = take_expected_key(json, schema, expected);
+        const CuField *field = index < schema->field_count ? &schema->fields[index] : NULL;
         size_t offset = field ? field->offset : 0;
         CuText key = {0};
         if (!field && !cu_json_next_key(json, &key))
             break;
         bool is_type = json->depth == 1 && cu_is(key, "type");
-        if (!field && (is_type || !(field = cu_find_field(shape, key, &offset)))) {
-            keep_unknown(json, from, shape->extra_offset && !is_type ? &unknown : NULL);
+        if (!field && (is_type || !(field = cu_find_field(schema, key, &offset)))) {
+            keep_unknown(json, from, schema->extra_offset && !is_type ? &unknown : NULL);
             continue;
         }
-        index = ((uintptr_t)field - (uintptr_t)shape->fields) / sizeof *field;
-        if (index < shape->field_count) {
+        index = ((uintptr_t)field - (uintptr_t)schema->fields) / sizeof *field;
+        if (index < schema->field_count) {
             seen |= (uint64_t)(cu_json_peek(json) != 'n') << index;
             expected = index + 1;
         }
         decode_member(decoder, field, value + offset);
     }
     if (unknown.count)
-        *(CuText *)(value + shape->extra_offset) = join_unknown(json->arena, &unknown);
-    return !json->error && has_required(decoder, shape, seen);
+        *(CuText *)(value + schema->extra_offset) = join_unknown(json->arena, &unknown);
+    return !json->error && has_required(decoder, schema, seen);
 }
 
-static bool decode_tuple(Decoder *decoder, const CuShape *shape, char *value) {
+static bool decode_tuple(Decoder *decoder, const CuSchema *schema, char *value) {
     CuJsonReader *json = &decoder->json;
     size_t count = 0;
     if (!cu_json_open(json, '['))
         return false;
     for (; cu_json_next(json, ']'); count++)
-        if (count == shape->field_count ||
-            !decode_value(decoder, &shape->fields[count], value + shape->fields[count].offset))
+        if (count == schema->field_count ||
+            !decode_value(decoder, &schema->fields[count], value + schema->fields[count].offset))
             return cu_json_fail(json, "the list is too long");
     return !json->error &&
-           (count == shape->field_count || cu_json_fail(json, "the list is too short"));
+           (count == schema->field_count || cu_json_fail(json, "the list is too short"));
 }
 
-static bool decode_struct(Decoder *decoder, const CuShape *shape, char *value) {
-    if (shape->layout == CU_AS_VALUE)
-        return decode_value(decoder, shape->fields, value + shape->fields->offset);
-    if (shape->layout == CU_AS_TUPLE)
-        return decode_tuple(decoder, shape, value);
-    return decode_object(decoder, shape, value);
+static bool decode_struct(Decoder *decoder, const CuSchema *schema, char *value) {
+    if (schema->layout == CU_AS_VALUE)
+        return decode_value(decoder, schema->fields, value + schema->fields->offset);
+    if (schema->layout == CU_AS_TUPLE)
+        return decode_tuple(decoder, schema, value);
+    return decode_object(decoder, schema, value);
 }
 
-bool cu_decode(CuContext *context, CuArena *arena, const CuShape *shape, void *value, CuText json,
+bool cu_decode(CuContext *context, CuArena *arena, const CuSchema *schema, void *value, CuText json,
                const char *file, uint64_t first_line) {
     Decoder decoder = {.json = cu_json_reader(json, arena)};
-    if (decode_struct(&decoder, shape, value) && cu_json_end(&decoder.json))
+    if (decode_struct(&decoder, schema, value) && cu_json_end(&decoder.json))
         return true;
     return cu_fail(context, CU_EXIT_DATA, "%s:%" PRIu64 ": malformed %s: %.*s%s%s", file,
-                   first_line + cu_json_line(&decoder.json) - 1, shape->name, CU_SHOW(decoder.key),
+                   first_line + cu_json_line(&decoder.json) - 1, schema->name, CU_SHOW(decoder.key),
                    decoder.key.length ? ": " : "", decoder.json.error);
 }

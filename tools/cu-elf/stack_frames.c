@@ -1,4 +1,4 @@
-#include "frames.h"
+#include "stack_frames.h"
 
 #include "base/number.h"
 

@@ -1,6 +1,6 @@
 /* Histograms and rosters of costs, and their statistics. */
-#ifndef CU_SPREAD_H
-#define CU_SPREAD_H
+#ifndef CU_HISTOGRAM_H
+#define CU_HISTOGRAM_H
 
 #include <cu/scenario.h>
 
@@ -9,20 +9,20 @@ enum { CU_MAX_BUCKETS = 1024 };
 /* The distinct samples that a roster lists for one test, or for no test. A fuzzer has more. */
 enum { CU_MAX_SETS = 256 };
 
-/* These four work on a spread whose histogram is malloc's; free() releases that. */
-void cu_spread_add(CuSpread *spread, uint64_t cu);
-void cu_spread_add_many(CuSpread *spread, uint64_t cu, uint64_t count);
+/* These four work on a histogram whose buckets are malloc's; free() releases them. */
+void cu_histogram_add(CuHistogram *histogram, uint64_t cu);
+void cu_histogram_add_many(CuHistogram *histogram, uint64_t cu, uint64_t count);
 /* Gives the same as adding the other's samples one by one. */
-void cu_spread_merge(CuSpread *spread, const CuSpread *other);
+void cu_histogram_merge(CuHistogram *histogram, const CuHistogram *other);
 /* Drops low bits, in place, until `dropped_bits` have gone. */
-void cu_spread_coarsen(CuSpread *spread, uint64_t dropped_bits);
+void cu_histogram_coarsen(CuHistogram *histogram, uint64_t dropped_bits);
 
 /* Sorted, with no empty bucket, and with counts that add up: what a file must be checked for. */
-bool cu_spread_is_valid(const CuSpread *spread);
+bool cu_histogram_is_valid(const CuHistogram *histogram);
 
 /* Both need at least one sample. No statistic means the maximum. */
-uint64_t cu_statistic(const CuSpread *spread, CuStatistic statistic);
-CuSampleStats cu_sample_stats(const CuSpread *spread);
+uint64_t cu_statistic(const CuHistogram *histogram, CuStatistic statistic);
+CuSampleStats cu_sample_stats(const CuHistogram *histogram);
 
 static inline uint64_t cu_samples_in(const CuSampleSet *set) {
     return set->repeats < UINT64_MAX ? set->repeats + 1 : UINT64_MAX;
@@ -32,13 +32,13 @@ uint64_t cu_count_samples(const CuSampleSets *sets);
 uint64_t cu_highest_cost(const CuSampleSets *sets);
 
 /* Whether it lists every sample of `costs`. That of release 1.0.0 lists none. */
-bool cu_roster_has_all(const CuRoster *roster, const CuSpread *costs);
+bool cu_roster_has_all(const CuRoster *roster, const CuHistogram *costs);
 
 /* NULL when there is none. */
 const CuLegend *cu_find_legend(const CuRoster *roster, CuText id);
 
 /* A state has `own` only once a sample has called another program. */
-static inline const CuSpread *cu_own_spread(const CuState *state) {
+static inline const CuHistogram *cu_own_histogram(const CuState *state) {
     return state->own.count ? &state->own : &state->costs;
 }
 
