@@ -1,7 +1,4 @@
-/*
- * The value types that records are made of. In each of them, all zeros means absent. This header
- * only describes the records: no library is installed with it.
- */
+/* The value types that records are made of. In each of them, all zeros means absent. */
 #ifndef CU_BASE_H
 #define CU_BASE_H
 

@@ -1,7 +1,4 @@
-/*
- * What cu-replay finds when another build does something else. This header only describes the
- * records: no library is installed with it. schemas/ gives their JSON form.
- */
+/* What cu-replay finds when another build does something else. schemas/ gives their JSON form. */
 #ifndef CU_BEHAVIOR_H
 #define CU_BEHAVIOR_H
 

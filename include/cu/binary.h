@@ -1,7 +1,4 @@
-/*
- * What cu-elf and cu-trace write. This header only describes the records: no library is installed
- * with it. schemas/ gives their JSON form.
- */
+/* What cu-elf and cu-trace write. schemas/ gives their JSON form. */
 #ifndef CU_BINARY_H
 #define CU_BINARY_H
 

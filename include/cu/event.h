@@ -1,7 +1,4 @@
-/*
- * What cu-parse writes. This header only describes the records: no library is installed with it.
- * schemas/ gives their JSON form.
- */
+/* What cu-parse writes. schemas/ gives their JSON form. */
 #ifndef CU_EVENT_H
 #define CU_EVENT_H
 

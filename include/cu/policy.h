@@ -1,7 +1,4 @@
-/*
- * Limits, and the results of checking figures against them. This header only describes the records:
- * no library is installed with it. schemas/ gives their JSON form.
- */
+/* Limits, and the results of checking figures against them. schemas/ gives their JSON form. */
 #ifndef CU_POLICY_H
 #define CU_POLICY_H
 

@@ -1,7 +1,4 @@
-/*
- * What stages pass to each other: a struct in one process, a line of JSON on a pipe. This header
- * only describes the records: no library is installed with it.
- */
+/* What stages pass to each other: a struct in one process, a line of JSON on a pipe. */
 #ifndef CU_RECORD_H
 #define CU_RECORD_H
 

@@ -1,6 +1,6 @@
 /*
- * The files that users keep: the JSON report, the history and the baseline. This header only
- * describes them: no library is installed with it. schemas/ gives their JSON form.
+ * The files that users keep: the JSON report, the history and the baseline. schemas/ gives their
+ * JSON form.
  */
 #ifndef CU_REPORT_H
 #define CU_REPORT_H

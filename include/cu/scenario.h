@@ -1,7 +1,4 @@
-/*
- * What cu-budget writes, and cu-baseline and cu-diagnose add to. This header only describes the
- * records: no library is installed with it. schemas/ gives their JSON form.
- */
+/* What cu-budget writes, and cu-baseline and cu-diagnose add to. schemas/ gives their JSON form. */
 #ifndef CU_SCENARIO_H
 #define CU_SCENARIO_H
 

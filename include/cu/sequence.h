@@ -1,7 +1,4 @@
-/*
- * What cu-budget keeps for the limits that clients request. This header only describes the records:
- * no library is installed with it. schemas/ gives their JSON form.
- */
+/* What cu-budget keeps for the limits that clients request. schemas/ gives their JSON form. */
 #ifndef CU_SEQUENCE_H
 #define CU_SEQUENCE_H
 

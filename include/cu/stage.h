@@ -1,6 +1,6 @@
 /*
- * The stage interface. A stage holds no globals, never exits and never prints: it writes records
- * to its sink and tells its context what went wrong. No library is installed with this header.
+ * The stage interface. A stage holds no globals, never exits and never prints: it writes records to
+ * its sink and tells its context what went wrong.
  */
 #ifndef CU_STAGE_H
 #define CU_STAGE_H

@@ -1,7 +1,4 @@
-/*
- * What cu-tree and cu-scope write. This header only describes the records: no library is installed
- * with it. schemas/ gives their JSON form.
- */
+/* What cu-tree and cu-scope write. schemas/ gives their JSON form. */
 #ifndef CU_TRANSACTION_H
 #define CU_TRANSACTION_H
 

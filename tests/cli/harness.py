@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CU_BUILD", ROOT / "build"))
 SANITIZED = ROOT / "build/sanitized"
 FIXTURES = ROOT / "fixtures"
+SYSTEM_PATH = os.pathsep.join(folder for folder in os.environ["PATH"].split(os.pathsep)
+                              if not Path(folder, "cu-ci").exists())
 STAGES = "cu-tree | cu-scope | cu-budget | cu-baseline | cu-diagnose"
 
 

@@ -9,7 +9,7 @@ from github import github
 from harness import ROOT, read, sh, write
 from runner import Runner, commands_in
 from suite import lay_suite, slow_down
-from test_github import swap
+from swap_log import swap
 from workflows import WORKFLOW, actionlint, gate_step, vendor
 
 GIT = "git -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false"

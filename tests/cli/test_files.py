@@ -72,5 +72,5 @@ def test_a_signal_leaves_no_temporary_file(number):
         while process.poll() is None and not list(Path().glob("out/*")):
             time.sleep(0.01)
         process.send_signal(number)
-        assert process.wait() == -number
+        assert process.wait(timeout=60) == -number
     assert not list(Path("out").iterdir())

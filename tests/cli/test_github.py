@@ -7,18 +7,9 @@ import pool
 from github import TOKEN, github
 from harness import BUILD, read, sh, write
 from runner import commands_in, pairs_in
+from swap_log import ORACLE, VAULT, swap
 
-VAULT = "5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf"
-ORACLE = "7v54NWdBtkjuAFJrLGsS2SXnuk8nKam81mZJeeYxVFi9"
 ACTIONS = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": "summary.md", "GITHUB_OUTPUT": "outputs"}
-
-
-def swap(quote, name="Swap", outcome="success"):
-    """20,000 CU of its own, and a CPI of `quote`."""
-    return "".join(f"Program {line}\n" for line in [
-        f"{VAULT} invoke [1]", f"log: Instruction: {name}", f"{ORACLE} invoke [2]", "log: Instruction: Quote",
-        f"{ORACLE} consumed {quote} of 190000 compute units", f"{ORACLE} success",
-        f"{VAULT} consumed {20_000 + quote} of 200000 compute units", f"{VAULT} {outcome}"])
 
 
 def project(log, config=""):

@@ -5,9 +5,8 @@ import tomllib
 
 import pytest
 from calls import Call, log
-from harness import ROOT, read, sh, validate, write
+from harness import ROOT, SYSTEM_PATH, read, sh, validate, write
 from suite import lay_suite, npm_packages, slow_down
-from test_release import SYSTEM_PATH
 
 README = read(ROOT / "README.md")
 USE, TEST = re.findall(r"^```sh\n(.*?)^```", README, re.M | re.S)

@@ -6,11 +6,11 @@ import re
 import shutil
 
 import pytest
+from binary_records import MARKUP, PROFILE, PROGRAM, records
 from calls import LABELS, ORACLE, TOKEN, VAULT, Call, reading
 from calls import log as log_of
 from harness import FIXTURES, ROOT, sh, write
 from sbf import build_c
-from test_pictures import MARKUP, PROFILE, PROGRAM, records
 from till import Till, build
 from vault_project import call, compare, configure, log, swap
 

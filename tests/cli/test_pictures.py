@@ -4,22 +4,13 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from binary_records import MARKUP, PROFILE, PROGRAM, records
 from calls import LABELS, ORACLE, Call, reading
 from calls import log as log_of
 from harness import report, sh, write
 from vault_project import PROGRAMS, call, compare, configure, log, swap
 
 SVG = "{http://www.w3.org/2000/svg}"
-MARKUP = "</script><img src=x onerror=alert(1)>&\"'"
-PROFILE = {"type": "profile", "program": "vault", "program_id": PROGRAMS["vault"], "total_units": 20_000,
-           "functions": [{"name": "hash", "self_units": 15_000, "inclusive_units": 15_000, "calls": 2},
-                         {"name": "entrypoint", "self_units": 5_000, "inclusive_units": 20_000, "calls": 1}],
-           "stacks": [{"stack": "entrypoint", "units": 5_000}, {"stack": "entrypoint;hash", "units": 15_000}]}
-PROGRAM = {"type": "program", "name": "vault", "size": 1000,
-           "sections": [{"name": ".text", "size": 800}, {"name": ".rodata", "size": 200}],
-           "crates": [{"name": "vault", "size": 500}, {"name": "core", "size": 280}],
-           "functions": [{"name": "vault::run<T>", "crate": "vault", "size": 500},
-                         {"name": "core::fmt::write", "crate": "core", "size": 280}]}
 
 
 def stacks(command, code=0):
@@ -37,11 +28,6 @@ def frames(command, code=0):
 def hue(frame):
     red, green, _ = bytes.fromhex(frame["fill"][1:])
     return "red" if red > green + 30 else "green" if green > red + 30 else "grey"
-
-
-def records(*found):
-    write("records", "".join(json.dumps(record) + "\n" for record in found))
-    return "cu-render records"
 
 
 def test_stacks_hold_the_own_units_of_the_most_expensive_sample():

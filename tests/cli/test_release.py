@@ -7,17 +7,15 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import FIXTURES, ROOT, read, sh, write
+from harness import FIXTURES, ROOT, SYSTEM_PATH, read, sh, write
 from runner import Runner
 from suite import lay_suite, npm_packages, slow_down
-from test_github import swap
+from swap_log import swap
 
 pytestmark = pytest.mark.builds
 
 PROGRAMS = sorted(path.parent.name for path in ROOT.glob("tools/*/main.c"))
 STAGES = "cu-parse a.log | cu-tree | cu-scope | cu-budget | cu-baseline | cu-diagnose | cu-render"
-SYSTEM_PATH = os.pathsep.join(folder for folder in os.environ["PATH"].split(os.pathsep)
-                              if not Path(folder, "cu-ci").exists())
 
 
 def catches_a_regression(folder):

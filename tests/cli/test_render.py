@@ -20,15 +20,16 @@ def mixed_run():
 
 
 @pytest.mark.generated
-@pytest.mark.parametrize("name, command", [
-    *((form, f"cu-ci compare a.log --format {form}")
+@pytest.mark.parametrize("name, command, code", [
+    *((form, f"cu-ci compare a.log --format {form}", 3)
       for form in ("table", "markdown", "junit", "csv", "tree", "limits")),
-    ("json", "cu-ci compare a.log --format json --scenario vault::Deposit"),
-    ("baseline", "cat .cu/baseline.json"), ("explain", "cu-ci explain vault::Deposit a.log"),
-    ("transactions", "cd $FIXTURES/runtime; cu-parse 54* 38* 39* | cu-tree | cu-scope | cu-render")])
-def test_golden(name, command):
+    ("json", "cu-ci compare a.log --format json --scenario vault::Deposit", 1),
+    ("baseline", "cat .cu/baseline.json", 0), ("explain", "cu-ci explain vault::Deposit a.log", 0),
+    ("transactions", "cd $FIXTURES/runtime; cu-parse 54* 38* 39* | cu-tree | cu-scope | cu-render", 0)])
+def test_golden(name, command, code):
+    """A scenario of the baseline is gone, which is exit 3, and Deposit rose, which alone is exit 1."""
     mixed_run()
-    same_as_file(ROOT / f"tests/golden/{name}.txt", sh(command, None).out)
+    same_as_file(ROOT / f"tests/golden/{name}.txt", sh(command, code).out)
 
 
 @pytest.mark.parametrize("form", ["table", "tree"])

@@ -4,10 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import ROOT, read, sh, write
+from harness import ROOT, SYSTEM_PATH, read, sh, write
 from rust_suite import suite_in
 from suite import lay_suite, npm_packages, slow_down
-from test_release import SYSTEM_PATH
 
 PARTS = dict(re.findall(r"^## (\w+)(.*?)(?=^## )", read(ROOT / "docs/tutorial.md"), re.M | re.S))
 GIT = {"GIT_ALLOW_PROTOCOL": "file", "GIT_CONFIG_COUNT": "2",
