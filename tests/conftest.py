@@ -4,12 +4,6 @@ from pathlib import Path
 import pytest
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "generated: compares a file that `make regenerate` rewrites")
-    config.addinivalue_line("markers", "toolchains: needs conda-forge or Rust crates, so only `make test-all` runs it")
-    config.addinivalue_line("markers", "builds: needs a package, a cross build or sanitizers; also for `make test-all`")
-
-
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

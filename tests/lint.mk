@@ -9,7 +9,7 @@ lint:: $(HOST_C:%=$(BUILD)/lint/%.ok) | test-deps
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck $(SHELL_FILES)
 	$(PYTHON) -m flake8 --max-line-length 120 $(PYTHON_FILES)
-	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(filter-out tests/cli/% %conftest.py,$(PYTHON_FILES))
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(filter-out tests/cli/% tests/support/% tests/speed/bench_% %conftest.py,$(PYTHON_FILES))
 	mandoc -T lint -W warning man/*
 
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy $(wildcard include/cu/*.h lib/*/*.h) | $(GENERATED) $(if $(filter lint,$(MAKECMDGOALS)),test-deps)

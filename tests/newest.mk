@@ -10,7 +10,7 @@ NEWEST_INSTALL := npm install --ignore-scripts --legacy-peer-deps --no-audit --n
 NEWEST_PACKAGES := litesvm solana-bankrun @solana/surfpool-linux-x64-gnu @solana/kit @solana/web3.js@1 \
     @coral-xyz/anchor anchor-bankrun anchor-litesvm undici mocha jest vitest vite ava pnpm yarn ts-mocha ts-node \
     typescript@5
-NEWEST_TESTS := $(patsubst %,tests/cli/test_record_%.py,node rpc seeds state)
+NEWEST_TESTS := $(patsubst %,tests/cli/record/test_record_%.py,node rpc seeds state)
 
 .PHONY: test-newest test-newest-node
 test-newest: test-newest-node test-newest-rust

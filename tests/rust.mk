@@ -25,10 +25,10 @@ lint-rust:
 
 # Other versions of each runtime, and --release. Each is a cold build of some minutes.
 test-rust-versions: all deps rust-tools
-	$(PYTHON) -m pytest -v -p no:cacheprovider tests/cli/rust_versions.py -k 'not newest'
+	$(PYTHON) -m pytest -v -p no:cacheprovider tests/cli/record/rust_versions.py -k 'not newest'
 
 test-newest-rust: all deps rust-tools
-	$(PYTHON) -m pytest -v -s -p no:cacheprovider tests/cli/rust_versions.py -k newest
+	$(PYTHON) -m pytest -v -s -p no:cacheprovider tests/cli/record/rust_versions.py -k newest
 
 bench-rust: all rust-tools
-	$(PYTHON) -m pytest -q -s -p no:cacheprovider tests/cli/bench_rust.py
+	$(PYTHON) -m pytest -q -s -p no:cacheprovider tests/speed/bench_rust.py

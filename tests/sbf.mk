@@ -1,4 +1,4 @@
-# Outside the checkout, because it is large and the same for every clone. tests/cli/sbf.py looks there.
+# Outside the checkout, because it is large and the same for every clone. tests/support/sbf.py looks there.
 RUST := $(CACHE)/rust-1.96.0
 RUST_STD := $(RUST)/solana/lib/rustlib/bpfel-solana/lib/libstd.rlib
 

@@ -22,7 +22,7 @@ CORE_TESTS := accounting baseline captures damage diagnostics gate history layou
 .PHONY: check check-packages
 check: all $(UNITS)
 	$(PYTHON) -m pytest -q -n auto -p no:cacheprovider -m 'not toolchains and not builds' \
-	    tests/cli/test_native.py::test_unit $(CORE_TESTS:%=tests/cli/test_%.py)
+	    tests/cli/product/test_native.py::test_unit $(wildcard $(CORE_TESTS:%=tests/cli/*/test_%.py))
 
 check-packages: build-packages
 	.ci/install-packages check
@@ -111,4 +111,4 @@ bench: all | test-deps
 
 .PHONY: bench-against
 bench-against: all rust-tools
-	$(PYTHON) -m pytest -q -s -p no:cacheprovider tests/cli/bench_against.py
+	$(PYTHON) -m pytest -q -s -p no:cacheprovider tests/speed/bench_against.py

@@ -1,4 +1,4 @@
-// Uses the HTML report as a reader would. tests/cli/test_page.py writes the pages and runs this.
+// Uses the HTML report as a reader would. tests/cli/render/test_page.py writes the pages and runs this.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";

@@ -3,7 +3,7 @@ typedef unsigned long u64;
 typedef unsigned char u8;
 typedef unsigned int u32;
 
-/* tests/cli/traces.py numbers the syscalls in the order of this list. */
+/* tests/support/traces.py numbers the syscalls in the order of this list. */
 /* clang-format off */
 #define SYSCALLS(X) \
     X(abort) X(sol_panic_) X(sol_log_) X(sol_log_64_) X(sol_log_pubkey) X(sol_log_data) \

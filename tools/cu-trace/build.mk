@@ -1,4 +1,4 @@
 # The speed and memory of cu-elf and cu-trace, against llvm-objdump and sha256sum.
 .PHONY: bench-binary
 bench-binary: all | test-deps
-	PATH="$(abspath $(BUILD))/bin:$$PATH" $(PYTHON) tests/cli/bench_binary.py
+	PATH="$(abspath $(BUILD))/bin:$$PATH" PYTHONPATH=tests/support $(PYTHON) tests/speed/bench_binary.py
