@@ -1,4 +1,4 @@
-# What the tests of action.yml and of the recipes in docs/getting-logs.md need.
+# What the tests of action.yml and of the recipes in docs/logs.md need.
 
 # Debian has no actionlint. One on PATH will do; else conda-forge's goes into the user's cache.
 ACTIONLINT_PREFIX := $(CACHE)/actionlint

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define CU_VERSION "1.0.0"
+#define CU_VERSION "2.0.0"
 #define CU_SCHEMA_VERSION 1
 
 typedef enum CuExit {

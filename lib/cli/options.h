@@ -59,7 +59,7 @@ struct CuCommand {
     bool (*run)(CuInvocation *invocation);
     /* Ends in NULL. Without a command's words, the program itself runs. */
     const CuCommand *const *commands;
-    /* It writes records, so a usage error is passed down the pipe as well. */
+    /* A usage error is then passed down the pipe as well. */
     bool writes_records;
     /* The program that a flag belongs to, or NULL, for the error message. May be NULL. */
     const char *(*owner_of)(CuText flag);

@@ -7,7 +7,7 @@
 
 #include <cu/report.h>
 
-/* It has nothing to destroy: the report lives in `arena`. */
+/* A collector has nothing to destroy: the report lives in `arena`. */
 typedef struct CuCollector {
     CuStage stage;
     CuArena *arena;

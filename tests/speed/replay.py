@@ -55,8 +55,10 @@ def main(build: Path) -> None:
     recorded = measure(f"cu-record --output state -- {SUITE}", 1).seconds
     measure(f"cu-record --no-state --output plain -- {SUITE}", 1)
     print(f"the suite: {bare:.1f} s bare, and {recorded / bare:.2f} times that recorded")
-    print(f"a capture with state: {(size('state') - size('till.so')) / size('plain'):.1f} times the size, besides its program")
-    gates = [measure(f"for n in 1 2 3 4 5 6 7 8 9 10; do cu-ci run {path}; done").seconds for path in ("state", "plain")]
+    growth = (size("state") - size("till.so")) / size("plain")
+    print(f"a capture with state: {growth:.1f} times the size, besides its program")
+    gates = [measure(f"for n in 1 2 3 4 5 6 7 8 9 10; do cu-ci run {path}; done").seconds
+             for path in ("state", "plain")]
     print(f"gating it: {gates[0] / gates[1]:.2f} times as long")
     replay = "cu-ci replay {} --program slower.so --max-regression-pct 1000"
     once = measure(replay.format("state"))
@@ -68,7 +70,8 @@ def main(build: Path) -> None:
             # A process of its own each time, since LiteSVM does not give an instance's memory back.
             subprocess.run(f"cu-record --seed {seed} -- {SUITE}", shell=True, stdout=more, stderr=subprocess.DEVNULL,
                            check=True, env={**os.environ, "TITLE": f" {seed}"})
-    memory = [measure(f"cu-replay --program slower.so --output /dev/null {path}", 1).megabytes for path in ("state", "more")]
+    memory = [measure(f"cu-replay --program slower.so --output /dev/null {path}", 1).megabytes
+              for path in ("state", "more")]
     print(f"cu-replay's memory: {memory[0]:.0f} MB, and {memory[1]:.0f} MB at ten times the size")
 
 

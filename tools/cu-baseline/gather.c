@@ -91,7 +91,7 @@ void cu_collect_profiles(CuArena *arena, CuBaseline *baseline, const CuProfiles 
     }
 }
 
-/* It has no programs: those of the run are today's files, whichever capture is read with them. */
+/* The reference has no programs: the run's are today's files, whichever capture is read. */
 const CuBaseline *cu_gathered_reference(CuGathered *gathered, CuText capture) {
     CuArena *arena = gathered->arena;
     CuBaseline *baseline = CU_NEW(arena, CuBaseline);

@@ -17,7 +17,7 @@ typedef struct CuGatheredScenario {
     bool required;          /* it is declared or gated, so leaving it out is exit 3 */
 } CuGatheredScenario;
 
-/* It has nothing to finish or destroy: all of it lives in `arena`. */
+/* The stage has nothing to finish or destroy: all of it lives in `arena`. */
 typedef struct CuGathered {
     CuStage stage;
     CuArena *arena;

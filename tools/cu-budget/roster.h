@@ -54,7 +54,7 @@ void cu_roster_merge(CuRosterBuilder *builder, const CuState *other);
 /* Takes the failures of the scenario's `/failed` twin as its diverted calls. */
 void cu_roster_take_twin(CuRosterBuilder *builder, const CuRosterBuilder *twin);
 
-/* It borrows from the builder. */
+/* The roster borrows from the builder. */
 CuRoster cu_roster_finish(CuArena *arena, CuRosterBuilder *builder);
 void cu_roster_free(CuRosterBuilder *builder);
 

@@ -451,7 +451,9 @@ bool cu_absorb_sampler(CuSampler *sampler, CuSampler *part, uint64_t line_offset
     CuTotals totals = part->totals;
     cu_list_sequences(&part->sequences, &totals);
     totals.blocked_tests = cu_list_blocked_tests(&part->arena, &part->blocked);
-    if (line_offset) { /* The part before has counted the file that this one continues. */
+    /* Only a part that continues a file has an offset, and the part before has counted that file.
+     */
+    if (line_offset) {
         totals.file_count--;
         totals.files.items++;
         totals.files.count--;

@@ -7,7 +7,10 @@
 /* A slice of a file does not know its true line numbers, so it counts from a multiple of this. */
 #define CU_SLICE_FIRST_LINE ((uint64_t)1 << 40)
 
-/* Takes `line_offset` from a line that a slice numbered. One of a whole file stays as it is. */
+/*
+ * Once the slices before it have been read, `line_offset` is how much too high a slice's numbers
+ * are. A line of a file that was read whole stays as it is.
+ */
 static inline uint64_t cu_true_line(uint64_t line, uint64_t line_offset) {
     return line >= CU_SLICE_FIRST_LINE ? line - line_offset : line;
 }

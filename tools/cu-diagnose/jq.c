@@ -101,7 +101,7 @@ void cu_jq_stop(CuJq *jq) {
     if (jq->running) {
         close(jq->input[0]);
         close(jq->input[1]);
-        /* It has nothing to save, and may be inside a rule that never ends. */
+        /* The child has nothing to save, and may be inside a rule that never ends. */
         kill(jq->child.id, SIGKILL);
         cu_reap(&jq->child);
     }

@@ -85,7 +85,7 @@ static CuText after_arrow(CuText text) {
     return cu_span(arrow + strlen("> "), cu_end(text));
 }
 
-/* It leaves some lines as the runtime wrote them, such as `Program data:`. */
+/* The Explorer leaves some lines as the runtime wrote them, such as `Program data:`. */
 static bool is_unchanged(const CuExplorer *explorer, CuText listed, CuLogLine *line) {
     bool in_instruction = explorer->depth || explorer->heading.length;
     return in_instruction && cu_parse_log_line(listed, line) && line->type != CU_RECORD_INVOKE;

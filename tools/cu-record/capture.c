@@ -67,7 +67,7 @@ static bool find_unsent(Writer *writer, const CuSpooledTest *test) {
             note_sent(writer, sample.id, offset);
             note_sent(writer, sample.signature, offset);
         } else if (sample.kind == CU_SAMPLE_UNSENT) {
-            /* It was sent, though the node refused it. */
+            /* The transaction was sent, though the node refused it. */
             if (sample.signature)
                 note_sent(writer, sample.id, offset);
             if (!cu_map_get(&writer->unsent, key_text(&key))) {

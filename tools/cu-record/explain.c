@@ -15,10 +15,10 @@ typedef struct Cause {
 
 static const Cause causes[] = {
     {"bun bunx deno", "Bun and Deno take no preload. Run the tests with Node, or print their logs "
-                      "as getting-logs.md describes"},
+                      "as logs.md describes"},
     {"pytest python python3 tox uv poetry",
      "only JavaScript and Rust tests can be recorded, and not Python's. Print their logs as "
-     "getting-logs.md describes"},
+     "logs.md describes"},
     {"turbo", "Turborepo ran no test that loads a runtime. On a cache hit it only shows the old "
               "output, so pass it --force"},
     {"nx", "Nx ran no test that loads a runtime. On a cache hit it only shows the old output, so "

@@ -170,7 +170,7 @@ static int order_by_total(const void *left, const void *right) {
     return cu_compare(a->name, b->name);
 }
 
-/* It has no script, so that GitHub and image viewers show it. */
+/* The SVG has no script, so that GitHub and image viewers show it. */
 void cu_render_flamegraph(const CuPage *page) {
     CuFlameGraph graph = cu_report_flames(page->arena, page->report, CU_COMPARED_SAMPLE);
     if (page->report->scenarios.count)

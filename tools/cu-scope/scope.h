@@ -6,7 +6,7 @@
 
 CuStage *cu_scope_create(CuStage *sink);
 
-/* It has no flags. */
+/* cu-scope has no flags. */
 CuStageMaker cu_scope_from_flags;
 
 #endif

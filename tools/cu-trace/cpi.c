@@ -184,7 +184,7 @@ static bool token_2022_keeps_lengths(const Cpi *cpi) {
 /* A callee may resize what it can write, and a length is then unknown until it is loaded again. */
 static void follow_resizing(const Cpi *cpi) {
     static const uint64_t system_program[4] = {0};
-    /* It only ever resizes a token account to nothing, and both sizes cost nothing. */
+    /* A token program only ever resizes a token account to nothing, and both sizes cost nothing. */
     static const uint64_t token_program[4] = {0x93a165d7e1f6dd06, 0xac79ebce46e1cbd9,
                                               0x91375b5fed85b41c, 0xa900ff7e85f58c3a};
     if (calls(cpi, token_program) || token_2022_keeps_lengths(cpi) ||

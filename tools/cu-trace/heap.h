@@ -15,7 +15,7 @@ typedef struct CuHeapRange {
     uint64_t high;
 } CuHeapRange;
 
-/* It starts zeroed. */
+/* Ready for use when zeroed. */
 typedef struct CuHeapUse {
     CuHeapRange written;
     CuHeapRange cursor; /* the positions that a bump allocator kept in the heap's first word */

@@ -5,7 +5,7 @@
 #include "replay.h"
 #include "tracer.h"
 
-/* It starts zeroed. */
+/* Ready for use when zeroed. */
 typedef struct CuTrace {
     CuArena arena;
     CuPlaces *program; /* NULL when it is of none of the tracer's */

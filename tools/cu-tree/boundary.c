@@ -67,7 +67,7 @@ static bool is_default_limit(const CuFrames *instructions, uint64_t limit) {
         today += cu_has_consumed_line(frame) ? DEFAULT_LIMIT : DEFAULT_BUILTIN_LIMIT;
         formerly += DEFAULT_LIMIT;
         if (is_compute_budget(frame))
-            formerly += CU_MAX_COMPUTE_LIMIT; /* It added nothing, so it may be anyone's. */
+            formerly += CU_MAX_COMPUTE_LIMIT; /* with these, the old default is not known */
     }
     return limit < CU_MAX_COMPUTE_LIMIT && (limit == today || limit == formerly);
 }

@@ -1,4 +1,4 @@
-"""The commands of docs/getting-logs.md, on real runtimes, against those runtimes' own figures."""
+"""The commands of docs/logs.md, on real runtimes, against those runtimes' own figures."""
 import re
 import shutil
 from pathlib import Path
@@ -7,7 +7,7 @@ from harness import ROOT, read, report, sh, write
 from sbf import build_c
 from surfpool import surfpool
 
-PAGE = read(ROOT / "docs/getting-logs.md")
+PAGE = read(ROOT / "docs/logs.md")
 RECIPES = ROOT / "tests/recipes"
 PROGRAM = "5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf"
 

@@ -283,6 +283,6 @@ def test_the_manual_shows_a_real_report():
                               "close": [Call("Close", 2_010), Call("Open", 700)], "freeze": [Call("Freeze", 900)]})
     sh("cu-ci baseline save main.ndjson")
     shown = sh("cu-ci compare branch.ndjson", 1).out
-    path = ROOT / "docs/reading-a-report.md"
+    path = ROOT / "docs/reports.md"
     before, _, after = re.split(r"(?<=<!-- example -->\n)(.*?)(?=<!-- end -->)", read(path), flags=re.S)
     same_as_file(path, f"{before}```text\n{shown}```\n{after}")

@@ -52,8 +52,7 @@ def test_luck_is_the_same_as_a_trace_of_every_transaction_gives():
        "cu-replay --luck --keep-costs plain.ndjson > counted.ndjson", **till.env)
     assert luck("counted.ndjson") == luck("traced.ndjson") and len({calls[0][0] for calls in luck("traced.ndjson")}) > 2
     assert [{key: value for key, value in line.items() if key != "cuCalls"}
-            for line in lines("counted.ndjson")] == lines(
-        "plain.ndjson")
+            for line in lines("counted.ndjson")] == lines("plain.ndjson")
 
 
 def test_no_replay_when_no_pair_needs_it():

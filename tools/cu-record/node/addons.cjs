@@ -53,7 +53,7 @@ function hookAddon(addon, path) {
     write({
         problem:
             `This cu-record does not know ${runtime}, so its transactions were not recorded. ` +
-            "Upgrade cu-tools, or print the logs as getting-logs.md describes.",
+            "Upgrade cu-tools, or print the logs as logs.md describes.",
     });
     write({ test: "(recorder)", kind: "lost", record: { cuLost: `${runtime} is not known` } });
 }
