@@ -174,7 +174,7 @@ TEST(stretches_add_up_and_say_when_they_span_a_builtin) {
     assert_int_equal(found.items[2].units, 6000 - 500 - (10000 - 4550));
     assert_text(
         found.items[1].name,
-        "between oracle::Price and oracle::Price #2 (and around its call to System Program)");
+        "between oracle::Price and oracle::Price #2 (and around its call to system)");
 }
 
 TEST(figures_that_contradict_each_other_give_no_stretches) {

@@ -158,7 +158,8 @@ def test_a_first_byte_that_moves_with_the_keys_is_no_change():
     assert failing(report("compare a.log", 1)) == {"vault::0x08"}
 
 
-@pytest.mark.parametrize("name", ["WithdrawUSDCFromTreasuryTokenAccount", "CreateATAForUSDCAndWSTETHWithPDASeedsV2AndV3"])
+@pytest.mark.parametrize("name", [
+    "WithdrawUSDCFromTreasuryTokenAccount", "CreateATAForUSDCAndWSTETHWithPDASeedsV2AndV3"])
 def test_a_long_name_is_no_address(name):
     write("a.log", log(Call(name, 1_000, program=base58(bytes(range(9, 41))))))
     for form in ("table", "tree", "markdown", "junit", "html"):

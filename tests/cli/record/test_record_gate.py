@@ -93,9 +93,10 @@ def test_the_first_table_is_labelled_and_so_is_the_baseline(files, name):
     lay_script()
     for path, text in files.items():
         write(path, text)
-    assert [each.lower() for each in run("cu-ci test --format json -- node a.test.cjs").scenarios()] == [name]
+    assert [each.lower() for each in run("cu-ci test --format json -- node a.test.cjs").scenarios()] == [
+        name if "::" in name else f"{name}::0x05"]
     run("cu-ci baseline save")
-    assert f'"{name}"' in read(".cu/baseline.json").lower()
+    assert [row.lower().removesuffix("::0x05") for row in json.loads(read(".cu/baseline.json"))["records"]] == [name]
 
 
 def test_programs_and_idls_are_found_up_to_the_repository_s_root():
@@ -104,10 +105,10 @@ def test_programs_and_idls_are_found_up_to_the_repository_s_root():
     os.chdir("outside/repository/clients/js")
     lay_script()
     sh("git init -q ../..")
-    assert list(run("cu-ci test --format json -- node a.test.cjs").scenarios()) == [PROGRAM]
+    assert list(run("cu-ci test --format json -- node a.test.cjs").scenarios()) == [f"{PROGRAM}::0x05"]
     write("../../program/Cargo.toml", '[package]\nname = "above"')
     write("../../program/src/lib.rs", f'declare_id!("{PROGRAM}");')
-    assert list(run("cu-ci run --format json").scenarios()) == ["above"]
+    assert list(run("cu-ci run --format json").scenarios()) == ["above::0x05"]
     write("../../target/idl/a.json", json.dumps(IDL))
     assert [name.lower() for name in run("cu-ci run --format json").scenarios()] == ["above::spin"]
 
