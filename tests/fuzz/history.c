@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (cu_parse_history(&context, &arena, "fuzz", (CuText){(const char *)data, size}, &history)) {
         CuSeriesList all = cu_history_series(&arena, &history);
         CU_EACH (const CuSeries, series, all)
-            if (!cu_run_label(&arena, &history, series->incomings.items[0].run).length)
+            if (!cu_run_label(&arena, &history, series->points.items[0].run).length)
                 abort();
     } else if (context.exit != CU_EXIT_DATA) {
         abort();

@@ -161,7 +161,7 @@ static void add_legend(CuArena *arena, CuLegends *legends, const CuLegend *legen
 static void add_share(CuArena *arena, CuRoster *roster, const CuShare *share, bool continues) {
     CuTestSamples *test = share->test ? test_for(arena, &roster->tests, share->test) : NULL;
     CuSampleSets *sets = test ? &test->samples : &roster->unnamed;
-    if (continues) {
+    if (continues && sets->count) {
         CuSampleSet *last = &sets->items[sets->count - 1];
         last->repeats = cu_add(last->repeats, share->count);
     } else {
@@ -197,7 +197,7 @@ void cu_fill_entry(CuArena *arena, CuShares shares, CuBaselineEntry *entry) {
     } else {
         entry->costs = cu_histogram_of_shares(arena, &shares);
     }
-    entry->actual_units = entry->costs->max;
+    entry->actual_units = entry->costs ? entry->costs->max : 0;
     memset(&entry->samples, 0, sizeof entry->samples);
     CU_EACH (const CuBaselineSample, sample, stored.samples)
         if (has_cost(&shares, sample->cu))

@@ -167,7 +167,8 @@ static bool outline_of(const CuReplays *replays, CuText capture, CuOutline *outl
 
 /* A merge base is recorded after the branch's source was written, and is older all the same. */
 static int64_t time_of(const CuReplays *replays, CuText capture) {
-    return cu_starts(capture, CU_TEST_CACHE "/") ? 0 : cu_file_time(file_of(replays, capture).data);
+    bool is_merge_base = capture.data && cu_starts(capture, CU_TEST_CACHE "/");
+    return is_merge_base ? 0 : cu_file_time(file_of(replays, capture).data);
 }
 
 /* The copy keeps the capture's time, which tells whether the source has changed since. */

@@ -89,7 +89,8 @@ def test_a_capture_has_the_runtimes_figure_and_its_provenance(backend, runtime):
 def test_a_program_outlives_a_collection_while_bankrun_starts():
     """Like the binding, this start() holds no reference to its accounts, and reads them later."""
     write("late.cjs", """
-        const binding = require("module").createRequire(`${process.argv[2]}/`)("solana-bankrun/dist/internal.js");
+        const paths = [process.argv[2], require("path").dirname(require("fs").realpathSync(process.argv[1]))];
+        const binding = require(require.resolve("solana-bankrun/dist/internal.js", { paths }));
         const { start } = binding;
         binding.start = (programs, accounts) => {
             const weak = new WeakRef(accounts);

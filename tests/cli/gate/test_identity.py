@@ -343,7 +343,8 @@ def test_a_stored_baseline_of_a_suite_gates_and_migrates(version):
     compared = report("compare more.log", 1).only()["baseline_comparison"]
     assert [(row["path"].split("::")[-1], row["delta_units"]) for row in compared["blame"]] == [("Price", 2_000)]
     sh("cu-ci baseline save same.log")
-    assert read(".cu/baseline.json") == read(FIXTURES / "stored/suite-baseline-4.json")
+    version = sh("cu-ci --version").out.split()[1]
+    assert read(".cu/baseline.json") == read(FIXTURES / "stored/suite-baseline-4.json").replace("2.0.0", version)
 
 
 def test_a_baseline_of_version_2_is_not_pruned_under_another_grouping():

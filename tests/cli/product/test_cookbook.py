@@ -100,7 +100,7 @@ def test_other_pages(project, script, output):
 def real_suite(empty_folder):
     """The examples of docs/reports.md that run the tests, and a suite for them to run."""
     write(lay_suite() / "package.json", '{"scripts": {"test": "node --test"}}')
-    page, pprof = (script for script, _ in blocks("reports", "sh") if "cu-ci test" in script)
+    page, pprof = (script for script, _ in blocks("reports", "sh") if script.startswith("cu-ci test"))
     return {"page": page, "pprof": pprof}
 
 
