@@ -113,3 +113,13 @@ void cu_close_project(CuProject *project) {
     cu_map_free(&project->matches);
     cu_arena_free(&project->arena);
 }
+
+CuText cu_path_in_project(CuArena *arena, const CuProject *project, CuText path) {
+    if (!cu_is_inside(path, project->workspace))
+        return cu_copy(arena, path);
+    CuText way_up = CU_TEXT("");
+    CuText folder = project->root;
+    for (; folder.length && !cu_is_inside(path, folder); folder = cu_parent_path(folder))
+        way_up = cu_join(arena, way_up, CU_TEXT("../"));
+    return cu_join(arena, way_up, cu_after(path, folder.length + 1));
+}

@@ -32,4 +32,7 @@ bool cu_is_library_path(CuText path);
 
 void cu_close_project(CuProject *project);
 
+/* A real path as seen from the project's root. One outside its workspace stays as it is. */
+CuText cu_path_in_project(CuArena *arena, const CuProject *project, CuText path);
+
 #endif

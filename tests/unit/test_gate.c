@@ -172,9 +172,8 @@ TEST(stretches_add_up_and_say_when_they_span_a_builtin) {
     assert_int_equal(found.items[0].units, 10000 - 9000);
     assert_int_equal(found.items[1].units, 9000 - 500 - 150 - 6000);
     assert_int_equal(found.items[2].units, 6000 - 500 - (10000 - 4550));
-    assert_text(
-        found.items[1].name,
-        "between oracle::Price and oracle::Price #2 (and around its call to system)");
+    assert_text(found.items[1].name,
+                "between oracle::Price and oracle::Price #2 (and around its call to system)");
 }
 
 TEST(figures_that_contradict_each_other_give_no_stretches) {

@@ -102,16 +102,6 @@ void cu_take_state(CuSpooledState *spooled, CuArena *arena, const CuValue *given
 }
 
 /* Both are real paths. A file outside the workspace keeps its whole path. */
-static CuText relative_path(CuArena *arena, const CuProject *project, CuText file) {
-    if (!cu_is_inside(file, project->workspace))
-        return cu_copy(arena, file);
-    CuText way_up = CU_TEXT("");
-    CuText folder = project->root;
-    for (; !cu_is_inside(file, folder); folder = cu_parent_path(folder))
-        way_up = cu_join(arena, way_up, CU_TEXT("../"));
-    return cu_join(arena, way_up, cu_after(file, folder.length + 1));
-}
-
 static int order_programs(const void *a, const void *b) {
     const CuRecordedProgram *first = a;
     const CuRecordedProgram *second = b;
@@ -130,7 +120,7 @@ void cu_find_program_files(CuSpooledState *spooled) {
             cu_ends(*path, ".so") ? cu_hash_program_file(&project.arena, path->data) : (CuText){0};
         CU_EACH (CuRecordedProgram, program, spooled->programs)
             if (!program->file.data && cu_equal(program->hash, hash))
-                program->file = relative_path(&spooled->arena, &project, *path);
+                program->file = cu_path_in_project(&spooled->arena, &project, *path);
     }
     cu_close_project(&project);
 }

@@ -33,13 +33,6 @@ static CuText crate_of_file(CuArena *arena, CuText path) {
     return (CuText){0};
 }
 
-static CuText relative_path(CuArena *arena, CuText path, CuText folder) {
-    CuText up = CU_TEXT("");
-    for (; folder.length && !cu_is_inside(path, folder); folder = cu_parent_path(folder))
-        up = cu_join(arena, up, CU_TEXT("../"));
-    return cu_repaired_path(arena, cu_join(arena, up, cu_after(path, folder.length + 1)));
-}
-
 static void add_file(CuProject *project, CuText path, SourceFiles *found) {
     CuArena *arena = &project->arena;
     CuSourceFile *file = cu_map_get(&project->files, path);
@@ -48,10 +41,11 @@ static void add_file(CuProject *project, CuText path, SourceFiles *found) {
     if (!file && stat(path.data, &status) == 0 && S_ISREG(status.st_mode) &&
         cu_read_text_file(&(CuContext){0}, arena, path.data, MAX_SOURCE_BYTES, &text)) {
         file = CU_NEW(arena, CuSourceFile);
-        *file = (CuSourceFile){.path = path,
-                               .shown = relative_path(arena, path, project->root),
-                               .crate = crate_of_file(arena, path),
-                               .changed = status.st_mtime};
+        *file = (CuSourceFile){
+            .path = path,
+            .shown = cu_repaired_path(arena, cu_path_in_project(arena, project, path)),
+            .crate = crate_of_file(arena, path),
+            .changed = status.st_mtime};
         while (text.length)
             *CU_APPEND(arena, file->lines) = cu_trim(cu_take_until(&text, '\n'));
         cu_map_put(&project->files, path, file);
