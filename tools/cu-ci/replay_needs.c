@@ -65,4 +65,4 @@ static bool trace_failures(CuReplays *replays, const CuReport *report) {
     return replays->reference.data && tests.count && cu_trace_samples(replays, &tests, costs);
 }
 
-CuReplayStep *const cu_replay_steps[] = {add_partners, add_luck, trace_failures, NULL};
+CuReplayStep *const cu_refining_steps[] = {add_partners, add_luck, trace_failures, NULL};

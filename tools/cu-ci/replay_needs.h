@@ -17,6 +17,6 @@ bool cu_meet_needs(CuReplays *replays, CuReplayNeeds needs);
 typedef bool CuReplayStep(CuReplays *replays, const CuReport *report);
 
 /* In the order to take them, ending in NULL. */
-extern CuReplayStep *const cu_replay_steps[];
+extern CuReplayStep *const cu_refining_steps[];
 
 #endif

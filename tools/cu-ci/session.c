@@ -119,7 +119,7 @@ static bool read_holding_notes(Reporter *reporter, const CuReplays *replays) {
 
 static bool read_until_answered(Reporter *reporter, CuReplays *replays) {
     bool ok = read_holding_notes(reporter, replays);
-    for (CuReplayStep *const *step = cu_replay_steps; ok && *step; step++)
+    for (CuReplayStep *const *step = cu_refining_steps; ok && *step; step++)
         if ((*step)(replays, reporter->report))
             ok = read_holding_notes(reporter, replays);
     CU_EACH (const CuText, note, reporter->notes)

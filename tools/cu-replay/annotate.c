@@ -207,7 +207,8 @@ static bool write_annotated(Annotator *annotator, CuText traced) {
     return cu_end_walk(walk) && ok && cu_flush_all(&annotator->writer);
 }
 
-bool cu_annotate_capture(CuInvocation *invocation, CuMachine *machine, const CuAnnotationJob *job) {
+bool cu_annotate_by_replay(CuInvocation *invocation, CuMachine *machine,
+                           const CuAnnotationJob *job) {
     Annotator annotator = {
         .context = invocation->context,
         .machine = machine,

@@ -15,6 +15,7 @@ typedef struct CuAnnotationJob {
     int output;
 } CuAnnotationJob;
 
-bool cu_annotate_capture(CuInvocation *invocation, CuMachine *machine, const CuAnnotationJob *job);
+bool cu_annotate_by_replay(CuInvocation *invocation, CuMachine *machine,
+                           const CuAnnotationJob *job);
 
 #endif

@@ -191,7 +191,7 @@ static bool write_capture(Replay *replay, int output) {
     if (!job.wants_profiles && !settings->luck)
         return rerun(replay, output);
     return (settings->keep_costs || rerun_to_annotate(replay)) &&
-           cu_annotate_capture(replay->invocation, &replay->machine, &job);
+           cu_annotate_by_replay(replay->invocation, &replay->machine, &job);
 }
 
 static bool replay_capture(Replay *replay, CuText path) {
