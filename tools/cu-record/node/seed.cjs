@@ -78,6 +78,8 @@ function findCallers(depth = 10) {
     Error.stackTraceLimit = depth;
     const sites = /** @type {NodeJS.CallSite[]} */ (/** @type {unknown} */ (new Error().stack));
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+    // While another stack is being formatted, as by a runner's source maps, V8 gives only text.
+    if (!Array.isArray(sites)) return [];
     return sites.filter((site) => !site.getFileName()?.startsWith(__dirname));
 }
 
