@@ -1,4 +1,5 @@
 """Runs the tutorial's commands on real projects."""
+import json
 import os
 import re
 from pathlib import Path
@@ -36,11 +37,14 @@ def test_typescript():
 @pytest.mark.parametrize("manager", ["pnpm", "Yarn"])
 def test_other_package_managers(manager):
     row = re.search(rf"^\| {manager} \|.*", PARTS["TypeScript"], re.M)[0]
-    # Each asks the registry for the optional executor, and goes on without it.
+    # pnpm goes on without the optional executor when it has no registry. Yarn must be told where one is.
+    executor = next(ROOT.glob("tools/cu-bench/executor/node_modules/litesvm-linux-*"))
+    stem = executor.name.rpartition("-")[0]
+    resolutions = {f"{stem}-{libc}": f"file:{executor}" for libc in ("gnu", "musl") if manager == "Yarn"}
     env = {"PATH": f"{SYSTEM_PATH}:{ROOT}/fixtures/suites/node/node_modules/.bin", "HOME": str(Path.cwd()),
            "npm_config_registry": "http://127.0.0.1:9", "npm_config_offline": "true", "YARN_OFFLINE": "true"}
     os.chdir(lay_suite("project", packages_in="."))
-    write("package.json", '{"scripts": {"test": "node --test"}}')
+    write("package.json", json.dumps({"scripts": {"test": "node --test"}, "resolutions": resolutions}))
     sh(f"mkdir vendor && cp {' '.join(map(str, npm_packages()))} vendor", **env)
     sh(" && ".join(re.findall("`(.*?)`", row)), **env)
     assert "vault::Withdraw" in sh("npx cu-ci test", **env).out
