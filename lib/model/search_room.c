@@ -64,8 +64,10 @@ uint64_t cu_room_for_unknown_work(uint64_t units, uint64_t repeats) {
     if (units < CU_CHEAPEST_TRY)
         return 0;
     uint64_t price = cu_min(units, CU_PDA_TRY_COST);
-    uint64_t tries = units / price;
+    uint64_t tries = cu_max(units / CU_PDA_TRY_COST, 1);
     double times = (double)cu_min(tries, repeats);
     double more = 8 * times + sqrt(64 * times * times + 32 * times * (double)tries);
-    return cu_multiply(cu_round(ceil(more)), price);
+    /* Every instruction of a log comes here, and without SSE4.1 ceil is a call. */
+    int64_t whole = (int64_t)more;
+    return cu_multiply((uint64_t)(whole + ((double)whole < more)), price);
 }

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import sbf
 import yaml
-from harness import BUILD, FIXTURES, ROOT, read, sh, write
+from harness import BUILD, FIXTURES, ROOT, environment, read, sh, write
 from surfpool import SYSTEM, address_bytes, base58, surfpool
 
 VAULT = "5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf"
@@ -101,7 +101,11 @@ def test_a_program_outlives_a_collection_while_bankrun_starts():
             });
         };""")
     plan(WORK)
-    runs = capture("--program demo.so --backend program-test", NODE_OPTIONS=f"--expose-gc -r {Path.cwd()}/late.cjs")[1]
+    # The executor is given no NODE_OPTIONS.
+    write("bin/node", f'#!/bin/sh\nexec {shutil.which("node")} --expose-gc -r {Path.cwd()}/late.cjs "$@"\n')
+    Path("bin/node").chmod(0o755)
+    path = f"{Path.cwd()}/bin:{environment()['PATH']}"
+    runs = capture("--program demo.so --backend program-test", PATH=path)[1]
     assert units(runs) == [WORK_UNITS] and Path("collected").exists()
 
 
