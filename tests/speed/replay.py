@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 ROUNDS = 3
-# Each test starts its own runtime, as most real suites do, so that these take about 20 s.
+# Each test starts its own runtime, as most real suites do.
 TESTS = 900
 MORE_TESTS = "for (let n = 0; n < Number(process.env.TESTS); n++) test(`sale ${n}`, SELL, 1000 * (n % 40));\n"
 SUITE = "node_modules/.bin/mocha --exit --timeout 60000 till.test.cjs"
