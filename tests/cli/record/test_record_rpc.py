@@ -150,7 +150,9 @@ def test_a_slow_node_s_results_are_taken_before_the_runner_ends(runner, node):
     lay_suite(tests=False)
     write_test(runner, SEND_AND_FORGET + 'it("t", (...[t]) => forget(1, 2).then(() => t?.pass?.()));')
     with forward(node, 0.7) as slow:
-        assert record(RUNNERS[runner], NODE_URL=slow.url) == {"a.test.cjs > t": [cost(1), cost(2)]}
+        # The cases share a node, which refuses a transaction that an earlier one sent under the same blockhash.
+        found = record(RUNNERS[runner], flags=f"--seed '{runner}'", NODE_URL=slow.url)
+    assert found == {"a.test.cjs > t": [cost(1), cost(2)]}
 
 
 def test_a_result_that_never_comes_is_damage(node):
