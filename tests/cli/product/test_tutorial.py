@@ -1,11 +1,16 @@
 """Runs the tutorial's commands on real projects."""
+import hashlib
+import io
 import json
 import os
 import re
+import tarfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from harness import ROOT, SYSTEM_PATH, read, sh, write
+from loopback import Reply, serve
 from rust_suite import suite_in
 from suite import lay_suite, npm_packages, slow_down
 
@@ -33,20 +38,40 @@ def test_typescript():
     sh(commands("Require").replace("cu-ci", "npx cu-ci") + "npx cu-ci test", **env)
 
 
+@contextmanager
+def executor_registry():
+    """Yarn cannot go on without an optional package, so this has the checkout's executor under each of its names."""
+    folder = next(ROOT.glob("tools/cu-bench/executor/node_modules/litesvm-linux-*"))
+    version = json.loads(read(folder / "package.json"))["version"]
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1) as archive:
+        archive.add(folder, "package")
+
+    def answer(request):
+        name = request.path[1:]
+        if not name.startswith("litesvm-"):
+            return Reply(status=404)
+        dist = {"tarball": f"{registry.url}/{name}.tgz", "shasum": hashlib.sha1(packed.getvalue()).hexdigest()}
+        return Reply(packed.getvalue() if name.endswith(".tgz") else {
+            "name": name, "dist-tags": {"latest": version},
+            "versions": {version: {"name": name, "version": version, "dist": dist}}})
+
+    with serve(answer) as registry:
+        yield registry
+
+
 @pytest.mark.builds
 @pytest.mark.parametrize("manager", ["pnpm", "Yarn"])
 def test_other_package_managers(manager):
     row = re.search(rf"^\| {manager} \|.*", PARTS["TypeScript"], re.M)[0]
-    # pnpm goes on without the optional executor when it has no registry. Yarn must be told where one is.
-    executor = next(ROOT.glob("tools/cu-bench/executor/node_modules/litesvm-linux-*"))
-    stem = executor.name.rpartition("-")[0]
-    resolutions = {f"{stem}-{libc}": f"file:{executor}" for libc in ("gnu", "musl") if manager == "Yarn"}
     env = {"PATH": f"{SYSTEM_PATH}:{ROOT}/fixtures/suites/node/node_modules/.bin", "HOME": str(Path.cwd()),
-           "npm_config_registry": "http://127.0.0.1:9", "npm_config_offline": "true", "YARN_OFFLINE": "true"}
+           "YARN_CACHE_FOLDER": f"{Path.cwd()}/yarn"}
     os.chdir(lay_suite("project", packages_in="."))
-    write("package.json", json.dumps({"scripts": {"test": "node --test"}, "resolutions": resolutions}))
+    write("package.json", '{"scripts": {"test": "node --test"}}')
     sh(f"mkdir vendor && cp {' '.join(map(str, npm_packages()))} vendor", **env)
-    sh(" && ".join(re.findall("`(.*?)`", row)), **env)
+    with executor_registry() as registry:
+        env.update(npm_config_registry=registry.url, YARN_REGISTRY=registry.url, npm_config_offline="true")
+        sh(" && ".join(re.findall("`(.*?)`", row)), **env)
     assert "vault::Withdraw" in sh("npx cu-ci test", **env).out
 
 
