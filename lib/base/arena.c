@@ -78,9 +78,9 @@ CuText cu_format(CuArena *arena, const char *format, ...) {
 void cu_add_text(CuArena *arena, CuTexts *texts, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    CuText remark = cu_vformat(arena, format, arguments);
+    CuText text = cu_vformat(arena, format, arguments);
     va_end(arguments);
-    *CU_APPEND(arena, *texts) = remark;
+    *CU_APPEND(arena, *texts) = text;
 }
 
 CuText cu_listed(CuArena *arena, CuText list, CuText item) {

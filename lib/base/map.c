@@ -2,7 +2,6 @@
 
 #include "codec.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #ifndef __clang_analyzer__ /* The library's own code is not ours to lint. */
@@ -15,7 +14,7 @@ uint64_t cu_hash(CuText text, uint64_t seed) {
 }
 
 CuText cu_hash_text(CuArena *arena, uint64_t hash) {
-    return cu_format(arena, "%016" PRIx64, hash);
+    return cu_digits(arena, hash, 16, 2 * sizeof hash);
 }
 
 bool cu_parse_hash(CuText text, uint64_t *hash) {

@@ -369,8 +369,7 @@ static const struct Kind {
      "Check signers, owners and arguments first, before deserialising accounts or calling out."},
     {"heap_fault", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, heap_fault, "Runs past its heap frame",
      "The heap frame is 32 KiB unless the transaction asks for more. Send RequestHeapFrame with "
-     "the "
-     "size that the program's allocator assumes, up to 256 KiB, or allocate less."},
+     "the size that the program's allocator assumes, up to 256 KiB, or allocate less."},
     {"stack_fault", CU_SEVERITY_WARNING, CU_ROLE_ADVICE, stack_fault, "Overflows the stack",
      "A stack frame has 4 KiB, and calls nest 64 deep. Box large values and accounts, split the "
      "function, and avoid recursion. `cu-elf` lists the largest frames."},

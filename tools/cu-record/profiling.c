@@ -1,5 +1,6 @@
 #include "profiling.h"
 
+#include "capture/lines.h"
 #include "capture/outline.h"
 #include "cli/debug_builds.h"
 #include "cli/sibling.h"
@@ -10,8 +11,6 @@
 #include "io/paths.h"
 
 #include <unistd.h>
-
-enum { COPY_BYTES = 1 << 16 };
 
 typedef struct ProgramSettings {
     CuTexts files;
@@ -72,17 +71,6 @@ static CuText trace_by_replay(CuInvocation *invocation, CuText path) {
     return path;
 }
 
-static bool copy_capture(CuContext *context, CuText path, int output) {
-    CuInput *input = cu_input_open_capture(context, path.data);
-    char block[COPY_BYTES];
-    bool ok = input != NULL;
-    for (size_t length = 1; ok && length;)
-        ok = cu_input_read(context, input, block, sizeof block, &length) &&
-             cu_write(context, output, "the capture", (CuText){block, length});
-    cu_input_close(input);
-    return ok;
-}
-
 bool cu_record_with_profiles(CuInvocation *invocation, CuRecorder *record, CuRecording *recording,
                              int output) {
     CuText folder = cu_make_temporary_folder(invocation->context, invocation->arena, "cu-record");
@@ -91,7 +79,8 @@ bool cu_record_with_profiles(CuInvocation *invocation, CuRecorder *record, CuRec
     CuText path = cu_join(invocation->arena, folder, CU_TEXT("/capture.ndjson"));
     cu_ask_for_debug_builds();
     bool ok = record_traced(invocation, record, recording, path) &&
-              copy_capture(invocation->context, trace_by_replay(invocation, path), output);
+              cu_copy_capture(invocation->context, trace_by_replay(invocation, path).data, output,
+                              "the capture");
     cu_remove_tree(folder.data);
     return ok;
 }

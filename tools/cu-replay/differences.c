@@ -115,7 +115,7 @@ static CuText show(const Walk *walk, CuType type, CuText bytes) {
     if (type.kind == CU_TYPE_OPTION)
         return tag ? show(walk, cu_describe_type(walk->program, type.inner), rest)
                    : CU_TEXT("none");
-    CuText variant = cu_value_text(cu_value_get(cu_value_at(type.inner, tag), "name"));
+    CuText variant = cu_text_in(cu_value_at(type.inner, tag), "name");
     return variant.length && !rest.length ? variant : as_hex(walk->arena, bytes);
 }
 
@@ -154,7 +154,7 @@ static bool compare_fields(Walk *walk, const CuValue *fields, CuText name, CuTex
     const CuValue *field = NULL;
     for (size_t i = 0; (field = cu_value_at(fields, i)); i++) {
         CuText own = field == cu_field_type(field) ? cu_format(walk->arena, "%zu", i)
-                                                   : cu_value_text(cu_value_get(field, "name"));
+                                                   : cu_text_in(field, "name");
         if (!compare(walk, cu_field_type(field),
                      cu_format(walk->arena, "%.*s.%.*s", CU_SHOW(name), CU_SHOW(own)), before,
                      after))

@@ -24,13 +24,9 @@ static const char token_idl[] =
     "{\"name\":\"delegated_amount\",\"type\":\"u64\"},"
     "{\"name\":\"close_authority\",\"type\":{\"coption\":\"pubkey\"}}]}}]}";
 
-static CuText text_in(const CuValue *map, const char *key) {
-    return cu_value_text(cu_value_get(map, key));
-}
-
 static void add_owner(CuArena *arena, CuLayoutOwners *owners, const CuValue *program) {
-    CuText address = cu_or(text_in(program, "address"), text_in(program, "publicKey"));
-    address = cu_or(address, text_in(cu_value_get(program, "metadata"), "address"));
+    CuText address = cu_or(cu_text_in(program, "address"), cu_text_in(program, "publicKey"));
+    address = cu_or(address, cu_text_in(cu_value_get(program, "metadata"), "address"));
     *CU_APPEND(arena, *owners) = (CuLayoutOwner){address, program};
 }
 
@@ -60,7 +56,7 @@ bool cu_load_layouts(CuContext *context, CuArena *arena, const CuTexts *idls,
 static size_t match_discriminator(const CuValue *entry, const char *namespace, CuText data) {
     const CuValue *given = cu_value_get(entry, "discriminator");
     if (!given) {
-        CuText parts[] = {cu_text(namespace), text_in(entry, "name")};
+        CuText parts[] = {cu_text(namespace), cu_text_in(entry, "name")};
         CuSha256 hash = cu_sha256_of_parts(parts, CU_LENGTH(parts));
         return cu_has_prefix(data, (CuText){(const char *)hash.bytes, HASHED_BYTES}) ? HASHED_BYTES
                                                                                      : 0;
@@ -80,8 +76,8 @@ static bool matches_first_field(const CuValue *entry, CuText data) {
     CuBuffer bytes = {0};
     if (number.known)
         cu_putc(&bytes, (char)number.value);
-    else if (!cu_is(text_in(value, "encoding"), "base16") ||
-             !cu_decode_hex(&bytes, text_in(value, "data")))
+    else if (!cu_is(cu_text_in(value, "encoding"), "base16") ||
+             !cu_decode_hex(&bytes, cu_text_in(value, "data")))
         bytes.length = 0;
     bool matches = bytes.length && cu_has_prefix(data, cu_buffer_text(&bytes));
     cu_buffer_free(&bytes);
@@ -89,7 +85,7 @@ static bool matches_first_field(const CuValue *entry, CuText data) {
 }
 
 static CuDataLayout layout_of(const CuValue *program, const CuValue *entry, size_t start) {
-    CuDataLayout layout = {text_in(entry, "name"), program, cu_value_get(entry, "data"), start};
+    CuDataLayout layout = {cu_text_in(entry, "name"), program, cu_value_get(entry, "data"), start};
     if (!layout.type)
         layout.type = cu_value_get(entry, "fields") ? entry : cu_defined_type(program, layout.name);
     return layout;
@@ -122,8 +118,9 @@ static CuDataLayout find_by_size(const CuValue *program, size_t size) {
             return (CuDataLayout){0};
         found = fits ? entry : found;
     }
-    bool has_discriminator = !cu_value_get(found, "size") && !cu_value_get(found, "data") &&
-                             !cu_is(text_in(cu_value_get(program, "metadata"), "origin"), "shank");
+    bool has_discriminator =
+        !cu_value_get(found, "size") && !cu_value_get(found, "data") &&
+        !cu_is(cu_text_in(cu_value_get(program, "metadata"), "origin"), "shank");
     return found && !has_discriminator ? layout_of(program, found, 0) : (CuDataLayout){0};
 }
 

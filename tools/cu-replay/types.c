@@ -4,10 +4,6 @@
 
 enum { MAX_ALIASES = 16, BORSH_LENGTH_BYTES = 4, MAX_NUMBER_BITS = 256 };
 
-static CuText text_in(const CuValue *map, const char *key) {
-    return cu_value_text(cu_value_get(map, key));
-}
-
 const CuValue *cu_field_type(const CuValue *field) {
     return cu_value_get(field, "name") && cu_value_get(field, "type") ? cu_value_get(field, "type")
                                                                       : field;
@@ -18,7 +14,7 @@ const CuValue *cu_defined_type(const CuValue *program, CuText name) {
     for (size_t list = 0; list < CU_LENGTH(lists); list++) {
         const CuValue *entry = NULL;
         for (size_t i = 0; (entry = cu_value_at(cu_value_get(program, lists[list]), i)); i++)
-            if (cu_equal(text_in(entry, "name"), name))
+            if (cu_equal(cu_text_in(entry, "name"), name))
                 return cu_value_get(entry, "type");
     }
     return NULL;
@@ -43,7 +39,7 @@ static CuType primitive(CuText name) {
 
 /* A type that begins with a number, such as a length. Codama gives that number's type as a node. */
 static CuType after_number(CuTypeKind kind, const CuValue *number, const CuValue *inner) {
-    uint64_t size = number ? primitive(text_in(number, "format")).size : 1;
+    uint64_t size = number ? primitive(cu_text_in(number, "format")).size : 1;
     if (!size || size > sizeof(uint64_t))
         return (CuType){0};
     return (CuType){.kind = kind, .size = size, .inner = inner};
@@ -60,7 +56,7 @@ static CuType describe_codama(const CuValue *node, CuText kind) {
     const CuValue *item = cu_value_get(node, "item");
     const CuValue *count = cu_value_get(node, "count");
     if (cu_is(kind, "number"))
-        return primitive(text_in(node, "format"));
+        return primitive(cu_text_in(node, "format"));
     if (cu_is(kind, "boolean"))
         return after_number(CU_TYPE_BOOL, cu_value_get(node, "size"), NULL);
     if (cu_is(kind, "publicKey"))
@@ -78,7 +74,7 @@ static CuType describe_codama(const CuValue *node, CuText kind) {
                             cu_value_get(node, "variants"));
     if (cu_is(kind, "option")) {
         CuType option = after_number(CU_TYPE_OPTION, cu_value_get(node, "prefix"), item);
-        option.is_padded = cu_is(text_in(node, "fixed"), "true");
+        option.is_padded = cu_is(cu_text_in(node, "fixed"), "true");
         return option;
     }
     if (item && cu_value_get(count, "prefix"))
@@ -99,7 +95,7 @@ static CuType describe_anchor(const CuValue *node) {
     if ((inner = cu_value_get(node, "variants")))
         return (CuType){.kind = CU_TYPE_ENUM, .size = 1, .inner = inner};
     if ((inner = cu_value_get(node, "tuple")) || (inner = cu_value_get(node, "fields")) ||
-        cu_value_get(node, "name") || cu_is(text_in(node, "kind"), "struct"))
+        cu_value_get(node, "name") || cu_is(cu_text_in(node, "kind"), "struct"))
         return (CuType){.kind = CU_TYPE_STRUCT, .inner = inner};
     return (CuType){0};
 }
@@ -108,11 +104,11 @@ static CuType describe_anchor(const CuValue *node) {
 static const CuValue *unwrap(const CuValue *program, const CuValue *node) {
     static const char *const wrapped[] = {"alias", "number", "struct"};
     const CuValue *defined = cu_value_get(node, "defined");
-    CuText kind = text_in(node, "kind");
+    CuText kind = cu_text_in(node, "kind");
     if (defined)
-        return cu_defined_type(program, cu_or(text_in(defined, "name"), cu_value_text(defined)));
+        return cu_defined_type(program, cu_or(cu_text_in(defined, "name"), cu_value_text(defined)));
     if (cu_is(kind, "definedTypeLinkNode"))
-        return cu_defined_type(program, text_in(node, "name"));
+        return cu_defined_type(program, cu_text_in(node, "name"));
     if (cu_is(kind, "enumTupleVariantTypeNode"))
         return cu_value_get(node, "tuple");
     if (cu_is(kind, "zeroableOptionTypeNode"))
@@ -129,7 +125,7 @@ CuType cu_describe_type(const CuValue *program, const CuValue *node) {
             return primitive(node->text);
         const CuValue *inner = unwrap(program, node);
         if (inner == node) {
-            CuText kind = text_in(node, "kind");
+            CuText kind = cu_text_in(node, "kind");
             return cu_take_suffix(&kind, "TypeNode") ? describe_codama(node, kind)
                                                      : describe_anchor(node);
         }
