@@ -143,6 +143,6 @@ bool cu_ask_executor(CuExecutor *executor, CuArena *arena, const CuValue **reply
     *reply = root;
     if (!cu_parse_json(executor->context, arena, json, "the executor", CU_EXIT_UNMEASURED, root))
         return false;
-    CuText error = cu_value_text(cu_value_get(root, "error"));
+    CuText error = cu_text_in(root, "error");
     return !error.data || cu_fail(executor->context, CU_EXIT_UNMEASURED, "%.*s", CU_SHOW(error));
 }

@@ -74,6 +74,14 @@ CuCount cu_value_count(const CuValue *scalar) {
     return cu_parse_count(cu_value_text(scalar), &count) ? cu_count(count) : (CuCount){0};
 }
 
+CuText cu_text_in(const CuValue *map, const char *key) {
+    return cu_value_text(cu_value_get(map, key));
+}
+
+CuCount cu_count_in(const CuValue *map, const char *key) {
+    return cu_value_count(cu_value_get(map, key));
+}
+
 /* YAML and TOML spell numbers that JSON cannot, such as 0564 and inf. Those become strings. */
 static bool is_json_number(CuText text) {
     CuJsonReader json = cu_json_reader(text, NULL);

@@ -48,6 +48,8 @@ const CuValue *cu_value_get(const CuValue *map, const char *key);
 const CuValue *cu_value_at(const CuValue *list, size_t index);
 CuText cu_value_text(const CuValue *scalar);
 CuCount cu_value_count(const CuValue *scalar);
+CuText cu_text_in(const CuValue *map, const char *key);
+CuCount cu_count_in(const CuValue *map, const char *key);
 
 void cu_put_json_value(CuBuffer *out, const CuValue *value);
 

@@ -10,17 +10,17 @@ enum { TAG_BYTES = 4, PROGRAM_TAG = 2, LOADER_4_HEADER_BYTES = 48 };
 
 static bool decode_account(CuArena *arena, const CuValue *value, CuNodeAccount *account) {
     const CuValue *data = cu_value_get(value, "data");
-    CuCount lamports = cu_value_count(cu_value_get(value, "lamports"));
+    CuCount lamports = cu_count_in(value, "lamports");
     /* A proxy written in JavaScript rounds the usual epoch, 2^64 - 1, out of range. */
-    CuCount rent_epoch = cu_value_count(cu_value_get(value, "rentEpoch"));
+    CuCount rent_epoch = cu_count_in(value, "rentEpoch");
     CuBuffer bytes = {0};
     bool decoded = cu_is(cu_value_text(cu_value_at(data, 1)), "base64") &&
                    cu_decode_base64(&bytes, cu_value_text(cu_value_at(data, 0)));
     *account = (CuNodeAccount){
         .lamports = lamports.value,
         .rent_epoch = rent_epoch.known ? rent_epoch.value : UINT64_MAX,
-        .executable = cu_is(cu_value_text(cu_value_get(value, "executable")), "true"),
-        .owner = cu_value_text(cu_value_get(value, "owner")),
+        .executable = cu_is(cu_text_in(value, "executable"), "true"),
+        .owner = cu_text_in(value, "owner"),
         .data = cu_copy(arena, cu_buffer_text(&bytes)),
     };
     cu_buffer_free(&bytes);

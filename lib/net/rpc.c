@@ -154,8 +154,8 @@ static const CuValue *parse(CuArena *arena, CuText text) {
 }
 
 static Answer judge_error(CuArena *arena, const CuValue *error) {
-    CuText code = cu_or(cu_value_text(cu_value_get(error, "code")), CU_TEXT("with no code"));
-    CuText message = cu_or(cu_value_text(cu_value_get(error, "message")), cu_value_text(error));
+    CuText code = cu_or(cu_text_in(error, "code"), CU_TEXT("with no code"));
+    CuText message = cu_or(cu_text_in(error, "message"), cu_value_text(error));
     KnownError known = {.treatment = FAIL, .advice = ""};
     for (size_t i = 0; i < CU_LENGTH(known_errors); i++)
         if (cu_is(code, known_errors[i].code))

@@ -74,7 +74,7 @@ static bool load_runtime(Backend *self) {
     const CuValue *reply = NULL;
     if (!cu_ask_executor(executor, bench->invocation->arena, &reply))
         return false;
-    self->backend.runtime = cu_value_text(cu_value_get(reply, "runtime"));
+    self->backend.runtime = cu_text_in(reply, "runtime");
     return true;
 }
 

@@ -52,7 +52,7 @@ static bool ask_version(Cluster *cluster, CuArena *arena) {
     const CuValue *result = NULL;
     if (!cu_rpc_call(cluster->rpc, arena, "getVersion", CU_TEXT("[]"), &result))
         return false;
-    CuText version = cu_value_text(cu_value_get(result, "solana-core"));
+    CuText version = cu_text_in(result, "solana-core");
     cluster->backend.runtime = cu_format(arena, "solana-core %.*s", CU_SHOW(version));
     return version.length ||
            cu_fail(cluster->context, CU_EXIT_UNMEASURED,

@@ -37,7 +37,7 @@ static bool run_step(CuRunner *runner, const CuPlanStep *step, CuText transactio
     if (!runner->backend->run(runner->backend, &runner->outcome_arena, transaction,
                               measured ? runner->scenario : NULL, &result))
         return false;
-    CuCount units = cu_value_count(cu_value_get(result, "unitsConsumed"));
+    CuCount units = cu_count_in(result, "unitsConsumed");
     *outcome =
         (CuRunOutcome){cu_value_get(result, "err"), cu_value_get(result, "logs"), units.value};
     bool logged = outcome->logs && outcome->logs->kind == CU_VALUE_LIST;

@@ -26,15 +26,13 @@ static bool decode_data(CuArena *arena, const CuValue *pair, CuText *data) {
 
 static bool add_snapshot(const Reader *reader, const CuValue *snapshot) {
     const CuValue *saved = cu_value_get(snapshot, "account");
-    CuCount lamports = cu_value_count(cu_value_get(saved, "lamports"));
+    CuCount lamports = cu_count_in(saved, "lamports");
     CuBenchAccount account = {.lamports = lamports.value};
     uint64_t line = reader->lines_before + snapshot->line;
     const char *lacking =
-        !cu_parse_address(cu_value_text(cu_value_get(snapshot, "pubkey")), &account.address)
-            ? "pubkey"
-        : !lamports.known ? "account.lamports"
-        : !cu_parse_address(cu_value_text(cu_value_get(saved, "owner")), &account.owner)
-            ? "account.owner"
+        !cu_parse_address(cu_text_in(snapshot, "pubkey"), &account.address) ? "pubkey"
+        : !lamports.known                                                   ? "account.lamports"
+        : !cu_parse_address(cu_text_in(saved, "owner"), &account.owner)     ? "account.owner"
         : !decode_data(reader->arena, cu_value_get(saved, "data"), &account.data)
             ? "account.data in base64"
             : NULL;
@@ -43,7 +41,7 @@ static bool add_snapshot(const Reader *reader, const CuValue *snapshot) {
                        "%s:%" PRIu64 ": a snapshot has no valid %s; save it with `cu-fetch "
                        "--accounts` or `solana account --output json`",
                        reader->file, line, lacking);
-    if (cu_is(cu_value_text(cu_value_get(saved, "executable")), "true"))
+    if (cu_is(cu_text_in(saved, "executable"), "true"))
         return cu_fail(reader->context, CU_EXIT_USAGE,
                        "%s:%" PRIu64 ": this snapshot is of a program; save it with `cu-fetch "
                        "--program`, and list it under `programs`",

@@ -20,8 +20,7 @@ static bool depends_on(const CuValue *manifest, const char *part_of_name) {
         const CuValue *table = cu_value_get(manifest, tables[i]);
         for (size_t k = 0; table && k < table->items.count; k++) {
             const CuValue *crate = &table->items.items[k];
-            if (cu_contains(cu_or(cu_value_text(cu_value_get(crate, "package")), crate->key),
-                            part_of_name))
+            if (cu_contains(cu_or(cu_text_in(crate, "package"), crate->key), part_of_name))
                 return true;
         }
     }

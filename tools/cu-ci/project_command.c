@@ -9,7 +9,7 @@ typedef bool Finder(CuContext *context, CuArena *arena, const CuValue *file, CuT
 
 static bool from_anchor(CuContext *context, CuArena *arena, const CuValue *file, CuText *line) {
     (void)arena;
-    CuText cluster = cu_value_text(cu_value_get(cu_value_get(file, "provider"), "cluster"));
+    CuText cluster = cu_text_in(cu_value_get(file, "provider"), "cluster");
     bool is_local = !cluster.length || cu_equal_ignoring_case(cluster, CU_TEXT("localnet")) ||
                     cu_starts(cluster, "http://127.0.0.1") ||
                     cu_starts(cluster, "http://localhost");
@@ -23,7 +23,7 @@ static bool from_anchor(CuContext *context, CuArena *arena, const CuValue *file,
 
 static bool from_package(CuContext *context, CuArena *arena, const CuValue *file, CuText *line) {
     (void)context;
-    CuText script = cu_value_text(cu_value_get(cu_value_get(file, "scripts"), "test"));
+    CuText script = cu_text_in(cu_value_get(file, "scripts"), "test");
     if (!script.length || cu_contains(script, "no test specified"))
         return true;
     const char *program = cu_find_package_manager(arena).name;

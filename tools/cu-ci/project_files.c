@@ -66,7 +66,7 @@ static bool is_workspace(CuArena *arena, CuText folder) {
 CuPackageManager cu_find_package_manager(CuArena *arena) {
     CuText home = cu_find_above(arena, "package.json");
     CuValue package = cu_read_manifest(arena, home, "package.json");
-    CuText wanted = cu_value_text(cu_value_get(&package, "packageManager"));
+    CuText wanted = cu_text_in(&package, "packageManager");
     wanted = cu_take_until(&wanted, '@');
     CuTexts folders = cu_folders_up_to_root(arena);
     CU_EACH (const CuText, folder, folders) {

@@ -27,15 +27,15 @@ static void label_from_anchor(CuArena *arena, CuPairs *labels, CuText folder) {
     const CuValue *clusters = cu_value_get(&root, "programs");
     for (size_t i = 0; clusters && i < clusters->items.count; i++)
         CU_EACH (const CuValue, program, clusters->items.items[i].items) {
-            CuText address = cu_value_text(cu_value_get(program, "address"));
+            CuText address = cu_text_in(program, "address");
             add_label(arena, labels, cu_or(address, cu_value_text(program)), program->key);
         }
 }
 
 /* As cargo names the crate's .so file. */
 static CuText library_name(CuArena *arena, const CuValue *manifest) {
-    CuText name = cu_or(cu_value_text(cu_value_get(cu_value_get(manifest, "lib"), "name")),
-                        cu_value_text(cu_value_get(cu_value_get(manifest, "package"), "name")));
+    CuText name = cu_or(cu_text_in(cu_value_get(manifest, "lib"), "name"),
+                        cu_text_in(cu_value_get(manifest, "package"), "name"));
     char *copy = (char *)cu_copy(arena, name).data;
     for (size_t i = 0; copy && i < name.length; i++)
         if (copy[i] == '-')

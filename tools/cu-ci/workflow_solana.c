@@ -44,7 +44,7 @@ static Version anchor_version(const CuWorkflow *workflow) {
     CuValue lock = cu_read_manifest(workflow->arena, workflow->anchor_folder, "Cargo.lock");
     const CuValue *packages = cu_value_get(&lock, "package");
     for (size_t i = 0; cu_value_at(packages, i); i++)
-        if (cu_is(cu_value_text(cu_value_get(cu_value_at(packages, i), "name")), "anchor-lang"))
+        if (cu_is(cu_text_in(cu_value_at(packages, i), "name"), "anchor-lang"))
             version = version_of(cu_value_get(cu_value_at(packages, i), "version"));
     return version;
 }

@@ -67,7 +67,7 @@ static bool read_event_number(CuInvocation *invocation, const char *path, CuCoun
     const CuValue *holders[] = {cu_value_get(&event, "pull_request"), &event,
                                 cu_value_get(&event, "issue")};
     for (size_t i = 0; i < CU_LENGTH(holders) && !number->known; i++)
-        *number = cu_value_count(cu_value_get(holders[i], "number"));
+        *number = cu_count_in(holders[i], "number");
     return true;
 }
 

@@ -51,7 +51,7 @@ static const char *advice_for(long status) {
 
 /* Always false. It is no error when it only finds that the token is read-only. */
 static bool refused(Client *client, const char *what, const Reply *reply) {
-    CuText message = cu_value_text(cu_value_get(&reply->json, "message"));
+    CuText message = cu_text_in(&reply->json, "message");
     client->read_only = reply->status == 403 && cu_starts(message, READ_ONLY_MESSAGE);
     if (client->read_only)
         return false;
@@ -70,20 +70,20 @@ static bool learn_own_login(Client *client) {
     Reply reply;
     if (!call(client, request, &client->arena, &reply))
         return false;
-    client->own_login = cu_or(cu_value_text(cu_value_get(&reply.json, "login")), CU_TEXT(""));
+    client->own_login = cu_or(cu_text_in(&reply.json, "login"), CU_TEXT(""));
     return true;
 }
 
 /* People quote and paste the report, marker and all. Their comments are left alone. */
 static bool is_ours(Client *client, const CuValue *comment, bool *ours) {
     const CuValue *user = cu_value_get(comment, "user");
-    *ours = cu_has_prefix(cu_value_text(cu_value_get(comment, "body")), client->comment->tag) &&
-            cu_value_count(cu_value_get(comment, "id")).known;
-    if (!*ours || !cu_is(cu_value_text(cu_value_get(user, "type")), "User"))
+    *ours = cu_has_prefix(cu_text_in(comment, "body"), client->comment->tag) &&
+            cu_count_in(comment, "id").known;
+    if (!*ours || !cu_is(cu_text_in(user, "type"), "User"))
         return true;
     if (!learn_own_login(client))
         return false;
-    *ours = cu_equal(cu_value_text(cu_value_get(user, "login")), client->own_login);
+    *ours = cu_equal(cu_text_in(user, "login"), client->own_login);
     return true;
 }
 
@@ -152,11 +152,10 @@ static bool create(Client *client) {
 }
 
 static bool update(Client *client, const CuValue *old) {
-    if (cu_equal(cu_trim(cu_value_text(cu_value_get(old, "body"))), cu_trim(client->comment->body)))
+    if (cu_equal(cu_trim(cu_text_in(old, "body")), cu_trim(client->comment->body)))
         return tell(client, "nothing changed in");
-    CuText path =
-        cu_format(&client->arena, "/repos/%s/issues/comments/%" PRIu64,
-                  client->comment->repository.data, cu_value_count(cu_value_get(old, "id")).value);
+    CuText path = cu_format(&client->arena, "/repos/%s/issues/comments/%" PRIu64,
+                            client->comment->repository.data, cu_count_in(old, "id").value);
     CuHttpRequest request = {.what = "updating the comment",
                              .method = "PATCH",
                              .path = path.data,

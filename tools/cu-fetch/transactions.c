@@ -130,7 +130,7 @@ static bool list_signatures(CuFetch *fetch, Walk *walk, const CuValue **page) {
         return false;
     bool sound = *page && (*page)->kind == CU_VALUE_LIST;
     for (size_t i = 0; sound && i < (*page)->items.count; i++) {
-        CuText signature = cu_value_text(cu_value_get(cu_value_at(*page, i), "signature"));
+        CuText signature = cu_text_in(cu_value_at(*page, i), "signature");
         sound = cu_is_base58_of(signature, CU_SIGNATURE_BYTES) &&
                 !cu_equal(signature, cu_buffer_text(&walk->oldest));
     }
@@ -146,8 +146,7 @@ static void list_local_signatures(CuFetch *fetch, Walk *walk) {
     const CuValue *list = cu_value_get(result, "value");
     walk->is_surfpool = list && list->kind == CU_VALUE_LIST;
     for (size_t i = 0; walk->is_surfpool && i < list->items.count; i++)
-        cu_map_put(&walk->local, cu_value_text(cu_value_get(cu_value_at(list, i), "signature")),
-                   walk);
+        cu_map_put(&walk->local, cu_text_in(cu_value_at(list, i), "signature"), walk);
 }
 
 static bool fetch_page(CuFetch *fetch, Walk *walk) {
@@ -160,7 +159,7 @@ static bool fetch_page(CuFetch *fetch, Walk *walk) {
     /* A short page is not the end: providers have their own, lower, ceilings. */
     walk->ended = page->items.count == 0;
     for (size_t i = 0; i < page->items.count && walk->done < walk->limit; i++) {
-        CuText signature = cu_value_text(cu_value_get(cu_value_at(page, i), "signature"));
+        CuText signature = cu_text_in(cu_value_at(page, i), "signature");
         /* A fork lists its own transactions, and then the endless history of its cluster. */
         if (walk->is_surfpool && !cu_map_get(&walk->local, signature)) {
             walk->ended = true;

@@ -49,7 +49,7 @@ static CuText script_in(CuArena *arena, const char *path, const char *name) {
     CuValue root;
     if (!cu_load_document(&(CuContext){0}, arena, path, &root))
         return (CuText){0};
-    return cu_value_text(cu_value_get(cu_value_get(&root, "scripts"), name));
+    return cu_text_in(cu_value_get(&root, "scripts"), name);
 }
 
 /* The command's words, and those of the scripts that it is likely to have run. */

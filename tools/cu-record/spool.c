@@ -92,7 +92,7 @@ static bool take_damage(Reader *reader) {
 }
 
 static CuText text_of(const CuValue *line, const char *key) {
-    return cu_value_text(cu_value_get(line, key));
+    return cu_text_in(line, key);
 }
 
 static uint64_t hash_of(const CuValue *line, const char *key) {
@@ -107,7 +107,7 @@ static bool take_fields(Reader *reader, const CuValue *line, CuText record) {
     cu_take_content(&spool->state, line);
     CuText name = text_of(line, "test");
     CuText kind = text_of(line, "kind");
-    uint64_t attempt = cu_value_count(cu_value_get(line, "attempt")).value;
+    uint64_t attempt = cu_count_in(line, "attempt").value;
     CuSpooledTest *test = name.data ? find_test(spool, name, attempt) : NULL;
     if (!test)
         return true;

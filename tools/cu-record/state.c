@@ -18,7 +18,7 @@ static bool decode(CuSpooledState *spooled, const CuValue *base64) {
 }
 
 void cu_take_content(CuSpooledState *spooled, const CuValue *line) {
-    CuCount number = cu_value_count(cu_value_get(line, "content"));
+    CuCount number = cu_count_in(line, "content");
     if (!number.known || !decode(spooled, cu_value_get(line, "data")) ||
         spooled->scratch.length > CU_MAX_ACCOUNT_BYTES)
         return;
@@ -92,10 +92,10 @@ void cu_take_state(CuSpooledState *spooled, CuArena *arena, const CuValue *given
         .before = cu_list_accounts(arena, spooled->store, &before, NULL),
         .after = cu_list_accounts(arena, spooled->store, &after, &before),
         .after_unknown = !cu_value_get(given, "after"),
-        .return_data = cu_or(cu_value_text(cu_value_get(given, "returnData")), (CuText){0}),
-        .no_fee = cu_is(cu_value_text(cu_value_get(given, "noFee")), "true"),
-        .compute_limit = cu_value_count(cu_value_get(given, "computeLimit")),
-        .heap_bytes = cu_value_count(cu_value_get(given, "heapBytes")),
+        .return_data = cu_or(cu_text_in(given, "returnData"), (CuText){0}),
+        .no_fee = cu_is(cu_text_in(given, "noFee"), "true"),
+        .compute_limit = cu_count_in(given, "computeLimit"),
+        .heap_bytes = cu_count_in(given, "heapBytes"),
     };
     state.check = cu_state_check(arena, state, wire_in(record));
     cu_encode(json, &cu_transaction_state_schema, &state);

@@ -163,7 +163,7 @@ static bool is_deployed(CuRpc *rpc, CuArena *arena, CuText address) {
         arena, "[\"%s\",{\"encoding\":\"base64\",\"dataSlice\":{\"offset\":0,\"length\":0}}]",
         address.data);
     const CuValue *reply = cu_rpc_probe(rpc, arena, "getAccountInfo", params);
-    CuText owner = cu_value_text(cu_value_get(cu_value_get(reply, "value"), "owner"));
+    CuText owner = cu_text_in(cu_value_get(reply, "value"), "owner");
     /* With no reply, asking for the program gives the error. */
     return !reply || cu_starts(owner, "BPFLoader") || cu_is(owner, CU_LOADER_4);
 }

@@ -72,7 +72,7 @@ static size_t match_discriminator(const CuValue *entry, const char *namespace, C
 static bool matches_first_field(const CuValue *entry, CuText data) {
     const CuValue *field = cu_value_at(cu_value_get(cu_value_get(entry, "data"), "fields"), 0);
     const CuValue *value = cu_value_get(field, "defaultValue");
-    CuCount number = cu_value_count(cu_value_get(value, "number"));
+    CuCount number = cu_count_in(value, "number");
     CuBuffer bytes = {0};
     if (number.known)
         cu_putc(&bytes, (char)number.value);
@@ -112,8 +112,7 @@ static CuDataLayout find_by_size(const CuValue *program, size_t size) {
     const CuValue *found = NULL;
     const CuValue *entry = NULL;
     for (size_t i = 0; (entry = cu_value_at(accounts, i)); i++) {
-        bool fits =
-            accounts->items.count == 1 || cu_value_count(cu_value_get(entry, "size")).value == size;
+        bool fits = accounts->items.count == 1 || cu_count_in(entry, "size").value == size;
         if (fits && found)
             return (CuDataLayout){0};
         found = fits ? entry : found;

@@ -29,8 +29,7 @@ bool cu_start_machine(const CuInvocation *invocation, CuStore *store, CuMachine 
     if (!cu_ask_executor(&machine->executor, invocation->arena, &reply))
         return false;
     machine->runtime =
-        cu_copy(invocation->arena,
-                cu_or(cu_value_text(cu_value_get(reply, "runtime")), CU_TEXT("litesvm")));
+        cu_copy(invocation->arena, cu_or(cu_text_in(reply, "runtime"), CU_TEXT("litesvm")));
     return true;
 }
 
@@ -134,7 +133,7 @@ static void put_budget(CuBuffer *out, const CuRecordedTransaction *transaction, 
 }
 
 static CuText bytes_in(CuArena *arena, const CuValue *map, const char *key) {
-    return cu_decoded_base64(arena, cu_value_text(cu_value_get(map, key)));
+    return cu_decoded_base64(arena, cu_text_in(map, key));
 }
 
 static CuAddress address_in(CuArena *arena, const CuValue *map, const char *key) {
@@ -147,7 +146,7 @@ static CuAddress address_in(CuArena *arena, const CuValue *map, const char *key)
 
 static uint64_t count_in(const CuValue *map, const char *key) {
     uint64_t count = 0;
-    cu_parse_count(cu_value_text(cu_value_get(map, key)), &count);
+    cu_parse_count(cu_text_in(map, key), &count);
     return count;
 }
 
@@ -163,12 +162,12 @@ static void read_effects(const Run *run, const CuValue *reply, CuResult *result)
         *CU_APPEND(arena, result->calls) = inner;
     }
     for (size_t i = 0; (item = cu_value_at(cu_value_get(reply, "accounts"), i)); i++) {
-        CuAccount account = {
-            .address = address_in(arena, item, "address"),
-            .owner = address_in(arena, item, "owner"),
-            .lamports = count_in(item, "lamports"),
-            .data = cu_keep_data(run->machine->store, bytes_in(arena, item, "data")),
-            .executable = cu_is(cu_value_text(cu_value_get(item, "executable")), "true")};
+        CuAccount account = {.address = address_in(arena, item, "address"),
+                             .owner = address_in(arena, item, "owner"),
+                             .lamports = count_in(item, "lamports"),
+                             .data =
+                                 cu_keep_data(run->machine->store, bytes_in(arena, item, "data")),
+                             .executable = cu_is(cu_text_in(item, "executable"), "true")};
         *CU_APPEND(arena, result->after) =
             account.lamports ? account : (CuAccount){.address = account.address};
     }

@@ -62,8 +62,7 @@ static CuType describe_codama(const CuValue *node, CuText kind) {
     if (cu_is(kind, "publicKey"))
         return primitive(kind);
     if (cu_is(kind, "fixedSize"))
-        return (CuType){.kind = CU_TYPE_OPAQUE,
-                        .size = cu_value_count(cu_value_get(node, "size")).value};
+        return (CuType){.kind = CU_TYPE_OPAQUE, .size = cu_count_in(node, "size").value};
     if (cu_is(kind, "sizePrefix"))
         return after_number(CU_TYPE_LIST, cu_value_get(node, "prefix"), NULL);
     if (cu_is(kind, "struct") || cu_is(kind, "tuple") || cu_is(kind, "enumEmptyVariant"))

@@ -34,9 +34,4 @@ const CuValue *cu_field_type(const CuValue *field);
 /* The type that the program defines under this name, or NULL. */
 const CuValue *cu_defined_type(const CuValue *program, CuText name);
 
-/* The text under a key of an IDL's node. */
-static inline CuText cu_text_in(const CuValue *map, const char *key) {
-    return cu_value_text(cu_value_get(map, key));
-}
-
 #endif

@@ -23,9 +23,8 @@ static CuText crate_of_file(CuArena *arena, CuText path) {
         CuValue root;
         if (!cu_file_exists(manifest) || !cu_load_document(&(CuContext){0}, arena, manifest, &root))
             continue;
-        CuText name = cu_copy(
-            arena, cu_or(cu_value_text(cu_value_get(cu_value_get(&root, "lib"), "name")),
-                         cu_value_text(cu_value_get(cu_value_get(&root, "package"), "name"))));
+        CuText name = cu_copy(arena, cu_or(cu_text_in(cu_value_get(&root, "lib"), "name"),
+                                           cu_text_in(cu_value_get(&root, "package"), "name")));
         for (char *dash; name.length && (dash = strchr(name.data, '-'));)
             *dash = '_';
         return name;

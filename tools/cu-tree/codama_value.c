@@ -64,7 +64,7 @@ static bool put_text(Encoder *encoder, CuText encoding, CuText text) {
 }
 
 static bool put_fixed_size(Encoder *encoder, const CuValue *type, const CuValue *value) {
-    CuCount size = cu_value_count(cu_value_get(type, "size"));
+    CuCount size = cu_count_in(type, "size");
     size_t start = encoder->out->length;
     if (!size.known || size.value > CU_MAX_DISCRIMINATOR_BYTES ||
         !encode(encoder, cu_value_get(type, "type"), value))
@@ -98,7 +98,7 @@ static bool put_variant(Encoder *encoder, const CuValue *type, CuText name) {
     const CuValue *variant = cu_codama_named(variants, name);
     if (!variant)
         return false;
-    CuCount stated = cu_value_count(cu_value_get(variant, "discriminator"));
+    CuCount stated = cu_count_in(variant, "discriminator");
     uint64_t place = (uint64_t)(variant - variants->items.items);
     return put_count(encoder, cu_value_get(type, "size"), stated.known ? stated.value : place);
 }
@@ -116,9 +116,9 @@ static bool encode_node(Encoder *encoder, const CuValue *type, const CuValue *va
     if (is_kind(value, "constantValueNode"))
         return encode(encoder, cu_value_get(value, "type"), cu_value_get(value, "value"));
     if (is_kind(value, "numberValueNode"))
-        return put_number(encoder, type, cu_value_text(cu_value_get(value, "number")));
+        return put_number(encoder, type, cu_text_in(value, "number"));
     if (is_kind(value, "booleanValueNode")) {
-        bool is_true = cu_is(cu_value_text(cu_value_get(value, "boolean")), "true");
+        bool is_true = cu_is(cu_text_in(value, "boolean"), "true");
         return put_count(encoder, cu_value_get(type, "size"), is_true ? 1 : 0);
     }
     if (is_kind(value, "bytesValueNode"))

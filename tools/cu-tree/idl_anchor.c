@@ -61,7 +61,7 @@ static bool read_discriminator(const CuIdlReader *reader, const CuValue *list, C
 
 /* Shank writes Anchor's old layout, with one byte in place of the hash. */
 static bool read_discriminant(const CuIdlReader *reader, const CuValue *tag, CuIdlItem *item) {
-    CuCount value = cu_value_count(cu_value_get(tag, "value"));
+    CuCount value = cu_count_in(tag, "value");
     if (!value.known || value.value > UINT8_MAX)
         return cu_refuse_idl(reader, tag, "a `discriminant` has a `value` from 0 to 255");
     add_discriminator(reader->arena, item, &(uint8_t){(uint8_t)value.value}, 1);

@@ -30,7 +30,7 @@ static bool add_node(Pattern *pattern, const CuValue *program, const CuValue *it
                      const CuValue *node) {
     CuText kind = cu_idl_string(node, "kind");
     if (cu_is(kind, "sizeDiscriminatorNode")) {
-        pattern->size = cu_value_count(cu_value_get(node, "size"));
+        pattern->size = cu_count_in(node, "size");
         return pattern->size.known;
     }
     const CuValue *typed = cu_value_get(node, "constant");
@@ -43,7 +43,7 @@ static bool add_node(Pattern *pattern, const CuValue *program, const CuValue *it
         value = cu_value_get(typed, "defaultValue");
     }
     CuBuffer bytes = {0};
-    uint64_t offset = cu_value_count(cu_value_get(node, "offset")).value;
+    uint64_t offset = cu_count_in(node, "offset").value;
     bool ok = cu_encode_codama_value(&bytes, program, cu_value_get(typed, "type"), value) &&
               add_bytes(pattern, cu_buffer_text(&bytes), offset);
     cu_buffer_free(&bytes);

@@ -48,7 +48,7 @@ bool cu_idl_errors(const CuIdlReader *reader, const CuValue *program, CuIdl *idl
         return false;
     CU_EACH (const CuValue, entry, list->items) {
         CuNamedError error = {
-            .code = cu_value_count(cu_value_get(entry, "code")),
+            .code = cu_count_in(entry, "code"),
             .message = cu_or(cu_idl_string(entry, "msg"), cu_idl_string(entry, "message"))};
         if (!cu_idl_name(reader, entry, &error.name))
             return false;

@@ -42,7 +42,7 @@ static void read_config_folder(CuArena *arena, CuText folder, Config *config) {
     CuValue root = {0};
     if (!text.data || !cu_parse_toml(&ignored, arena, text, path.data, &root))
         return;
-    CuText wrapper = cu_value_text(cu_value_get(cu_value_get(&root, "build"), "rustc-wrapper"));
+    CuText wrapper = cu_text_in(cu_value_get(&root, "build"), "rustc-wrapper");
     if (!config->wrapper.data)
         config->wrapper = cu_cargo_program(arena, cu_folder_of(folder), wrapper);
     const CuValue *aliases = cu_value_get(&root, "alias");
