@@ -47,8 +47,8 @@ typedef struct CuPairing {
     CU_LIST(CuDoubt) doubts;
 } CuPairing;
 
-/* Adds a pair of plain figures, such as two medians. */
-void cu_pair_figures(CuArena *arena, uint64_t before, uint64_t after, CuPairing *pairing);
+/* A pair of plain figures, such as two medians. */
+CuCostPair cu_pair_of_figures(uint64_t before, uint64_t after);
 
 /* These three add to `pairing`, and reorder and use up the sets. `noisy` discounts PDA noise. */
 

@@ -16,9 +16,8 @@ static CuCostSets sets_of(CuArena *arena, const CuHistogram *histogram, uint64_t
     return cost_sets;
 }
 
-void cu_pair_figures(CuArena *arena, uint64_t before, uint64_t after, CuPairing *pairing) {
-    *CU_APPEND(arena, pairing->pairs) =
-        (CuCostPair){.before.cu = before, .after.cu = after, .change = cu_change(before, after)};
+CuCostPair cu_pair_of_figures(uint64_t before, uint64_t after) {
+    return (CuCostPair){.before.cu = before, .after.cu = after, .change = cu_change(before, after)};
 }
 
 /* A bucket's edge is no cost, so this gives the least change between two. False for none. */
@@ -39,8 +38,8 @@ static void pair_coarse_histograms(const CuPairer *pairer, const CuHistogram *be
     CuCostSets old = sets_of(arena, before, dropped_bits);
     CuCostSets new = sets_of(arena, after, dropped_bits);
     if (before->count == after->count) {
-        cu_pair_figures(arena, before->min, after->min, pairer->pairing);
-        cu_pair_figures(arena, before->max, after->max, pairer->pairing);
+        *CU_APPEND(arena, pairer->pairing->pairs) = cu_pair_of_figures(before->min, after->min);
+        *CU_APPEND(arena, pairer->pairing->pairs) = cu_pair_of_figures(before->max, after->max);
         uint64_t shift = after->min - before->min; /* a fall wraps round, as do the rest */
         if (shift && after->max - before->max == shift &&
             after->sum - before->sum == shift * before->count)

@@ -12,6 +12,7 @@
 #include "model/policy.h"
 #include "model/program_change.h"
 #include "model/provenance.h"
+#include "model/regression.h"
 #include "record/records.h"
 #include "record/verdict.h"
 #include "renames.h"
@@ -60,11 +61,6 @@ static CuSides sides_of(const Comparer *comparer, const Reference *reference,
                      .is_saved = !comparer->settings.reference};
 }
 
-static void use_default_limit(CuPolicy *policy) {
-    if (!cu_has_regression_limit(policy))
-        policy->max_regression_pct = cu_real(CU_DEFAULT_REGRESSION_PCT);
-}
-
 /* Shows the change from the target branch's baseline, when this one has accepted it. */
 static void show_approval(Comparer *comparer, const CuBaselineEntry *current,
                           CuScenario *scenario) {
@@ -77,7 +73,7 @@ static void show_approval(Comparer *comparer, const CuBaselineEntry *current,
                         .fingerprint = scenario->fingerprint,
                         .state = scenario->state,
                         .tests = scenario->tests};
-    use_default_limit(&trial.policy);
+    cu_use_default_limit(&trial.policy);
     CuSides sides = sides_of(comparer, &comparer->base, base, current);
     cu_compare_scenario(&comparer->scratch, &sides, &comparer->failures, &trial);
     CuComparison *from_base = trial.baseline_comparison;
@@ -154,7 +150,7 @@ static bool judge(Comparer *comparer, CuScenario *scenario, const CuBaselineEntr
     if (entry) {
         cu_map_put(&comparer->used, entry->name, comparer);
         comparer->any_found |= scenario->state->seen > 0;
-        use_default_limit(&scenario->policy);
+        cu_use_default_limit(&scenario->policy);
     }
     if (!scenario->state->seen)
         return judge_absent(comparer, scenario, entry);

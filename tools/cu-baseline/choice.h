@@ -3,7 +3,7 @@
 #define CU_CHOICE_H
 
 #include "failures.h"
-#include "regression.h"
+#include "matching.h"
 
 /* One scenario, once its samples are paired. */
 typedef struct CuComparing {

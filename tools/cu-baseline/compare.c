@@ -17,7 +17,7 @@
 static void check_limits(const CuComparing *comparing, bool can_pass) {
     CuScenario *scenario = comparing->scenario;
     uint64_t cu = cu_min(comparing->sides->old->actual_units, scenario->state->costs.max);
-    CuCostPair unchanged = {.before.cu = cu, .after.cu = cu};
+    CuCostPair unchanged = cu_pair_of_figures(cu, cu);
     CU_EACH (const CuLimit, limit, comparing->limits) {
         const CuCostPair *pair =
             cu_worst_pair(limit, comparing->matchings[limit->measure].pairing.pairs);

@@ -2,7 +2,7 @@
 
 #include "base/figures.h"
 #include "model/names.h"
-#include "regression.h"
+#include "model/regression.h"
 #include "store.h"
 
 #include <stdlib.h>

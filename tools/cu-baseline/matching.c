@@ -235,13 +235,11 @@ static uint64_t luck_in_statistic(const Matcher *matcher, const CuRoster *roster
 
 static void pair_statistics(Matcher *matcher, const CuHistogram *before, const CuHistogram *after) {
     CuStatistic statistic = matcher->policy->statistic;
-    CuPairing *pairing = &matcher->matching.pairing;
-    cu_pair_figures(matcher->arena, cu_statistic(before, statistic), cu_statistic(after, statistic),
-                    pairing);
+    CuCostPair *pair = CU_APPEND(matcher->arena, matcher->matching.pairing.pairs);
+    *pair = cu_pair_of_figures(cu_statistic(before, statistic), cu_statistic(after, statistic));
     CuFooting footing = footing_of_all(matcher);
     if (!footing.other_accounts)
         return;
-    CuCostPair *pair = pairing->pairs.items;
     pair->before.luck = luck_in_statistic(matcher, &matcher->sides->old->roster, pair->before.cu);
     pair->after.luck = luck_in_statistic(matcher, &matcher->sides->new->roster, pair->after.cu);
     cu_settle_pair(&footing, pair);
@@ -258,7 +256,8 @@ CuMatching cu_match_samples(CuArena *arena, const CuPolicy *policy, CuMeasure me
     if (cu_has_roster(old))
         join_tests(&matcher, &old->roster.tests, &state->roster.tests);
     if (!old->costs) /* cu-profiler kept one sum, and no own share. */
-        cu_pair_figures(arena, old->actual_units, state->logged_sum, &matcher.matching.pairing);
+        *CU_APPEND(arena, matcher.matching.pairing.pairs) =
+            cu_pair_of_figures(old->actual_units, state->logged_sum);
     else if (policy->statistic)
         pair_statistics(&matcher, before, after);
     else

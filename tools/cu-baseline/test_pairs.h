@@ -2,9 +2,7 @@
 #ifndef CU_TEST_PAIRS_H
 #define CU_TEST_PAIRS_H
 
-#include "model/pairing.h"
-
-typedef enum CuMeasure { CU_MEASURE_TOTAL, CU_MEASURE_OWN, CU_MEASURE_COUNT } CuMeasure;
+#include "model/regression.h"
 
 /* What is known of two sides. docs/gate.md has the table of what follows from it. */
 typedef struct CuFooting {

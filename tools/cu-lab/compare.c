@@ -1,19 +1,19 @@
+/* Pairs each primitive with the baseline's of its name, for the regression limits to judge. */
 #include "lab.h"
 
 #include "base/figures.h"
 #include "base/number.h"
 #include "io/output.h"
+#include "model/policy.h"
 #include "model/provenance.h"
+#include "model/regression.h"
 #include "record/stored.h"
 #include "record/verdict.h"
-
-#define DEFAULT_LIMIT_PCT 5.0
 
 typedef struct Gate {
     CuArena *arena;
     CuLabTable *table;
-    CuReal max_pct;
-    CuCount max_units;
+    CuRegressionLimits limits;
     bool allow_missing;
 } Gate;
 
@@ -29,12 +29,22 @@ static bool load_table(CuContext *context, CuArena *arena, const char *path, CuL
     return cu_load_stored(context, arena, &format, table, path);
 }
 
-/* A share of a figure that is at the resolution means nothing, until the figure leaves it. */
-static bool is_over(const Gate *gate, uint64_t before, uint64_t now) {
-    uint64_t rise = cu_subtract(now, before);
-    return (gate->max_units.known && rise > gate->max_units.value) ||
-           (gate->max_pct.known && now > CU_LAB_RESOLUTION &&
-            cu_exceeds_percent((double)rise, before, gate->max_pct.value));
+static CuLabTrend hold_to_limits(const Gate *gate, const CuLabRow *row, const CuCostPair *pair) {
+    CuArena *arena = gate->arena;
+    CU_EACH (const CuLimit, limit, gate->limits) {
+        /* A share of a figure that is at the resolution means nothing. */
+        if (limit->is_percent && pair->after.cu <= CU_LAB_RESOLUTION)
+            continue;
+        CuPolicyResult result = cu_check_pair(arena, limit, CU_STATISTIC_NONE, pair);
+        if (result.status != CU_STATUS_FAIL)
+            continue;
+        cu_add_verdict(arena, &gate->table->verdicts, CU_EXIT_POLICY,
+                       cu_format(arena, "%.*s, %s: %s.", CU_SHOW(row->primitive),
+                                 row->change->figure == CU_LAB_NET ? "net" : "whole",
+                                 result.message.data));
+        return CU_LAB_OVER_LIMIT;
+    }
+    return CU_LAB_WITHIN_LIMIT;
 }
 
 static CuLabChange *begin_change(CuArena *arena, const CuLabRow *old) {
@@ -62,14 +72,10 @@ static void compare_row(const Gate *gate, CuLabRow *row, const CuLabRow *old) {
                                  CU_SHOW(cu_or(row->reason, CU_TEXT("no bracket")))));
         return;
     }
-    change->delta_cu = cu_real((double)cu_change(before, now.value));
+    CuCostPair pair = cu_pair_of_figures(before, now.value);
+    change->delta_cu = cu_real((double)pair.change);
     change->delta_pct = cu_percent(change->delta_cu.value, before);
-    change->status = is_over(gate, before, now.value) ? CU_LAB_OVER_LIMIT : CU_LAB_WITHIN_LIMIT;
-    if (change->status == CU_LAB_OVER_LIMIT)
-        cu_add_verdict(arena, &gate->table->verdicts, CU_EXIT_POLICY,
-                       cu_format(arena, "%.*s rose from %s to %s CU %s.", CU_SHOW(row->primitive),
-                                 cu_grouped(before).text, cu_grouped(now.value).text,
-                                 change->figure == CU_LAB_NET ? "net" : "whole"));
+    change->status = hold_to_limits(gate, row, &pair);
 }
 
 static void add_vanished(const Gate *gate, const CuLabRow *old) {
@@ -110,15 +116,13 @@ static void compare_rows(const Gate *gate, const CuLabTable *baseline) {
 static void remark_on_gate(const Gate *gate, const CuLabTable *baseline) {
     CuArena *arena = gate->arena;
     CuLabTable *table = gate->table;
-    CuText limits =
-        gate->max_pct.known ? cu_format(arena, "%g%%", gate->max_pct.value) : (CuText){0};
-    if (gate->max_units.known)
-        limits = cu_format(arena, "%.*s%s%s CU", CU_SHOW(limits), limits.length ? " and " : "",
-                           cu_grouped(gate->max_units.value).text);
+    CuTexts limits = {0};
+    CU_EACH (const CuLimit, limit, gate->limits)
+        *CU_APPEND(arena, limits) = cu_describe_limit(arena, limit);
     cu_add_text(arena, &table->remarks,
                 "Changes are against %s, with a limit of %s. They are of the net, or of the "
                 "whole instruction where it had none.",
-                table->baseline.data, limits.data);
+                table->baseline.data, cu_list_texts(arena, &limits).data);
     if (baseline->overhead_cu != table->overhead_cu)
         cu_add_text(arena, &table->remarks, "The empty bracket was %s CU in the baseline.",
                     cu_grouped(baseline->overhead_cu).text);
@@ -138,10 +142,9 @@ static bool hold_to_baseline(CuContext *context, CuArena *arena, const CuLabSett
     if (!cu_require_same_provenance(context, arena, sides, CU_LENGTH(sides), cu_lab_guarded_keys,
                                     settings->allow_mixed, &table->mixed_provenance))
         return false;
-    Gate gate = {arena, table, settings->max_regression_pct, settings->max_regression_units,
-                 settings->allow_missing};
-    if (!gate.max_pct.known && !gate.max_units.known)
-        gate.max_pct = cu_real(DEFAULT_LIMIT_PCT);
+    CuPolicy policy = settings->policy;
+    cu_use_default_limit(&policy);
+    Gate gate = {arena, table, cu_regression_limits(arena, &policy), settings->allow_missing};
     table->baseline = settings->baseline;
     compare_rows(&gate, &baseline);
     remark_on_gate(&gate, &baseline);
@@ -153,7 +156,7 @@ bool cu_lab_compare(CuContext *context, CuArena *arena, const CuLabSettings *set
     if (settings->baseline.data) {
         if (!hold_to_baseline(context, arena, settings, table))
             return false;
-    } else if (settings->max_regression_pct.known || settings->max_regression_units.known) {
+    } else if (cu_has_regression_limit(&settings->policy)) {
         cu_add_text(arena, &table->remarks, "Not gated: a regression limit needs --baseline.");
     }
     cu_remark_on_mixed(arena, &table->remarks, &table->mixed_provenance);

@@ -23,8 +23,7 @@ typedef struct CuLabSettings {
     CuText notes;
     CuPairs provenance;
     CuText baseline;
-    CuReal max_regression_pct;
-    CuCount max_regression_units;
+    CuPolicy policy;
     bool allow_missing;
     bool allow_mixed;
 } CuLabSettings;

@@ -225,7 +225,7 @@ def test_changes_are_shown():
     save("one.log", PROBE, primitive("hash", 250), call(70, name="Bare"), primitive("fresh", 1))
     table = lab("--baseline base.json", 1).out
     assert "FAIL +50 (+25.0%)" in table and "-10 (-12.5%)" in table
-    assert "hash rose from 200 to 250 CU net" in table
+    assert "hash, net: 200 to 250 CU is +50 (+25.0%); the limit is 5%" in table
     assert lab("--baseline base.json --format csv", 1).out.splitlines()[2:] == [
         ",hash,700,351,250,200,50,over_limit", ",Bare,70,n/a,n/a,80,-10,within_limit",
         ",fresh,451,102,1,n/a,n/a,new"]

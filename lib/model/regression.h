@@ -2,7 +2,10 @@
 #ifndef CU_REGRESSION_LIMITS_H
 #define CU_REGRESSION_LIMITS_H
 
-#include "matching.h"
+#include "pairing.h"
+
+/* What is compared of a sample: all of its cost, or the share of its own program. */
+typedef enum CuMeasure { CU_MEASURE_TOTAL, CU_MEASURE_OWN, CU_MEASURE_COUNT } CuMeasure;
 
 typedef struct CuLimit {
     const char *policy_id;
@@ -12,6 +15,9 @@ typedef struct CuLimit {
 } CuLimit;
 
 typedef CU_LIST(CuLimit) CuRegressionLimits;
+
+/* Gives a policy that has no regression limit the default one. */
+void cu_use_default_limit(CuPolicy *policy);
 
 /* Those that the policy sets. */
 CuRegressionLimits cu_regression_limits(CuArena *arena, const CuPolicy *policy);

@@ -2,10 +2,16 @@
 
 #include "base/figures.h"
 #include "base/number.h"
+#include "policy.h"
 #include "record/records.h"
 #include "record/verdict.h"
 
 #include <math.h>
+
+void cu_use_default_limit(CuPolicy *policy) {
+    if (!cu_has_regression_limit(policy))
+        policy->max_regression_pct = cu_real(CU_DEFAULT_REGRESSION_PCT);
+}
 
 CuRegressionLimits cu_regression_limits(CuArena *arena, const CuPolicy *policy) {
     CuRegressionLimits limits = {0};
