@@ -47,7 +47,7 @@ static bool start(const CuInvocation *invocation, CuChild *child, CuText *words,
     int error = cu_spawn(child, &(CuTexts){words, count, count}, streams);
     return !error || cu_fail(invocation->context, CU_EXIT_UNMEASURED,
                              "cannot start %s: %s; replay, and the litesvm and program-test "
-                             "backends, need Node.js 20 or later, with npm",
+                             "backends, need Node.js 18 or later, with npm",
                              words->data, strerror(error));
 }
 

@@ -12,6 +12,8 @@ $(BUILD)/share/cu-tools/executor:
 
 deps: $(EXECUTOR_PACKAGES)
 
+# npm silently skips an optional package that asks for a later Node. LiteSVM's native ones ask for 20
+# and run on Debian 12's 18, so the lock file leaves their `engines` out.
 # npm may itself be among the packages that are missing.
 $(EXECUTOR_PACKAGES): $(EXECUTOR)/package-lock.json | build-packages
 	cd $(EXECUTOR) && $(NPM_CI)

@@ -9,24 +9,30 @@ cp fixtures/programs/lab/sbf.h "$1"
 cd "$1"
 ln -s "$PACKAGES" node_modules
 mkdir -p target/deploy
+# A repository of its own, or cu-ci would take the IDLs of the checkout around it.
+git init -q
 
 build() {
     $SBF_COMPILE -gdwarf-4 -c -o target/vault.o vault.c
     $SBF_LINK target/vault.o target/deploy/vault.so
 }
 
-# The tests' own output is on standard error.
+# show STATUS COMMAND...: the tests' own output is on standard error, and is shown only after another status.
 show() {
+    expected=$1 status=0
+    shift
     printf '\n$ %s\n' "$*"
-    "$@" 2>>tests.log
+    "$@" 2>tests.log || status=$?
+    [ $status = "$expected" ] && return
+    cat tests.log >&2
+    echo "the demo stopped: \`$*\` exited with $status, and not $expected" >&2
+    exit 1
 }
 
 build
-show cu-ci test --profile
-show cu-ci baseline save
-show cat slower.patch
+show 0 cu-ci test --profile
+show 0 cu-ci baseline save
+show 0 cat slower.patch
 patch -s -p1 <slower.patch
 build
-code=0
-show cu-ci test --profile || code=$?
-[ $code = 1 ] || { cat tests.log >&2 && exit 1; }
+show 1 cu-ci test --profile

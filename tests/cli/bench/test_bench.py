@@ -430,6 +430,12 @@ def test_the_rpc_backend():
     assert [bool(run["err"]) for run in runs_of("--backend litesvm")] == [False, True]
 
 
+def test_npm_installs_litesvm_on_debians_node_18():
+    """It skips an optional package whose entry in the lock file asks for a later one."""
+    locked = json.loads(read(ROOT / "tools/cu-bench/executor/package-lock.json"))["packages"]
+    assert {"engines" in entry for name, entry in locked.items() if "/litesvm-" in name} == {False}
+
+
 def test_an_installed_copy_is_set_up_by_one_command():
     write("usr/bin/cu-bench", (BUILD / "bin/cu-bench").read_bytes())
     os.chmod("usr/bin/cu-bench", 0o755)

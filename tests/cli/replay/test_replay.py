@@ -260,7 +260,7 @@ def test_without_the_executor_the_gate_works_and_replay_says_why():
     os.symlink(shutil.which("bash"), "tools/bash")
     assert "address searches are not counted" in sh("cu-ci baseline save", **no_node).err
     assert "no change" in sh("cu-ci compare", **no_node).out
-    assert "need Node.js 20" in sh("cu-ci replay", 3, **no_node).err
+    assert "need Node.js 18" in sh("cu-ci replay", 3, **no_node).err
     write("tools/node", "#!/bin/sh\nkill -SEGV $$\n")
     os.chmod("tools/node", 0o755)
     assert "the executor stopped with status 139" in sh("cu-ci replay", 3, **no_node).err
