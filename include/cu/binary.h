@@ -192,19 +192,20 @@ typedef struct CuProfile {
 
 typedef CU_LIST(CuProfile) CuProfiles;
 
-typedef struct CuNamedCost {
+/* The CU of one call path, scope, stretch, function or scenario. */
+typedef struct CuCost {
     CuText name;
     uint64_t units;
-} CuNamedCost;
+} CuCost;
 
-typedef CU_LIST(CuNamedCost) CuNamedCosts;
+typedef CU_LIST(CuCost) CuCosts;
 
 /* What a baseline keeps of a profile. It has no line numbers, so moving code does not change it. */
 typedef struct CuKeptProfile {
     CuText id;
     CuText program;
-    CuNamedCosts functions; /* by symbol, sorted; a syscall is `CALLER > SYSCALL` */
-    CuPairs lines; /* for each source function, `HASH:CU` for each of its lines, in order */
+    CuCosts functions; /* by symbol, sorted; a syscall is `CALLER > SYSCALL` */
+    CuPairs lines;     /* for each source function, `HASH:CU` for each of its lines, in order */
 } CuKeptProfile;
 
 typedef CU_LIST(CuKeptProfile) CuKeptProfiles;

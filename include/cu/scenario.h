@@ -205,20 +205,12 @@ typedef struct CuFingerprint {
     CuText runtime;
 } CuFingerprint;
 
-/* The own CU of one call path, scope, stretch or function. */
-typedef struct CuCost {
-    CuText path;
-    uint64_t units;
-} CuCost;
-
-typedef CU_LIST(CuCost) CuCosts;
-
 /* Where one sample's CU went. */
 typedef struct CuBaselineSample {
     uint64_t cu;
     CuCount own_cu;
     CuCosts paths;
-    CuCosts functions;
+    CuCosts functions; /* only in what version 2 stored; loading makes a profile of them */
     CuCosts stretches;
     uint64_t shape;   /* as in CuSampleSet */
     CuTexts profiles; /* ids in the baseline's `profiles` */

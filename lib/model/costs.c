@@ -123,11 +123,11 @@ CuPathCosts cu_split_costs(CuArena *arena, const CuFrames *instructions, const C
     return splitter.rows;
 }
 
-void cu_sum_by_path(CuCosts *costs) {
+void cu_sum_by_name(CuCosts *costs) {
     CU_SORT(*costs, cu_order_by_name);
     size_t kept = 0;
     CU_EACH (const CuCost, cost, *costs)
-        if (kept && cu_equal(costs->items[kept - 1].path, cost->path))
+        if (kept && cu_equal(costs->items[kept - 1].name, cost->name))
             costs->items[kept - 1].units = cu_add(costs->items[kept - 1].units, cost->units);
         else
             costs->items[kept++] = *cost;
@@ -138,6 +138,6 @@ CuCosts cu_merge_costs(CuArena *arena, const CuPathCosts *rows) {
     CuCosts costs = {0};
     CU_EACH (const CuPathCost, row, *rows)
         *CU_APPEND(arena, costs) = (CuCost){row->path, row->units};
-    cu_sum_by_path(&costs);
+    cu_sum_by_name(&costs);
     return costs;
 }

@@ -31,8 +31,8 @@ typedef CU_LIST(CuPathCost) CuPathCosts;
  */
 CuPathCosts cu_split_costs(CuArena *arena, const CuFrames *instructions, const CuScopes *scopes);
 
-/* Sorts them by path, and adds up those that share one. */
-void cu_sum_by_path(CuCosts *costs);
+/* Sorts them by name, and adds up those that share one. */
+void cu_sum_by_name(CuCosts *costs);
 
 /* The same rows with equal paths added up, sorted by path. */
 CuCosts cu_merge_costs(CuArena *arena, const CuPathCosts *rows);

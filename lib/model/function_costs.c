@@ -1,7 +1,7 @@
 #include "function_costs.h"
 
 #include "base/map.h"
-#include "base/number.h"
+#include "costs.h"
 
 enum { ID_DIGITS = 10, UNNAMED_DIGITS = 8 };
 
@@ -16,19 +16,6 @@ CuText cu_profile_id(CuArena *arena, const CuProfile *profile) {
     return cu_after(digits, digits.length - ID_DIGITS);
 }
 
-void cu_sum_costs_by_name(CuNamedCosts *costs) {
-    CU_SORT(*costs, cu_order_by_name);
-    size_t kept = 0;
-    CU_EACH (const CuNamedCost, cost, *costs) {
-        CuNamedCost *last = kept ? &costs->items[kept - 1] : NULL;
-        if (last && cu_equal(last->name, cost->name))
-            last->units = cu_add(last->units, cost->units);
-        else
-            costs->items[kept++] = *cost;
-    }
-    costs->count = kept;
-}
-
 static CuText take_last_name(CuText *stack) {
     size_t start = stack->length;
     while (start && stack->data[start - 1] != ';')
@@ -39,12 +26,12 @@ static CuText take_last_name(CuText *stack) {
 }
 
 /* A syscall goes by its caller, since that is the code to look at when it grows. */
-CuNamedCosts cu_costs_by_function(CuArena *arena, const CuProfile *profile) {
+CuCosts cu_costs_by_function(CuArena *arena, const CuProfile *profile) {
     CuTexts syscalls = {0};
     CU_EACH (const CuFunctionCost, function, profile->functions)
         if (function->syscall)
             *CU_APPEND(arena, syscalls) = function->name;
-    CuNamedCosts costs = {0};
+    CuCosts costs = {0};
     CU_EACH (const CuStackCost, stack, profile->stacks) {
         CuText callers = stack->stack;
         CuText name = take_last_name(&callers);
@@ -52,9 +39,9 @@ CuNamedCosts cu_costs_by_function(CuArena *arena, const CuProfile *profile) {
             CuText caller = take_last_name(&callers);
             name = cu_format(arena, "%.*s" CU_CALLS "%.*s", CU_SHOW(caller), CU_SHOW(name));
         }
-        *CU_APPEND(arena, costs) = (CuNamedCost){name, stack->units};
+        *CU_APPEND(arena, costs) = (CuCost){name, stack->units};
     }
-    cu_sum_costs_by_name(&costs);
+    cu_sum_by_name(&costs);
     return costs;
 }
 

@@ -22,10 +22,7 @@ static inline uint64_t cu_profile_calls(const CuProfile *profile) {
 CuText cu_profile_id(CuArena *arena, const CuProfile *profile);
 
 /* The own CU of each function, sorted by name. A syscall is `CALLER > SYSCALL`. */
-CuNamedCosts cu_costs_by_function(CuArena *arena, const CuProfile *profile);
-
-/* Sorts by name, and adds up the costs of one name. */
-void cu_sum_costs_by_name(CuNamedCosts *costs);
+CuCosts cu_costs_by_function(CuArena *arena, const CuProfile *profile);
 
 /* Removes and returns the syscall of a `CALLER > SYSCALL`. Absent for any other name. */
 CuText cu_take_syscall(CuText *name);

@@ -90,13 +90,13 @@ static CuSearchSign sign_in_parts(const CuBaselineEntry *entry, const CuCosts *p
     CU_EACH (const CuCost, part, *parts) {
         CuHistogram histogram = {0};
         CU_EACH (const CuBaselineSample, sample, entry->samples) {
-            add_cost_of(&histogram, &sample->paths, part->path);
-            add_cost_of(&histogram, &sample->stretches, part->path);
+            add_cost_of(&histogram, &sample->paths, part->name);
+            add_cost_of(&histogram, &sample->stretches, part->name);
         }
         CuSearchSign sign = cu_search_sign_in_costs(&histogram);
         free(histogram.buckets.items);
         if (sign.high)
-            return (CuSearchSign){sign.low, sign.high, part->path};
+            return (CuSearchSign){sign.low, sign.high, part->name};
     }
     return (CuSearchSign){0};
 }

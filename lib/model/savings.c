@@ -76,7 +76,7 @@ bool cu_is_worth_tuning(const CuReport *report, const CuProfile *profile) {
 }
 
 static int largest_gain_first(const void *a, const void *b) {
-    int order = cu_order(((const CuNamedCost *)b)->units, ((const CuNamedCost *)a)->units);
+    int order = cu_order(((const CuCost *)b)->units, ((const CuCost *)a)->units);
     return order ? order : cu_order_by_name(a, b);
 }
 
@@ -104,7 +104,7 @@ static CuRankedSaving summarise(CuArena *arena, const Place *place) {
     CU_EACH (const Gain, gain, place->gains)
         if (gain->units)
             *CU_APPEND(arena, ranked.gains) =
-                (CuNamedCost){gain->scenario, cu_round((double)gain->units / (double)gain->calls)};
+                (CuCost){gain->scenario, cu_round((double)gain->units / (double)gain->calls)};
     CU_SORT(ranked.gains, largest_gain_first);
     ranked.saving.units = ranked.gains.count ? ranked.gains.items[0].units : 0;
     return ranked;

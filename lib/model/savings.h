@@ -35,7 +35,7 @@ typedef struct CuRankedSaving {
     CuText title;
     CuText recommendation;
     bool at_most;
-    CuNamedCosts gains; /* by scenario, the mean over the calls that ran the line; largest first */
+    CuCosts gains; /* by scenario, the mean over the calls that ran the line; largest first */
 } CuRankedSaving;
 
 typedef CU_LIST(CuRankedSaving) CuRankedSavings;

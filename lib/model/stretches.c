@@ -86,6 +86,6 @@ static void add_costs(CuArena *arena, const CuFrames *frames, CuText parent, CuC
 CuCosts cu_stretch_costs(CuArena *arena, const CuFrames *instructions) {
     CuCosts costs = {0};
     add_costs(arena, instructions, (CuText){0}, &costs);
-    cu_sum_by_path(&costs);
+    cu_sum_by_name(&costs);
     return costs;
 }

@@ -103,25 +103,25 @@ static const CuField end_fields[] = {
     CU_FIELD(CuEnd, message, CU_OPTIONAL, "Why it is not 0."),
 };
 
-#define SHAPE(name, Type, fields) &(const CuSchema)CU_SCHEMA(name, Type, fields)
+#define RECORD(name, Type, fields) &(const CuSchema)CU_SCHEMA(name, Type, fields)
 
 static const CuSchema *const schemas[CU_RECORD_TYPE_COUNT] = {
-    [CU_RECORD_INVOKE] = SHAPE("invoke", CuLineEvent, invoke_fields),
-    [CU_RECORD_SUCCESS] = SHAPE("success", CuLineEvent, success_fields),
-    [CU_RECORD_LOG] = SHAPE("log", CuLineEvent, log_fields),
-    [CU_RECORD_CONSUMED] = SHAPE("consumed", CuLineEvent, consumed_fields),
-    [CU_RECORD_FAILED] = SHAPE("failed", CuLineEvent, failed_fields),
-    [CU_RECORD_DATA] = SHAPE("data", CuLineEvent, data_fields),
-    [CU_RECORD_RETURN] = SHAPE("return", CuLineEvent, return_fields),
-    [CU_RECORD_READING] = SHAPE("reading", CuLineEvent, reading_fields),
-    [CU_RECORD_TEXT] = SHAPE("text", CuLineEvent, text_fields),
-    [CU_RECORD_TRUNCATED] = SHAPE("truncated", CuLineEvent, line_alone),
-    [CU_RECORD_CUT] = SHAPE("cut", CuLineEvent, cut_fields),
-    [CU_RECORD_OPEN] = SHAPE("open", CuLineEvent, line_alone),
-    [CU_RECORD_CLOSE] = SHAPE("close", CuCloseEvent, close_fields),
-    [CU_RECORD_SOURCE] = SHAPE("source", CuSourceEvent, source_fields),
+    [CU_RECORD_INVOKE] = RECORD("invoke", CuLineEvent, invoke_fields),
+    [CU_RECORD_SUCCESS] = RECORD("success", CuLineEvent, success_fields),
+    [CU_RECORD_LOG] = RECORD("log", CuLineEvent, log_fields),
+    [CU_RECORD_CONSUMED] = RECORD("consumed", CuLineEvent, consumed_fields),
+    [CU_RECORD_FAILED] = RECORD("failed", CuLineEvent, failed_fields),
+    [CU_RECORD_DATA] = RECORD("data", CuLineEvent, data_fields),
+    [CU_RECORD_RETURN] = RECORD("return", CuLineEvent, return_fields),
+    [CU_RECORD_READING] = RECORD("reading", CuLineEvent, reading_fields),
+    [CU_RECORD_TEXT] = RECORD("text", CuLineEvent, text_fields),
+    [CU_RECORD_TRUNCATED] = RECORD("truncated", CuLineEvent, line_alone),
+    [CU_RECORD_CUT] = RECORD("cut", CuLineEvent, cut_fields),
+    [CU_RECORD_OPEN] = RECORD("open", CuLineEvent, line_alone),
+    [CU_RECORD_CLOSE] = RECORD("close", CuCloseEvent, close_fields),
+    [CU_RECORD_SOURCE] = RECORD("source", CuSourceEvent, source_fields),
     [CU_RECORD_TRANSACTION] = &cu_transaction_schema,
-    [CU_RECORD_PROVENANCE] = SHAPE("provenance", CuPair, provenance_fields),
+    [CU_RECORD_PROVENANCE] = RECORD("provenance", CuPair, provenance_fields),
     [CU_RECORD_COVERAGE] = &cu_coverage_schema,
     [CU_RECORD_RUN] = &cu_run_schema,
     [CU_RECORD_SCENARIO] = &cu_scenario_schema,
@@ -130,8 +130,8 @@ static const CuSchema *const schemas[CU_RECORD_TYPE_COUNT] = {
     [CU_RECORD_PROGRAM] = &cu_program_schema,
     [CU_RECORD_PROFILE] = &cu_profile_schema,
     [CU_RECORD_BEHAVIOR] = &cu_behavior_schema,
-    [CU_RECORD_BEGIN] = SHAPE("begin", CuBegin, begin_fields),
-    [CU_RECORD_END] = SHAPE("end", CuEnd, end_fields),
+    [CU_RECORD_BEGIN] = RECORD("begin", CuBegin, begin_fields),
+    [CU_RECORD_END] = RECORD("end", CuEnd, end_fields),
 };
 
 const CuSchema *cu_record_schema(CuRecordType type) {

@@ -1,4 +1,4 @@
-#include "gate_schemas.h"
+#include "records.h"
 
 static const CuField fingerprint_fields[] = {
     CU_FIELD(CuFingerprint, scenario_hash, CU_OPTIONAL,
@@ -22,7 +22,7 @@ static const CuField sample_fields[] = {
     CU_NESTED(CuBaselineSample, paths, CU_ALWAYS, MAP, cu_cost_schema,
               "The own CU of each call path and [scope]."),
     CU_NESTED(CuBaselineSample, functions, CU_OPTIONAL, MAP, cu_cost_schema,
-              "The own CU of each function, from a trace."),
+              "Only in version 2: the own CU of each function, from a trace."),
     CU_NESTED(CuBaselineSample, stretches, CU_OPTIONAL, MAP, cu_cost_schema,
               "The own CU before, between and after the CPIs of each frame."),
     CU_FIELD(CuBaselineSample, shape, CU_OPTIONAL,

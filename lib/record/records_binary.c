@@ -1,5 +1,3 @@
-#include "records_binary.h"
-
 #include "records.h"
 
 static const CuField size_fields[] = {
@@ -221,12 +219,9 @@ static const CuField profile_fields[] = {
 };
 const CuSchema cu_profile_schema = CU_OPEN_SCHEMA("profile", CuProfile, profile_fields);
 
-static const CuField bare_cost_fields[] = {CU_FIELD(CuNamedCost, units, CU_ALWAYS, NULL)};
-const CuSchema cu_bare_cost_schema = CU_SCHEMA_AS(CU_AS_VALUE, CuNamedCost, bare_cost_fields);
-
 static const CuField kept_profile_fields[] = {
     CU_FIELD(CuKeptProfile, program, CU_OPTIONAL, "The stem of the program's file."),
-    CU_NESTED(CuKeptProfile, functions, CU_ALWAYS, MAP, cu_bare_cost_schema,
+    CU_NESTED(CuKeptProfile, functions, CU_ALWAYS, MAP, cu_cost_schema,
               "The own CU of each function. A syscall is `CALLER > SYSCALL`."),
     CU_FIELD(
         CuKeptProfile, lines, CU_OPTIONAL,

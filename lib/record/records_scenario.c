@@ -1,4 +1,4 @@
-#include "gate_schemas.h"
+#include "records.h"
 
 const char *const cu_grouping_names[] = {"instruction", "program", "file", "test", NULL};
 static const char *const origin_names[] = {"automatic", "match",  "file", "named",

@@ -1,4 +1,4 @@
-#include "gate_schemas.h"
+#include "records.h"
 
 static const CuField demand_fields[] = {
     CU_FIELD(CuDemand, base_cu, CU_OPTIONAL,

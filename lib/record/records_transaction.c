@@ -1,4 +1,4 @@
-#include "gate_schemas.h"
+#include "records.h"
 
 const char *const cu_outcome_names[] = {"success", "failed", "unknown", NULL};
 const char *const cu_expected_names[] = {"success", "failure", NULL};

@@ -1,7 +1,7 @@
 /* Blame by source line, and the short names that it is shown under. */
 #include "unit.h"
 
-#include "cu-baseline/function_costs_blame.h"
+#include "cu-baseline/code_blame.h"
 #include "model/function_costs.h"
 #include "report/profile_names.h"
 
@@ -34,7 +34,9 @@ static CuCodeChange *blame(CuArena *arena, CuLineCost *before, size_t before_cou
     CuProfile now = profile_of(arena, after, after_count);
     CuKeptProfile kept = {.functions = cu_costs_by_function(arena, &old),
                           .lines = cu_keep_lines(arena, &old)};
-    return cu_code_change(arena, &(CuKeptProfiles){&kept, 1, 1}, &(CuProfiles){&now, 1, 1});
+    CuComparison comparison = {0};
+    cu_blame_code(arena, &(CuKeptProfiles){&kept, 1, 1}, &(CuProfiles){&now, 1, 1}, &comparison);
+    return comparison.code;
 }
 
 static void assert_one_row(const CuCodeChange *change, uint64_t line, int64_t delta) {

@@ -1,7 +1,7 @@
 #include "gather.h"
 
 #include "entry.h"
-#include "function_costs.h"
+#include "kept_profiles.h"
 #include "model/program_change.h"
 #include "program_sets.h"
 #include "record/records.h"
@@ -77,18 +77,6 @@ void cu_gather_report(CuGathered *gathered, CuReport *report) {
         take_scenario(gathered, scenario);
     CU_EACH (const CuProgram, program, report->programs)
         take_program(gathered, program);
-}
-
-void cu_collect_profiles(CuArena *arena, CuBaseline *baseline, const CuProfiles *run) {
-    CuKeptProfiles old = baseline->profiles;
-    baseline->profiles = (CuKeptProfiles){0};
-    CU_EACH (const CuBaselineEntry, entry, baseline->records) {
-        CU_EACH (const CuBaselineSample, sample, entry->samples)
-            cu_keep_profiles(arena, &baseline->profiles, &sample->profiles, run, &old);
-        CU_EACH (const CuTestSamples, test, entry->roster.tests)
-            CU_EACH (const CuSampleSet, set, test->samples)
-                cu_keep_profiles(arena, &baseline->profiles, &set->profiles, run, &old);
-    }
 }
 
 /* The reference has no programs: the run's are today's files, whichever capture is read. */

@@ -36,8 +36,4 @@ void cu_gather_report(CuGathered *gathered, CuReport *report);
 /* The run as a baseline to compare with. NULL, and exit 3, when a part of it was not measured. */
 const CuBaseline *cu_gathered_reference(CuGathered *gathered, CuText capture);
 
-/* Sets the baseline's table to the profiles that its entries use, from the run or from the table.
- */
-void cu_collect_profiles(CuArena *arena, CuBaseline *baseline, const CuProfiles *run);
-
 #endif

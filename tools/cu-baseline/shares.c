@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "model/histogram.h"
 #include "model/noise.h"
-#include "record/gate_schemas.h"
+#include "record/records.h"
 #include "store.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "io/output.h"
+#include "kept_profiles.h"
 #include "model/histogram.h"
 #include "model/names.h"
 #include "model/policy.h"
@@ -93,6 +94,7 @@ static bool restore(CuContext *context, CuArena *arena, const char *path, CuBase
     CU_SORT(baseline->records, cu_order_by_name);
     CU_SORT(baseline->programs, cu_order_by_name);
     CU_SORT(baseline->profiles, cu_order_by_name);
+    cu_migrate_functions(arena, baseline);
     CU_EACH (CuBaselineEntry, entry, baseline->records) {
         restore_entry(arena, baseline, entry);
         bool twice = entry > baseline->records.items && cu_equal(entry[-1].name, entry->name);

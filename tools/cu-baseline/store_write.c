@@ -2,7 +2,7 @@
 #include "data/json_writer.h"
 #include "io/output.h"
 #include "model/histogram.h"
-#include "record/gate_schemas.h"
+#include "record/records.h"
 #include "store.h"
 
 /* Begins a member of an object, or with no key an item of a list, on a line of its own. */

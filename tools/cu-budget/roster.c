@@ -6,7 +6,7 @@
 #include "model/digests.h"
 #include "model/histogram.h"
 #include "model/stretches.h"
-#include "record/gate_schemas.h"
+#include "record/records.h"
 
 #include <stdlib.h>
 
@@ -195,9 +195,9 @@ static void keep_description(CuRosterBuilder *builder, CuSampleSet *set, const C
 static uint64_t split_costs(CuArena *arena, CuCosts costs, CuTexts *names, CuCounts *units,
                             uint64_t hash) {
     CU_EACH (const CuCost, cost, costs) {
-        *CU_APPEND(arena, *names) = cost->path;
+        *CU_APPEND(arena, *names) = cost->name;
         *CU_APPEND(arena, *units) = cost->units;
-        hash = cu_hash(cost->path, hash);
+        hash = cu_hash(cost->name, hash);
     }
     return hash;
 }

@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 #include "model/savings.h"
-#include "record/records_binary.h"
+#include "record/records.h"
 #include "report/names.h"
 #include "report/profile_names.h"
 
@@ -22,9 +22,9 @@ static CuText describe_place(CuArena *arena, const CuRankedSaving *ranked) {
     return cu_format(arena, "in %.*s of %.*s", CU_SHOW(function), CU_SHOW(ranked->program));
 }
 
-static CuText describe_gains(CuArena *arena, const CuNamedCosts *gains) {
+static CuText describe_gains(CuArena *arena, const CuCosts *gains) {
     CuTexts names = {0};
-    CU_EACH (const CuNamedCost, gain, *gains)
+    CU_EACH (const CuCost, gain, *gains)
         cu_add_text(arena, &names, "%s (%s)", cu_display_name(arena, gain->name).data,
                     cu_grouped(gain->units).text);
     return cu_format(arena, "saved in %s", cu_list_names(arena, &names, SHOWN_GAINS).data);
@@ -133,7 +133,7 @@ static const CuField ranked_fields[] = {
     CU_FIELD(CuRankedSaving, program, CU_OPTIONAL, "The stem of the program's file."),
     CU_FIELD(CuRankedSaving, title, CU_ALWAYS, "What was found."),
     CU_FIELD(CuRankedSaving, recommendation, CU_OPTIONAL, "What to do."),
-    CU_NESTED(CuRankedSaving, gains, CU_ALWAYS, MAP, cu_bare_cost_schema,
+    CU_NESTED(CuRankedSaving, gains, CU_ALWAYS, MAP, cu_cost_schema,
               "The CU that a call of each scenario would save."),
 };
 static const CuSchema ranked_schema = CU_SCHEMA("ranked_saving", CuRankedSaving, ranked_fields);

@@ -100,6 +100,12 @@ def test_traces_of_a_test_suite_with_a_price_that_only_the_log_has():
     write(".cu/baseline.json", json.dumps(baseline))
     found = report("compare test.log --program vault.so --traces new --max-regression-units 0", 1).scenarios()
     assert changes(found[PROGRAM]) == [("accrue_interest", 200)]
+    # A save of other rows moves them to the profiles, and loses none.
+    sh(f"cu-ci baseline save {LOG}")
+    moved = json.loads(read(".cu/baseline.json"))
+    samples = moved["records"][PROGRAM]["samples"]
+    assert [moved["profiles"][sample["profiles"][0]]["functions"] for sample in samples] == kept
+    assert not any("functions" in sample for sample in samples)
 
 
 def test_profiles_that_disagree_on_a_frame_name_no_function():

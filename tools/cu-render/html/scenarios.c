@@ -140,9 +140,9 @@ static void add_kept_keywords(CuKeywords *keywords, const CuBaselineEntry *entry
         cu_add_keyword(keywords, label->key);
     CU_EACH (const CuBaselineSample, sample, entry->samples) {
         CU_EACH (const CuCost, cost, sample->paths)
-            add_path_keywords(keywords, cost->path);
+            add_path_keywords(keywords, cost->name);
         CU_EACH (const CuCost, cost, sample->functions)
-            add_path_keywords(keywords, cost->path);
+            add_path_keywords(keywords, cost->name);
     }
     CU_EACH (const CuLegend, legend, entry->roster.legends)
         CU_EACH (const CuText, path, legend->paths)

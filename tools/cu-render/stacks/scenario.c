@@ -170,7 +170,7 @@ static CuFlame *enter_path(Sample *sample, CuText path) {
 static void change_to(Sample *sample, const CuCosts *paths) {
     CuMap wanted = {0};
     CU_EACH (CuCost, cost, *paths)
-        cu_map_put(&wanted, cost->path, cost);
+        cu_map_put(&wanted, cost->name, cost);
     for (size_t i = 0; i < sample->places.count; i++) {
         Place *place = sample->places.items[i];
         const CuCost *cost = cu_map_get(&wanted, place->path);
@@ -181,9 +181,9 @@ static void change_to(Sample *sample, const CuCosts *paths) {
     }
     cu_map_free(&wanted);
     CU_EACH (const CuCost, cost, *paths) {
-        const Place *place = cu_map_get(&sample->by_path, cost->path);
+        const Place *place = cu_map_get(&sample->by_path, cost->name);
         if (!place || !place->spendings.count)
-            put_in_place(sample, cost->path, enter_path(sample, cost->path), cost->units);
+            put_in_place(sample, cost->name, enter_path(sample, cost->name), cost->units);
     }
 }
 

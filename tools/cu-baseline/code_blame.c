@@ -1,8 +1,8 @@
-#include "function_costs_blame.h"
+#include "code_blame.h"
 
 #include "base/buffer.h"
-#include "base/map.h"
 #include "base/number.h"
+#include "blame_table.h"
 #include "model/function_costs.h"
 
 #include <inttypes.h>
@@ -11,124 +11,63 @@
 
 enum { LINE_HASH_DIGITS = 6 };
 
-/* Rows in the order that they were first named. */
-typedef struct Table {
-    CuArena *arena;
-    CuMap by_key;
-    CU_LIST(CuCodeBlame *) rows;
-} Table;
-
-static CuCodeBlame *row_of(Table *table, CuText key) {
-    CuCodeBlame *row = cu_map_get(&table->by_key, key);
-    if (!row) {
-        row = *CU_APPEND(table->arena, table->rows) = CU_NEW(table->arena, CuCodeBlame);
-        row->name = key;
-        cu_map_put(&table->by_key, key, row);
-    }
-    return row;
-}
-
-static void add_units(CuCount *total, CuCount units) {
-    if (units.known)
-        *total = cu_count(cu_add(total->value, units.value));
-}
-
-static void add_row(CuCodeBlame *total, const CuCodeBlame *row) {
-    add_units(&total->baseline_units, row->baseline_units);
-    add_units(&total->current_units, row->current_units);
-}
-
-static int largest_change_first(const void *a, const void *b) {
-    const CuCodeBlame *left = a;
-    const CuCodeBlame *right = b;
-    int order = cu_order(cu_magnitude(right->delta_units), cu_magnitude(left->delta_units));
-    if (!order && left->delta_units != right->delta_units)
-        return left->delta_units > 0 ? -1 : 1;
-    order = order ? order : cu_compare(left->name, right->name);
-    return order ? order : cu_order(left->line, right->line);
-}
-
-/* Ends the table, and returns the rows that changed. */
-static CuCodeBlames changed_rows(Table *table) {
-    CuCodeBlames changed = {0};
-    CU_EACH (CuCodeBlame *, item, table->rows) {
-        CuCodeBlame *row = *item;
-        row->delta_units = cu_change(row->baseline_units.value, row->current_units.value);
-        if (row->delta_units)
-            *CU_APPEND(table->arena, changed) = *row;
-    }
-    cu_map_free(&table->by_key);
-    CU_SORT(changed, largest_change_first);
-    return changed;
-}
-
 /* By symbol and by syscall. */
 
 /* The functions of any program but the sample's first start with `PROGRAM: `. */
 static CuText in_program(CuArena *arena, CuText name, CuText program, CuText first_program) {
-    if (cu_equal(program, first_program))
+    if (!program.length || cu_equal(program, first_program))
         return name;
     return cu_format(arena, "%.*s: %.*s", CU_SHOW(program), CU_SHOW(name));
 }
 
-static Table tabulate_symbols(CuArena *arena, const CuKeptProfiles *before,
-                              const CuProfiles *after) {
-    Table table = {.arena = arena};
+static CuBlameTable tabulate_symbols(CuArena *arena, const CuKeptProfiles *before,
+                                     const CuProfiles *after) {
+    CuBlameTable table = {.arena = arena};
     CuText first = after->items[0].program;
     CU_EACH (const CuKeptProfile, kept, *before)
-        CU_EACH (const CuNamedCost, cost, kept->functions) {
-            CuCodeBlame *row = row_of(&table, in_program(arena, cost->name, kept->program, first));
-            add_units(&row->baseline_units, cu_count(cost->units));
-        }
+        CU_EACH (const CuCost, cost, kept->functions)
+            cu_add_before(&table, in_program(arena, cost->name, kept->program, first), cost->units);
     CU_EACH (const CuProfile, profile, *after) {
-        CuNamedCosts costs = cu_costs_by_function(arena, profile);
-        CU_EACH (const CuNamedCost, cost, costs) {
-            CuCodeBlame *row =
-                row_of(&table, in_program(arena, cost->name, profile->program, first));
-            add_units(&row->current_units, cu_count(cost->units));
-        }
+        CuCosts costs = cu_costs_by_function(arena, profile);
+        CU_EACH (const CuCost, cost, costs)
+            cu_add_after(&table, in_program(arena, cost->name, profile->program, first),
+                         cost->units);
     }
     return table;
 }
 
 /* An unnamed function is named by its code, so one that was edited is in one of the builds only. */
-static bool is_unmatched(const Table *symbols, CuText function) {
-    const CuCodeBlame *row = cu_map_get(&symbols->by_key, function);
+static bool is_unmatched(const CuBlameTable *symbols, CuText function) {
+    const CuCodeBlame *row = cu_map_get(&symbols->by_name, function);
     const char *program_end = cu_find(function, CU_TEXT(": "));
     CuText name = program_end ? cu_span(program_end + strlen(": "), cu_end(function)) : function;
     return cu_is_unnamed(name) && row && row->baseline_units.known != row->current_units.known;
 }
 
-CuCodeBlames cu_blame_symbols(CuArena *arena, const CuKeptProfiles *before,
-                              const CuProfiles *after) {
-    Table symbols = tabulate_symbols(arena, before, after);
-    Table folded = {.arena = arena};
-    CU_EACH (CuCodeBlame *, row, symbols.rows) {
+static CuCodeBlames blame_symbols(CuArena *arena, const CuBlameTable *symbols) {
+    CuBlameTable folded = {.arena = arena};
+    CU_EACH (CuCodeBlame *, row, symbols->rows) {
         CuText name = (*row)->name;
         CuText function = name;
         CuText syscall = cu_take_syscall(&function);
-        if (is_unmatched(&symbols, function))
+        if (is_unmatched(symbols, function))
             name = syscall.length ? cu_join(arena, CU_TEXT(CU_UNMATCHED CU_CALLS), syscall)
                                   : CU_TEXT(CU_UNMATCHED);
-        add_row(row_of(&folded, name), *row);
+        cu_add_to_blame(&folded, name, **row);
     }
-    cu_map_free(&symbols.by_key);
-    return changed_rows(&folded);
+    return cu_changed_rows(&folded);
 }
 
-static CuCodeBlames blame_syscalls(CuArena *arena, const CuKeptProfiles *before,
-                                   const CuProfiles *after) {
-    Table symbols = tabulate_symbols(arena, before, after);
-    Table syscalls = {.arena = arena};
-    CU_EACH (CuCodeBlame *, row, symbols.rows) {
+static CuCodeBlames blame_syscalls(CuArena *arena, const CuBlameTable *symbols) {
+    CuBlameTable syscalls = {.arena = arena};
+    CU_EACH (CuCodeBlame *, row, symbols->rows) {
         CuText function = (*row)->name;
         CuText name = cu_or(cu_take_syscall(&function), CU_TEXT(CU_VM_STEPS));
         if (cu_ends(function, CU_UNATTRIBUTED))
             name = CU_TEXT(CU_UNATTRIBUTED);
-        add_row(row_of(&syscalls, name), *row);
+        cu_add_to_blame(&syscalls, name, **row);
     }
-    cu_map_free(&symbols.by_key);
-    return changed_rows(&syscalls);
+    return cu_changed_rows(&syscalls);
 }
 
 /* By source line. */
@@ -252,7 +191,8 @@ static void match_lines(Lines *before, Lines *after, Likeness likeness) {
 
 static void blame_lines(CuArena *arena, const Lines *before, const Lines *after,
                         CuCodeBlame outside, CuCodeChange *change) {
-    Table lines = {.arena = arena}; /* only the rows for lines that are gone need a key */
+    CuBlameTable lines = {.arena =
+                              arena}; /* only the rows for lines that are gone are found by name */
     CU_EACH (const Line, line, *after) {
         CuCodeBlame *row = *CU_APPEND(arena, lines.rows) = CU_NEW(arena, CuCodeBlame);
         *row = (CuCodeBlame){line->cost.function, line->cost.file, line->cost.line, line->cost.text,
@@ -263,41 +203,69 @@ static void blame_lines(CuArena *arena, const Lines *before, const Lines *after,
     }
     CU_EACH (const Line, old, *before) {
         if (!old->taken)
-            add_units(&row_of(&lines, old->cost.function)->baseline_units,
-                      cu_count(old->cost.units));
+            cu_add_before(&lines, old->cost.function, old->cost.units);
         outside.baseline_units.value = cu_subtract(outside.baseline_units.value, old->cost.units);
     }
-    add_row(row_of(&lines, CU_TEXT(OUTSIDE_THE_PROJECT)), &outside);
-    Table functions = {.arena = arena};
+    cu_add_to_blame(&lines, CU_TEXT(OUTSIDE_THE_PROJECT), outside);
+    CuBlameTable functions = {.arena = arena};
     CU_EACH (CuCodeBlame *, row, lines.rows)
-        add_row(row_of(&functions, (*row)->name), *row);
-    change->lines = changed_rows(&lines);
-    change->functions = changed_rows(&functions);
+        cu_add_to_blame(&functions, (*row)->name, **row);
+    change->lines = cu_changed_rows(&lines);
+    change->functions = cu_changed_rows(&functions);
 }
 
-CuCodeChange *cu_code_change(CuArena *arena, const CuKeptProfiles *before,
-                             const CuProfiles *after) {
-    CuCodeChange *change = CU_NEW(arena, CuCodeChange);
-    change->syscalls = blame_syscalls(arena, before, after);
-    CuCodeBlame whole = {0};
+static void blame_source(CuArena *arena, const CuKeptProfiles *before, const CuProfiles *after,
+                         CuCodeChange *change) {
+    uint64_t old_total = 0;
+    uint64_t new_total = 0;
     Lines old_lines = {0};
     Lines new_lines = {0};
     CU_EACH (const CuKeptProfile, kept, *before) {
         add_kept_lines(arena, &old_lines, kept);
-        CU_EACH (const CuNamedCost, cost, kept->functions)
-            add_units(&whole.baseline_units, cu_count(cost->units));
+        CU_EACH (const CuCost, cost, kept->functions)
+            old_total = cu_add(old_total, cost->units);
     }
     CU_EACH (const CuProfile, profile, *after) {
         Lines lines = hashed_lines(arena, profile);
         CU_EACH (const Line, line, lines)
             add_line(arena, &new_lines, *line);
-        add_units(&whole.current_units, cu_count(profile->total_units));
+        new_total = cu_add(new_total, profile->total_units);
     }
     if (!old_lines.count || !new_lines.count)
-        return change;
+        return;
     match_lines(&old_lines, &new_lines, SAME_LINE);
     match_lines(&old_lines, &new_lines, SAME_TEXT);
     match_lines(&old_lines, &new_lines, EDITED);
+    CuCodeBlame whole = {.baseline_units = cu_count(old_total),
+                         .current_units = cu_count(new_total)};
     blame_lines(arena, &old_lines, &new_lines, whole, change);
-    return change;
+}
+
+static void note_lack(CuArena *arena, const CuKeptProfiles *before, const CuProfiles *after,
+                      CuTexts *notes) {
+    if (before->count && !after->count)
+        cu_add_text(arena, notes,
+                    "no functions: this run has no trace that is certain to be of this sample");
+    else if (after->count && !before->count)
+        cu_add_text(arena, notes,
+                    "no functions: the baseline was saved without a trace of this sample");
+    else if (after->count && !before->items->lines.count != !after->items->source_lines.count)
+        cu_add_text(arena, notes,
+                    "no lines: %s has no source lines for this sample; build both sides with "
+                    "debug information",
+                    before->items->lines.count ? "this run" : "the baseline");
+}
+
+void cu_blame_code(CuArena *arena, const CuKeptProfiles *before, const CuProfiles *after,
+                   CuComparison *comparison) {
+    if (comparison->delta_units > 0)
+        note_lack(arena, before, after, &comparison->notes);
+    if (!before->count || !after->count)
+        return;
+    CuBlameTable symbols = tabulate_symbols(arena, before, after);
+    comparison->functions = cu_plain_blames(arena, blame_symbols(arena, &symbols));
+    comparison->code = CU_NEW(arena, CuCodeChange);
+    comparison->code->syscalls = blame_syscalls(arena, &symbols);
+    cu_map_free(&symbols.by_name);
+    blame_source(arena, before, after, comparison->code);
 }
