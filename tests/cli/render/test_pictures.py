@@ -146,16 +146,45 @@ def test_equal_calls_all_count_and_inlined_functions_are_frames():
     assert stacks(records(inlined)) == {"entrypoint;swap;hash": 140_000}
 
 
-def test_a_profile_goes_under_the_frame_that_it_explains():
+def spent_in(function, units, **more):
+    """A profile of the vault."""
+    return {**PROFILE, "total_units": units, "functions": [{"name": function, "self_units": units}],
+            "stacks": [{"stack": function, "units": units}], **more}
+
+
+TRACED = "cu-parse a.log | cat records - | cu-tree | cu-budget"
+
+
+def test_a_profile_goes_under_its_call():
     configure()
     log("a.log", swap())
-    scenarios = sh("cu-parse a.log | cu-tree | cu-budget").records()
-    assert stacks(records(*scenarios, PROFILE, PROFILE)) == {
+    records(PROFILE, PROFILE)
+    assert stacks(f"{TRACED} | cu-render") == {
         "vault::Swap;entrypoint": 5_000, "vault::Swap;entrypoint;hash": 15_000,
         "vault::Swap;oracle::Quote": 5_000, "vault::Swap;ledger::Post": 3_000}
-    rival = {**PROFILE, "stacks": [{"stack": "entrypoint", "units": 20_000}]}
-    for profiles in ([PROFILE, rival], [{**PROFILE, "program_id": PROGRAMS["oracle"]}]):
-        assert stacks(records(*scenarios, *profiles))["vault::Swap"] == 20_000
+    for profiles in ([PROFILE, spent_in("rival", 20_000)], [{**PROFILE, "program_id": PROGRAMS["oracle"]}]):
+        records(*profiles)
+        assert stacks(f"{TRACED} | cu-render")["vault::Swap"] == 20_000
+
+
+def traced_by_line(*profiles):
+    """Each profile is of the top-level call whose transaction begins on the line that it is paired with."""
+    records(*({**profile, "frames": [{"line": line, "remaining": 200_000}]} for line, profile in profiles))
+
+
+def test_a_cheaper_sample_has_its_own_functions_though_they_cost_as_much_as_anothers():
+    compare([swap(), swap(oracle=90_000)], [])
+    log("a.log", swap(oracle=9_000), swap(oracle=90_000))
+    traced_by_line((1, spent_in("cheap", 20_000)), (13, spent_in("expensive", 20_000)))
+    found = frames(f"{TRACED} | cu-baseline | cu-render", 1)
+    assert "32,000 CU" in found["vault::Swap"]["says"] and "cheap" in found and "expensive" not in found
+    assert stacks(f"{TRACED} | cu-baseline | cu-render", 1)["vault::Swap;expensive"] == 20_000
+
+
+def test_a_report_of_the_first_release_has_its_functions():
+    assert stacks("cu-ci inspect $FIXTURES/stored/profiled-report-1.0.0.json") == {
+        "vault::Swap;entrypoint": 5_000, "vault::Swap;entrypoint;hash": 15_000,
+        "vault::Swap;oracle::Quote": 20_000, "vault::Swap;ledger::Post": 3_000}
 
 
 def test_the_function_that_grew_is_red():
@@ -167,7 +196,7 @@ def test_the_function_that_grew_is_red():
         log("a.log", call("vault::Swap", 5_000 + hashing))
         records({**PROFILE, "total_units": 5_000 + hashing, "functions": functions,
                  "stacks": [{"stack": stack, "units": units} for stack, units in own.items()]})
-        return "cu-parse a.log | cat records - | cu-tree | cu-budget"
+        return TRACED
 
     configure()
     sh(f"{traced(100)} | cu-baseline save")

@@ -44,6 +44,7 @@ typedef struct CuFlameBuilder {
 typedef struct CuSpending {
     CuFlame *frame;
     uint64_t units;
+    CuText profile; /* the id of the one that they were traced in; may be absent */
 } CuSpending;
 
 typedef CU_LIST(CuSpending) CuSpendings;

@@ -29,7 +29,7 @@ static Charge charge_by_source(const Trace *trace, CuFlame *leaf, uint64_t units
     CuFlame *frame = leaf;
     while (frame != trace->top && !find_function(&trace->profile->source_functions, frame->name))
         frame = frame->caller;
-    return (Charge){frame->name, {frame, units}};
+    return (Charge){frame->name, {.frame = frame, .units = units}};
 }
 
 static Charge charge_by_symbol(const Trace *trace, CuFlame *leaf, uint64_t units) {
@@ -38,7 +38,7 @@ static Charge charge_by_symbol(const Trace *trace, CuFlame *leaf, uint64_t units
     if (function && function->syscall && leaf != trace->top)
         name = cu_format(trace->builder->arena, "%.*s" CU_CALLS "%.*s", CU_SHOW(leaf->caller->name),
                          CU_SHOW(name));
-    return (Charge){name, {leaf, units}};
+    return (Charge){name, {.frame = leaf, .units = units}};
 }
 
 static void set_compared(const Trace *trace, CuFlame *frame, bool compared) {

@@ -22,9 +22,10 @@ typedef struct Sample {
     CuTreePath at;
     CuMap by_path;
     CU_LIST(Place *) places;
+    CuTexts profiles; /* the ids that its baseline entry lists for it */
 } Sample;
 
-static void put_in_place(Sample *sample, CuText path, CuFlame *frame, uint64_t units) {
+static void put_in_place(Sample *sample, CuText path, CuSpending spending) {
     CuArena *arena = sample->builder->arena;
     Place *place = cu_map_get(&sample->by_path, path);
     if (!place) {
@@ -33,7 +34,7 @@ static void put_in_place(Sample *sample, CuText path, CuFlame *frame, uint64_t u
         cu_map_put(&sample->by_path, path, place);
         *CU_APPEND(arena, sample->places) = place;
     }
-    *CU_APPEND(arena, place->spendings) = (CuSpending){frame, units};
+    *CU_APPEND(arena, place->spendings) = spending;
 }
 
 static uint64_t units_in(const Place *place) {
@@ -105,8 +106,13 @@ static void add_own_cost(Sample *sample, Step step, const CuFrame *call, CuFlame
         around[levels - 1] = parts.count;
         *CU_APPEND(arena, parts) = part;
     }
-    CU_EACH (const Part, part, parts)
-        put_in_place(sample, part->step.path, part->step.frame, part->units);
+    CU_EACH (const Part, part, parts) {
+        CuSpending spending = {.frame = part->step.frame, .units = part->units};
+        /* A profile is of the whole of a call's own cost, and cannot be split among scopes. */
+        if (part == parts.items && part->units == call->self_units.value)
+            spending.profile = cu_annotation_of(call).profile;
+        put_in_place(sample, part->step.path, spending);
+    }
 }
 
 static void add_call(Sample *sample, Step step, const CuFrame *call) {
@@ -139,7 +145,7 @@ static void add_most_expensive(Sample *sample) {
     if (rest) {
         Step step = step_into(sample, top, CU_TEXT(CU_UNATTRIBUTED));
         step.frame->lower_bound = sample->top->lower_bound;
-        put_in_place(sample, step.path, step.frame, rest);
+        put_in_place(sample, step.path, (CuSpending){.frame = step.frame, .units = rest});
     }
 }
 
@@ -174,6 +180,8 @@ static void change_to(Sample *sample, const CuCosts *paths) {
     for (size_t i = 0; i < sample->places.count; i++) {
         Place *place = sample->places.items[i];
         const CuCost *cost = cu_map_get(&wanted, place->path);
+        CU_EACH (CuSpending, spending, place->spendings)
+            spending->profile = (CuText){0};
         if (cost && place->spendings.count == 1)
             place->spendings.items[0].units = cost->units;
         else if (!cost || cost->units != units_in(place))
@@ -183,7 +191,9 @@ static void change_to(Sample *sample, const CuCosts *paths) {
     CU_EACH (const CuCost, cost, *paths) {
         const Place *place = cu_map_get(&sample->by_path, cost->name);
         if (!place || !place->spendings.count)
-            put_in_place(sample, cost->name, enter_path(sample, cost->name), cost->units);
+            put_in_place(
+                sample, cost->name,
+                (CuSpending){.frame = enter_path(sample, cost->name), .units = cost->units});
     }
 }
 
@@ -196,31 +206,33 @@ static CuCosts paths_of(CuArena *arena, const CuRoster *roster, const CuSampleSe
     return paths;
 }
 
-/* Empty when they were not kept. */
-static CuCosts compared_paths(CuArena *arena, const CuBaselineEntry *entry,
-                              const CuComparison *comparison) {
+/* The scenario's sample of that cost, in that test if it has one. Empty when none was kept. */
+static CuBaselineSample find_kept(CuArena *arena, const CuBaselineEntry *entry, CuText test_name,
+                                  uint64_t units) {
+    if (!entry)
+        return (CuBaselineSample){0};
     CU_EACH (const CuTestSamples, test, entry->roster.tests)
-        if (cu_equal(test->name, comparison->test))
+        if (cu_equal(test->name, test_name))
             CU_EACH (const CuSampleSet, set, test->samples)
-                if (set->cu == comparison->current_units && set->legend.length)
-                    return paths_of(arena, &entry->roster, set);
+                if (set->cu == units && set->legend.length)
+                    return (CuBaselineSample){.paths = paths_of(arena, &entry->roster, set),
+                                              .profiles = set->profiles};
     CU_EACH (const CuBaselineSample, kept, entry->samples)
-        if (kept->cu == comparison->current_units)
-            return kept->paths;
-    return (CuCosts){0};
+        if (kept->cu == units)
+            return *kept;
+    return (CuBaselineSample){0};
 }
 
 /* False when the sample that was compared is not known by its parts. */
 static bool choose_compared(Sample *sample, const CuComparison *comparison) {
-    const CuBaselineEntry *entry = sample->scenario->baseline_entry;
     if (total_of(sample) == comparison->current_units)
         return true;
-    CuCosts paths = {0};
-    if (entry)
-        paths = compared_paths(sample->builder->arena, entry, comparison);
-    if (!paths.count)
+    CuBaselineSample kept = find_kept(sample->builder->arena, sample->scenario->baseline_entry,
+                                      comparison->test, comparison->current_units);
+    if (!kept.paths.count)
         return false;
-    change_to(sample, &paths);
+    change_to(sample, &kept.paths);
+    sample->profiles = kept.profiles;
     sample->builder->graph.cheaper_sample = true;
     return true;
 }
@@ -276,67 +288,39 @@ static void add_changes(Sample *sample, const CuComparison *comparison) {
         add_blame(sample, blame);
 }
 
-static bool has_call(CuArena *arena, const CuFrame *frame, CuText name, CuText program_id) {
-    CU_EACH (const CuFrame, child, frame->children)
-        if ((cu_equal(child->program_id, program_id) &&
-             cu_equal(cu_frame_name(arena, child), name)) ||
-            has_call(arena, child, name, program_id))
-            return true;
-    return false;
-}
-
-static bool same_stacks(const CuStackCosts *a, const CuStackCosts *b) {
-    bool same = a->count == b->count;
-    for (size_t i = 0; same && i < a->count; i++)
-        same = a->items[i].units == b->items[i].units &&
-               cu_equal(a->items[i].stack, b->items[i].stack);
-    return same;
-}
-
-/* The profile that the sample's call of this name and own cost has. */
-static const CuProfile *profile_named(const CuFlameBuilder *builder, const CuFrames *calls,
-                                      CuText name, uint64_t units) {
-    const CuProfile *found = NULL;
-    for (const CuFrame *call = calls->items; !found && call < calls->items + calls->count; call++) {
-        CuText id = cu_annotation_of(call).profile;
-        if (id.length && call->self_units.value == units &&
-            cu_equal(cu_frame_name(builder->arena, call), name))
-            CU_EACH (const CuProfile, profile, builder->report->profiles)
-                found = cu_equal(profile->id, id) ? profile : found;
-        if (!found && call->children.count)
-            found = profile_named(builder, &call->children, name, units);
-    }
-    return found;
-}
-
 /*
- * For a sample that is kept only as figures, and in the reports of older releases, the program and
- * the cost must fit. NULL when several could.
+ * A baseline entry lists a sample's profiles without their calls, and is all that there is of a
+ * cheaper sample, or in a report of 1.0.0. Gives the only one that fits the call, or NULL.
  */
-static const CuProfile *profile_of(CuFlameBuilder *builder, const CuScenario *scenario,
-                                   CuText frame_name, uint64_t units) {
+static const CuProfile *listed_profile(const Sample *sample, const CuSpending *call) {
+    CuText name = call->frame->name;
+    const char *separator = cu_find(name, CU_TEXT("::"));
+    CuText program = separator ? cu_span(name.data, separator) : name;
     const CuProfile *found = NULL;
-    CU_EACH (const CuProfile, profile, builder->report->profiles) {
-        if (profile->total_units != units || !scenario->call_tree ||
-            !cu_equal(cu_or(profile->scenario, scenario->name), scenario->name) ||
-            !has_call(builder->arena, scenario->call_tree, frame_name, profile->program_id))
+    CU_EACH (const CuProfile, profile, sample->builder->report->profiles) {
+        if (profile->total_units != call->units ||
+            !cu_texts_contain(&sample->profiles, profile->id) ||
+            !cu_equal(cu_pairs_get(&sample->scenario->baseline_entry->labels, profile->program_id),
+                      program))
             continue;
-        if (found && !same_stacks(&found->stacks, &profile->stacks))
+        if (found && !cu_equal(found->id, profile->id))
             return NULL;
         found = profile;
     }
     return found;
 }
 
+static const CuProfile *profile_of(const Sample *sample, const CuSpending *call) {
+    if (!call->profile.length)
+        return listed_profile(sample, call);
+    CU_EACH (const CuProfile, profile, sample->builder->report->profiles)
+        if (cu_equal(profile->id, call->profile))
+            return profile;
+    return NULL;
+}
+
 static void spend(Sample *sample, const CuSpending *spending, const CuComparison *comparison) {
-    const CuFrame *tree = sample->scenario->call_tree;
-    CuText name = spending->frame->name;
-    const CuProfile *profile =
-        tree && tree->children.count
-            ? profile_named(sample->builder, &tree->children, name, spending->units)
-            : NULL;
-    if (!profile)
-        profile = profile_of(sample->builder, sample->scenario, name, spending->units);
+    const CuProfile *profile = profile_of(sample, spending);
     /* One that was priced on another runtime may cost less than the call did. */
     uint64_t drawn = profile && profile->total_units <= spending->units ? profile->total_units : 0;
     if (drawn)
@@ -349,6 +333,9 @@ void cu_add_scenario_flames(CuFlameBuilder *builder, CuFlame *top, const CuScena
     Sample sample = {.builder = builder, .scenario = scenario, .top = top};
     top->lower_bound = scenario->measurement.total_basis == CU_BASIS_LOWER_BOUND;
     add_most_expensive(&sample);
+    sample.profiles =
+        find_kept(builder->arena, scenario->baseline_entry, (CuText){0}, total_of(&sample))
+            .profiles;
     const CuComparison *comparison = scenario->baseline_comparison;
     bool compared = choice == CU_COMPARED_SAMPLE && cu_change_is_known(scenario) &&
                     !comparison->legacy && choose_compared(&sample, comparison);

@@ -9,7 +9,7 @@ typedef enum CuSampleChoice {
     CU_COMPARED_SAMPLE, /* the one in baseline_comparison, when its paths were kept */
 } CuSampleChoice;
 
-/* The compared sample. A profile goes under the frame whose own CU it explains exactly. */
+/* The compared sample, with each traced call's functions under it. */
 CuFlameGraph cu_scenario_flames(CuArena *arena, const CuReport *report, const CuScenario *scenario);
 
 void cu_add_scenario_flames(CuFlameBuilder *builder, CuFlame *top, const CuScenario *scenario,
