@@ -4,10 +4,10 @@
 
 #include "document.h"
 
-/* How wide a name or a line of source may be. A web page wraps them, and so has no limit. */
-static inline size_t cu_columns_in(const CuDocument *document, size_t columns) {
-    return document->writer == &cu_html_writer ? SIZE_MAX : columns;
-}
+/* Each shortens its text to `columns`, unless the document is a web page, which wraps it. */
+CuText cu_fit_function(const CuDocument *document, CuText name, size_t columns);
+CuText cu_fit_place(const CuDocument *document, CuText file, uint64_t line, size_t columns);
+CuText cu_fit_source(const CuDocument *document, CuText source, size_t columns);
 
 /* A table, and a note of how many of the `total` rows it leaves out. */
 void cu_add_cut_table(CuDocument *document, const CuGrid *grid, size_t total);

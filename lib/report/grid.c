@@ -16,6 +16,17 @@ void cu_grid_column(CuGrid *grid, const char *heading, CuAlignment alignment) {
     cu_grid_coloured(grid, cu_text(heading), CU_BOLD);
 }
 
+CuGrid cu_grid_of_names(CuArena *arena, const char *heading, ...) {
+    CuGrid grid = {.arena = arena};
+    cu_grid_column(&grid, heading, CU_LEFT);
+    va_list headings;
+    va_start(headings, heading);
+    for (const char *next; (next = va_arg(headings, const char *));)
+        cu_grid_column(&grid, next, CU_RIGHT);
+    va_end(headings);
+    return grid;
+}
+
 void cu_grid_printf(CuGrid *grid, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -37,6 +37,8 @@ typedef struct CuGrid {
     CU_LIST(CuCell) cells; /* the headings come first */
 } CuGrid;
 
+/* A grid with one column of names, and then one of figures for each heading up to the NULL. */
+__attribute__((sentinel)) CuGrid cu_grid_of_names(CuArena *arena, const char *heading, ...);
 void cu_grid_column(CuGrid *grid, const char *heading, CuAlignment alignment);
 /* Each copies its text. */
 void cu_grid_cell(CuGrid *grid, CuText text);

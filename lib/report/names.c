@@ -3,6 +3,7 @@
 #include "base/figures.h"
 #include "base/number.h"
 #include "base/scan.h"
+#include "model/costs.h"
 
 enum { LISTED_MATCHES = 12 };
 
@@ -63,6 +64,17 @@ CuText cu_display_name(CuArena *arena, CuText text) {
     CuText shown = cu_shorten_addresses(arena, cu_buffer_text(&labelled));
     cu_buffer_free(&labelled);
     return shown;
+}
+
+/* The name of a [scope] may hold the separator. */
+CuText cu_take_path_step(CuText *path) {
+    bool is_scope = cu_starts(*path, "[");
+    CuText ending = is_scope ? CU_TEXT("]" CU_PATH_SEPARATOR) : CU_TEXT(CU_PATH_SEPARATOR);
+    const char *found = cu_find(*path, ending);
+    CuText name = found ? cu_span(path->data, found + ending.length) : *path;
+    *path = cu_after(*path, name.length);
+    cu_take_suffix(&name, CU_PATH_SEPARATOR);
+    return name;
 }
 
 CuText cu_list_names(CuArena *arena, const CuTexts *names, size_t most) {

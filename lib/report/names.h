@@ -11,6 +11,9 @@
  */
 CuText cu_display_name(CuArena *arena, CuText text);
 
+/* Removes and returns the first call or [scope] of a call path. */
+CuText cu_take_path_step(CuText *path);
+
 /* `a, b and c`. Past `most` names it is `a, b and 7 more`. */
 CuText cu_list_names(CuArena *arena, const CuTexts *names, size_t most);
 

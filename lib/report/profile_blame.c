@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "binary_blocks.h"
 #include "model/function_costs.h"
-#include "profile_names.h"
+#include "names.h"
 #include "profile_tables.h"
 
 enum {
@@ -37,28 +37,46 @@ static void add_rest(CuGrid *grid, const CuCodeBlames *blames, size_t rows) {
     cu_grid_printf(grid, "and %s more", cu_grouped(blames->count - rows).text);
 }
 
-static void add_named_rows(CuDocument *document, const char *heading, const CuCodeBlames *blames,
-                           size_t rows) {
+/* Of functions, or with CU_PATH of call paths. */
+static void add_named_rows(CuDocument *document, const char *heading, CuAlignment kind,
+                           const CuCodeBlames *blames, size_t rows) {
     CuGrid grid = {.arena = document->arena};
     cu_grid_column(&grid, "Change", CU_RIGHT);
     cu_grid_column(&grid, "Before", CU_RIGHT);
     cu_grid_column(&grid, "Now", CU_RIGHT);
-    cu_grid_column(&grid, heading, CU_LEFT);
+    cu_grid_column(&grid, heading, kind);
     for (size_t i = 0; i < cu_min(blames->count, rows); i++) {
         const CuCodeBlame *blame = &blames->items[i];
         cu_grid_change(&grid, blame->delta_units);
         cu_grid_count(&grid, blame->baseline_units);
         cu_grid_count(&grid, blame->current_units);
-        cu_grid_cell(&grid, cu_short_function(document->arena, blame->name,
-                                              cu_columns_in(document, FUNCTION_COLUMNS)));
+        cu_grid_cell(&grid, kind == CU_PATH
+                                ? cu_display_name(grid.arena, blame->name)
+                                : cu_fit_function(document, blame->name, FUNCTION_COLUMNS));
     }
     add_rest(&grid, blames, rows);
     cu_table(document, &grid);
 }
 
+CuCodeBlames cu_as_code_blames(CuArena *arena, const CuBlames *blames) {
+    CuCodeBlames rows = {0};
+    CU_EACH (const CuBlame, blame, *blames)
+        *CU_APPEND(arena, rows) = (CuCodeBlame){.name = blame->path,
+                                                .delta_units = blame->delta_units,
+                                                .baseline_units = blame->baseline_units,
+                                                .current_units = blame->current_units};
+    return rows;
+}
+
+void cu_add_path_blame(CuDocument *document, const CuBlames *paths, size_t rows) {
+    CuCodeBlames blames = cu_as_code_blames(document->arena, paths);
+    /* One last row takes no more room than a row that says so. */
+    add_named_rows(document, "Call path (own CU)", CU_PATH, &blames,
+                   cu_subtract(paths->count, rows) > 1 ? rows : paths->count);
+}
+
 static void add_line_rows(CuDocument *document, const CuCodeBlames *blames, size_t rows) {
-    CuArena *arena = document->arena;
-    CuGrid grid = {.arena = arena};
+    CuGrid grid = {.arena = document->arena};
     cu_grid_column(&grid, "Change", CU_RIGHT);
     cu_grid_column(&grid, "Line", CU_LEFT);
     cu_grid_column(&grid, "Source", CU_LEFT);
@@ -66,13 +84,10 @@ static void add_line_rows(CuDocument *document, const CuCodeBlames *blames, size
         const CuCodeBlame *blame = &blames->items[i];
         cu_grid_change(&grid, blame->delta_units);
         if (blame->line) {
-            cu_grid_cell(&grid, cu_short_place(arena, blame->file, blame->line,
-                                               cu_columns_in(document, PATH_COLUMNS)));
-            cu_grid_cell(&grid,
-                         cu_elide_end(arena, blame->text, cu_columns_in(document, SOURCE_COLUMNS)));
+            cu_grid_cell(&grid, cu_fit_place(document, blame->file, blame->line, PATH_COLUMNS));
+            cu_grid_cell(&grid, cu_fit_source(document, blame->text, SOURCE_COLUMNS));
         } else {
-            cu_grid_cell(&grid, cu_short_function(arena, blame->name,
-                                                  cu_columns_in(document, PATH_COLUMNS)));
+            cu_grid_cell(&grid, cu_fit_function(document, blame->name, PATH_COLUMNS));
             cu_grid_cell(&grid,
                          cu_text(blame->current_units.known ? "" : "(lines that no longer run)"));
         }
@@ -94,21 +109,15 @@ static bool is_of_stripped_build(const CuBlames *functions) {
 void cu_add_code_blame(CuDocument *document, const CuBlames *functions, const CuCodeChange *code,
                        size_t rows) {
     if (code && code->lines.count) {
-        add_named_rows(document, "Function (own CU)", &code->functions,
+        add_named_rows(document, "Function (own CU)", CU_LEFT, &code->functions,
                        rows_to_show(&code->functions, rows));
         add_line_rows(document, &code->lines, rows_to_show(&code->lines, rows));
         return;
     }
     if (code && is_of_stripped_build(functions))
-        add_named_rows(document, "Spent on", &code->syscalls, rows);
-    CuCodeBlames symbols = {0};
-    CU_EACH (const CuBlame, blame, *functions)
-        *CU_APPEND(document->arena, symbols) =
-            (CuCodeBlame){.name = blame->path,
-                          .delta_units = blame->delta_units,
-                          .baseline_units = blame->baseline_units,
-                          .current_units = blame->current_units};
-    add_named_rows(document, "Function (own CU)", &symbols, rows);
+        add_named_rows(document, "Spent on", CU_LEFT, &code->syscalls, rows);
+    CuCodeBlames symbols = cu_as_code_blames(document->arena, functions);
+    add_named_rows(document, "Function (own CU)", CU_LEFT, &symbols, rows);
 }
 
 const CuCodeBlame *cu_guilty_line(const CuCodeChange *code) {
@@ -147,6 +156,6 @@ void cu_add_sample_profiles(CuDocument *document, const CuReport *report,
         cu_add_profile(document, &profile, PROFILE_ROWS);
     }
     if (chosen.count > SAMPLE_PROFILES)
-        cu_say(document, "Its other %zu profiles are in --format json.",
-               chosen.count - SAMPLE_PROFILES);
+        cu_say(document, "It has %zu more profile%s in --format json.",
+               chosen.count - SAMPLE_PROFILES, cu_plural(chosen.count - SAMPLE_PROFILES));
 }

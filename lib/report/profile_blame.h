@@ -1,4 +1,4 @@
-/* What traces add to a scenario: the functions and lines that changed, and those that cost most. */
+/* The call paths, functions and lines of a scenario that changed, and those that cost most. */
 #ifndef CU_PROFILE_BLAME_H
 #define CU_PROFILE_BLAME_H
 
@@ -6,6 +6,12 @@
 
 #include <cu/binary.h>
 #include <cu/report.h>
+
+/* The same rows, each named by its path. */
+CuCodeBlames cu_as_code_blames(CuArena *arena, const CuBlames *blames);
+
+/* A table of `rows` call paths, and one row for the rest. */
+void cu_add_path_blame(CuDocument *document, const CuBlames *paths, size_t rows);
 
 /*
  * The change by source line and function, or else by symbol, which is `functions`. For a stripped

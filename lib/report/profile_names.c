@@ -2,6 +2,7 @@
 
 #include "base/figures.h"
 #include "base/map.h"
+#include "base/number.h"
 #include "names.h"
 
 #include <inttypes.h>
@@ -19,7 +20,7 @@ CuText cu_profile_title(CuArena *arena, const CuProfile *profile) {
     return cu_display_name(arena, title);
 }
 
-CuProfiles cu_tell_programs_apart(CuArena *arena, const CuProfiles *profiles) {
+static CuProfiles tell_programs_apart(CuArena *arena, const CuProfiles *profiles) {
     CuMap first_of_file = {0};
     CuMap at_several = {0};
     CU_EACH (CuProfile, profile, *profiles) {
@@ -42,6 +43,22 @@ CuProfiles cu_tell_programs_apart(CuArena *arena, const CuProfiles *profiles) {
     cu_map_free(&first_of_file);
     cu_map_free(&at_several);
     return copies;
+}
+
+static int most_expensive_first(const void *a, const void *b) {
+    const CuProfile *left = *(const CuProfile *const *)a;
+    const CuProfile *right = *(const CuProfile *const *)b;
+    int order = cu_order(right->total_units, left->total_units);
+    return order ? order : cu_order((uintptr_t)left, (uintptr_t)right);
+}
+
+CuProfileRanking cu_rank_profiles(CuArena *arena, const CuProfiles *profiles) {
+    CuProfiles copies = tell_programs_apart(arena, profiles);
+    CuProfileRanking ranking = {0};
+    CU_EACH (const CuProfile, profile, copies)
+        *CU_APPEND(arena, ranking) = profile;
+    CU_SORT(ranking, most_expensive_first);
+    return ranking;
 }
 
 static bool is_in_word(char c) {
@@ -131,7 +148,6 @@ CuText cu_short_path(CuArena *arena, CuText path, size_t columns) {
     return cu_elide(arena, without_middle(arena, path, "/", 1, columns), columns);
 }
 
-CuText cu_short_place(CuArena *arena, CuText path, uint64_t line, size_t columns) {
-    path = cu_short_path(arena, path, columns);
-    return cu_format(arena, "%.*s:%" PRIu64, CU_SHOW(path), line);
+CuText cu_place(CuArena *arena, CuText file, uint64_t line) {
+    return cu_format(arena, "%.*s:%" PRIu64, CU_SHOW(file), line);
 }

@@ -9,8 +9,11 @@
 /* `PROGRAM in SCENARIO (TEST)`, with as much of that as is known. */
 CuText cu_profile_title(CuArena *arena, const CuProfile *profile);
 
-/* Copies, in which a file that ran at several addresses is the program `FILE at ADDRESS`. */
-CuProfiles cu_tell_programs_apart(CuArena *arena, const CuProfiles *profiles);
+typedef CU_LIST(const CuProfile *) CuProfileRanking;
+
+/* The most expensive first. A file that ran at several addresses is the program `FILE at ADDRESS`.
+ */
+CuProfileRanking cu_rank_profiles(CuArena *arena, const CuProfiles *profiles);
 
 /* A name that is too long loses its modules first, and keeps its crate, type and method. */
 CuText cu_short_function(CuArena *arena, CuText name, size_t columns);
@@ -21,7 +24,7 @@ CuText cu_short_function(CuArena *arena, CuText name, size_t columns);
  */
 CuText cu_short_path(CuArena *arena, CuText path, size_t columns);
 
-/* `FILE:LINE`, with a short path. */
-CuText cu_short_place(CuArena *arena, CuText path, uint64_t line, size_t columns);
+/* `FILE:LINE`. */
+CuText cu_place(CuArena *arena, CuText file, uint64_t line);
 
 #endif

@@ -11,24 +11,6 @@
 enum { PROFILES = 20, ROWS = 20, LINE_ROWS = 10, SPLIT_HELPERS = 3, SPLIT_HELPER_PCT = 2 };
 enum { FUNCTION_COLUMNS = 56, PATH_COLUMNS = 32, SOURCE_COLUMNS = 44 };
 
-typedef CU_LIST(const CuProfile *) Ranking;
-
-static int most_expensive_first(const void *a, const void *b) {
-    const CuProfile *left = *(const CuProfile *const *)a;
-    const CuProfile *right = *(const CuProfile *const *)b;
-    if (left->total_units != right->total_units)
-        return cu_order(right->total_units, left->total_units);
-    return cu_order((uintptr_t)left, (uintptr_t)right);
-}
-
-static Ranking ranked(CuArena *arena, const CuProfiles *profiles) {
-    Ranking ranking = {0};
-    CU_EACH (const CuProfile, profile, *profiles)
-        *CU_APPEND(arena, ranking) = profile;
-    CU_SORT(ranking, most_expensive_first);
-    return ranking;
-}
-
 static const char *bound_of(const CuProfile *profile) {
     return profile->total_basis == CU_BASIS_LOWER_BOUND ? "at least " : "";
 }
@@ -77,11 +59,7 @@ static void add_calls(CuGrid *grid, const CuFunctionCost *function) {
 
 static void add_syscalls(CuDocument *document, const CuProfile *profile) {
     CuFunctionCosts rows = by_syscall(document->arena, profile);
-    CuGrid grid = {.arena = document->arena};
-    cu_grid_column(&grid, "Spent on", CU_LEFT);
-    cu_grid_column(&grid, "CU", CU_RIGHT);
-    cu_grid_column(&grid, "Share", CU_RIGHT);
-    cu_grid_column(&grid, "Calls", CU_RIGHT);
+    CuGrid grid = cu_grid_of_names(document->arena, "Spent on", "CU", "Share", "Calls", NULL);
     CU_EACH (const CuFunctionCost, row, rows) {
         cu_grid_cell(&grid, row->name);
         cu_grid_count(&grid, cu_count(row->self_units));
@@ -95,17 +73,13 @@ static void add_syscalls(CuDocument *document, const CuProfile *profile) {
 static void add_functions(CuDocument *document, const CuProfile *profile, size_t rows) {
     bool by_source = profile->source_functions.count > 0;
     const CuFunctionCosts *functions = by_source ? &profile->source_functions : &profile->functions;
-    CuGrid grid = {.arena = document->arena};
-    cu_grid_column(&grid, "Function", CU_LEFT);
-    cu_grid_column(&grid, "Own CU", CU_RIGHT);
-    cu_grid_column(&grid, "Share", CU_RIGHT);
-    cu_grid_column(&grid, "With callees", CU_RIGHT);
+    CuGrid grid =
+        cu_grid_of_names(document->arena, "Function", "Own CU", "Share", "With callees", NULL);
     if (!by_source)
         cu_grid_column(&grid, "Calls", CU_RIGHT);
     for (size_t i = 0; i < cu_min(functions->count, rows); i++) {
         const CuFunctionCost *function = &functions->items[i];
-        CuText name = cu_short_function(document->arena, function->name,
-                                        cu_columns_in(document, FUNCTION_COLUMNS));
+        CuText name = cu_fit_function(document, function->name, FUNCTION_COLUMNS);
         cu_grid_printf(&grid, "%.*s%s", CU_SHOW(name), function->syscall ? " (syscall)" : "");
         cu_grid_count(&grid, cu_count(function->self_units));
         cu_grid_share(&grid, function->self_units, profile->total_units);
@@ -118,26 +92,19 @@ static void add_functions(CuDocument *document, const CuProfile *profile, size_t
 
 /* When the project's source was not found, the lines are those of the debug information. */
 static void add_lines(CuDocument *document, const CuProfile *profile, size_t rows) {
-    CuArena *arena = document->arena;
     bool by_source = profile->source_lines.count > 0;
     const CuLineCosts *lines = by_source ? &profile->source_lines : &profile->lines;
-    CuGrid grid = {.arena = arena};
-    cu_grid_column(&grid, "Line", CU_LEFT);
-    cu_grid_column(&grid, "CU", CU_RIGHT);
-    cu_grid_column(&grid, "Share", CU_RIGHT);
+    CuGrid grid = cu_grid_of_names(document->arena, "Line", "CU", "Share", NULL);
     cu_grid_column(&grid, by_source ? "Source" : "In", CU_LEFT);
     for (size_t i = 0; i < cu_min(lines->count, rows); i++) {
         const CuLineCost *line = &lines->items[i];
-        cu_grid_cell(&grid, cu_short_place(arena, line->file, line->line,
-                                           cu_columns_in(document, PATH_COLUMNS)));
+        cu_grid_cell(&grid, cu_fit_place(document, line->file, line->line, PATH_COLUMNS));
         cu_grid_count(&grid, cu_count(line->units));
         cu_grid_share(&grid, line->units, profile->total_units);
         if (by_source)
-            cu_grid_cell(&grid,
-                         cu_elide_end(arena, line->text, cu_columns_in(document, SOURCE_COLUMNS)));
+            cu_grid_cell(&grid, cu_fit_source(document, line->text, SOURCE_COLUMNS));
         else
-            cu_grid_cell(&grid, cu_short_function(arena, line->function,
-                                                  cu_columns_in(document, SOURCE_COLUMNS)));
+            cu_grid_cell(&grid, cu_fit_function(document, line->function, SOURCE_COLUMNS));
     }
     cu_table(document, &grid);
 }
@@ -149,11 +116,7 @@ static void add_part(CuGrid *grid, CuText name, uint64_t units, const CuProfile 
 }
 
 static CuGrid grid_of_parts(CuArena *arena, CuText heading) {
-    CuGrid grid = {.arena = arena};
-    cu_grid_column(&grid, heading.data, CU_LEFT);
-    cu_grid_column(&grid, "CU", CU_RIGHT);
-    cu_grid_column(&grid, "Share", CU_RIGHT);
-    return grid;
+    return cu_grid_of_names(arena, heading.data, "CU", "Share", NULL);
 }
 
 /* As `#[derive(Accounts)]` does, one line may hide most of a call. */
@@ -169,10 +132,8 @@ static void add_dominant_line(CuDocument *document, const CuProfile *profile) {
         if (call->line != line->line || !cu_equal(call->file, line->file) ||
             cu_grid_rows(&grid) == LINE_ROWS)
             continue;
-        add_part(
-            &grid,
-            cu_short_function(arena, call->function, cu_columns_in(document, FUNCTION_COLUMNS)),
-            call->units, profile);
+        add_part(&grid, cu_fit_function(document, call->function, FUNCTION_COLUMNS), call->units,
+                 profile);
         rest = cu_subtract(rest, call->units);
     }
     if (rest && cu_grid_rows(&grid))
@@ -183,13 +144,12 @@ static void add_dominant_line(CuDocument *document, const CuProfile *profile) {
 
 static void add_callers(CuDocument *document, const CuProfile *profile, CuText helper) {
     CuArena *arena = document->arena;
-    CuText name = cu_short_function(arena, helper, cu_columns_in(document, FUNCTION_COLUMNS));
+    CuText name = cu_fit_function(document, helper, FUNCTION_COLUMNS);
     CuGrid grid = grid_of_parts(arena, cu_format(arena, "Lines that call %.*s", CU_SHOW(name)));
     size_t callers = 0;
     CU_EACH (const CuLineCost, call, profile->helper_calls)
         if (cu_equal(call->function, helper) && callers++ < LINE_ROWS)
-            add_part(&grid, cu_format(arena, "%.*s:%" PRIu64, CU_SHOW(call->file), call->line),
-                     call->units, profile);
+            add_part(&grid, cu_place(arena, call->file, call->line), call->units, profile);
     cu_add_cut_table(document, &grid, callers);
 }
 
@@ -251,11 +211,11 @@ void cu_add_profile(CuDocument *document, const CuProfile *profile, size_t rows)
 }
 
 void cu_add_profiles(CuDocument *document, const CuProfiles *profiles) {
-    CuProfiles distinct = cu_tell_programs_apart(document->arena, profiles);
-    Ranking ranking = ranked(document->arena, &distinct);
+    CuProfileRanking ranking = cu_rank_profiles(document->arena, profiles);
     for (size_t i = 0; i < cu_min(ranking.count, PROFILES); i++)
         cu_add_profile(document, ranking.items[i], ROWS);
     if (ranking.count > PROFILES)
-        cu_say(document, "%s cheaper profiles are in --format json",
-               cu_grouped(ranking.count - PROFILES).text);
+        cu_say(document, "%s cheaper profile%s in --format json",
+               cu_grouped(ranking.count - PROFILES).text,
+               ranking.count == PROFILES + 1 ? " is" : "s are");
 }

@@ -12,8 +12,7 @@ void cu_add_profile_warnings(CuDocument *document, const CuProfiles *profiles);
 void cu_add_profiles(CuDocument *document, const CuProfiles *profiles);
 /* One of them, with at most `rows` in each table. */
 void cu_add_profile(CuDocument *document, const CuProfile *profile, size_t rows);
-/* A line that holds most of it, by what that calls; and its helpers, by the lines that call them.
- */
+/* Splits its dominant line by what that calls, and its helpers by the lines that call them. */
 void cu_add_line_splits(CuDocument *document, const CuProfile *profile);
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "binary_blocks.h"
 #include "model/sizes.h"
-#include "profile_names.h"
 #include "record/verdict.h"
 
 enum { ROWS = 20, BRIEF_ROWS = 5, NAME_COLUMNS = 48 };
@@ -24,19 +23,12 @@ static CuText describe_change(CuArena *arena, const CuSizeChange *change) {
 }
 
 void cu_add_program_rows(CuDocument *document, const CuPrograms *programs) {
-    if (!programs->count)
-        return;
-    CuGrid grid = {.arena = document->arena};
-    cu_grid_column(&grid, "Program", CU_LEFT);
-    cu_grid_column(&grid, "Bytes", CU_RIGHT);
-    cu_grid_column(&grid, "Change", CU_RIGHT);
-    cu_grid_column(&grid, "Rent (SOL)", CU_RIGHT);
-    cu_grid_column(&grid, "Lamports/byte", CU_RIGHT);
-    cu_grid_column(&grid, "Largest frame", CU_RIGHT);
+    CuGrid grid = cu_grid_of_names(document->arena, "Program", "Bytes", "Change", "Rent (SOL)",
+                                   "Lamports/byte", "Largest frame", NULL);
     cu_grid_column(&grid, "Status", CU_LEFT);
     CU_EACH (const CuProgram, program, *programs) {
         cu_grid_cell(&grid, program->name);
-        cu_grid_printf(&grid, "%s", cu_grouped(program->size).text);
+        cu_grid_count(&grid, cu_count(program->size));
         cu_grid_cell(&grid, describe_change(document->arena, program->baseline_comparison));
         cu_grid_printf(&grid, "%s", cu_sol(program->rent_lamports).text);
         cu_grid_count(&grid, cu_count(program->lamports_per_byte));
@@ -71,20 +63,15 @@ static void add_growth(CuDocument *document, const CuProgram *program, const cha
         else
             shrunk++;
     }
-    CuGrid grid = {.arena = document->arena};
-    cu_grid_column(&grid, heading, CU_LEFT);
-    cu_grid_column(&grid, "Before", CU_RIGHT);
-    cu_grid_column(&grid, "After", CU_RIGHT);
-    cu_grid_column(&grid, "Bytes", CU_RIGHT);
-    cu_grid_column(&grid, "SOL", CU_RIGHT);
+    CuGrid grid =
+        cu_grid_of_names(document->arena, heading, "Before", "After", "Bytes", "SOL", NULL);
     for (size_t i = 0; i < growths->count; i++) {
         const CuGrowth *growth = &growths->items[i];
         if (i >= grown && i < growths->count - shrunk)
             continue;
         uint64_t lamports =
             cu_multiply(cu_magnitude(growth->delta_bytes), program->lamports_per_byte);
-        cu_grid_cell(&grid, cu_short_function(document->arena, growth->name,
-                                              cu_columns_in(document, NAME_COLUMNS)));
+        cu_grid_cell(&grid, cu_fit_function(document, growth->name, NAME_COLUMNS));
         cu_grid_count(&grid, growth->baseline_bytes);
         cu_grid_count(&grid, growth->current_bytes);
         cu_grid_change(&grid, growth->delta_bytes);
@@ -95,15 +82,11 @@ static void add_growth(CuDocument *document, const CuProgram *program, const cha
 
 static void add_sizes(CuDocument *document, const CuProgram *program, const char *heading,
                       const CuSizes *sizes, size_t rows) {
-    CuGrid grid = {.arena = document->arena};
-    cu_grid_column(&grid, heading, CU_LEFT);
-    cu_grid_column(&grid, "Bytes", CU_RIGHT);
-    cu_grid_column(&grid, "Share", CU_RIGHT);
-    cu_grid_column(&grid, "SOL", CU_RIGHT);
+    CuGrid grid = cu_grid_of_names(document->arena, heading, "Bytes", "Share", "SOL", NULL);
     for (size_t i = 0; i < cu_min(sizes->count, rows); i++) {
         uint64_t size = sizes->items[i].size;
         cu_grid_cell(&grid, sizes->items[i].name);
-        cu_grid_printf(&grid, "%s", cu_grouped(size).text);
+        cu_grid_count(&grid, cu_count(size));
         cu_grid_share(&grid, size, program->size);
         cu_grid_printf(&grid, "%s", cu_sol(cu_multiply(size, program->lamports_per_byte)).text);
     }
@@ -111,18 +94,12 @@ static void add_sizes(CuDocument *document, const CuProgram *program, const char
 }
 
 static void add_functions(CuDocument *document, const CuProgram *program) {
-    CuGrid grid = {.arena = document->arena};
-    cu_grid_column(&grid, "Function", CU_LEFT);
-    cu_grid_column(&grid, "Bytes", CU_RIGHT);
-    cu_grid_column(&grid, "Share", CU_RIGHT);
-    cu_grid_column(&grid, "Frame", CU_RIGHT);
-    cu_grid_column(&grid, "CU (estimate)", CU_RIGHT);
-    cu_grid_column(&grid, "Syscalls", CU_RIGHT);
+    CuGrid grid = cu_grid_of_names(document->arena, "Function", "Bytes", "Share", "Frame",
+                                   "CU (estimate)", "Syscalls", NULL);
     for (size_t i = 0; i < cu_min(program->functions.count, ROWS); i++) {
         const CuFunction *function = &program->functions.items[i];
-        cu_grid_cell(&grid, cu_short_function(document->arena, function->name,
-                                              cu_columns_in(document, NAME_COLUMNS)));
-        cu_grid_printf(&grid, "%s", cu_grouped(function->size).text);
+        cu_grid_cell(&grid, cu_fit_function(document, function->name, NAME_COLUMNS));
+        cu_grid_count(&grid, cu_count(function->size));
         cu_grid_share(&grid, function->size, program->size);
         cu_grid_printf(&grid, "%s%s", function->frame_is_lower_bound ? ">=" : "",
                        cu_grouped(function->frame_bytes).text);
@@ -137,10 +114,9 @@ static void add_functions(CuDocument *document, const CuProgram *program) {
 
 static void add_change(CuDocument *document, const CuProgram *program) {
     const CuSizeChange *change = program->baseline_comparison;
-    cu_paragraph(document, cu_format(document->arena, "It was %s bytes: a change of %s, or %s SOL.",
-                                     cu_grouped(change->baseline_size).text,
-                                     describe_change(document->arena, change).data,
-                                     cu_signed_sol(change->delta_lamports).text));
+    cu_say(document, "It was %s bytes: a change of %s, or %s SOL.",
+           cu_grouped(change->baseline_size).text, describe_change(document->arena, change).data,
+           cu_signed_sol(change->delta_lamports).text);
     add_growth(document, program, "Section", &change->sections, ROWS);
     add_growth(document, program, "Crate", &change->crates, ROWS);
     add_growth(document, program, "Function", &change->functions, ROWS);

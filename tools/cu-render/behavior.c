@@ -1,6 +1,6 @@
 #include "behavior.h"
 
-#include "base/figures.h"
+#include "base/number.h"
 #include "report/names.h"
 
 #include <inttypes.h>
@@ -92,7 +92,7 @@ bool cu_next_behavior_shares_tests(CuArena *arena, const CuBehaviors *changes,
 void cu_add_behavior(CuDocument *document, const CuReport *report, size_t most) {
     CuArena *arena = document->arena;
     const CuBehavior *first = report->behavior.items;
-    size_t count = report->behavior.count < most ? report->behavior.count : most;
+    size_t count = cu_min(report->behavior.count, most);
     for (size_t i = 0; i < count; i++) {
         if (!i || !cu_equal(first[i].instruction, first[i - 1].instruction)) {
             cu_end_section(document);
@@ -107,6 +107,7 @@ void cu_add_behavior(CuDocument *document, const CuReport *report, size_t most) 
     if (count)
         cu_end_section(document);
     if (count < report->behavior.count)
-        cu_say(document, "The JSON and HTML reports have %s more changes of behaviour.",
-               cu_grouped(report->behavior.count - count).text);
+        cu_say(document, "The JSON and HTML reports have %s more change%s of behaviour.",
+               cu_grouped(report->behavior.count - count).text,
+               cu_plural(report->behavior.count - count));
 }

@@ -100,18 +100,10 @@ static void add_profile(CuGrid *grid, const CuProfile *profile) {
 }
 
 void cu_render_binaries_csv(const CuPage *page) {
-    static const struct {
-        const char *heading;
-        CuAlignment alignment;
-    } columns[] = {
-        {"kind", CU_LEFT},          {"program", CU_LEFT},        {"name", CU_LEFT},
-        {"bytes", CU_RIGHT},        {"delta_bytes", CU_RIGHT},   {"frame_bytes", CU_RIGHT},
-        {"estimated_cu", CU_RIGHT}, {"rent_lamports", CU_RIGHT}, {"scenario", CU_LEFT},
-        {"trace", CU_LEFT},         {"self_units", CU_RIGHT},    {"inclusive_units", CU_RIGHT},
-        {"calls", CU_RIGHT},        {"status", CU_LEFT}};
-    CuGrid grid = {.arena = page->arena};
-    for (size_t i = 0; i < CU_LENGTH(columns); i++)
-        cu_grid_column(&grid, columns[i].heading, columns[i].alignment);
+    CuGrid grid =
+        cu_grid_of_names(page->arena, "kind", "program", "name", "bytes", "delta_bytes",
+                         "frame_bytes", "estimated_cu", "rent_lamports", "scenario", "trace",
+                         "self_units", "inclusive_units", "calls", "status", NULL);
     CU_EACH (const CuProgram, program, page->report->programs)
         add_program(&grid, program);
     CU_EACH (const CuProfile, profile, page->report->profiles)

@@ -20,33 +20,6 @@ static bool is_unattributed(const CuBlame *row) {
     return !row->baseline_units.known && !row->current_units.known;
 }
 
-static void add_paths(CuDocument *document, const CuBlames *rows, size_t most) {
-    CuGrid grid = {.arena = document->arena};
-    cu_grid_column(&grid, "Change", CU_RIGHT);
-    cu_grid_column(&grid, "Before", CU_RIGHT);
-    cu_grid_column(&grid, "Now", CU_RIGHT);
-    cu_grid_column(&grid, "Call path (own CU)", CU_PATH);
-    /* One last row takes no more room than a row that says so. */
-    size_t shown = cu_subtract(rows->count, most) > 1 ? most : rows->count;
-    for (size_t i = 0; i < shown; i++) {
-        const CuBlame *row = &rows->items[i];
-        cu_grid_change(&grid, row->delta_units);
-        cu_grid_count(&grid, row->baseline_units);
-        cu_grid_count(&grid, row->current_units);
-        cu_grid_cell(&grid, cu_display_name(grid.arena, row->path));
-    }
-    if (shown < rows->count) {
-        uint64_t rest = 0; /* unsigned, so that a damaged report's sum wraps */
-        for (size_t i = shown; i < rows->count; i++)
-            rest += (uint64_t)rows->items[i].delta_units;
-        cu_grid_change(&grid, (int64_t)rest);
-        cu_grid_cell(&grid, CU_TEXT(""));
-        cu_grid_cell(&grid, CU_TEXT(""));
-        cu_grid_printf(&grid, "(%zu more)", rows->count - shown);
-    }
-    cu_table(document, &grid);
-}
-
 /* Said only when some of the change is in other programs. */
 static void add_own_share(CuDocument *document, const CuComparison *comparison) {
     double own = comparison->own_delta_units.value;
@@ -56,12 +29,11 @@ static void add_own_share(CuDocument *document, const CuComparison *comparison) 
     if (!comparison->own_delta_units.known || comparison->test_changed ||
         own_change == comparison->delta_units)
         return;
-    cu_item(
-        document,
-        cu_format(
-            document->arena, "%s CU is in the program's own code, and %s in programs that it calls",
-            cu_signed(own_change).text,
-            cu_signed((int64_t)((uint64_t)comparison->delta_units - (uint64_t)own_change)).text));
+    int64_t rest = (int64_t)((uint64_t)comparison->delta_units - (uint64_t)own_change);
+    cu_item(document,
+            cu_format(document->arena,
+                      "%s CU is in the program's own code, and %s in programs that it calls",
+                      cu_signed(own_change).text, cu_signed(rest).text));
 }
 
 /* A stretch of a callee begins with that callee's path. */
@@ -131,7 +103,7 @@ void cu_add_blame(CuDocument *document, const CuComparison *comparison, size_t m
         add_own_share(document, comparison);
         if (comparison->blame.count > 1 ||
             (comparison->blame.count && !is_unattributed(comparison->blame.items)))
-            add_paths(document, &comparison->blame, most);
+            cu_add_path_blame(document, &comparison->blame, most);
     }
     cu_add_code_blame(document, &comparison->functions, comparison->code, most);
 }

@@ -1,11 +1,6 @@
-# The page's style and script are compiled in, as lists of bytes.
-GENERATED += $(patsubst tools/cu-render/html/%,$(BUILD)/generated/%.inc,$(wildcard tools/cu-render/html/report.*))
+# The page's style and script, and the functions of the limits modules, are compiled in as lists of bytes.
+EMBEDDED := $(wildcard tools/cu-render/html/report.* tools/cu-render/limits_lookup.*)
+GENERATED += $(patsubst %,$(BUILD)/generated/%.inc,$(EMBEDDED:tools/%=%))
 
-$(BUILD)/generated/report.%.inc: tools/cu-render/html/report.%
-	$(call step,EMBED) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
-
-# So are the functions of the limits modules.
-GENERATED += $(BUILD)/generated/limits_lookup.ts.inc $(BUILD)/generated/limits_lookup.rs.inc
-
-$(BUILD)/generated/limits_lookup.%.inc: tools/cu-render/limits_lookup.%
+$(BUILD)/generated/cu-render/%.inc: tools/cu-render/%
 	$(call step,EMBED) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@

@@ -74,7 +74,7 @@ CuTexts cu_most_expensive_tests(CuArena *arena, const CuScenario *scenario) {
     return names;
 }
 
-static void add_sample(CuDocument *document, const CuPage *page) {
+static void add_most_expensive(CuDocument *document, const CuPage *page) {
     const CuScenario *scenario = sampled_scenario(page);
     const CuMeasurement *measurement = &scenario->measurement;
     cu_heading(document, cu_format(document->arena, "The most expensive sample%s%.*s",
@@ -130,7 +130,7 @@ static void add_histogram(CuDocument *document, const CuHistogram *costs) {
     cu_table(document, &grid);
 }
 
-static void add_spread(CuDocument *document, const CuScenario *scenario) {
+static void add_samples(CuDocument *document, const CuScenario *scenario) {
     const CuSampleStats *stats = scenario->measurement.sample_stats;
     cu_heading(document, CU_TEXT("Samples"));
     cu_say(document, "%s: min %s, median %s, mean %s, p95 %s, max %s",
@@ -239,10 +239,10 @@ static void explain(const CuPage *page, const CuDocumentWriter *writer) {
     add_status(&document, scenario);
     if (cu_change_is_known(scenario))
         add_change(&document, page);
-    if (measured)
-        add_sample(&document, page);
-    if (measured)
-        add_spread(&document, scenario);
+    if (measured) {
+        add_most_expensive(&document, page);
+        add_samples(&document, scenario);
+    }
     if (scenario->confidence)
         add_confidence(&document, scenario->confidence);
     if (scenario->diagnostics.count)

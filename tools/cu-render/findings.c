@@ -1,21 +1,19 @@
 #include "findings.h"
 
-#include "acceptance.h"
 #include "model/policy.h"
-#include "record/verdict.h"
 #include "report/names.h"
 #include "topics.h"
 
 /* A remark that applies to four in five scenarios does not help to tell them apart. */
 static bool is_commonplace(const CuTopic *topic, size_t scenarios) {
     enum { FEWEST = 5 };
-    const CuDiagnostic *diagnostic = topic->source;
+    const CuDiagnostic *diagnostic = topic->diagnostic;
     return diagnostic->severity < CU_SEVERITY_WARNING &&
            cu_diagnostic_role(diagnostic) != CU_ROLE_CAVEAT && scenarios >= FEWEST &&
            topic->scenarios.count * 5 >= scenarios * 4;
 }
 
-static CuFinding finding_of(CuArena *arena, const CuDiagnostic *diagnostic, CuText text) {
+CuFinding cu_advice_finding(CuArena *arena, const CuDiagnostic *diagnostic, CuText text) {
     return (CuFinding){.word = cu_join(arena, diagnostic->title, CU_TEXT(":")).data,
                        .colour = cu_severity_colour(diagnostic->severity),
                        .text = cu_display_name(arena, text),
@@ -31,8 +29,8 @@ static void gather(CuTopics *topics, const CuScenario *scenario, CuSeverity seve
             continue;
         CuTopic *topic =
             cu_add_to_topic(topics, diagnostic->id, diagnostic->evidence, scenario->name);
-        if (!topic->source)
-            topic->source = diagnostic;
+        if (!topic->diagnostic)
+            topic->diagnostic = diagnostic;
     }
 }
 
@@ -51,26 +49,11 @@ void cu_add_findings(CuDocument *document, const CuScenarioOrder *scenarios, boo
             cu_heading(document, cu_text(brief ? "Findings (`cu-ci explain SCENARIO` gives advice)"
                                                : "Findings"));
         started = true;
-        CuFinding finding = finding_of(arena, topic->source, cu_describe_topic(arena, topic));
+        CuFinding finding =
+            cu_advice_finding(arena, topic->diagnostic, cu_describe_topic(arena, topic));
         if (brief)
             finding.advice = (CuText){0};
         cu_finding(document, finding);
     }
     cu_free_topics(&topics);
-}
-
-void cu_add_scenario_findings(CuDocument *document, const CuPage *page,
-                              const CuScenario *scenario) {
-    CuArena *arena = document->arena;
-    CuTexts reasons = cu_list_reasons(arena, scenario);
-    bool passed = scenario->status <= CU_STATUS_PASS;
-    CU_EACH (const CuText, reason, reasons)
-        cu_finding(document,
-                   (CuFinding){.word = passed ? "Note:" : cu_status_word(scenario->status),
-                               .colour = passed ? CU_DIM : cu_status_colour(scenario->status),
-                               .text = *reason});
-    CU_EACH (const CuDiagnostic, diagnostic, scenario->diagnostics)
-        if (cu_is_advice(diagnostic) && !cu_is_reason(scenario, diagnostic))
-            cu_finding(document, finding_of(arena, diagnostic, diagnostic->evidence));
-    cu_add_acceptance(document, page, &(CuScenarioOrder){&scenario, 1, 1});
 }

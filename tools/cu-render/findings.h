@@ -1,4 +1,4 @@
-/* Diagnostics, and all that there is to say about one scenario. */
+/* The advice that diagnostics give. */
 #ifndef CU_FINDINGS_H
 #define CU_FINDINGS_H
 
@@ -10,7 +10,7 @@
  */
 void cu_add_findings(CuDocument *document, const CuScenarioOrder *scenarios, bool brief);
 
-/* For a page about one scenario: its reasons, its advice, and how to accept its rise. */
-void cu_add_scenario_findings(CuDocument *document, const CuPage *page, const CuScenario *scenario);
+/* `text` under the diagnostic's title, with its remedy. */
+CuFinding cu_advice_finding(CuArena *arena, const CuDiagnostic *diagnostic, CuText text);
 
 #endif

@@ -161,7 +161,7 @@ static bool is_whole_hash(CuText text) {
     return text.length >= SHA1_DIGITS;
 }
 
-CuText cu_run_label(CuArena *arena, const CuHistory *history, size_t run) {
+static CuText run_label(CuArena *arena, const CuHistory *history, size_t run) {
     const CuHistoryEntry *entry = &history->items[run];
     if (is_whole_hash(entry->commit))
         return (CuText){entry->commit.data, SHORT_COMMIT_DIGITS};
@@ -172,6 +172,6 @@ CuText cu_run_label(CuArena *arena, const CuHistory *history, size_t run) {
 CuTexts cu_run_labels(CuArena *arena, const CuHistory *history, size_t first) {
     CuTexts labels = {0};
     for (size_t run = first; run < history->count; run++)
-        *CU_APPEND(arena, labels) = cu_run_label(arena, history, run);
+        *CU_APPEND(arena, labels) = run_label(arena, history, run);
     return labels;
 }

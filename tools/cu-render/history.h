@@ -40,9 +40,8 @@ typedef CU_LIST(CuSeries) CuSeriesList;
 /* Sorted by name. */
 CuSeriesList cu_history_series(CuArena *arena, const CuHistory *history);
 
-/* A run's commit, with a whole hash shortened; without one, its timestamp or `run N`. */
-CuText cu_run_label(CuArena *arena, const CuHistory *history, size_t run);
-/* The same for each run from `first` on. */
+/* For each run from `first` on: its commit, with a whole hash shortened, or its time, or `run N`.
+ */
 CuTexts cu_run_labels(CuArena *arena, const CuHistory *history, size_t first);
 
 #endif

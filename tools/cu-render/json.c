@@ -5,11 +5,11 @@
 /* The scenarios are most of it, so they are written one at a time into a gap in the rest. */
 void cu_render_json(const CuPage *page) {
     CuReport rest = *page->report;
-    CuBuffer frame = {0};
+    CuBuffer outline = {0};
     rest.scenarios.count = 0;
-    cu_encode_document(&frame, &cu_report_schema, &rest);
+    cu_encode_document(&outline, &cu_report_schema, &rest);
     CuText opening = CU_TEXT("\n  \"scenarios\": [");
-    CuText whole = cu_buffer_text(&frame);
+    CuText whole = cu_buffer_text(&outline);
     CuText head = cu_span(whole.data, cu_find(whole, opening) + opening.length);
     cu_put(page->out, head);
     CU_EACH (const CuScenario, scenario, page->report->scenarios) {
@@ -20,5 +20,5 @@ void cu_render_json(const CuPage *page) {
     }
     cu_puts(page->out, page->report->scenarios.count ? "\n  " : "");
     cu_put(page->out, cu_after(whole, head.length));
-    cu_buffer_free(&frame);
+    cu_buffer_free(&outline);
 }

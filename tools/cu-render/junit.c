@@ -89,14 +89,14 @@ static void put_behavior(const CuPage *page) {
 
 static void put_test_changes(const CuPage *page) {
     CuTestChanges changes = cu_find_test_changes(page->arena, page->report);
-    CuTexts lines = cu_list_omissions(page->arena, page->report);
     CuTexts names = cu_describe_test_changes(page->arena, &changes, SIZE_MAX);
-    CU_EACH (const CuText, line, names)
-        *CU_APPEND(page->arena, lines) = *line;
-    if (!lines.count)
+    CuTexts omissions = {0};
+    cu_list_omissions(page->arena, page->report, &omissions);
+    if (!omissions.count && !names.count)
         return;
     cu_puts(page->out, "  <system-out>");
-    put_lines(page->out, &lines);
+    put_lines(page->out, &omissions);
+    put_lines(page->out, &names);
     cu_puts(page->out, "</system-out>\n");
 }
 

@@ -9,7 +9,11 @@
 static void put_field(CuBuffer *out, CuText text, bool is_name) {
     for (size_t i = 0; i < text.length; i++) {
         char c = text.data[i];
-        cu_putc(out, (char)((unsigned char)c < ' ' ? '?' : c == ',' && is_name ? ';' : c));
+        if ((unsigned char)c < ' ')
+            c = '?';
+        else if (c == ',' && is_name)
+            c = ';';
+        cu_putc(out, c);
     }
     cu_putc(out, '\n');
 }

@@ -1,5 +1,4 @@
-/* The limits of whole transactions, as source code for a client: tables, and then limits_lookup.*
- */
+/* The limits as source code for a client: tables, and then the functions in limits_lookup.*. */
 #include "base/number.h"
 #include "base/utf8.h"
 #include "formats.h"
@@ -10,10 +9,10 @@
 #include <inttypes.h>
 
 static const unsigned char typescript_lookup[] = {
-#include "limits_lookup.ts.inc"
+#include "cu-render/limits_lookup.ts.inc"
 };
 static const unsigned char rust_lookup[] = {
-#include "limits_lookup.rs.inc"
+#include "cu-render/limits_lookup.rs.inc"
 };
 
 /* Each declaration runs up to its value, or to the opening bracket of a table. */

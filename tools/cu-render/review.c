@@ -137,12 +137,12 @@ static void divide_reasons(Review *review) {
             CuText key = urgent || has_topic ? reason->text : reason->kind;
             CuTopic *topic = cu_add_to_topic(&review->reasons, key, reason->text, scenario->name);
             if (urgent)
-                topic->source = scenario;
+                topic->is_urgent = true;
         }
     }
     for (size_t i = 0; i < review->reasons.list.count; i++) {
         const CuTopic *topic = review->reasons.list.items[i];
-        if (!topic->source || topic->scenarios.count > 1)
+        if (!topic->is_urgent || topic->scenarios.count > 1)
             *CU_APPEND(arena, review->remarks) = topic;
     }
     for (size_t i = 0; i < review->all.count; i++) {

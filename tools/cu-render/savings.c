@@ -51,12 +51,13 @@ static int most_expensive_first(const void *a, const void *b) {
 static void add_hottest_place(CuGrid *grid, const CuProfile *profile) {
     const CuLineCost *line = profile->source_lines.items;
     const CuFunctionCost *function = profile->functions.items;
+    CuCost hottest = {0};
     if (profile->source_lines.count)
-        cu_grid_printf(grid, "%.*s:%" PRIu64, CU_SHOW(line->file), line->line);
-    else
-        cu_grid_cell(grid, profile->functions.count ? function->name : CU_TEXT(""));
-    uint64_t units = profile->functions.count ? function->self_units : 0;
-    cu_grid_share(grid, profile->source_lines.count ? line->units : units, profile->total_units);
+        hottest = (CuCost){cu_place(grid->arena, line->file, line->line), line->units};
+    else if (profile->functions.count)
+        hottest = (CuCost){function->name, function->self_units};
+    cu_grid_cell(grid, hottest.name);
+    cu_grid_share(grid, hottest.units, profile->total_units);
 }
 
 /* Most of a call's cost is the program's own logic, for which there is no advice to give. */

@@ -194,21 +194,19 @@ CuText cu_describe_failure(CuArena *arena, const CuReport *report) {
     return cu_describe_verdict(arena, report);
 }
 
-CuTexts cu_list_omissions(CuArena *arena, const CuReport *report) {
+void cu_list_omissions(CuArena *arena, const CuReport *report, CuTexts *lines) {
     CuTotals input = report->summary.input ? *report->summary.input : (CuTotals){0};
-    CuTexts lines = {0};
     CuTexts missing = {0};
     add_count(arena, &missing, input.missing_tests, "test", "tests");
     add_count(arena, &missing, input.missing_scenarios, "scenario", "scenarios");
     if (missing.count)
-        cu_add_text(arena, &lines, "%s did not run, which --allow-missing allows.",
+        cu_add_text(arena, lines, "%s did not run, which --allow-missing allows.",
                     cu_list_names(arena, &missing, SIZE_MAX).data);
     if (input.unverified_transactions)
-        cu_add_text(arena, &lines, "%s of %s transactions could not be verified, and %s not count.",
+        cu_add_text(arena, lines, "%s of %s transactions could not be verified, and %s not count.",
                     cu_grouped(input.unverified_transactions).text,
                     cu_grouped(cu_add(input.transactions, input.unverified_transactions)).text,
                     input.unverified_transactions == 1 ? "does" : "do");
-    return lines;
 }
 
 CuTexts cu_list_warnings(CuArena *arena, const CuReport *report) {
@@ -218,9 +216,7 @@ CuTexts cu_list_warnings(CuArena *arena, const CuReport *report) {
         if (verdict->reason.data != in_the_verdict.data)
             cu_add_text(arena, &lines, "The run also fails because %.*s.",
                         CU_SHOW(verdict->reason));
-    CuTexts omissions = cu_list_omissions(arena, report);
-    CU_EACH (const CuText, line, omissions)
-        *CU_APPEND(arena, lines) = *line;
+    cu_list_omissions(arena, report, &lines);
     uint64_t added = 0;
     bool lacks_baseline = false;
     CuText legacy_note = {0};

@@ -19,8 +19,8 @@ CuText cu_describe_verdict(CuArena *arena, const CuReport *report);
 /* For a failed run whose report went elsewhere: the verdict, and the first reason for it. */
 CuText cu_describe_failure(CuArena *arena, const CuReport *report);
 
-/* What did not run or does not count. A sentence each. */
-CuTexts cu_list_omissions(CuArena *arena, const CuReport *report);
+/* Adds a sentence for what did not run, and one for what does not count. */
+void cu_list_omissions(CuArena *arena, const CuReport *report, CuTexts *lines);
 
 /* What the reader must know beside the verdict, such as what is not gated. A sentence each. */
 CuTexts cu_list_warnings(CuArena *arena, const CuReport *report);

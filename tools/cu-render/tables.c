@@ -127,11 +127,11 @@ static void add_table(CuDocument *document, const CuScenarioOrder *scenarios, co
 }
 
 void cu_add_cost_table(CuDocument *document, const CuScenarioOrder *scenarios) {
-    bool spread = any(scenarios, has_several_samples);
+    bool several = any(scenarios, has_several_samples);
     const Column columns[] = {
         {"Scenario", add_name, CU_NAME, true},
-        {"Samples", add_samples, CU_RIGHT, spread},
-        {"Min", add_least, CU_RIGHT, spread},
+        {"Samples", add_samples, CU_RIGHT, several},
+        {"Min", add_least, CU_RIGHT, several},
         {"Actual CU", add_total, CU_RIGHT, true},
         {"Budget", add_budget, CU_RIGHT, any(scenarios, has_budget)},
         {"Change", add_change, CU_RIGHT, any(scenarios, has_change)},

@@ -219,7 +219,6 @@ void cu_add_test_table(CuDocument *document, const CuScenario *scenario) {
             CuComparison pair = {.delta_units = test->delta_units,
                                  .test_changed = test->test_changed,
                                  .blame = test->blame,
-                                 .stretches = test->stretches,
                                  .functions = test->functions,
                                  .code = test->code};
             add_change(&grid, scenario, test);

@@ -4,11 +4,14 @@
 
 #include "base/map.h"
 
+#include <cu/report.h>
+
 typedef struct CuTopic {
-    CuText text;        /* as it was said of the first scenario */
-    bool text_varies;   /* the others' figures differ */
-    CuTexts scenarios;  /* their names, as they are shown */
-    const void *source; /* what the first text came from; may be NULL */
+    CuText text;                    /* as it was said of the first scenario */
+    bool text_varies;               /* the others' figures differ */
+    CuTexts scenarios;              /* their names, as they are shown */
+    bool is_urgent;                 /* one of them needs attention */
+    const CuDiagnostic *diagnostic; /* the first, for a topic of advice */
 } CuTopic;
 
 /* In the order in which they first came up. Set `arena`, and free it with cu_free_topics. */

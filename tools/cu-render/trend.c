@@ -98,7 +98,7 @@ static CuText sparkline(CuArena *arena, const CuCounts *units) {
         uint64_t cu = units->items[column * units->count / columns - 1];
         double height = (double)(cu - low) / (double)cu_max(cu_chart_top(low, high) - low, 1);
         size_t bar = cu_round(height * (double)highest_bar);
-        line = cu_join(arena, line, cu_text(bars[bar < highest_bar ? bar : highest_bar]));
+        line = cu_join(arena, line, cu_text(bars[cu_min(bar, highest_bar)]));
     }
     return line;
 }
@@ -131,24 +131,21 @@ static CuTexts findings_of(CuArena *arena, const CuTrend *trend, double limit_pc
     CuTexts findings = {0};
     size_t hidden = cu_subtract(trend->steps.count, SHOWN_STEPS);
     if (hidden)
-        *CU_APPEND(arena, findings) = cu_format(
-            arena, "has %zu earlier step%s, which --format json lists", hidden, cu_plural(hidden));
+        cu_add_text(arena, &findings, "has %zu earlier step%s, which --format json lists", hidden,
+                    cu_plural(hidden));
     for (size_t i = hidden; i < trend->steps.count; i++) {
         const CuRunChange *step = &trend->steps.items[i];
-        *CU_APPEND(arena, findings) =
-            cu_format(arena, "stepped %s at %.*s: %s to %s CU, %s",
-                      step->delta_units > 0 ? "up" : "down", CU_SHOW(step->to_run),
-                      cu_grouped(step->from_units).text, cu_grouped(step->to_units).text,
-                      cu_describe_change(arena, step->delta_units, step->delta_pct).data);
+        cu_add_text(arena, &findings, "stepped %s at %.*s: %s to %s CU, %s",
+                    step->delta_units > 0 ? "up" : "down", CU_SHOW(step->to_run),
+                    cu_grouped(step->from_units).text, cu_grouped(step->to_units).text,
+                    cu_describe_change(arena, step->delta_units, step->delta_pct).data);
     }
     if (trend->creeping)
-        *CU_APPEND(arena, findings) =
-            cu_format(arena, "crept by %s in %s changes, none of them over %g%%",
-                      cu_describe_change(arena, trend->creep_units, cu_real(trend->creep_pct)).data,
-                      cu_grouped(trend->creep_changes).text, limit_pct);
+        cu_add_text(arena, &findings, "crept by %s in %s changes, none of them over %g%%",
+                    cu_describe_change(arena, trend->creep_units, cu_real(trend->creep_pct)).data,
+                    cu_grouped(trend->creep_changes).text, limit_pct);
     if (trend->gone)
-        *CU_APPEND(arena, findings) =
-            cu_format(arena, "was last measured at %.*s", CU_SHOW(trend->whole.to_run));
+        cu_add_text(arena, &findings, "was last measured at %.*s", CU_SHOW(trend->whole.to_run));
     return findings;
 }
 

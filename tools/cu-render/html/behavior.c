@@ -2,7 +2,6 @@
 #include "html.h"
 
 #include "cu-render/behavior.h"
-#include "report/names.h"
 
 const CuBehavior *cu_behavior_of(const CuReport *report, const CuScenario *scenario) {
     CU_EACH (const CuBehavior, change, report->behavior)
@@ -14,12 +13,7 @@ const CuBehavior *cu_behavior_of(const CuReport *report, const CuScenario *scena
 static void put_instruction(CuDocument *document, const CuBehavior *change) {
     CuCellDetail verdict = {.status = change->allowed ? CU_STATUS_NONE : CU_STATUS_FAIL,
                             .remark = cu_text(change->allowed ? "allowed" : NULL)};
-    cu_puts(document->out, "<header><h3>");
-    cu_html_inline(document,
-                   (CuCell){.text = cu_display_name(document->arena, change->instruction)});
-    cu_puts(document->out, "</h3>");
-    cu_html_inline(document, (CuCell){.detail = &verdict});
-    cu_puts(document->out, "</header>\n");
+    cu_html_header(document, change->instruction, verdict);
 }
 
 static CuGrid grid_of_changes(CuArena *arena) {

@@ -51,19 +51,23 @@ CuText cu_panel_id(CuArena *arena, const char *kind, CuText key) {
     return copy;
 }
 
+size_t cu_count_use(CuArena *arena, CuMap *uses, CuText name) {
+    size_t *count = cu_map_get(uses, name);
+    if (!count) {
+        count = CU_NEW(arena, size_t);
+        cu_map_put(uses, name, count);
+    }
+    return ++*count;
+}
+
 /* Entries that share a name, such as two builds of a program, are numbered from the second on. */
 static CuTexts list_ids(CuArena *arena, const CuBrowser *browser) {
     CuTexts ids = {0};
     CuMap uses = {0};
     CU_EACH (const CuBrowserEntry, entry, browser->entries) {
         CuText id = cu_panel_id(arena, browser->kind, cu_or(entry->key, entry->name));
-        size_t *count = cu_map_get(&uses, id);
-        if (!count) {
-            count = CU_NEW(arena, size_t);
-            cu_map_put(&uses, id, count);
-        }
-        ++*count;
-        *CU_APPEND(arena, ids) = *count > 1 ? cu_format(arena, "%s~%zu", id.data, *count) : id;
+        size_t number = cu_count_use(arena, &uses, id);
+        *CU_APPEND(arena, ids) = number > 1 ? cu_format(arena, "%s~%zu", id.data, number) : id;
     }
     cu_map_free(&uses);
     return ids;
@@ -88,12 +92,9 @@ static void put_panel(CuDocument *document, const CuBrowser *browser, size_t ind
     const CuBrowserEntry *entry = &browser->entries.items[index];
     CuBuffer *out = document->out;
     bool deferred = index >= PARSED_PANELS;
-    cu_printf(out, "<article class=\"panel card\" id=\"%s\" tabindex=\"-1\">%s<header><h3>",
-              id.data, deferred ? "<noscript>" : "");
-    cu_html_inline(document, (CuCell){.text = cu_display_name(document->arena, entry->name)});
-    cu_puts(out, "</h3>");
-    cu_html_inline(document, (CuCell){.detail = &(CuCellDetail){.status = entry->status}});
-    cu_puts(out, "</header>\n");
+    cu_printf(out, "<article class=\"panel card\" id=\"%s\" tabindex=\"-1\">%s", id.data,
+              deferred ? "<noscript>" : "");
+    cu_html_header(document, entry->name, (CuCellDetail){.status = entry->status});
     browser->draw_panel(document, entry->subject);
     cu_printf(out, "%s</article>\n", deferred ? "</noscript>" : "");
 }

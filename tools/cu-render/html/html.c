@@ -1,4 +1,4 @@
-/* The frame of the HTML page: its head, the verdict, and where its figures came from. */
+/* The HTML page: its head, the verdict, its sections, and where its figures came from. */
 #include "html.h"
 
 #include "base/escape.h"
@@ -8,10 +8,10 @@
 
 /* build.mk writes the bytes of the files beside this one. */
 static const unsigned char style[] = {
-#include "report.css.inc"
+#include "cu-render/html/report.css.inc"
 };
 static const unsigned char script[] = {
-#include "report.js.inc"
+#include "cu-render/html/report.js.inc"
 };
 
 static void put_head(const CuPage *page, CuText title) {

@@ -48,6 +48,8 @@ void cu_html_browser(const CuPage *page, const CuBrowser *browser);
 
 /* The id of an entry's panel, such as `scenario=vault::Swap`. */
 CuText cu_panel_id(CuArena *arena, const char *kind, CuText key);
+/* Gives 1 the first time that it sees a name, then 2, and so on. */
+size_t cu_count_use(CuArena *arena, CuMap *uses, CuText name);
 
 /* parts.c: what panels are made of. */
 
@@ -59,14 +61,13 @@ void cu_grid_bar(CuGrid *grid, CuCount units, CuBasis basis, uint64_t whole);
 CuCellDetail *cu_grid_change_with_percent(CuGrid *grid, int64_t change, CuReal percent);
 void cu_grid_absent(CuGrid *grid, const char *word);
 
-/* A grid with one column of names, and then one of figures for each heading up to the NULL. */
-__attribute__((sentinel)) CuGrid cu_grid_of_names(CuArena *arena, const char *heading, ...);
-
 /* The large figures at the top of a panel. In the grid, each figure follows its term. */
 void cu_html_facts(CuDocument *document, const CuGrid *facts);
 /* Adds a term and its figure, unless that is absent. */
 void cu_add_fact(CuGrid *facts, const char *term, CuCount count);
 
+/* What a panel is about, and its status. */
+void cu_html_header(CuDocument *document, CuText name, CuCellDetail verdict);
 /* A heading with a few words in small type after it, which may be absent. */
 void cu_html_heading(CuDocument *document, const char *title, CuText remark);
 /* Parts stand in two columns where there is room. */

@@ -1,7 +1,8 @@
 #include "html.h"
 
 #include "base/number.h"
-#include "cu-render/wording.h"
+#include "cu-render/findings.h"
+#include "report/names.h"
 
 void cu_grid_status(CuGrid *grid, CuStatus status) {
     cu_grid_cell(grid, CU_TEXT(""));
@@ -36,17 +37,6 @@ CuCellDetail *cu_grid_change_with_percent(CuGrid *grid, int64_t change, CuReal p
     return detail;
 }
 
-CuGrid cu_grid_of_names(CuArena *arena, const char *heading, ...) {
-    CuGrid grid = {.arena = arena};
-    cu_grid_column(&grid, heading, CU_LEFT);
-    va_list headings;
-    va_start(headings, heading);
-    for (const char *next; (next = va_arg(headings, const char *));)
-        cu_grid_column(&grid, next, CU_RIGHT);
-    va_end(headings);
-    return grid;
-}
-
 void cu_add_fact(CuGrid *facts, const char *term, CuCount count) {
     if (!count.known)
         return;
@@ -64,6 +54,14 @@ void cu_html_facts(CuDocument *document, const CuGrid *facts) {
         cu_puts(document->out, "</dd></div>");
     }
     cu_puts(document->out, "</dl>\n");
+}
+
+void cu_html_header(CuDocument *document, CuText name, CuCellDetail verdict) {
+    cu_puts(document->out, "<header><h3>");
+    cu_html_inline(document, (CuCell){.text = cu_display_name(document->arena, name)});
+    cu_puts(document->out, "</h3>");
+    cu_html_inline(document, (CuCell){.detail = &verdict});
+    cu_puts(document->out, "</header>\n");
 }
 
 void cu_html_heading(CuDocument *document, const char *title, CuText remark) {
@@ -101,7 +99,5 @@ void cu_html_advice(CuDocument *document, const CuDiagnostics *diagnostics) {
     CU_EACH (const CuDiagnostic, diagnostic, *diagnostics)
         if (cu_is_advice(diagnostic))
             cu_finding(document,
-                       (CuFinding){cu_join(document->arena, diagnostic->title, CU_TEXT(":")).data,
-                                   cu_severity_colour(diagnostic->severity), diagnostic->evidence,
-                                   diagnostic->recommendation});
+                       cu_advice_finding(document->arena, diagnostic, diagnostic->evidence));
 }

@@ -7,8 +7,6 @@
 #include "report/profile_names.h"
 #include "report/profile_tables.h"
 
-#include <inttypes.h>
-
 /* What the rows share, and one of them. */
 typedef struct Row {
     const CuProfile *profile;
@@ -65,7 +63,7 @@ static void put_lines(CuDocument *document, const CuProfile *profile) {
     CuGrid grid = cu_grid_of_names(document->arena, "Line", "CU", NULL);
     for (size_t i = 0; i < cu_min(lines->count, CU_MOST_PART_ROWS); i++) {
         const CuLineCost *line = &lines->items[i];
-        cu_grid_printf(&grid, "%.*s:%" PRIu64, CU_SHOW(line->file), line->line);
+        cu_grid_cell(&grid, cu_place(grid.arena, line->file, line->line));
         cu_detail_last_cell(&grid)->remark = line->function;
         cu_grid_bar(&grid, cu_count(line->units), CU_BASIS_NONE, profile->total_units);
     }
@@ -161,40 +159,28 @@ static CuText hyphenated(CuArena *arena, CuText text) {
 }
 
 /* One test may call a program in several ways, which are numbered from the second on. */
-static CuProfileView view_of(CuArena *arena, const CuProfile *profile, CuMap *last_numbers) {
+static CuProfileView view_of(CuArena *arena, const CuProfile *profile, CuMap *uses) {
     CuProfile in_scenario = *profile;
     in_scenario.scenario = (CuText){0};
     CuText title = cu_profile_title(arena, profile);
     CuProfileView view = {profile, title, cu_profile_title(arena, &in_scenario),
                           hyphenated(arena, title)};
-    size_t *number = cu_map_get(last_numbers, view.key);
-    if (!number) {
-        number = CU_NEW(arena, size_t);
-        cu_map_put(last_numbers, view.key, number);
-    }
-    if (++*number > 1) {
-        view.title = cu_format(arena, "%s #%zu", view.title.data, *number);
-        view.title_in_scenario = cu_format(arena, "%s #%zu", view.title_in_scenario.data, *number);
-        view.key = cu_format(arena, "%s--%zu", view.key.data, *number);
+    size_t number = cu_count_use(arena, uses, view.key);
+    if (number > 1) {
+        view.title = cu_format(arena, "%s #%zu", view.title.data, number);
+        view.title_in_scenario = cu_format(arena, "%s #%zu", view.title_in_scenario.data, number);
+        view.key = cu_format(arena, "%s--%zu", view.key.data, number);
     }
     return view;
 }
 
-static int order_by_cost(const void *left, const void *right) {
-    const CuProfile *a = ((const CuProfileView *)left)->profile;
-    const CuProfile *b = ((const CuProfileView *)right)->profile;
-    int order = cu_order(b->total_units, a->total_units);
-    return order ? order : cu_order((uintptr_t)a, (uintptr_t)b);
-}
-
 CuProfileViews cu_view_profiles(CuArena *arena, const CuProfiles *profiles) {
-    CuProfiles distinct = cu_tell_programs_apart(arena, profiles);
+    CuProfileRanking ranking = cu_rank_profiles(arena, profiles);
     CuProfileViews views = {0};
-    CuMap last_numbers = {0};
-    CU_EACH (const CuProfile, profile, distinct)
-        *CU_APPEND(arena, views) = view_of(arena, profile, &last_numbers);
-    cu_map_free(&last_numbers);
-    CU_SORT(views, order_by_cost);
+    CuMap uses = {0};
+    CU_EACH (const CuProfile *, profile, ranking)
+        *CU_APPEND(arena, views) = view_of(arena, *profile, &uses);
+    cu_map_free(&uses);
     return views;
 }
 

@@ -2,12 +2,14 @@
 #include "html.h"
 
 #include "base/number.h"
+#include "cu-render/acceptance.h"
 #include "cu-render/findings.h"
 #include "model/costs.h"
 #include "model/function_costs.h"
 #include "model/policy.h"
 #include "model/stretches.h"
 #include "record/records.h"
+#include "record/verdict.h"
 #include "report/names.h"
 
 #include <inttypes.h>
@@ -64,13 +66,19 @@ static bool is_tip(const CuDiagnostic *diagnostic) {
            cu_diagnostic_role(diagnostic) == CU_ROLE_ADVICE;
 }
 
+static void put_reasons(CuDocument *document, const CuScenario *scenario) {
+    CuTexts reasons = cu_list_reasons(document->arena, scenario);
+    bool passed = scenario->status <= CU_STATUS_PASS;
+    CU_EACH (const CuText, reason, reasons)
+        cu_finding(document,
+                   (CuFinding){.word = passed ? "Note:" : cu_status_word(scenario->status),
+                               .colour = passed ? CU_DIM : cu_status_colour(scenario->status),
+                               .text = *reason});
+}
+
 static void put_findings(CuDocument *document, const CuScenarioView *view) {
-    CuScenario without_tips = *view->scenario;
-    without_tips.diagnostics = (CuDiagnostics){0};
-    CU_EACH (const CuDiagnostic, diagnostic, view->scenario->diagnostics)
-        if (!is_tip(diagnostic))
-            *CU_APPEND(document->arena, without_tips.diagnostics) = *diagnostic;
-    const CuBehavior *behavior = cu_behavior_of(view->page->report, view->scenario);
+    const CuScenario *scenario = view->scenario;
+    const CuBehavior *behavior = cu_behavior_of(view->page->report, scenario);
     if (behavior)
         cu_finding(
             document,
@@ -78,8 +86,13 @@ static void put_findings(CuDocument *document, const CuScenarioView *view) {
                         .colour = behavior->allowed ? CU_YELLOW : CU_RED,
                         .text = CU_TEXT("this instruction behaves differently, as the top of the "
                                         "page shows. The status here is of its CU alone.")});
-    cu_add_scenario_findings(document, view->page, &without_tips);
-    const CuConfidence *confidence = view->scenario->confidence;
+    put_reasons(document, scenario);
+    CU_EACH (const CuDiagnostic, diagnostic, scenario->diagnostics)
+        if (cu_is_advice(diagnostic) && !is_tip(diagnostic) && !cu_is_reason(scenario, diagnostic))
+            cu_finding(document,
+                       cu_advice_finding(document->arena, diagnostic, diagnostic->evidence));
+    cu_add_acceptance(document, view->page, &(CuScenarioOrder){&scenario, 1, 1});
+    const CuConfidence *confidence = scenario->confidence;
     if (confidence && confidence->level != CU_LEVEL_HIGH)
         CU_EACH (const CuText, reason, confidence->reasons)
             cu_finding(document, (CuFinding){.word = "Confidence:", .text = *reason});

@@ -5,6 +5,7 @@
 #include "cu-render/wording.h"
 #include "model/costs.h"
 #include "record/records.h"
+#include "report/names.h"
 
 #include <stdlib.h>
 
@@ -126,13 +127,8 @@ static void add_call_keywords(CuKeywords *keywords, const CuFrames *calls) {
 }
 
 static void add_path_keywords(CuKeywords *keywords, CuText path) {
-    while (path.length) {
-        const char *end = cu_find(path, CU_TEXT(CU_PATH_SEPARATOR));
-        CuText name = end ? cu_span(path.data, end) : path;
-        cu_add_keyword(keywords, name);
-        path = cu_after(path, name.length);
-        cu_take(&path, CU_PATH_SEPARATOR);
-    }
+    while (path.length)
+        cu_add_keyword(keywords, cu_take_path_step(&path));
 }
 
 static void add_kept_keywords(CuKeywords *keywords, const CuBaselineEntry *entry) {

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "model/function_costs.h"
+#include "report/profile_blame.h"
 
 /* The cost of one stack, under the name that blame has for it. */
 typedef struct Charge {
@@ -47,13 +48,13 @@ static void set_compared(const Trace *trace, CuFlame *frame, bool compared) {
 }
 
 /* A change is true of this profile only if the function costs here what it was found to. */
-static void blame_function(Trace *trace, CuBlame blame) {
+static void blame_function(Trace *trace, CuCodeBlame blame) {
     CuArena *arena = trace->builder->arena;
-    cu_take(&blame.path, cu_join(arena, trace->profile->program, CU_TEXT(": ")).data);
+    cu_take(&blame.name, cu_join(arena, trace->profile->program, CU_TEXT(": ")).data);
     CuSpendings spendings = {0};
     uint64_t units = 0;
     CU_EACH (const Charge, charge, trace->charges)
-        if (cu_equal(charge->name, blame.path)) {
+        if (cu_equal(charge->name, blame.name)) {
             *CU_APPEND(arena, spendings) = charge->spending;
             units = cu_add(units, charge->spending.units);
         }
@@ -77,17 +78,12 @@ static void doubt_callers(const Trace *trace) {
     }
 }
 
-static void blame_functions(Trace *trace, const CuComparison *comparison, bool by_source) {
+static void blame_functions(Trace *trace, CuCodeBlames functions) {
     CU_EACH (const Charge, charge, trace->charges)
         set_compared(trace, charge->spending.frame, true);
     trace->unplaced = (uint64_t)trace->top->own_change;
-    if (by_source)
-        CU_EACH (const CuCodeBlame, row, comparison->code->functions)
-            blame_function(trace, (CuBlame){row->name, row->delta_units, row->baseline_units,
-                                            row->current_units});
-    else
-        CU_EACH (const CuBlame, row, comparison->functions)
-            blame_function(trace, *row);
+    CU_EACH (const CuCodeBlame, function, functions)
+        blame_function(trace, *function);
     if (trace->unplaced)
         doubt_callers(trace);
 }
@@ -115,8 +111,10 @@ void cu_add_profile_flames(CuFlameBuilder *builder, CuFlame *top, const CuProfil
             *CU_APPEND(builder->arena, trace.charges) =
                 charge_by_symbol(&trace, frame, cost->units);
     }
-    if (by_source || by_symbol)
-        blame_functions(&trace, comparison, by_source);
+    if (by_source)
+        blame_functions(&trace, comparison->code->functions);
+    else if (by_symbol)
+        blame_functions(&trace, cu_as_code_blames(builder->arena, &comparison->functions));
 }
 
 CuFlameGraph cu_profile_flames(CuArena *arena, const CuProfile *profile) {

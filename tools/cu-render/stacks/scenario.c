@@ -8,6 +8,7 @@
 #include "cu-render/wording.h"
 #include "model/costs.h"
 #include "profile.h"
+#include "report/names.h"
 
 /* The frames of one path. */
 typedef struct Place {
@@ -149,22 +150,11 @@ static void add_most_expensive(Sample *sample) {
     }
 }
 
-/* The name of a [scope] may hold the separator. */
-static CuText take_name(CuText *path) {
-    bool is_scope = cu_starts(*path, "[");
-    CuText ending = is_scope ? CU_TEXT("]" CU_PATH_SEPARATOR) : CU_TEXT(CU_PATH_SEPARATOR);
-    const char *found = cu_find(*path, ending);
-    CuText name = found ? cu_span(path->data, found + ending.length) : *path;
-    *path = cu_after(*path, name.length);
-    cu_take_suffix(&name, CU_PATH_SEPARATOR);
-    return name;
-}
-
 /* A frame for a path, under its nearest caller that has a place. */
 static CuFlame *enter_path(Sample *sample, CuText path) {
     Step step = {.frame = sample->top};
     while (path.length) {
-        step = step_into(sample, step, take_name(&path));
+        step = step_into(sample, step, cu_take_path_step(&path));
         const Place *place = cu_map_get(&sample->by_path, step.path);
         if (place && place->spendings.count && path.length)
             step.frame = place->spendings.items[0].frame;
