@@ -93,10 +93,10 @@ static void add_sizes(CuDocument *document, const CuProgram *program, const char
     cu_add_cut_table(document, &grid, sizes->count);
 }
 
-static void add_functions(CuDocument *document, const CuProgram *program) {
+static void add_functions(CuDocument *document, const CuProgram *program, size_t rows) {
     CuGrid grid = cu_grid_of_names(document->arena, "Function", "Bytes", "Share", "Frame",
                                    "CU (estimate)", "Syscalls", NULL);
-    for (size_t i = 0; i < cu_min(program->functions.count, ROWS); i++) {
+    for (size_t i = 0; i < cu_min(program->functions.count, rows); i++) {
         const CuFunction *function = &program->functions.items[i];
         cu_grid_cell(&grid, cu_fit_function(document, function->name, NAME_COLUMNS));
         cu_grid_count(&grid, cu_count(function->size));
@@ -112,14 +112,19 @@ static void add_functions(CuDocument *document, const CuProgram *program) {
                                        "loops and branches. cu-trace measures."));
 }
 
-static void add_change(CuDocument *document, const CuProgram *program) {
+void cu_add_program_growth(CuDocument *document, const CuProgram *program, size_t rows) {
     const CuSizeChange *change = program->baseline_comparison;
-    cu_say(document, "It was %s bytes: a change of %s, or %s SOL.",
-           cu_grouped(change->baseline_size).text, describe_change(document->arena, change).data,
-           cu_signed_sol(change->delta_lamports).text);
-    add_growth(document, program, "Section", &change->sections, ROWS);
-    add_growth(document, program, "Crate", &change->crates, ROWS);
-    add_growth(document, program, "Function", &change->functions, ROWS);
+    add_growth(document, program, "Section", &change->sections, rows);
+    add_growth(document, program, "Crate", &change->crates, rows);
+    add_growth(document, program, "Function", &change->functions, rows);
+}
+
+void cu_add_program_parts(CuDocument *document, const CuProgram *program, size_t rows,
+                          size_t constants) {
+    add_sizes(document, program, "Section", &program->sections, rows);
+    add_sizes(document, program, "Crate", &program->crates, rows);
+    add_functions(document, program, rows);
+    add_sizes(document, program, "Read-only data", &program->constants, constants);
 }
 
 void cu_add_program(CuDocument *document, const CuProgram *program) {
@@ -132,13 +137,15 @@ void cu_add_program(CuDocument *document, const CuProgram *program) {
            cu_grouped(program->sbpf_version).text, cu_grouped(program->instruction_count).text,
            cu_grouped(program->functions.count).text, cu_plural(program->functions.count),
            cu_largest_frame(document->arena, program).data);
-    if (program->baseline_comparison) {
-        add_change(document, program);
+    const CuSizeChange *change = program->baseline_comparison;
+    if (change) {
+        cu_say(document, "It was %s bytes: a change of %s, or %s SOL.",
+               cu_grouped(change->baseline_size).text,
+               describe_change(document->arena, change).data,
+               cu_signed_sol(change->delta_lamports).text);
+        cu_add_program_growth(document, program, ROWS);
     } else {
-        add_sizes(document, program, "Section", &program->sections, ROWS);
-        add_sizes(document, program, "Crate", &program->crates, ROWS);
-        add_functions(document, program);
-        add_sizes(document, program, "Read-only data", &program->constants, BRIEF_ROWS);
+        cu_add_program_parts(document, program, ROWS, BRIEF_ROWS);
         cu_add_advice(document, &program->diagnostics);
     }
     add_results(document, program, CU_STATUS_NONE);

@@ -151,8 +151,8 @@ onPage("profiles of one file at two addresses have their own titles and links", 
     const links = page.locator(".panel.selected section:has(> h4:has-text('Profiles')) a");
     const names = await links.allTextContents();
     assert.equal(new Set(names).size, 3);
-    assert.deepEqual(names.filter((name) => name.includes("Apxu")), ["vault at Apxu..wY14 #2", "vault at Apxu..wY14"]);
-    await links.last().click();
+    assert.deepEqual(names.filter((name) => name.includes("Apxu")), ["vault at Apxu..wY14", "vault at Apxu..wY14 #2"]);
+    await links.first().click();
     await page.waitForURL(/#profile=vault-at-Apxu\.\.wY14-in-vault::Swap$/);
     await page.locator(".selected h3", { hasText: /^vault at Apxu..wY14 in vault::Swap$/ }).waitFor();
 });

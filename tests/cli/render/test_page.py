@@ -170,3 +170,11 @@ def test_the_page_needs_little_more_memory_than_the_json():
     peaks = [int(re.search(r"peak (\d+)", sh(f"/usr/bin/time -f 'peak %M' cu-ci run many.log --format {form} "
                                              "--output out").err)[1]) for form in ("json", "html")]
     assert peaks[1] < 1.25 * peaks[0]
+
+
+def test_the_function_that_shrank_most_is_listed_though_many_grew():
+    grown = [{"name": f"grew_{n}", "delta_bytes": 8, "current_bytes": 8} for n in range(60)]
+    gone = {"name": "the_largest_change", "delta_bytes": -4_000, "baseline_bytes": 4_000}
+    change = {"baseline_size": 4_520, "delta_bytes": -3_520, "functions": [*grown, gone]}
+    page = sh(f"{records({**PROGRAM, 'baseline_comparison': change})} --format html").out
+    assert "<td>the_largest_change</td>" in page and "and 11 more" in page

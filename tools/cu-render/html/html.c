@@ -23,7 +23,8 @@ static void put_head(const CuPage *page, CuText title) {
     cu_put_xml(page->out, title);
     cu_puts(page->out, "</title>\n<style>\n");
     cu_put(page->out, (CuText){(const char *)style, sizeof style});
-    /* This comes first, so that the browser draws no panel or theme that it would then change. */
+    /* The script comes first, so that the browser draws no panel or theme that it would then
+     * change. */
     cu_puts(page->out, "</style>\n<script>document.documentElement.className = \"scripting\";\n"
                        "try { document.documentElement.style.colorScheme = "
                        "localStorage.getItem(\"cu-tools-theme\") } catch {}</script></head>\n");

@@ -78,8 +78,6 @@ void cu_html_table_part(CuDocument *document, const char *title, CuText remark, 
 
 /* The longest that a table of functions gets. The flame graph holds the rest. */
 enum { CU_MOST_PART_ROWS = 50 };
-/* Absent unless `count` is more than that. */
-CuText cu_say_rows_shown(CuArena *arena, size_t count);
 
 void cu_html_advice(CuDocument *document, const CuDiagnostics *diagnostics);
 

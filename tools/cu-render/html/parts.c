@@ -89,12 +89,6 @@ void cu_html_table_part(CuDocument *document, const char *title, CuText remark,
     cu_html_close_part(document);
 }
 
-CuText cu_say_rows_shown(CuArena *arena, size_t count) {
-    if (count <= CU_MOST_PART_ROWS)
-        return (CuText){0};
-    return cu_format(arena, "the first %d of %s", CU_MOST_PART_ROWS, cu_grouped(count).text);
-}
-
 void cu_html_advice(CuDocument *document, const CuDiagnostics *diagnostics) {
     CU_EACH (const CuDiagnostic, diagnostic, *diagnostics)
         if (cu_is_advice(diagnostic))

@@ -21,13 +21,13 @@ static void add_units(CuGrid *grid, const CuProfile *profile, const CuFunctionCo
                 is_unpriced ? CU_BASIS_LOWER_BOUND : CU_BASIS_DERIVED, profile->total_units);
 }
 
-static void put_functions(CuDocument *document, const char *title, const char *remark, size_t count,
+/* A table of the first rows of `count`. */
+static void put_cut_table(CuDocument *document, const char *title, CuText remark, size_t count,
                           const CuGrid *grid) {
-    CuText shown = cu_say_rows_shown(document->arena, count);
-    cu_html_table_part(
-        document, title,
-        cu_format(document->arena, "%s%s%.*s", remark, shown.length ? "; " : "", CU_SHOW(shown)),
-        grid);
+    if (count > cu_grid_rows(grid))
+        remark = cu_format(document->arena, "%.*s%sthe first %zu of %s", CU_SHOW(remark),
+                           remark.length ? "; " : "", cu_grid_rows(grid), cu_grouped(count).text);
+    cu_html_table_part(document, title, remark, grid);
 }
 
 static void put_source_functions(CuDocument *document, const CuProfile *profile) {
@@ -37,8 +37,8 @@ static void put_source_functions(CuDocument *document, const CuProfile *profile)
         cu_grid_cell(&grid, costs->items[i].name);
         add_units(&grid, profile, &costs->items[i]);
     }
-    put_functions(document, "Your functions as written",
-                  "inlined or not, each with the library code and syscalls that it uses",
+    put_cut_table(document, "Your functions as written",
+                  CU_TEXT("inlined or not, each with the library code and syscalls that it uses"),
                   costs->count, &grid);
 }
 
@@ -54,8 +54,9 @@ static void put_compiled_functions(CuDocument *document, const CuProfile *profil
         cu_grid_units(&grid, (CuCount){cost->calls, cost->calls > 0}, CU_BASIS_NONE);
         add_units(&grid, profile, cost);
     }
-    put_functions(document, "Functions as compiled",
-                  "one that was inlined has no row, and counts in its caller", costs->count, &grid);
+    put_cut_table(document, "Functions as compiled",
+                  CU_TEXT("one that was inlined has no row, and counts in its caller"),
+                  costs->count, &grid);
 }
 
 static void put_lines(CuDocument *document, const CuProfile *profile) {
@@ -67,8 +68,7 @@ static void put_lines(CuDocument *document, const CuProfile *profile) {
         cu_detail_last_cell(&grid)->remark = line->function;
         cu_grid_bar(&grid, cu_count(line->units), CU_BASIS_NONE, profile->total_units);
     }
-    cu_html_table_part(document, "Most expensive lines",
-                       cu_say_rows_shown(document->arena, lines->count), &grid);
+    put_cut_table(document, "Most expensive lines", (CuText){0}, lines->count, &grid);
 }
 
 static void put_facts(CuDocument *document, const CuProfile *profile) {

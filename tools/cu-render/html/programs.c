@@ -7,45 +7,6 @@
 
 #include <inttypes.h>
 
-static void put_part(CuDocument *document, const char *title, size_t count, const CuGrid *grid) {
-    cu_html_table_part(document, title, cu_say_rows_shown(document->arena, count), grid);
-}
-
-static void put_sizes(CuDocument *document, const char *title, const CuSizes *sizes,
-                      uint64_t whole) {
-    CuGrid grid = cu_grid_of_names(document->arena, "Name", "Bytes", NULL);
-    for (size_t i = 0; i < cu_min(sizes->count, CU_MOST_PART_ROWS); i++) {
-        cu_grid_cell(&grid, sizes->items[i].name);
-        cu_grid_bar(&grid, cu_count(sizes->items[i].size), CU_BASIS_NONE, whole);
-    }
-    put_part(document, title, sizes->count, &grid);
-}
-
-static void put_growths(CuDocument *document, const char *title, const CuGrowths *growths) {
-    CuGrid grid = cu_grid_of_names(document->arena, "Name", "Before", "Now", "Bytes", NULL);
-    for (size_t i = 0; i < cu_min(growths->count, CU_MOST_PART_ROWS); i++) {
-        const CuGrowth *growth = &growths->items[i];
-        cu_grid_cell(&grid, growth->name);
-        cu_grid_units(&grid, growth->baseline_bytes, CU_BASIS_NONE);
-        cu_grid_units(&grid, growth->current_bytes, CU_BASIS_NONE);
-        cu_grid_change(&grid, growth->delta_bytes);
-    }
-    put_part(document, title, growths->count, &grid);
-}
-
-static void put_functions(CuDocument *document, const CuFunctions *functions) {
-    CuGrid grid = cu_grid_of_names(document->arena, "Name", "Bytes", "Frame", "Estimated CU", NULL);
-    for (size_t i = 0; i < cu_min(functions->count, CU_MOST_PART_ROWS); i++) {
-        const CuFunction *function = &functions->items[i];
-        cu_grid_cell(&grid, function->name);
-        cu_grid_count(&grid, cu_count(function->size));
-        cu_grid_units(&grid, cu_count(function->frame_bytes),
-                      function->frame_is_lower_bound ? CU_BASIS_LOWER_BOUND : CU_BASIS_NONE);
-        cu_grid_count(&grid, cu_count(function->estimated_cu));
-    }
-    put_part(document, "Largest functions", functions->count, &grid);
-}
-
 static void add_rent(CuGrid *grid, const CuProgram *program) {
     cu_grid_printf(grid, "%s SOL", cu_sol(program->rent_lamports).text);
 }
@@ -80,17 +41,14 @@ static void draw_panel(CuDocument *document, const void *subject) {
     CuFlameGraph map = cu_program_flames(document->arena, program);
     cu_html_flames(document, &map);
     cu_html_advice(document, &program->diagnostics);
-    cu_puts(document->out, "<div class=\"parts\">\n");
-    if (change) {
-        put_growths(document, "Functions that changed", &change->functions);
-        put_growths(document, "Crates that changed", &change->crates);
-        put_growths(document, "Sections that changed", &change->sections);
+    if (change && change->sections.count + change->functions.count) {
+        cu_html_open_part(document, "What changed", (CuText){0});
+        cu_add_program_growth(document, program, CU_MOST_PART_ROWS);
+        cu_html_close_part(document);
     }
-    put_functions(document, &program->functions);
-    put_sizes(document, "Sections", &program->sections, program->size);
-    put_sizes(document, "Crates", &program->crates, program->size);
-    put_sizes(document, "Largest constants", &program->constants, program->size);
-    cu_puts(document->out, "</div>\n");
+    cu_html_open_part(document, "What it holds", (CuText){0});
+    cu_add_program_parts(document, program, CU_MOST_PART_ROWS, CU_MOST_PART_ROWS);
+    cu_html_close_part(document);
 }
 
 static void fill_row(CuGrid *row, const void *subject) {

@@ -46,7 +46,7 @@ function onKeys(element, actions) {
 function figureIn(cell) {
     const text = cell.textContent ?? "";
     const status = ["PASS", "WARN", "UNKNOWN", "FAIL"].indexOf(text);
-    return status >= 0 ? status : parseFloat(text.replace(/[,≥~]/g, ""));
+    return status >= 0 ? status : parseFloat(text.replace(/[,≥>=~]/g, ""));
 }
 
 /**

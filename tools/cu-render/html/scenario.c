@@ -45,7 +45,7 @@ static void put_facts(CuDocument *document, const CuScenario *scenario) {
         cu_add_fact(&facts, "Baseline", cu_count(change->baseline_units));
     }
     cu_add_fact(&facts, "Budget", cu_budget_of(scenario));
-    /* This is not the call's own CU: it also holds the calls that the program makes to itself. */
+    /* Unlike the call's own CU, `own_cu` also holds the calls that the program makes to itself. */
     if (measured->own_cu.value != measured->total_cu.value)
         cu_add_fact(&facts, "In this program", measured->own_cu);
     if (measured->sample_stats)
@@ -127,7 +127,7 @@ static void put_flames(CuDocument *document, const CuScenarioView *view) {
 
 static void add_calls(CuGrid *grid, const CuFrame *caller, size_t indent, uint64_t whole);
 
-/* Its place among the calls says which ones it lies between, so only the tooltip names them. */
+/* A stretch's row stands between its calls, so only the tooltip names them. */
 static void add_stretch(CuGrid *grid, const CuStretches *all, size_t index, size_t indent) {
     const CuStretch *stretch = &all->items[index];
     const char *place = "between calls";
