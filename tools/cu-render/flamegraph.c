@@ -10,74 +10,74 @@
 
 enum { WIDTH = 1200, MARGIN = 16, HEADING_HEIGHT = 56, ROW_HEIGHT = 22, TEXT_INSET = 5 };
 
-/* Of a 12px monospace character, and of the narrowest frame that is worth drawing. */
+/* Of a 12px monospace character, and of the narrowest flame that is worth drawing. */
 static const double character_width = 7.3;
-static const double thinnest_frame = 0.2;
+static const double thinnest_flame = 0.2;
 
-static const char *colour_of_change(const CuFlame *frame) {
+static const char *colour_of_change(const CuFlame *flame) {
     static const char *const grew[] = {"#f9cfc9", "#f6a59c", CU_GREW_COLOUR};
     static const char *const shrank[] = {"#c5ead8", "#93d8b7", CU_SHRANK_COLOUR};
-    const char *const *shades = frame->change > 0 ? grew : shrank;
-    double size = (double)cu_magnitude(frame->change);
-    if (cu_exceeds_percent(size, frame->total, 10))
+    const char *const *shades = flame->change > 0 ? grew : shrank;
+    double size = (double)cu_magnitude(flame->change);
+    if (cu_exceeds_percent(size, flame->total, 10))
         return shades[2];
-    return cu_exceeds_percent(size, frame->total, 2) ? shades[1] : shades[0];
+    return cu_exceeds_percent(size, flame->total, 2) ? shades[1] : shades[0];
 }
 
-static bool has_changed(const CuFlame *frame) {
-    return frame->compared && frame->change;
+static bool has_changed(const CuFlame *flame) {
+    return flame->compared && flame->change;
 }
 
-const char *cu_flame_colour(const CuFlameGraph *graph, const CuFlame *frame) {
+const char *cu_flame_colour(const CuFlameGraph *graph, const CuFlame *flame) {
     /* No red and no green, which mean a change. */
     static const char *const by_name[] = {"#a9c7f5", "#f5d08c", "#c9b8f2", "#9fd8e8",
                                           "#f3c3a0", "#b4bdf5", "#e6dc9a", "#e3bbe8"};
-    if (has_changed(frame))
-        return colour_of_change(frame);
-    if (frame->compared || cu_starts(frame->name, "(") || (graph->nameless && frame == graph->root))
+    if (has_changed(flame))
+        return colour_of_change(flame);
+    if (flame->compared || cu_starts(flame->name, "(") || (graph->nameless && flame == graph->root))
         return CU_UNCHANGED_COLOUR;
     if (graph->compared)
         return CU_UNCOMPARED_COLOUR;
     /* The instructions of one program, and the functions of one crate, share a colour. */
-    CuText name = frame->name;
+    CuText name = flame->name;
     return by_name[cu_hash(cu_take_until(&name, ':'), 0) % CU_LENGTH(by_name)];
 }
 
-static const char *bound_of(const CuFlame *frame) {
-    return frame->lower_bound ? "≥ " : "";
+static const char *bound_of(const CuFlame *flame) {
+    return flame->lower_bound ? "≥ " : "";
 }
 
-CuText cu_flame_figures(CuArena *arena, const CuFlame *frame) {
-    CuText total = cu_format(arena, "%s%s", bound_of(frame), cu_grouped(frame->total).text);
-    if (!has_changed(frame))
+CuText cu_flame_figures(CuArena *arena, const CuFlame *flame) {
+    CuText total = cu_format(arena, "%s%s", bound_of(flame), cu_grouped(flame->total).text);
+    if (!has_changed(flame))
         return total;
-    return cu_format(arena, "%s (%s)", total.data, cu_signed(frame->change).text);
+    return cu_format(arena, "%s (%s)", total.data, cu_signed(flame->change).text);
 }
 
-static CuText describe_change(CuArena *arena, const CuFlameGraph *graph, const CuFlame *frame) {
-    if (!frame->compared)
+static CuText describe_change(CuArena *arena, const CuFlameGraph *graph, const CuFlame *flame) {
+    if (!flame->compared)
         return CU_TEXT("");
-    if (frame->is_new)
+    if (flame->is_new)
         return CU_TEXT("; new since the baseline");
-    bool is_split = !graph->in_bytes && frame->own_change && frame->own_change != frame->change;
+    bool is_split = !graph->in_bytes && flame->own_change && flame->own_change != flame->change;
     if (is_split)
         return cu_format(arena, "; %s against the baseline, and %s without its calls and scopes",
-                         cu_signed(frame->change).text, cu_signed(frame->own_change).text);
-    if (frame->change)
-        return cu_format(arena, "; %s against the baseline", cu_signed(frame->change).text);
+                         cu_signed(flame->change).text, cu_signed(flame->own_change).text);
+    if (flame->change)
+        return cu_format(arena, "; %s against the baseline", cu_signed(flame->change).text);
     return CU_TEXT("");
 }
 
-CuText cu_flame_description(CuArena *arena, const CuFlameGraph *graph, const CuFlame *frame) {
-    bool is_scope = cu_starts(frame->name, "[") && cu_ends(frame->name, "]");
+CuText cu_flame_description(CuArena *arena, const CuFlameGraph *graph, const CuFlame *flame) {
+    bool is_scope = cu_starts(flame->name, "[") && cu_ends(flame->name, "]");
     const char *unit = graph->in_bytes ? "bytes" : "CU";
-    CuText text = cu_format(arena, ": %s%s %s%s, %.1f%%", bound_of(frame),
-                            cu_grouped(frame->total).text, unit, is_scope ? " (estimated)" : "",
-                            cu_percent((double)frame->total, graph->root->total).value);
-    if (!graph->in_bytes && frame->children.count && frame->own)
+    CuText text = cu_format(arena, ": %s%s %s%s, %.1f%%", bound_of(flame),
+                            cu_grouped(flame->total).text, unit, is_scope ? " (estimated)" : "",
+                            cu_percent((double)flame->total, graph->root->total).value);
+    if (!graph->in_bytes && flame->children.count && flame->own)
         text =
-            cu_format(arena, "%s; %s in no frame beneath", text.data, cu_grouped(frame->own).text);
-    return cu_join(arena, cu_join(arena, frame->name, text), describe_change(arena, graph, frame));
+            cu_format(arena, "%s; %s in no frame beneath", text.data, cu_grouped(flame->own).text);
+    return cu_join(arena, cu_join(arena, flame->name, text), describe_change(arena, graph, flame));
 }
 
 typedef struct Canvas {
@@ -86,15 +86,15 @@ typedef struct Canvas {
     double scale; /* pixels for each unit */
 } Canvas;
 
-static double width_of(const Canvas *canvas, const CuFlame *frame) {
-    return (double)frame->total * canvas->scale;
+static double width_of(const Canvas *canvas, const CuFlame *flame) {
+    return (double)flame->total * canvas->scale;
 }
 
-static size_t count_rows(const Canvas *canvas, const CuFlame *frame) {
+static size_t count_rows(const Canvas *canvas, const CuFlame *flame) {
     size_t below = 0;
-    for (size_t i = 0; i < frame->children.count; i++)
-        below = cu_max(below, count_rows(canvas, frame->children.items[i]));
-    return width_of(canvas, frame) < thinnest_frame ? 0 : below + 1;
+    for (size_t i = 0; i < flame->children.count; i++)
+        below = cu_max(below, count_rows(canvas, flame->children.items[i]));
+    return width_of(canvas, flame) < thinnest_flame ? 0 : below + 1;
 }
 
 /* Names share their start, the program or the crate, so it is the end that is kept. */
@@ -112,26 +112,26 @@ static void put_fitted(CuBuffer *out, CuText text, size_t columns) {
     cu_put_xml(out, text);
 }
 
-static void put_frame(const Canvas *canvas, const CuFlame *frame, double x, size_t row) {
+static void put_flame(const Canvas *canvas, const CuFlame *flame, double x, size_t row) {
     enum { FEWEST_COLUMNS = 3 };
     CuBuffer *out = canvas->page->out;
     CuArena *arena = canvas->page->arena;
-    double width = width_of(canvas, frame);
+    double width = width_of(canvas, flame);
     size_t y = HEADING_HEIGHT + row * ROW_HEIGHT;
-    if (width < thinnest_frame)
+    if (width < thinnest_flame)
         return;
     cu_puts(out, "<g><title>");
-    cu_put_xml(out, cu_flame_description(arena, canvas->graph, frame));
+    cu_put_xml(out, cu_flame_description(arena, canvas->graph, flame));
     cu_printf(out,
               "</title><rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" rx=\"2\" "
               "fill=\"%s\"/>",
               x, y, width > 3 ? width - 1 : width, ROW_HEIGHT - 1,
-              cu_flame_colour(canvas->graph, frame));
+              cu_flame_colour(canvas->graph, flame));
     size_t columns = cu_round((width - 2 * TEXT_INSET) / character_width - 0.5);
     if (columns >= FEWEST_COLUMNS) {
         cu_printf(out, "<text x=\"%.2f\" y=\"%zu\">", x + TEXT_INSET, y + 15);
-        CuText name = cu_display_name(arena, frame->name);
-        CuText figures = cu_flame_figures(arena, frame);
+        CuText name = cu_display_name(arena, flame->name);
+        CuText figures = cu_flame_figures(arena, flame);
         put_fitted(out, name, columns);
         /* A figure that was cut short would read as another. */
         if (cu_display_width(name) + cu_display_width(figures) < columns)
@@ -139,9 +139,9 @@ static void put_frame(const Canvas *canvas, const CuFlame *frame, double x, size
         cu_puts(out, "</text>");
     }
     cu_puts(out, "</g>\n");
-    for (size_t i = 0; i < frame->children.count; i++) {
-        put_frame(canvas, frame->children.items[i], x, row + 1);
-        x += width_of(canvas, frame->children.items[i]);
+    for (size_t i = 0; i < flame->children.count; i++) {
+        put_flame(canvas, flame->children.items[i], x, row + 1);
+        x += width_of(canvas, flame->children.items[i]);
     }
 }
 
@@ -190,6 +190,6 @@ void cu_render_flamegraph(const CuPage *page) {
               "%s</text>\n<text class=\"heading\" x=\"%d\" y=\"44\">%s</text>\n",
               WIDTH, height, WIDTH, height, MARGIN, title_of(page->report, &graph), MARGIN,
               caption_of(&graph));
-    put_frame(&canvas, graph.root, MARGIN, 0);
+    put_flame(&canvas, graph.root, MARGIN, 0);
     cu_puts(page->out, "</svg>\n");
 }

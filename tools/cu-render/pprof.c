@@ -116,17 +116,17 @@ static void put_label(Encoder *encoder, CuBuffer *labels, const char *key, CuTex
     put_message(labels, SAMPLE_LABEL, &label);
 }
 
-/* A sample for each frame beneath this one. `labels` are encoded fields that each sample gets. */
+/* A sample for each flame beneath this one. `labels` are encoded fields that each sample gets. */
 static void put_samples(Encoder *encoder, const CuFlame *caller, uint64_t times, CuText labels) {
     for (size_t i = 0; i < caller->children.count; i++) {
-        const CuFlame *frame = caller->children.items[i];
-        put_samples(encoder, frame, times, labels);
-        if (!frame->own)
+        const CuFlame *flame = caller->children.items[i];
+        put_samples(encoder, flame, times, labels);
+        if (!flame->own)
             continue;
         CuBuffer sample = {0};
-        for (const CuFlame *at = frame; at->caller; at = at->caller)
+        for (const CuFlame *at = flame; at->caller; at = at->caller)
             put_number(&sample, SAMPLE_LOCATION, location_of(encoder, at->name));
-        put_number(&sample, SAMPLE_VALUE, cu_min(cu_multiply(frame->own, times), INT64_MAX));
+        put_number(&sample, SAMPLE_VALUE, cu_min(cu_multiply(flame->own, times), INT64_MAX));
         cu_put(&sample, labels);
         put_message(&encoder->profile, PROFILE_SAMPLE, &sample);
     }

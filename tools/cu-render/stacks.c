@@ -34,17 +34,17 @@ CuFlameGraph cu_report_flames(CuArena *arena, const CuReport *report, CuSampleCh
 }
 
 /* `stack` holds the callers' names, each with its `;`. */
-static void put_folded(CuBuffer *out, CuBuffer *stack, const CuFlame *frame) {
+static void put_folded(CuBuffer *out, CuBuffer *stack, const CuFlame *flame) {
     size_t callers = stack->length;
-    cu_put_terminal(stack, frame->name);
+    cu_put_terminal(stack, flame->name);
     for (size_t i = callers; i < stack->length; i++)
         if (stack->data[i] == ';')
             stack->data[i] = ',';
-    if (frame->own)
-        cu_printf(out, "%.*s %" PRIu64 "\n", CU_SHOW(*stack), frame->own);
+    if (flame->own)
+        cu_printf(out, "%.*s %" PRIu64 "\n", CU_SHOW(*stack), flame->own);
     cu_putc(stack, ';');
-    for (size_t i = 0; i < frame->children.count; i++)
-        put_folded(out, stack, frame->children.items[i]);
+    for (size_t i = 0; i < flame->children.count; i++)
+        put_folded(out, stack, flame->children.items[i]);
     stack->length = callers;
 }
 

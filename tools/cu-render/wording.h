@@ -24,7 +24,7 @@ bool cu_is_incomplete(const CuScenario *scenario);
 /* False without one pair to compare, and for a fall that may only be a log cut short. */
 bool cu_change_is_known(const CuScenario *scenario);
 
-/* Its change, or 0 when none is known. */
+/* 0 when no change is known. */
 int64_t cu_known_change(const CuScenario *scenario);
 
 CuCount cu_budget_of(const CuScenario *scenario);

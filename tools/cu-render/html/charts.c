@@ -16,30 +16,30 @@ enum {
     MOST_BARS = 40,
 };
 
-static void put_frame(CuDocument *document, const CuFlameGraph *graph, const CuFlame *frame) {
+static void put_flame(CuDocument *document, const CuFlameGraph *graph, const CuFlame *flame) {
     CuBuffer *out = document->out;
     CuArena *arena = document->arena;
-    uint64_t around = frame->caller ? frame->caller->total : frame->total;
+    uint64_t around = flame->caller ? flame->caller->total : flame->total;
     cu_printf(out,
               "<div class=\"frame\" style=\"width:%.4f%%\"><button style=\"background:%s\" "
               "title=\"",
-              cu_percent((double)frame->total, around).value, cu_flame_colour(graph, frame));
-    cu_put_xml(out, cu_display_name(arena, cu_flame_description(arena, graph, frame)));
+              cu_percent((double)flame->total, around).value, cu_flame_colour(graph, flame));
+    cu_put_xml(out, cu_display_name(arena, cu_flame_description(arena, graph, flame)));
     cu_puts(out, "\"><b><bdi>");
-    cu_put_xml(out, cu_display_name(arena, frame->name));
-    cu_printf(out, "</bdi></b> <span>%s</span></button>", cu_flame_figures(arena, frame).data);
-    cu_puts(out, frame->children.count ? "<div>" : "");
-    for (size_t i = 0; i < frame->children.count; i++)
-        if (frame->children.items[i]->total)
-            put_frame(document, graph, frame->children.items[i]);
-    cu_puts(out, frame->children.count ? "</div></div>\n" : "</div>\n");
+    cu_put_xml(out, cu_display_name(arena, flame->name));
+    cu_printf(out, "</bdi></b> <span>%s</span></button>", cu_flame_figures(arena, flame).data);
+    cu_puts(out, flame->children.count ? "<div>" : "");
+    for (size_t i = 0; i < flame->children.count; i++)
+        if (flame->children.items[i]->total)
+            put_flame(document, graph, flame->children.items[i]);
+    cu_puts(out, flame->children.count ? "</div></div>\n" : "</div>\n");
 }
 
-static bool is_all_compared(const CuFlame *frame) {
-    for (size_t i = 0; i < frame->children.count; i++)
-        if (!is_all_compared(frame->children.items[i]))
+static bool is_all_compared(const CuFlame *flame) {
+    for (size_t i = 0; i < flame->children.count; i++)
+        if (!is_all_compared(flame->children.items[i]))
             return false;
-    return frame->compared || !frame->total;
+    return flame->compared || !flame->total;
 }
 
 static void put_swatch(CuBuffer *out, const char *colour, const char *meaning) {
@@ -49,7 +49,7 @@ static void put_swatch(CuBuffer *out, const char *colour, const char *meaning) {
 void cu_html_flames(CuDocument *document, const CuFlameGraph *graph) {
     CuBuffer *out = document->out;
     cu_puts(out, "<figure class=\"flames\">");
-    put_frame(document, graph, graph->root);
+    put_flame(document, graph, graph->root);
     cu_puts(out, "<figcaption><output class=\"scripted\">Click or Enter zooms, arrows move, "
                  "Esc zooms out.</output>");
     if (graph->compared) {

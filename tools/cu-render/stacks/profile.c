@@ -15,7 +15,7 @@ typedef struct Trace {
     CuFlame *top;
     const CuProfile *profile;
     CU_LIST(Charge) charges;
-    uint64_t unplaced; /* the part of the change that no frame has taken, modulo 2^64 */
+    uint64_t unplaced; /* the part of the change that no flame has taken, modulo 2^64 */
 } Trace;
 
 static const CuFunctionCost *find_function(const CuFunctionCosts *functions, CuText name) {
@@ -27,10 +27,10 @@ static const CuFunctionCost *find_function(const CuFunctionCosts *functions, CuT
 
 /* With source lines, the nearest of the project's own functions answers for library code. */
 static Charge charge_by_source(const Trace *trace, CuFlame *leaf, uint64_t units) {
-    CuFlame *frame = leaf;
-    while (frame != trace->top && !find_function(&trace->profile->source_functions, frame->name))
-        frame = frame->caller;
-    return (Charge){frame->name, {.frame = frame, .units = units}};
+    CuFlame *flame = leaf;
+    while (flame != trace->top && !find_function(&trace->profile->source_functions, flame->name))
+        flame = flame->caller;
+    return (Charge){flame->name, {.flame = flame, .units = units}};
 }
 
 static Charge charge_by_symbol(const Trace *trace, CuFlame *leaf, uint64_t units) {
@@ -39,12 +39,12 @@ static Charge charge_by_symbol(const Trace *trace, CuFlame *leaf, uint64_t units
     if (function && function->syscall && leaf != trace->top)
         name = cu_format(trace->builder->arena, "%.*s" CU_CALLS "%.*s", CU_SHOW(leaf->caller->name),
                          CU_SHOW(name));
-    return (Charge){name, {.frame = leaf, .units = units}};
+    return (Charge){name, {.flame = leaf, .units = units}};
 }
 
-static void set_compared(const Trace *trace, CuFlame *frame, bool compared) {
-    for (; frame != trace->top; frame = frame->caller)
-        frame->compared = compared;
+static void set_compared(const Trace *trace, CuFlame *flame, bool compared) {
+    for (; flame != trace->top; flame = flame->caller)
+        flame->compared = compared;
 }
 
 /* A change is true of this profile only if the function costs here what it was found to. */
@@ -64,23 +64,23 @@ static void blame_function(Trace *trace, CuCodeBlame blame) {
         return;
     }
     CU_EACH (const CuSpending, spending, spendings)
-        set_compared(trace, spending->frame, false);
+        set_compared(trace, spending->flame, false);
 }
 
 /* A function that has gone could have been called from anywhere, and an unnamed one be any. */
 static void doubt_callers(const Trace *trace) {
     CU_EACH (const Charge, charge, trace->charges) {
-        CuFlame *frame = charge->spending.frame;
-        if (frame == trace->top || cu_is_unnamed(charge->name))
-            set_compared(trace, frame, false);
+        CuFlame *flame = charge->spending.flame;
+        if (flame == trace->top || cu_is_unnamed(charge->name))
+            set_compared(trace, flame, false);
         else
-            set_compared(trace, frame->caller, false);
+            set_compared(trace, flame->caller, false);
     }
 }
 
 static void blame_functions(Trace *trace, CuCodeBlames functions) {
     CU_EACH (const Charge, charge, trace->charges)
-        set_compared(trace, charge->spending.frame, true);
+        set_compared(trace, charge->spending.flame, true);
     trace->unplaced = (uint64_t)trace->top->own_change;
     CU_EACH (const CuCodeBlame, function, functions)
         blame_function(trace, *function);
@@ -98,18 +98,18 @@ void cu_add_profile_flames(CuFlameBuilder *builder, CuFlame *top, const CuProfil
         profile->source_stacks.count && !by_symbol ? &profile->source_stacks : &profile->stacks;
     top->lower_bound |= profile->total_basis == CU_BASIS_LOWER_BOUND;
     CU_EACH (const CuStackCost, cost, *stacks) {
-        CuFlame *frame = top;
+        CuFlame *flame = top;
         for (CuText names = cost->stack; names.length;)
-            frame = cu_enter_flame(builder, frame, cu_take_until(&names, ';'));
-        cu_spend_in_flame(frame, cu_multiply(cost->units, calls));
-        frame->lower_bound |= cu_texts_contain(&profile->unpriced_syscalls, frame->name);
-        set_compared(&trace, frame, false);
+            flame = cu_enter_flame(builder, flame, cu_take_until(&names, ';'));
+        cu_spend_in_flame(flame, cu_multiply(cost->units, calls));
+        flame->lower_bound |= cu_texts_contain(&profile->unpriced_syscalls, flame->name);
+        set_compared(&trace, flame, false);
         if (by_source)
             *CU_APPEND(builder->arena, trace.charges) =
-                charge_by_source(&trace, frame, cost->units);
+                charge_by_source(&trace, flame, cost->units);
         else if (by_symbol)
             *CU_APPEND(builder->arena, trace.charges) =
-                charge_by_symbol(&trace, frame, cost->units);
+                charge_by_symbol(&trace, flame, cost->units);
     }
     if (by_source)
         blame_functions(&trace, comparison->code->functions);

@@ -1,4 +1,4 @@
-/* The functions of a trace as frames. */
+/* The functions of a trace as flames. */
 #ifndef CU_STACKS_PROFILE_H
 #define CU_STACKS_PROFILE_H
 

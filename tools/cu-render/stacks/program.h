@@ -1,4 +1,4 @@
-/* The bytes of a program as frames. */
+/* The bytes of a program as flames. */
 #ifndef CU_STACKS_PROGRAM_H
 #define CU_STACKS_PROGRAM_H
 

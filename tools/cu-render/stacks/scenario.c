@@ -1,6 +1,6 @@
 /*
  * Blame and baselines know a call by a path that leaves out the scopes it was made in. Here a scope
- * holds its calls, so one path may be several frames.
+ * holds its calls, so one path may be several flames.
  */
 #include "scenario.h"
 
@@ -10,51 +10,51 @@
 #include "profile.h"
 #include "report/names.h"
 
-/* The frames of one path. */
-typedef struct Place {
+/* The flames of one path. */
+typedef struct PathFlames {
     CuText path;
     CuSpendings spendings;
-} Place;
+} PathFlames;
 
 typedef struct Sample {
     CuFlameBuilder *builder;
     const CuScenario *scenario;
-    CuFlame *top; /* the scenario's frame, which stands for a top-level call of its name too */
+    CuFlame *top; /* the scenario's flame, which stands for a top-level call of its name too */
     CuTreePath at;
     CuMap by_path;
-    CU_LIST(Place *) places;
+    CU_LIST(PathFlames *) paths;
     CuTexts profiles; /* the ids that its baseline entry lists for it */
 } Sample;
 
-static void put_in_place(Sample *sample, CuText path, CuSpending spending) {
+static void add_to_path(Sample *sample, CuText path, CuSpending spending) {
     CuArena *arena = sample->builder->arena;
-    Place *place = cu_map_get(&sample->by_path, path);
-    if (!place) {
-        place = CU_NEW(arena, Place);
-        place->path = path;
-        cu_map_put(&sample->by_path, path, place);
-        *CU_APPEND(arena, sample->places) = place;
+    PathFlames *drawn = cu_map_get(&sample->by_path, path);
+    if (!drawn) {
+        drawn = CU_NEW(arena, PathFlames);
+        drawn->path = path;
+        cu_map_put(&sample->by_path, path, drawn);
+        *CU_APPEND(arena, sample->paths) = drawn;
     }
-    *CU_APPEND(arena, place->spendings) = spending;
+    *CU_APPEND(arena, drawn->spendings) = spending;
 }
 
-static uint64_t units_in(const Place *place) {
+static uint64_t units_in(const PathFlames *drawn) {
     uint64_t units = 0;
-    CU_EACH (const CuSpending, spending, place->spendings)
+    CU_EACH (const CuSpending, spending, drawn->spendings)
         units = cu_add(units, spending->units);
     return units;
 }
 
 static uint64_t total_of(const Sample *sample) {
     uint64_t units = 0;
-    for (size_t i = 0; i < sample->places.count; i++)
-        units = cu_add(units, units_in(sample->places.items[i]));
+    for (size_t i = 0; i < sample->paths.count; i++)
+        units = cu_add(units, units_in(sample->paths.items[i]));
     return units;
 }
 
-/* A frame, and the path that leads to it. */
+/* A flame, and the path that leads to it. */
 typedef struct Step {
-    CuFlame *frame;
+    CuFlame *flame;
     CuText path;
 } Step;
 
@@ -62,11 +62,11 @@ static Step step_into(Sample *sample, Step from, CuText name) {
     CuFlameBuilder *builder = sample->builder;
     if (!from.path.length && cu_equal(name, sample->top->name))
         return (Step){sample->top, name};
-    CuFlame *frame = cu_enter_flame(builder, from.frame, name);
+    CuFlame *flame = cu_enter_flame(builder, from.flame, name);
     if (!from.path.length)
-        return (Step){frame, name};
+        return (Step){flame, name};
     CuText callers = cu_join(builder->arena, from.path, CU_TEXT(CU_PATH_SEPARATOR));
-    return (Step){frame, cu_join(builder->arena, callers, name)};
+    return (Step){flame, cu_join(builder->arena, callers, name)};
 }
 
 /* A call's own cost, or a scope in it. A scope takes its units from the part around it. */
@@ -76,7 +76,7 @@ typedef struct Part {
 } Part;
 
 /*
- * Puts the call's own cost in its scopes, and sets `holders` to the frame around each callee.
+ * Puts the call's own cost in its scopes, and sets `holders` to the flame around each callee.
  * Unlike cu_split_costs, it takes whole calls from a scope, so that with them it is as wide as its
  * figure.
  */
@@ -99,7 +99,7 @@ static void add_own_cost(Sample *sample, Step step, const CuFrame *call, CuFlame
         Part part = {step_into(sample, outer->step, name), scope->units_estimated.value};
         uint64_t end = cu_min(cu_add(scope->first_call, scope->calls), call->children.count);
         for (uint64_t i = scope->first_call; i < end; i++) {
-            holders[i] = part.step.frame;
+            holders[i] = part.step.flame;
             part.units = cu_subtract(part.units, call->children.items[i].units_consumed.value);
         }
         part.units = cu_min(part.units, outer->units);
@@ -108,11 +108,11 @@ static void add_own_cost(Sample *sample, Step step, const CuFrame *call, CuFlame
         *CU_APPEND(arena, parts) = part;
     }
     CU_EACH (const Part, part, parts) {
-        CuSpending spending = {.frame = part->step.frame, .units = part->units};
+        CuSpending spending = {.flame = part->step.flame, .units = part->units};
         /* A profile is of the whole of a call's own cost, and cannot be split among scopes. */
         if (part == parts.items && part->units == call->self_units.value)
             spending.profile = cu_annotation_of(call).profile;
-        put_in_place(sample, part->step.path, spending);
+        add_to_path(sample, part->step.path, spending);
     }
 }
 
@@ -126,7 +126,7 @@ static void add_call(Sample *sample, Step step, const CuFrame *call) {
     size_t level = sample->at.depth++;
     for (size_t i = 0; i < call->children.count; i++) {
         const CuFrame *callee = &call->children.items[i];
-        Step from = {holders[i] ? holders[i] : step.frame, step.path};
+        Step from = {holders[i] ? holders[i] : step.flame, step.path};
         sample->at.steps[level] = i;
         add_call(sample, step_into(sample, from, cu_frame_name(arena, callee)), callee);
     }
@@ -137,7 +137,7 @@ static void add_most_expensive(Sample *sample) {
     const CuScenario *scenario = sample->scenario;
     if (!scenario->call_tree)
         return;
-    Step top = {.frame = sample->top};
+    Step top = {.flame = sample->top};
     add_call(sample, top, scenario->call_tree);
     CuCount whole = scenario->call_tree->units_consumed;
     uint64_t rest = cu_subtract(whole.known ? whole.value : scenario->measurement.total_cu.value,
@@ -145,21 +145,21 @@ static void add_most_expensive(Sample *sample) {
     /* A cut log in an RPC reply has a total and no parts, as has a report of cu-profiler's. */
     if (rest) {
         Step step = step_into(sample, top, CU_TEXT(CU_UNATTRIBUTED));
-        step.frame->lower_bound = sample->top->lower_bound;
-        put_in_place(sample, step.path, (CuSpending){.frame = step.frame, .units = rest});
+        step.flame->lower_bound = sample->top->lower_bound;
+        add_to_path(sample, step.path, (CuSpending){.flame = step.flame, .units = rest});
     }
 }
 
-/* A frame for a path, under its nearest caller that has a place. */
+/* A flame for a path, under its nearest caller that is drawn. */
 static CuFlame *enter_path(Sample *sample, CuText path) {
-    Step step = {.frame = sample->top};
+    Step step = {.flame = sample->top};
     while (path.length) {
         step = step_into(sample, step, cu_take_path_step(&path));
-        const Place *place = cu_map_get(&sample->by_path, step.path);
-        if (place && place->spendings.count && path.length)
-            step.frame = place->spendings.items[0].frame;
+        const PathFlames *drawn = cu_map_get(&sample->by_path, step.path);
+        if (drawn && drawn->spendings.count && path.length)
+            step.flame = drawn->spendings.items[0].flame;
     }
-    return step.frame;
+    return step.flame;
 }
 
 /* Only the paths of other samples are kept, so they borrow the most expensive one's nesting. */
@@ -167,23 +167,23 @@ static void change_to(Sample *sample, const CuCosts *paths) {
     CuMap wanted = {0};
     CU_EACH (CuCost, cost, *paths)
         cu_map_put(&wanted, cost->name, cost);
-    for (size_t i = 0; i < sample->places.count; i++) {
-        Place *place = sample->places.items[i];
-        const CuCost *cost = cu_map_get(&wanted, place->path);
-        CU_EACH (CuSpending, spending, place->spendings)
+    for (size_t i = 0; i < sample->paths.count; i++) {
+        PathFlames *drawn = sample->paths.items[i];
+        const CuCost *cost = cu_map_get(&wanted, drawn->path);
+        CU_EACH (CuSpending, spending, drawn->spendings)
             spending->profile = (CuText){0};
-        if (cost && place->spendings.count == 1)
-            place->spendings.items[0].units = cost->units;
-        else if (!cost || cost->units != units_in(place))
-            place->spendings.count = 0;
+        if (cost && drawn->spendings.count == 1)
+            drawn->spendings.items[0].units = cost->units;
+        else if (!cost || cost->units != units_in(drawn))
+            drawn->spendings.count = 0;
     }
     cu_map_free(&wanted);
     CU_EACH (const CuCost, cost, *paths) {
-        const Place *place = cu_map_get(&sample->by_path, cost->name);
-        if (!place || !place->spendings.count)
-            put_in_place(
+        const PathFlames *drawn = cu_map_get(&sample->by_path, cost->name);
+        if (!drawn || !drawn->spendings.count)
+            add_to_path(
                 sample, cost->name,
-                (CuSpending){.frame = enter_path(sample, cost->name), .units = cost->units});
+                (CuSpending){.flame = enter_path(sample, cost->name), .units = cost->units});
     }
 }
 
@@ -237,10 +237,10 @@ static bool blame_is_whole(const CuComparison *comparison) {
     return units + (uint64_t)comparison->noise_units == comparison->current_units;
 }
 
-static void compare_all(CuFlame *frame) {
-    frame->compared = true;
-    for (size_t i = 0; i < frame->children.count; i++)
-        compare_all(frame->children.items[i]);
+static void compare_all(CuFlame *flame) {
+    flame->compared = true;
+    for (size_t i = 0; i < flame->children.count; i++)
+        compare_all(flame->children.items[i]);
 }
 
 /* Nothing says which of its caller's scopes held a call that has gone. */
@@ -255,16 +255,16 @@ static void doubt_scopes(CuFlame *caller) {
 }
 
 static void add_blame(Sample *sample, const CuBlame *blame) {
-    const Place *place = cu_map_get(&sample->by_path, blame->path);
-    if (place && place->spendings.count) {
-        cu_blame_flames(&place->spendings, sample->top->caller, blame->delta_units,
+    const PathFlames *drawn = cu_map_get(&sample->by_path, blame->path);
+    if (drawn && drawn->spendings.count) {
+        cu_blame_flames(&drawn->spendings, sample->top->caller, blame->delta_units,
                         !blame->baseline_units.known);
         return;
     }
-    CuSpending gone = {.frame = enter_path(sample, blame->path)};
+    CuSpending gone = {.flame = enter_path(sample, blame->path)};
     cu_blame_flames(&(CuSpendings){&gone, 1, 1}, sample->top->caller, blame->delta_units, false);
-    if (gone.frame != sample->top && !cu_starts(gone.frame->name, "["))
-        doubt_scopes(gone.frame->caller);
+    if (gone.flame != sample->top && !cu_starts(gone.flame->name, "["))
+        doubt_scopes(gone.flame->caller);
 }
 
 static void add_changes(Sample *sample, const CuComparison *comparison) {
@@ -283,7 +283,7 @@ static void add_changes(Sample *sample, const CuComparison *comparison) {
  * cheaper sample, or in a report of 1.0.0. Gives the only one that fits the call, or NULL.
  */
 static const CuProfile *listed_profile(const Sample *sample, const CuSpending *call) {
-    CuText name = call->frame->name;
+    CuText name = call->flame->name;
     const char *separator = cu_find(name, CU_TEXT("::"));
     CuText program = separator ? cu_span(name.data, separator) : name;
     const CuProfile *found = NULL;
@@ -314,8 +314,8 @@ static void spend(Sample *sample, const CuSpending *spending, const CuComparison
     /* One that was priced on another runtime may cost less than the call did. */
     uint64_t drawn = profile && profile->total_units <= spending->units ? profile->total_units : 0;
     if (drawn)
-        cu_add_profile_flames(sample->builder, spending->frame, profile, 1, comparison);
-    cu_spend_in_flame(spending->frame, spending->units - drawn);
+        cu_add_profile_flames(sample->builder, spending->flame, profile, 1, comparison);
+    cu_spend_in_flame(spending->flame, spending->units - drawn);
 }
 
 void cu_add_scenario_flames(CuFlameBuilder *builder, CuFlame *top, const CuScenario *scenario,
@@ -331,8 +331,8 @@ void cu_add_scenario_flames(CuFlameBuilder *builder, CuFlame *top, const CuScena
                     !comparison->legacy && choose_compared(&sample, comparison);
     if (compared)
         add_changes(&sample, comparison);
-    for (size_t i = 0; i < sample.places.count; i++)
-        CU_EACH (const CuSpending, spending, sample.places.items[i]->spendings)
+    for (size_t i = 0; i < sample.paths.count; i++)
+        CU_EACH (const CuSpending, spending, sample.paths.items[i]->spendings)
             spend(&sample, spending, compared ? comparison : NULL);
     cu_map_free(&sample.by_path);
 }

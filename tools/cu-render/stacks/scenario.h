@@ -1,4 +1,4 @@
-/* One sample of a scenario as frames. */
+/* One sample of a scenario as flames. */
 #ifndef CU_STACKS_SCENARIO_H
 #define CU_STACKS_SCENARIO_H
 
