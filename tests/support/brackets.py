@@ -1,12 +1,12 @@
 """Logs of lab and parity runs, whose figures are known by construction."""
 import json
 
+from addresses import base58
 from harness import write
 
 PROGRAM = "5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf"
 OTHER = "7v54NWdBtkjuAFJrLGsS2SXnuk8nKam81mZJeeYxVFi9"
 PAYER = "Vau1t11111111111111111111111111111111111111"
-BASE58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
 
 
 def call(cost, logs=(), name=None, error=None, program=PROGRAM, depth=1, left=200_000):
@@ -23,14 +23,6 @@ def bracket(name, units, inside=(), left=199_800):
 
 def save(path, *calls):
     write(path, "".join(f"{line}\n" for lines in calls for line in lines))
-
-
-def base58(data):
-    number, text = int.from_bytes(data, "big"), ""
-    while number:
-        number, digit = divmod(number, 58)
-        text = BASE58[digit] + text
-    return "1" * (len(data) - len(data.lstrip(b"\0"))) + text
 
 
 def envelope(logs, data, inner=(), err=None, program=PROGRAM):

@@ -4,6 +4,7 @@ import json
 import random
 from dataclasses import dataclass, field
 
+from addresses import base58
 from harness import sh, write
 
 VAULT = "GYVb4hWw8D22pkScWSZZB1QjT7jmuFkPCR1a9DCe1GjY"
@@ -79,14 +80,6 @@ def text(lines, prefix=""):
 def log(*calls, prefix=LOGGER):
     """Each call is a transaction."""
     return text((line for call in calls for line in call.lines(1_400_000)), prefix)
-
-
-def base58(data):
-    number, digits = int.from_bytes(data, "big"), ""
-    while number:
-        number, digit = divmod(number, 58)
-        digits = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"[digit] + digits
-    return "1" * (len(data) - len(data.lstrip(b"\0"))) + digits
 
 
 def signature(number):

@@ -81,6 +81,11 @@ def transactions(files):
     return sh(f"set -o pipefail; cu-parse {files} | cu-tree | cu-scope").records("transaction")
 
 
+def parsed(content):
+    write("a.log", content)
+    return transactions("a.log")
+
+
 def write(path, content):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     Path(path).write_bytes(content.encode() if isinstance(content, str) else content)

@@ -1,7 +1,8 @@
 """Writes recordings of made-up test suites."""
 import json
 
-from calls import BUILTINS, VAULT, base58
+from addresses import base58
+from calls import BUILTINS, VAULT
 from harness import report, sh, write
 
 FINISHED = '{"cuCommand":{"exit":0}}\n'
@@ -40,6 +41,10 @@ def suite(**tests):
     """Each test is a call, or a list of them."""
     return "".join(sent(name, call) for name, calls in tests.items()
                    for call in (calls if isinstance(calls, list) else [calls])) + FINISHED
+
+
+def changes(scenario):
+    return {test["name"]: (test["change"], test.get("delta_units", 0)) for test in scenario["tests"]}
 
 
 def gate(main, branch, code, flags=""):

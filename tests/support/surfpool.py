@@ -12,27 +12,12 @@ import urllib.request
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from addresses import address_bytes
 from harness import ROOT, environment
 
-ALPHABET = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
 SYSTEM = "11111111111111111111111111111111"
 LOADER_2 = "BPFLoader2111111111111111111111111111111111"
 MEMO = "MemoSq4gqABAXKb96qnH8TysNcWxMyWCqXgDLGmfcHr"
-
-
-def base58(data):
-    number, text = int.from_bytes(data, "big"), ""
-    while number:
-        number, digit = divmod(number, 58)
-        text = ALPHABET[digit] + text
-    return "1" * (len(data) - len(data.lstrip(b"\0"))) + text
-
-
-def address_bytes(address):
-    number = 0
-    for letter in address:
-        number = number * 58 + ALPHABET.index(letter)
-    return number.to_bytes(32, "big")
 
 
 def counted(items):

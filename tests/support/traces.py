@@ -4,9 +4,9 @@ import json
 import re
 import struct
 
+from addresses import address_bytes, base58
 from harness import ROOT, read, sh
 
-DIGITS = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
 SYSTEM = "11111111111111111111111111111111"
 BUDGET = "ComputeBudget111111111111111111111111111111"
 RENT = "SysvarRent111111111111111111111111111111111"
@@ -22,21 +22,6 @@ ACTIONS = ["store", "load_byte", "copy_key", "spin", *re.findall(r"X\((\w+)\)", 
 HEAP, INPUT = 3 << 32, 4 << 32
 
 
-def raw(address):
-    number = 0
-    for digit in address:
-        number = number * 58 + DIGITS.index(digit)
-    return number.to_bytes(32, "big")
-
-
-def base58(key):
-    number, text = int.from_bytes(key, "big"), ""
-    while number:
-        number, digit = divmod(number, 58)
-        text = DIGITS[digit] + text
-    return "1" * (len(key) - len(key.lstrip(b"\0"))) + text
-
-
 def named(name):
     return base58(hashlib.sha256(name.encode()).digest())
 
@@ -49,7 +34,7 @@ def derive(program, *seeds):
     prime = 2 ** 255 - 19
     d = -121665 * pow(121666, -1, prime)
     for bump in range(255, 0, -1):
-        key = hashlib.sha256(b"".join([*seeds, bytes([bump]), raw(program),
+        key = hashlib.sha256(b"".join([*seeds, bytes([bump]), address_bytes(program),
                                        b"ProgramDerivedAddress"])).digest()
         y = int.from_bytes(key, "little") % 2 ** 255
         if pow((y * y - 1) * pow(d * y * y + 1, -1, prime), prime // 2, prime) > 1:
@@ -66,7 +51,7 @@ def wire(instructions, signers=()):
     signers = [PAYER, *signers]
     keys = list(dict.fromkeys([*signers,
                                *(key for program, keys, _ in instructions for key in [*keys, program])]))
-    message = bytes([len(signers), 0, 0, len(keys)]) + b"".join(map(raw, keys)) + bytes(32)
+    message = bytes([len(signers), 0, 0, len(keys)]) + b"".join(map(address_bytes, keys)) + bytes(32)
     message += bytes([len(instructions)]) + b"".join(
         bytes([keys.index(program)]) + sized([keys.index(key) for key in accounts]) + sized(data)
         for program, accounts, data in instructions)

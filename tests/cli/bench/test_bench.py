@@ -12,8 +12,9 @@ from pathlib import Path
 import pytest
 import sbf
 import yaml
+from addresses import address_bytes, base58
 from harness import BUILD, FIXTURES, ROOT, environment, read, sh, write
-from surfpool import SYSTEM, address_bytes, base58, surfpool
+from surfpool import SYSTEM, surfpool
 
 VAULT = "5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf"
 OTHER = "7v54NWdBtkjuAFJrLGsS2SXnuk8nKam81mZJeeYxVFi9"

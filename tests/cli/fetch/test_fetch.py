@@ -5,10 +5,11 @@ import struct
 from pathlib import Path
 
 import pytest
+from addresses import address_bytes, base58
 from harness import read, sh, transactions, write
 from loopback import Reply, serve
 from sbf import build_c
-from surfpool import MEMO, SYSTEM, Instruction, address_bytes, base58, surfpool
+from surfpool import MEMO, SYSTEM, Instruction, surfpool
 
 PROGRAM = base58(b"p" * 32)
 UPGRADEABLE = "BPFLoaderUpgradeab1e11111111111111111111111"

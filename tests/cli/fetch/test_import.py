@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
+from addresses import base58
 from harness import FIXTURES, read, report, sh, transactions, write
 from loopback import Reply, in_turn, serve
-from surfpool import MEMO, Instruction, base58, surfpool
+from surfpool import MEMO, Instruction, surfpool
 
 HEAP = FIXTURES / "rpc/13_heap_256k.getTransaction.json"
 UNKNOWN = base58(b"u" * 64)

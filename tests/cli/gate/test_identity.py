@@ -6,7 +6,7 @@ import pytest
 from calls import (LABELS, ORACLE, SYSTEM, TOKEN, VAULT, Call, builtin, deposit, diagnostics, log, project, random_call,
                    tripped)
 from harness import FIXTURES, STAGES, read, report, sh, validate, write
-from suite_logs import FINISHED, gate, sent, suite
+from suite_logs import FINISHED, changes, gate, sent, suite
 
 pytestmark = pytest.mark.usefixtures("both_builds")
 OUT_OF_CU = "exceeded CUs meter at BPF instruction"
@@ -14,10 +14,6 @@ OUT_OF_CU = "exceeded CUs meter at BPF instruction"
 
 def swap(units, *steps, error=""):
     return Call("Swap", units, list(steps), error=error)
-
-
-def changes(scenario):
-    return {test["name"]: (test["change"], test.get("delta_units", 0)) for test in scenario["tests"]}
 
 
 def idl(*instructions):

@@ -3,9 +3,10 @@ import json
 import random
 
 import pytest
-from calls import BUDGET, LABELS, ORACLE, SYSTEM, TOKEN, VAULT, Call, base58, builtin, deposit, log, tripped
+from addresses import base58
+from calls import BUDGET, LABELS, ORACLE, SYSTEM, TOKEN, VAULT, Call, builtin, deposit, log, tripped
 from harness import FIXTURES, STAGES, read, report, sh, validate, write
-from suite_logs import FINISHED, gate, sent
+from suite_logs import FINISHED, changes, gate, sent
 
 pytestmark = pytest.mark.usefixtures("both_builds")
 SWAP = f"{VAULT}::Swap"
@@ -17,10 +18,6 @@ def swap(test, units, key=1, data=b"1", build="main", luck=None, **more):
 
 def run(*lines):
     return "".join(lines) + FINISHED
-
-
-def changes(scenario):
-    return {test["name"]: (test["change"], test.get("delta_units", 0)) for test in scenario["tests"]}
 
 
 def figures(scenario):

@@ -5,8 +5,9 @@ import json
 import struct
 
 import pytest
-from calls import (BUDGET, ORACLE, SYSTEM, TOKEN, VAULT, VOTE, Call, base58, builtin, codes, deposit, frames,
-                   reply, text, transaction)
+from addresses import base58
+from calls import (BUDGET, ORACLE, SYSTEM, TOKEN, VAULT, VOTE, Call, builtin, codes, deposit, frames, reply, text,
+                   transaction)
 from harness import FIXTURES, read, transactions, write
 
 pytestmark = pytest.mark.usefixtures("both_builds")

@@ -2,7 +2,8 @@
 import json
 
 import pytest
-from calls import ORACLE, TOKEN, VAULT, Call, base58, reply
+from addresses import base58
+from calls import ORACLE, TOKEN, VAULT, Call, reply
 from harness import report, sh, transactions, write
 
 

@@ -5,15 +5,10 @@ import random
 import pytest
 from calls import (LOGGER, ORACLE, SYSTEM, TOKEN, VAULT, Call, builtin, codes, costs, deposit, frames, log,
                    project, record, reply, save_then, text, transaction)
-from harness import report, sh, transactions, write
+from harness import parsed, report, sh, write
 
 pytestmark = pytest.mark.usefixtures("both_builds")
 UNSEEN = "(not in the log)"
-
-
-def parsed(content):
-    write("a.log", content)
-    return transactions("a.log")
 
 
 def test_a_second_top_level_instruction():

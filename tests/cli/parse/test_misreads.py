@@ -2,18 +2,14 @@
 import json
 
 import pytest
-from calls import BUDGET, LOGGER, ORACLE, SYSTEM, TOKEN, VAULT, Call, base58, builtin, costs, log, record, reply, text
+from addresses import base58
+from calls import BUDGET, LOGGER, ORACLE, SYSTEM, TOKEN, VAULT, Call, builtin, costs, log, record, reply, text
 from calls import transaction
-from harness import report, sh, transactions, write
+from harness import parsed, report, sh, write
 
 SWAP = Call("Swap", 5_000, ["amounts 1, 2", builtin(SYSTEM), Call("Price", 850, program=ORACLE)])
 LINES = SWAP.lines()
 GOOD = log(Call("Open", 700))
-
-
-def parsed(content):
-    write("a.log", content)
-    return transactions("a.log")
 
 
 def totals(content):

@@ -3,8 +3,9 @@ import base64
 import json
 
 import pytest
-from calls import (LABELS, ORACLE, SYSTEM, TOKEN, VAULT, VOTE, Call, base58, builtin, costs, diagnostics, log, reply,
-                   text, transaction)
+from addresses import base58
+from calls import (LABELS, ORACLE, SYSTEM, TOKEN, VAULT, VOTE, Call, builtin, costs, diagnostics, log, reply, text,
+                   transaction)
 from harness import FIXTURES, read, report, sh, transactions, write
 from suite_logs import FINISHED, sent
 

@@ -3,7 +3,8 @@ import base64
 import json
 
 import pytest
-from calls import VAULT, Call, base58, costs, log, signature
+from addresses import base58
+from calls import VAULT, Call, costs, log, signature
 from harness import report, sh, transactions, write
 
 OPENED = '{"cuCommand":{"argv":["npm","test"]}}\n'

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from addresses import address_bytes
 from calls import ORACLE, Call, log
 from harness import FIXTURES, read, sh, write
 from recording import PROGRAM, RUNNERS, lay_suite, lines, run
-from surfpool import address_bytes
 
 CAPTURE = ".cu/capture.ndjson"
 STRICT = "--max-regression-units 0"

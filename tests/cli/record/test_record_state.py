@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from addresses import address_bytes, base58
 from harness import FIXTURES, read, write
 from recording import PROGRAM, lay_suite, run
-from surfpool import address_bytes, base58
 
 ELF = (FIXTURES / "sbf/demo.v0.so").read_bytes()
 CLOCK = "SysvarC1ock11111111111111111111111111111111"

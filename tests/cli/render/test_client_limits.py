@@ -3,10 +3,9 @@ import hashlib
 import json
 
 import pytest
-from calls import (BUDGET, LABELS, ORACLE, SYSTEM, TOKEN, VAULT, Call, base58, builtin, record, reply, signature,
-                   transaction)
+from addresses import address_bytes, base58
+from calls import BUDGET, LABELS, ORACLE, SYSTEM, TOKEN, VAULT, Call, builtin, record, reply, signature, transaction
 from harness import FIXTURES, STAGES, sh, validate, write
-from surfpool import address_bytes
 from wallets import TSC
 
 ATA = "ATokenGPvbdGVxr1b2hvZbsiqW5xWH25efTNsLJA8knL"

@@ -1,8 +1,8 @@
 """--format pprof, as Go's pprof reads it."""
-import json
 import re
 
-from harness import sh, write
+from binary_records import records
+from harness import sh
 from vault_project import PROGRAMS, call, configure, log, swap
 
 PROFILE = {"type": "profile", "program": "vault", "program_id": PROGRAMS["vault"], "total_units": 20_000,
@@ -18,11 +18,6 @@ def top(command, flags=""):
     assert result.err == ""
     rows = re.findall(r"^ *(\d+)B? +\S+% +\S+% +(\d+)B? +\S+% +(.*)$", result.out, re.M)
     return {name: (int(flat), int(total)) for flat, total, name in rows}
-
-
-def records(*found):
-    write("records", "".join(json.dumps(record) + "\n" for record in found))
-    return "cu-render records"
 
 
 def test_scenarios_are_their_calls():

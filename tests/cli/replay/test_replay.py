@@ -8,10 +8,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from addresses import address_bytes
 from harness import BUILD as TOOLS
 from harness import FIXTURES, ROOT, on_terminal, read, report, sh, validate, write
 from recording import PROGRAM, lay_suite, lines, run
-from surfpool import MEMO, address_bytes, surfpool
+from surfpool import MEMO, surfpool
 from till import BUILD, CAPTURE, LOOP, Till, build, change, line_of, row
 
 RUNTIMES = ["litesvm", "bankrun", "surfpool"]

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 import sbf
+from addresses import address_bytes
 from harness import FIXTURES, read, sh, write
-from traces import BUNDLED, PAYER, PROGRAM, SYSTEM, derive, named, own_units, raw, run, wire
+from traces import BUNDLED, PAYER, PROGRAM, SYSTEM, derive, named, own_units, run, wire
 
 WAYS = ["find", "find_and_drop", "hash", "hash_by_calls", "hash_first_apart", "create_each", "stored", "nothing"]
 SEEDS = [struct.pack("<Q", number) for number in range(12)]
@@ -20,13 +21,13 @@ def call(way, number):
 
 
 def holder(mint):
-    return derive(BUNDLED["ata"], raw(PAYER), raw(BUNDLED["token"]), raw(mint))
+    return derive(BUNDLED["ata"], address_bytes(PAYER), address_bytes(BUNDLED["token"]), address_bytes(mint))
 
 
 def create_holder(mint):
     token = BUNDLED["token"]
-    return wire([(SYSTEM, [PAYER, mint], struct.pack("<IQQ", 0, 10 ** 7, 82) + raw(token)),
-                 (token, [mint], bytes([20, 6]) + raw(PAYER) + b"\0"),
+    return wire([(SYSTEM, [PAYER, mint], struct.pack("<IQQ", 0, 10 ** 7, 82) + address_bytes(token)),
+                 (token, [mint], bytes([20, 6]) + address_bytes(PAYER) + b"\0"),
                  (BUNDLED["ata"], [PAYER, holder(mint)[0], PAYER, mint, SYSTEM, token], b"")], [mint])
 
 
@@ -62,7 +63,7 @@ def test_own_cost_less_luck_is_the_cost_with_no_rejected_bump(world, way, at_han
     found = [only for (only,) in calls(world, names, f"--elf {world}/searches.so" if at_hand else "")]
     costs = [own_units(world / "ready" / name / "run.txt")[0][1] for name in names]
     lucky = costs[REJECTED.index(0)]
-    second_search = (255 - derive(PROGRAM, raw(PROGRAM)[:8])[1]) * 1500 if way == "find_and_drop" else 0
+    second_search = (255 - derive(PROGRAM, address_bytes(PROGRAM)[:8])[1]) * 1500 if way == "find_and_drop" else 0
     assert [cost - each["luck"] for cost, each in zip(costs, found)] == [lucky - second_search] * len(SEEDS)
     assert all(("profile" in each) == at_hand for each in found)
     one_try = costs[REJECTED.index(2)] - costs[REJECTED.index(1)]

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 import sbf
+from addresses import address_bytes
 from harness import FIXTURES, read, sh, write
-from traces import (ACTIONS, BUDGET, BUNDLED, HEAP, INPUT, PAYER, PROGRAM, RENT, SCRIPT, SYSTEM, account,
-                    derive,
-                    limit, named, own_units, raw, run, script, stores, wire)
+from traces import (ACTIONS, BUDGET, BUNDLED, HEAP, INPUT, PAYER, PROGRAM, RENT, SCRIPT, SYSTEM, account, derive, limit,
+                    named, own_units, run, script, stores, wire)
 
 ZEROS, OUT, LIST = HEAP, HEAP + 0x4000, HEAP + 0x6000
 SMALL, LARGE, OTHER, FRESH = named("small"), named("large"), named("other"), named("fresh")
@@ -137,15 +137,15 @@ def real_transactions():
     ata = BUNDLED["ata"]
     for name in ("token", "token2022"):
         token, mint = BUNDLED[name], named(name)
-        holder, _ = derive(ata, raw(PAYER), raw(token), raw(mint))
+        holder, _ = derive(ata, address_bytes(PAYER), address_bytes(token), address_bytes(mint))
         found[f"real/{name}_mint"] = wire([
-            (SYSTEM, [PAYER, mint], struct.pack("<IQQ", 0, 10 ** 7, 82) + raw(token)),
-            (token, [mint], bytes([20, 6]) + raw(PAYER) + b"\0")], [mint])
+            (SYSTEM, [PAYER, mint], struct.pack("<IQQ", 0, 10 ** 7, 82) + address_bytes(token)),
+            (token, [mint], bytes([20, 6]) + address_bytes(PAYER) + b"\0")], [mint])
         found[f"real/{name}_create"] = wire([(ata, [PAYER, holder, PAYER, mint, SYSTEM, token], b"")])
         found[f"real/{name}_mint_to"] = wire([(token, [mint, holder, PAYER], struct.pack("<BQ", 7, 5))])
         found[f"real/{name}_overdrawn"] = wire([(token, [holder, holder, PAYER], struct.pack("<BQ", 3, 9))])
     found["real/stake"] = wire([(BUNDLED["stake"], [named("stake"), RENT],
-                                 bytes(4) + raw(PAYER) * 2 + bytes(48))])
+                                 bytes(4) + address_bytes(PAYER) * 2 + bytes(48))])
     found["real/lookup"] = wire([(BUNDLED["lookup"], [FRESH, PAYER, PAYER, SYSTEM],
                                   struct.pack("<IQB", 0, 0, 255))])
     return found
