@@ -190,9 +190,10 @@ static void put_group(Script *script, const CuOptionGroup *group) {
          option++) {
         Places offering = {0};
         CU_EACH (const Place, place, script->places)
-            if (group == &cu_common_options ||
-                (place->command && cu_takes_option(place->command, option)))
+            if (place->command && cu_lists_option(script->program, place->command, option))
                 *CU_APPEND(&script->arena, offering) = *place;
+        if (!offering.count)
+            continue;
         put_template(script, script->shell->open_block, &offering);
         cu_puts(script->out, script->shell->indent);
         script->shell->put_option(script->out, option);

@@ -9,16 +9,20 @@ static const char *const descriptions[] = {"bash", "zsh", "fish", "man", NULL};
 static const CuOption common_options[] = {
     CU_OPTION("quiet", NULL, CuCommonSettings, quiet, "Print errors, and no notes."),
     CU_OPTION("verbose", NULL, CuCommonSettings, verbose,
-              "Say more on stderr; -v, or -vv for yet more."),
-    CU_OPTION("trace", NULL, CuCommonSettings, trace,
-              "Say the most on stderr. This has nothing to do with a program's traces."),
-    CU_CHOICE("completions", "SHELL", CuCommonSettings, describe, descriptions,
-              "Print a completion script, or the flags for a man page."),
+              "Say more on stderr; also -v, and -vv or -vvv for yet more."),
+    CU_OPTION("trace", NULL, CuCommonSettings, trace, NULL), /* cu-profiler's name for -vvv */
     CU_OPTION("help", NULL, CuCommonSettings, help, "Print this help; also -h."),
-    CU_OPTION("version", NULL, CuCommonSettings, version, "Print the version; also -V."),
 };
 const CuOptionGroup cu_common_options =
     CU_OPTION_GROUP("Common options", CuCommonSettings, common_options);
+
+static const CuOption about_options[] = {
+    CU_CHOICE("completions", "SHELL", CuCommonSettings, describe, descriptions,
+              "Print a completion script, or the flags for a man page."),
+    CU_OPTION("version", NULL, CuCommonSettings, version, "Print the version; also -V."),
+};
+const CuOptionGroup cu_about_options =
+    CU_OPTION_GROUP("About the program", CuCommonSettings, about_options);
 
 void *cu_settings(const CuInvocation *invocation, const CuOptionGroup *group) {
     for (size_t i = 0; i < CU_MAX_OPTION_GROUPS; i++)
@@ -27,7 +31,7 @@ void *cu_settings(const CuInvocation *invocation, const CuOptionGroup *group) {
     return NULL;
 }
 
-const CuOption *cu_find_option(const CuOptionGroup *group, CuText name) {
+static const CuOption *find_option(const CuOptionGroup *group, CuText name) {
     for (size_t i = 0; group && i < group->count; i++)
         if (cu_is(name, group->options[i].name))
             return &group->options[i];
@@ -39,7 +43,7 @@ static const CuOption *find_in_command(const CuCommand *command, CuText name, si
     if (cu_has_word(cu_text(command->without), name))
         return NULL;
     for (*group = 0; *group < CU_MAX_OPTION_GROUPS; ++*group)
-        if ((option = cu_find_option(command->groups[*group], name)))
+        if ((option = find_option(command->groups[*group], name)))
             break;
     return option;
 }
@@ -48,8 +52,16 @@ const CuOption *cu_command_option(const CuCommand *command, CuText name) {
     return find_in_command(command, name, &(size_t){0});
 }
 
-bool cu_takes_option(const CuCommand *command, const CuOption *option) {
-    return cu_command_option(command, cu_text(option->name)) == option;
+static const CuOption *find_common_option(CuText name) {
+    const CuOption *option = find_option(&cu_common_options, name);
+    return option ? option : find_option(&cu_about_options, name);
+}
+
+bool cu_lists_option(const CuCommand *program, const CuCommand *command, const CuOption *option) {
+    CuText name = cu_text(option->name);
+    return option->help && (option == cu_command_option(command, name) ||
+                            option == find_option(&cu_common_options, name) ||
+                            (option == find_option(&cu_about_options, name) && command == program));
 }
 
 /* Whether the flag takes a value, in the program or in any of its commands. */
@@ -122,7 +134,8 @@ static bool refuse_flag(const CuCommand *program, CuInvocation *invocation, CuTe
     for (const CuOptionGroup *const *group = invocation->command->groups;
          group < invocation->command->groups + CU_MAX_OPTION_GROUPS && *group; group++)
         for (size_t i = 0; i < (*group)->count; i++)
-            if ((*group)->title && cu_takes_option(invocation->command, &(*group)->options[i]))
+            if ((*group)->title &&
+                cu_command_option(invocation->command, cu_text((*group)->options[i].name)))
                 cu_offer_name(&nearest, cu_text((*group)->options[i].name));
     return cu_fail(invocation->context, CU_EXIT_USAGE, "unknown flag --%.*s; try --%s",
                    CU_SHOW(name), nearest.distance <= MOST_TYPOS ? nearest.name.data : "help");
@@ -171,7 +184,7 @@ static bool parse_flag(const CuCommand *program, char **argv, int *at, CuInvocat
     size_t group = 0;
     const CuOption *option = find_in_command(invocation->command, name, &group);
     void *settings = option ? invocation->settings[group] : common;
-    if (!option && !(option = cu_find_option(&cu_common_options, name)))
+    if (!option && !(option = find_common_option(name)))
         return refuse_flag(program, invocation, name);
     if (!attached && option->value_name &&
         (!argv[*at + 1] || cu_starts(cu_text(argv[*at + 1]), "--")))

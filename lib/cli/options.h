@@ -7,7 +7,7 @@
 typedef struct CuOption {
     const char *name;       /* without the dashes */
     const char *value_name; /* NULL for a switch. PATH, FILE and DIR complete as paths */
-    const char *help;
+    const char *help;       /* NULL for a flag that works, and that no help or completion lists */
     size_t offset;
     /* A scalar; LIST for a CuTexts or MAP for a CuPairs (KEY=VALUE), which may both repeat. */
     CuKind kind;
@@ -16,11 +16,11 @@ typedef struct CuOption {
 
 /* The flags that fill one struct of settings. Texts in it end in NUL. */
 typedef struct CuOptionGroup {
-    /* NULL for flags that only our own programs pass, which are listed nowhere. */
-    const char *title;
+    const char *title; /* NULL when none of them is listed */
     size_t size;
     const CuOption *options;
     size_t count;
+    const char *footnote; /* stands for unlisted flags, where the first is taken; may be NULL */
 } CuOptionGroup;
 
 /* clang-format off */
@@ -28,7 +28,9 @@ typedef struct CuOptionGroup {
     {name, value_name, help, offsetof(Type, member), CU_KIND_OF(Type, member), NULL}
 #define CU_CHOICE(name, value_name, Type, member, names, help)                                    \
     {name, value_name, help, offsetof(Type, member), CU_KIND_ENUM, names}
-#define CU_OPTION_GROUP(title, Type, options) {title, sizeof(Type), options, CU_LENGTH(options)}
+#define CU_OPTION_GROUP(title, Type, options) CU_FOOTNOTED_GROUP(title, Type, options, NULL)
+#define CU_FOOTNOTED_GROUP(title, Type, options, footnote)                                        \
+    {title, sizeof(Type), options, CU_LENGTH(options), footnote}
 /* clang-format on */
 
 enum { CU_MAX_OPTION_GROUPS = 20 };
@@ -68,13 +70,14 @@ struct CuCommand {
 /* The zeroed or filled settings of one of the command's groups; NULL when it has no such group. */
 void *cu_settings(const CuInvocation *invocation, const CuOptionGroup *group);
 
-const CuOption *cu_find_option(const CuOptionGroup *group, CuText name);
-
 /* The flag of that name that the command takes, or NULL. */
 const CuOption *cu_command_option(const CuCommand *command, CuText name);
 
-/* False for one that it is `without`, and for one that an earlier group has a namesake of. */
-bool cu_takes_option(const CuCommand *command, const CuOption *option);
+/*
+ * Whether the command's help has the flag: not when it is unlisted, when the command is `without`
+ * it, or when an earlier group has a namesake.
+ */
+bool cu_lists_option(const CuCommand *program, const CuCommand *command, const CuOption *option);
 
 /* Appends the flags that would fill `settings` again, to hand them to another program. */
 void cu_restate_options(CuArena *arena, const CuOptionGroup *group, const void *settings,
@@ -92,7 +95,8 @@ typedef struct CuCommonSettings {
 
 enum { CU_DESCRIBE_BASH = 1, CU_DESCRIBE_ZSH, CU_DESCRIBE_FISH, CU_DESCRIBE_MAN };
 
-extern const CuOptionGroup cu_common_options;
+/* Both fill a CuCommonSettings. Only the first is listed for each command as well. */
+extern const CuOptionGroup cu_common_options, cu_about_options;
 
 /* Picks the command and fills the invocation, whose context and arena are set. */
 bool cu_parse_command_line(const CuCommand *program, int argc, char **argv,

@@ -28,7 +28,7 @@ CuText cu_shared_path(const CuInvocation *invocation, const char *name) {
 }
 
 CuTexts cu_sibling_command(const CuInvocation *invocation, const char *name) {
-    static const char *const verbosity_flags[] = {"--quiet", NULL, "-v", "-vv", "--trace"};
+    static const char *const verbosity_flags[] = {"--quiet", NULL, "-v", "-vv", "-vvv"};
     CuArena *arena = invocation->arena;
     CuText folder = cu_own_folder(invocation);
     CuText beside = cu_format(arena, "%.*s/%s", CU_SHOW(folder), name);

@@ -21,6 +21,7 @@ static CuOptionGroups groups_of(CuArena *arena, const CuCommand *command, bool w
     for (size_t i = 0; with_commands && command->commands && command->commands[i]; i++)
         add_groups(arena, &groups, command->commands[i]);
     *CU_APPEND(arena, groups) = &cu_common_options;
+    *CU_APPEND(arena, groups) = &cu_about_options;
     return groups;
 }
 
@@ -73,18 +74,27 @@ static void put_usual_options(CuBuffer *out, CuArena *arena, const CuCommand *co
         put_option(out, arena, cu_command_option(command, cu_take_word(&names)));
 }
 
-static void put_group(CuBuffer *out, CuArena *arena, const CuCommand *command,
-                      const CuOptionGroup *group) {
+static bool takes_first_unlisted(const CuCommand *command, const CuOptionGroup *group) {
+    for (size_t i = 0; i < group->count; i++)
+        if (!group->options[i].help)
+            return cu_command_option(command, cu_text(group->options[i].name)) != NULL;
+    return false;
+}
+
+static void put_group(CuBuffer *out, CuArena *arena, const CuCommand *program,
+                      const CuCommand *command, const CuOptionGroup *group) {
     size_t start = out->length;
     for (const CuOption *option = group->options; option < group->options + group->count;
          option++) {
-        if ((group != &cu_common_options && !cu_takes_option(command, option)) ||
+        if (!cu_lists_option(program, command, option) ||
             cu_has_word(cu_text(command->usual), cu_text(option->name)))
             continue;
         if (out->length == start)
             cu_printf(out, "\n%s:\n", group->title);
         put_option(out, arena, option);
     }
+    if (group->footnote && takes_first_unlisted(command, group))
+        cu_put_wrapped(out, 2, cu_text(group->footnote));
 }
 
 void cu_put_help(CuBuffer *out, const CuCommand *program, const CuCommand *command) {
@@ -105,7 +115,7 @@ void cu_put_help(CuBuffer *out, const CuCommand *program, const CuCommand *comma
         groups = groups_of(&arena, command, false);
     put_usual_options(out, &arena, command);
     for (size_t i = 0; i < groups.count; i++)
-        put_group(out, &arena, command, groups.items[i]);
+        put_group(out, &arena, program, command, groups.items[i]);
     cu_printf(out, "\nSee %s(1).\n", program->name);
     cu_arena_free(&arena);
 }
@@ -115,21 +125,24 @@ static void put_roff(CuBuffer *out, const char *text) {
         cu_printf(out, *text == '-' ? "\\%c" : "%c", *text);
 }
 
-static bool takes_any(const CuCommand *command, const CuOptionGroup *group) {
+static bool lists_any(const CuCommand *program, const CuCommand *command,
+                      const CuOptionGroup *group) {
     for (size_t i = 0; i < group->count; i++)
-        if (cu_takes_option(command, &group->options[i]))
+        if (cu_lists_option(program, command, &group->options[i]))
             return true;
     return false;
 }
 
-/* The commands that take some of the group, and of those, if `lacked` is given, the ones without
- * it. */
+/* The commands that take some of the group, or those of them that lack the flag `lacked`. */
 static void put_commands(CuBuffer *out, const CuCommand *program, const CuOptionGroup *group,
                          const CuOption *lacked) {
     const char *lead = lacked ? "Not for\n" : "Commands that take these:\n";
     size_t count = 0;
+    if (group == &cu_common_options)
+        return;
     for (const CuCommand *const *command = program->commands; command && *command; command++)
-        if (takes_any(*command, group) && !(lacked && cu_takes_option(*command, lacked)))
+        if (lists_any(program, *command, group) &&
+            !(lacked && cu_lists_option(program, *command, lacked)))
             cu_printf(out, "%s\\fB%s\\fR", count++ ? ",\n" : lead, (*command)->name);
     cu_puts(out, count ? ".\n" : "");
 }
@@ -142,6 +155,8 @@ static void put_man(CuBuffer *out, CuArena *arena, const CuCommand *program,
         put_commands(out, program, group, NULL);
         for (const CuOption *option = group->options; option < group->options + group->count;
              option++) {
+            if (!option->help)
+                continue;
             cu_puts(out, ".TP\n\\fB\\-\\-");
             put_roff(out, option->name);
             cu_printf(out, option->value_name ? "\\fR \\fI%s\\fR\n" : "\\fR%.0s\n",
@@ -149,6 +164,11 @@ static void put_man(CuBuffer *out, CuArena *arena, const CuCommand *program,
             put_roff(out, full_help(arena, option).data);
             cu_putc(out, '\n');
             put_commands(out, program, group, option);
+        }
+        if (group->footnote) {
+            cu_puts(out, ".PP\n");
+            put_roff(out, group->footnote);
+            cu_putc(out, '\n');
         }
     }
 }

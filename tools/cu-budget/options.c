@@ -20,31 +20,27 @@ static const CuOption options[] = {
     CU_OPTION("logs-dir", "DIR", CuBudgetSettings, logs_dir,
               "Where NAME.log is the scenario NAME; " CU_DEFAULT_LOGS_DIR " unless set."),
     LIMIT("budget", "CU", budget, "Fail when a sample costs more."),
-    LIMIT("warn-at-budget-pct", "PCT", warn_at_budget_pct,
-          "Warn when this share of the budget is used."),
-    LIMIT("min-margin-pct", "PCT", min_margin_pct, "Warn when less of the budget is left."),
-    LIMIT("max-cpi-count", "N", max_cpi_count, "Fail when a sample makes more CPIs."),
-    LIMIT("max-cpi-depth", "N", max_cpi_depth, "Fail when a sample's CPIs nest deeper."),
-    LIMIT("max-unattributed-pct", "PCT", max_unattributed_pct,
-          "Warn when more lies in neither a direct CPI nor a scope."),
-    LIMIT("instrumentation-overhead-warn-pct", "PCT", instrumentation_overhead_warn_pct,
-          "Warn when markers and readings cost a larger share."),
     LIMIT("max-size-bytes", "BYTES", max_size_bytes, "Fail when a program's file is larger."),
-    LIMIT("max-frame-bytes", "BYTES", max_frame_bytes,
-          "Fail when a function's stack frame is larger; 4096 unless set."),
-    LIMIT("max-heap-bytes", "BYTES", max_heap_bytes,
-          "Fail when a traced call uses more of the heap."),
     CU_CHOICE("statistic", "NAME", CuBudgetSettings, policy.statistic, cu_statistic_names,
               "Apply the limits to this one figure of the samples, for live traffic."),
     LIMIT("fail-on-budget", NULL, fail_on_budget,
           "Let the absolute limits fail the run, as they do unless this is =false."),
     CU_OPTION("raw-logs", NULL, CuBudgetSettings, raw_logs,
               "Put the most expensive sample's log lines in each scenario."),
-    CU_OPTION("samples", "N", CuBudgetSettings, samples,
-              "Accepted for compatibility with cu-profiler. It has no effect."),
+    /* These are mostly set once, in the config, so the footnote stands for them. */
+    LIMIT("warn-at-budget-pct", "PCT", warn_at_budget_pct, NULL),
+    LIMIT("min-margin-pct", "PCT", min_margin_pct, NULL),
+    LIMIT("max-cpi-count", "N", max_cpi_count, NULL),
+    LIMIT("max-cpi-depth", "N", max_cpi_depth, NULL),
+    LIMIT("max-unattributed-pct", "PCT", max_unattributed_pct, NULL),
+    LIMIT("instrumentation-overhead-warn-pct", "PCT", instrumentation_overhead_warn_pct, NULL),
+    LIMIT("max-frame-bytes", "BYTES", max_frame_bytes, NULL),
+    LIMIT("max-heap-bytes", "BYTES", max_heap_bytes, NULL),
+    CU_OPTION("samples", "N", CuBudgetSettings, samples, NULL), /* cu-profiler's; no effect */
 };
-const CuOptionGroup cu_budget_options =
-    CU_OPTION_GROUP("Scenarios and absolute limits (cu-budget)", CuBudgetSettings, options);
+const CuOptionGroup cu_budget_options = CU_FOOTNOTED_GROUP(
+    "Scenarios and absolute limits (cu-budget)", CuBudgetSettings, options,
+    "Each other limit in cu-config(5) is a flag too, such as --max-cpi-count N.");
 
 /* A baseline that cannot be read is left for cu-baseline to report. */
 static void read_saved_grouping(CuArena *arena, CuBudgetSettings *settings) {

@@ -185,7 +185,6 @@ static bool add_luck_to(CuReplays *replays, CuText capture) {
     if (!outline_of(replays, capture, &outline) || outline.with_calls >= outline.with_state)
         return false;
     CuTexts command = cu_replay_arguments(replays->invocation, capture);
-    *CU_APPEND(replays->invocation->arena, command) = CU_TEXT("--keep-costs");
     *CU_APPEND(replays->invocation->arena, command) = CU_TEXT("--luck");
     return take_copy(
         replays, capture,
@@ -216,7 +215,6 @@ static bool add_profiles_to(CuReplays *replays, CuText capture, const CuTexts *t
     CuText folder = cu_find_sources(invocation->arena, time_of(replays, capture), &outline, empty);
     if (!folder.data)
         cu_pass_options(invocation, &cu_symbol_options, &command);
-    *CU_APPEND(invocation->arena, command) = CU_TEXT("--keep-costs");
     *CU_APPEND(invocation->arena, command) = CU_TEXT("--profile");
     return take_copy(replays, capture,
                      try_replay(replays, command, capture, folder, "no call is profiled"));

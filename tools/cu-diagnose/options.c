@@ -3,7 +3,8 @@
 static const CuOption options[] = {
     CU_OPTION("strict", NULL, CuDiagnoseSettings, strict,
               "Exit 6 for Low or Unknown confidence, or a named input with no transaction."),
-    CU_OPTION("fail-on-low-confidence", NULL, CuDiagnoseSettings, strict, "The same as --strict."),
+    CU_OPTION("fail-on-low-confidence", NULL, CuDiagnoseSettings, strict,
+              NULL), /* cu-profiler's name */
 };
 const CuOptionGroup cu_diagnose_options =
     CU_OPTION_GROUP("Confidence (cu-diagnose)", CuDiagnoseSettings, options);

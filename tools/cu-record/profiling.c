@@ -58,7 +58,6 @@ static CuText trace_by_replay(CuInvocation *invocation, CuText path) {
     CuTexts command = cu_sibling_command(invocation, "cu-replay");
     cu_pass_options(invocation, &cu_profile_options, &command);
     cu_pass_options(invocation, &cu_symbol_options, &command);
-    cu_add_text(arena, &command, "--keep-costs");
     cu_add_text(arena, &command, "--name=the recording");
     cu_add_text(arena, &command, "--without=%s",
                 outline.with_calls ? "some calls are not profiled" : "no call is profiled");

@@ -16,7 +16,6 @@
 typedef struct OutputSettings {
     CuText path;
     bool luck;
-    bool keep_costs;
     CuTexts idls;
 } OutputSettings;
 
@@ -25,8 +24,6 @@ static const CuOption output_flags[] = {
               "Write the capture to this file, which appears whole or not at all."),
     CU_OPTION("luck", NULL, OutputSettings, luck,
               "Add each call's address searches, and what it spent on rejected bumps."),
-    CU_OPTION("keep-costs", NULL, OutputSettings, keep_costs,
-              "With --luck or --profile: add to the recorded logs and costs, and keep them."),
     CU_OPTION("idl", "FILE", OutputSettings, idls,
               "Name the fields that differ, from this IDL. The default is the config's."),
 };
@@ -180,6 +177,12 @@ static bool rerun_to_annotate(Replay *replay) {
            load_capture(replay, path, replay->capture.name, &replay->capture);
 }
 
+static bool has_other_builds(const CuInvocation *invocation) {
+    const CuReplaySettings *flags = cu_settings(invocation, &cu_replay_options);
+    const CuClusterSettings *cluster = cu_settings(invocation, &cu_cluster_options);
+    return flags->programs.count || flags->against.count || cluster->url.data;
+}
+
 static bool write_capture(Replay *replay, int output) {
     const OutputSettings *settings = cu_settings(replay->invocation, &output_options);
     CuAnnotationJob job = {.capture = &replay->capture,
@@ -190,7 +193,7 @@ static bool write_capture(Replay *replay, int output) {
                            .output = output};
     if (!job.wants_profiles && !settings->luck)
         return rerun(replay, output);
-    return (settings->keep_costs || rerun_to_annotate(replay)) &&
+    return (!has_other_builds(replay->invocation) || rerun_to_annotate(replay)) &&
            cu_annotate_by_replay(replay->invocation, &replay->machine, &job);
 }
 
@@ -209,18 +212,9 @@ static bool replay_capture(Replay *replay, CuText path) {
 }
 
 static bool check_settings(CuInvocation *invocation) {
-    const CuReplaySettings *flags = cu_settings(invocation, &cu_replay_options);
-    const CuClusterSettings *cluster = cu_settings(invocation, &cu_cluster_options);
-    const OutputSettings *settings = cu_settings(invocation, &output_options);
     CuContext *context = invocation->context;
     if (invocation->operands.count > 1)
         return cu_fail(context, CU_EXIT_USAGE, "give one capture; join several with cat first");
-    if (settings->keep_costs &&
-        (flags->programs.count || flags->against.count || cluster->url.data))
-        return cu_fail(context, CU_EXIT_USAGE,
-                       "--keep-costs cannot go with another build, which has costs of its own");
-    if (settings->keep_costs && !settings->luck && !cu_wants_profile(invocation))
-        return cu_fail(context, CU_EXIT_USAGE, "--keep-costs needs --luck or --profile");
     if (!invocation->operands.count && !cu_file_exists(CU_KEPT_CAPTURE))
         return cu_fail(context, CU_EXIT_USAGE,
                        "there is no recording: record your tests with `cu-ci test -- COMMAND`, or "

@@ -3,7 +3,7 @@ import re
 import sys
 
 import pytest
-from harness import ROOT, sh, write
+from harness import ROOT, read, sh, write
 
 FILTERS = ["cu-parse", "cu-tree", "cu-scope", "cu-budget", "cu-baseline", "cu-diagnose", "cu-render"]
 
@@ -57,6 +57,17 @@ def test_a_commands_help_leads_with_its_usual_flags(command):
     assert first[1] == "The usual options" and 5 <= len(re.findall(r"^  --", first[2], re.M)) <= 11
     listed = re.findall(r"^  --([\w-]+)", text, re.M)
     assert len(listed) == len(set(listed))
+
+
+def test_the_config_describes_the_limits_that_the_help_leaves_out():
+    limits = ["warn-at-budget-pct", "min-margin-pct", "max-cpi-count", "max-cpi-depth", "max-unattributed-pct",
+              "instrumentation-overhead-warn-pct", "max-frame-bytes", "max-heap-bytes"]
+    assert "Each other limit in cu-config(5)" in sh("cu-ci test --help").out
+    assert "Each other limit" not in sh("cu-ci baseline save --help").out
+    for flag in limits:
+        assert flag.replace("-", "_") in read(ROOT / "man/cu-config.5")
+        assert f"--{flag} must be" in sh(f"cu-ci run --{flag} x", 2).err
+        assert "is a flag of cu-budget" in sh(f"cu-scope --{flag}", 2).err
 
 
 def test_a_flag_that_means_nothing_to_a_command_is_refused():

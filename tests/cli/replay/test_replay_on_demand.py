@@ -49,7 +49,7 @@ def test_luck_is_the_same_as_a_trace_of_every_transaction_gives():
         return [[(call["luck"], call.get("searches")) for call in line["cuCalls"]]
                 for line in lines(path) if "cuPrograms" in line]
     sh(f"cu-record --profile --output traced.ndjson -- {SUITE} && cu-record --output plain.ndjson -- {SUITE} && "
-       "cu-replay --luck --keep-costs plain.ndjson > counted.ndjson", **till.env)
+       "cu-replay --luck plain.ndjson > counted.ndjson", **till.env)
     assert luck("counted.ndjson") == luck("traced.ndjson") and len({calls[0][0] for calls in luck("traced.ndjson")}) > 2
     assert [{key: value for key, value in line.items() if key != "cuCalls"}
             for line in lines("counted.ndjson")] == lines("plain.ndjson")
