@@ -1,5 +1,6 @@
 #include "lines.h"
 
+#include "data/json_reader.h"
 #include "io/output.h"
 
 #include <inttypes.h>
@@ -41,6 +42,11 @@ void cu_put_line(CuBuffer *out, CuLineKind kind, const CuSchema *schema, const v
     cu_puts(out, "}\n");
 }
 
+void cu_copy_line(CuBuffer *out, CuText line) {
+    cu_put(out, line);
+    cu_putc(out, '\n');
+}
+
 bool cu_decode_line(CuContext *context, CuArena *arena, const CuSchema *schema, void *value,
                     CuText line, const char *file, uint64_t number) {
     CuText member = cu_trim(cu_after(line, openings[cu_line_kind(line)].length));
@@ -50,6 +56,27 @@ bool cu_decode_line(CuContext *context, CuArena *arena, const CuSchema *schema, 
                        "the tests again",
                        file, number);
     return cu_decode(context, arena, schema, value, member, file, number);
+}
+
+CuText cu_find_member(CuArena *arena, CuText object, const char *name) {
+    if (!cu_contains(object, name))
+        return (CuText){0};
+    CuJsonReader json = cu_json_reader(object, arena);
+    CuText key;
+    CuText value;
+    cu_json_open(&json, '{');
+    while (cu_json_next_key(&json, &key) && cu_json_skip(&json, &value))
+        if (cu_is(key, name))
+            return value;
+    return (CuText){0};
+}
+
+CuText cu_find_string(CuArena *arena, CuText object, const char *name) {
+    CuText value = cu_or(cu_find_member(arena, object, name), CU_TEXT(""));
+    cu_take(&value, "[");
+    CuJsonReader json = cu_json_reader(value, arena);
+    CuText string;
+    return cu_json_string(&json, &string) ? string : (CuText){0};
 }
 
 bool cu_open_capture(CuContext *context, const char *path, CuCaptureReader *reader) {

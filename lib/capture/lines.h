@@ -31,9 +31,18 @@ uint64_t cu_renumber(CuText line, uint64_t own);
 /* Writes a line whose one member is `value`. */
 void cu_put_line(CuBuffer *out, CuLineKind kind, const CuSchema *schema, const void *value);
 
-/* The reverse: fills a zeroed struct, which may then point into the line. A fault is exit 5. */
+/* Writes a line that was read from another capture. */
+void cu_copy_line(CuBuffer *out, CuText line);
+
+/* The reverse of cu_put_line: fills a zeroed struct, which may point into the line. A fault is
+ * exit 5. */
 bool cu_decode_line(CuContext *context, CuArena *arena, const CuSchema *schema, void *value,
                     CuText line, const char *file, uint64_t number);
+
+/* The JSON of a member's value, as a slice of `object`. Absent when there is no such member. */
+CuText cu_find_member(CuArena *arena, CuText object, const char *name);
+/* The same for a string, or for a list that begins with one, as a `transaction` does. */
+CuText cu_find_string(CuArena *arena, CuText object, const char *name);
 
 typedef struct CuCaptureReader {
     CuContext *context;

@@ -21,8 +21,7 @@ extern const CuSchema cu_recorded_program_schema;
 /* The same for a .so file and for the account that it was deployed to, which pads it with zeros. */
 uint64_t cu_program_hash(CuText elf);
 
-/* As text, for the file at `path`. Absent when that cannot be read, or is too large for a program.
- */
+/* As text, for the file at `path`. Absent when cu_read_program_file would fail. */
 CuText cu_hash_program_file(CuArena *arena, const char *path);
 
 /* Appends the bytes of a .so file. An unreadable or oversized one is exit 2. */

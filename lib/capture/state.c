@@ -5,8 +5,6 @@
 #include "base/number.h"
 #include "programs.h"
 
-#include <inttypes.h>
-
 /* Each kind of entry in the store has a seed of its own for its keys. */
 enum { DATA_SEED, ACCOUNT_SEED, CODE_SEED, SIZE_SEED };
 enum { PROGRAMDATA_ADDRESS_AT = 4, LOADER_4_HEADER_BYTES = 48, TABLE_HEADER_BYTES = 56 };
@@ -87,7 +85,7 @@ CuAddresses cu_addresses_of(CuArena *arena, CuStore *store, const CuWire *wire,
 }
 
 uint64_t cu_data_size(CuStore *store, const CuAccount *account) {
-    uint64_t key = cu_hash((CuText){(const char *)&account->data, sizeof account->data}, SIZE_SEED);
+    uint64_t key = cu_store_key(account->data, SIZE_SEED);
     uint64_t size = 0;
     if (!account->data || cu_store_get_number(store, key, &size))
         return size;
@@ -174,16 +172,4 @@ CuText cu_look_up_accounts(CuArena *arena, CuStore *store, const CuTexts *ids,
     }
     cu_buffer_free(&bytes);
     return missing;
-}
-
-void cu_put_programs(CuBuffer *out, CuArena *arena, CuStore *store, const CuAccounts *accounts) {
-    size_t start = out->length;
-    CU_EACH (const CuAccount, account, *accounts) {
-        CuCode code = cu_code_of(store, accounts, account);
-        if (code.holder)
-            cu_printf(out, "%s\"%s\":\"%016" PRIx64 "\"",
-                      out->length > start ? "," : ",\"cuPrograms\":{",
-                      cu_address_text(arena, &account->address).data, cu_hash_code(store, code));
-    }
-    cu_puts(out, out->length > start ? "}" : "");
 }

@@ -35,8 +35,7 @@ uint64_t cu_keep_data(CuStore *store, CuText data);
 uint64_t cu_keep_account(CuStore *store, const CuAccount *account);
 uint64_t cu_data_size(CuStore *store, const CuAccount *account);
 
-/* A message's keys, and then the addresses that its lookup tables give. A missing one is all zeros.
- */
+/* A message's keys, and then the addresses that its lookup tables give. A missing one is zeros. */
 CuAddresses cu_addresses_of(CuArena *arena, CuStore *store, const CuWire *wire,
                             const CuAccounts *before);
 
@@ -74,8 +73,5 @@ CuTexts cu_list_accounts(CuArena *arena, CuStore *store, const CuAccounts *accou
 /* The reverse. Gives the first id that the store lacks, or an absent text. */
 CuText cu_look_up_accounts(CuArena *arena, CuStore *store, const CuTexts *ids,
                            CuAccounts *accounts);
-
-/* Writes `,"cuPrograms":{...}` for the programs among `accounts`, unless there are none. */
-void cu_put_programs(CuBuffer *out, CuArena *arena, CuStore *store, const CuAccounts *accounts);
 
 #endif

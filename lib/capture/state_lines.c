@@ -42,11 +42,7 @@ static const CuSchema account_schema = CU_SCHEMA("cuAccount", AccountLine, accou
 static const CuField count_fields[] = {CU_FIELD(CuStateCount, transactions, CU_REQUIRED, NULL)};
 const CuSchema cu_state_count_schema = CU_SCHEMA("cuStates", CuStateCount, count_fields);
 
-static bool is_first_writing(CuStateWriter writer, uint64_t id) {
-    return cu_store_put(writer.store, ~id - writer.number, CU_TEXT(""));
-}
-
-static void put_data_line(CuBuffer *out, CuArena *arena, CuStore *store, uint64_t id) {
+void cu_put_data_line(CuBuffer *out, CuArena *arena, CuStore *store, uint64_t id) {
     CuBuffer data = {0};
     CuBuffer packed = {0};
     cu_store_get(store, id, &data);
@@ -63,26 +59,17 @@ static void put_data_line(CuBuffer *out, CuArena *arena, CuStore *store, uint64_
     cu_buffer_free(&packed);
 }
 
-void cu_put_account_lines(CuBuffer *out, CuArena *arena, CuStateWriter writer,
-                          const CuAccounts *accounts) {
-    CuStore *store = writer.store;
-    CU_EACH (const CuAccount, account, *accounts) {
-        uint64_t id = cu_keep_account(store, account);
-        if (!is_first_writing(writer, id))
-            continue;
-        if (account->data && is_first_writing(writer, account->data))
-            put_data_line(out, arena, store, account->data);
-        AccountLine line = {.id = cu_hash_text(arena, id),
-                            .address = cu_address_text(arena, &account->address),
-                            .executable = account->executable};
-        if (!cu_same_address(&account->owner, &(CuAddress){0}))
-            line.owner = cu_address_text(arena, &account->owner);
-        if (account->lamports)
-            line.lamports = cu_format(arena, "%" PRIu64, account->lamports);
-        if (account->data)
-            line.data = cu_hash_text(arena, account->data);
-        cu_put_line(out, CU_LINE_ACCOUNT, &account_schema, &line);
-    }
+void cu_put_account_line(CuBuffer *out, CuArena *arena, uint64_t id, const CuAccount *account) {
+    AccountLine line = {.id = cu_hash_text(arena, id),
+                        .address = cu_address_text(arena, &account->address),
+                        .executable = account->executable};
+    if (!cu_same_address(&account->owner, &(CuAddress){0}))
+        line.owner = cu_address_text(arena, &account->owner);
+    if (account->lamports)
+        line.lamports = cu_format(arena, "%" PRIu64, account->lamports);
+    if (account->data)
+        line.data = cu_hash_text(arena, account->data);
+    cu_put_line(out, CU_LINE_ACCOUNT, &account_schema, &line);
 }
 
 bool cu_refuse_edited(CuCaptureReader *reader, const char *cause) {

@@ -7,14 +7,8 @@
 /* Fails the reader at its line with exit 5, for state that does not add up. */
 bool cu_refuse_edited(CuCaptureReader *reader, const char *cause);
 
-/* Writes each account and each content once. Writers that share a store need their own `number`. */
-typedef struct CuStateWriter {
-    CuStore *store;
-    uint64_t number;
-} CuStateWriter;
-
-void cu_put_account_lines(CuBuffer *out, CuArena *arena, CuStateWriter writer,
-                          const CuAccounts *accounts);
+void cu_put_data_line(CuBuffer *out, CuArena *arena, CuStore *store, uint64_t id);
+void cu_put_account_line(CuBuffer *out, CuArena *arena, uint64_t id, const CuAccount *account);
 
 /* Puts the reader's `cuData` or `cuAccount` line in the store. One that was edited is exit 5. */
 bool cu_read_state_line(CuCaptureReader *reader, CuArena *arena, CuStore *store);

@@ -122,12 +122,8 @@ bool cu_write_file(CuContext *context, const char *path, CuText bytes) {
     if (!path || strcmp(path, "-") == 0)
         return cu_write_stdout(context, bytes);
     CuNewFile file;
-    if (!cu_new_file(context, &file, path))
-        return false;
-    if (cu_write(context, file.descriptor, path, bytes))
-        return cu_commit_file(context, &file);
-    cu_abandon_file(&file);
-    return false;
+    return cu_new_file(context, &file, path) &&
+           cu_close_new_file(context, &file, cu_write(context, file.descriptor, path, bytes));
 }
 
 bool cu_append_file(CuContext *context, const char *path, CuText bytes) {

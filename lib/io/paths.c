@@ -1,5 +1,6 @@
 #include "paths.h"
 
+#include "base/buffer.h"
 #include "base/path.h"
 
 #include <dirent.h>
@@ -70,18 +71,39 @@ static void own(CuArena *arena, CuText folder) {
         close(file);
 }
 
+static const char *temporary_parent(void) {
+    return cu_or(cu_text(getenv("TMPDIR")), CU_TEXT("/tmp")).data;
+}
+
+static void refuse_temporary(CuContext *context, const char *what) {
+    cu_set_error(context, CU_EXIT_DATA,
+                 "cannot make a %s in %s: %s; set TMPDIR to a folder that is writable", what,
+                 temporary_parent(), strerror(errno));
+}
+
 CuText cu_make_temporary_folder(CuContext *context, CuArena *arena, const char *prefix) {
-    CuText parent = cu_or(cu_text(getenv("TMPDIR")), CU_TEXT("/tmp"));
-    remove_abandoned(arena, parent);
-    char *path = (char *)cu_format(arena, "%s/%s-XXXXXX", parent.data, prefix).data;
+    remove_abandoned(arena, cu_text(temporary_parent()));
+    char *path = (char *)cu_format(arena, "%s/%s-XXXXXX", temporary_parent(), prefix).data;
     CuText real = mkdtemp(path) ? cu_resolve_path(arena, path) : (CuText){0};
     if (real.data)
         own(arena, real);
     else
-        cu_set_error(context, CU_EXIT_DATA,
-                     "cannot make a folder in %s: %s; set TMPDIR to a folder that is writable",
-                     parent.data, strerror(errno));
+        refuse_temporary(context, "folder");
     return real;
+}
+
+int cu_open_temporary_file(CuContext *context) {
+    CuBuffer path = {0};
+    cu_printf(&path, "%s/cu-XXXXXX", temporary_parent());
+    int file = mkstemp(path.data);
+    if (file < 0) {
+        refuse_temporary(context, "file");
+    } else {
+        unlink(path.data);
+        fcntl(file, F_SETFD, FD_CLOEXEC);
+    }
+    cu_buffer_free(&path);
+    return file;
 }
 
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {

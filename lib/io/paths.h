@@ -1,4 +1,4 @@
-/* Real paths, patterns and temporary folders. */
+/* Real paths, patterns, and temporary folders and files. */
 #ifndef CU_PATHS_H
 #define CU_PATHS_H
 
@@ -10,6 +10,9 @@
  * folder has one hidden file, by which the next call can remove it if this process is killed.
  */
 CuText cu_make_temporary_folder(CuContext *context, CuArena *arena, const char *prefix);
+
+/* A descriptor of a file under $TMPDIR that has no name, or -1 after an error, which is exit 5. */
+int cu_open_temporary_file(CuContext *context);
 
 /* Removes as much as it can, and follows no symbolic link. */
 void cu_remove_tree(const char *path);

@@ -1,9 +1,9 @@
 #include "store.h"
 
+#include "base/map.h"
 #include "paths.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -33,10 +33,11 @@ struct CuStore {
 
 static bool check(CuStore *store, bool ok) {
     if (!ok && !store->failed)
-        cu_set_error(store->context, CU_EXIT_DATA,
-                     "cannot keep the accounts' data in the temporary folder: %s; set TMPDIR to a "
-                     "folder with more room",
-                     errno ? strerror(errno) : "the disk is full");
+        cu_set_error(
+            store->context, CU_EXIT_DATA,
+            "cannot keep the recording's data in the temporary folder: %s; set TMPDIR to a "
+            "folder with more room",
+            errno ? strerror(errno) : "the disk is full");
     store->failed |= !ok;
     return !store->failed;
 }
@@ -52,17 +53,9 @@ static bool write_at(CuStore *store, int file, uint64_t offset, const void *byte
 }
 
 static int open_unnamed(CuStore *store, uint64_t size) {
-    CuArena arena = {0};
-    CuText folder = cu_make_temporary_folder(store->context, &arena, "cu-store");
-    int file = -1;
-    if (folder.data) {
-        file = open(cu_join(&arena, folder, CU_TEXT("/file")).data, O_RDWR | O_CREAT | O_CLOEXEC,
-                    0600);
-        check(store, file >= 0 && ftruncate(file, (off_t)size) == 0);
-        cu_remove_tree(folder.data);
-    }
+    int file = cu_open_temporary_file(store->context);
     store->failed |= file < 0;
-    cu_arena_free(&arena);
+    check(store, file >= 0 && ftruncate(file, (off_t)size) == 0);
     return file;
 }
 
@@ -114,6 +107,10 @@ void cu_store_close(CuStore *store) {
     if (store && store->values >= 0)
         close(store->values);
     free(store);
+}
+
+uint64_t cu_store_key(uint64_t number, uint64_t seed) {
+    return cu_hash((CuText){(const char *)&number, sizeof number}, seed);
 }
 
 static Slot *remembered_slot(CuStore *store, uint64_t key) {

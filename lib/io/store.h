@@ -1,5 +1,4 @@
-/* A table from 64-bit keys to bytes, kept in temporary files so that memory does not grow with it.
- */
+/* A table from 64-bit keys to bytes, in temporary files so that memory does not grow with it. */
 #ifndef CU_STORE_H
 #define CU_STORE_H
 
@@ -11,6 +10,9 @@ typedef struct CuStore CuStore;
 /* Keys must be hashes. The files are under $TMPDIR, and have no name. NULL after an error. */
 CuStore *cu_store_open(CuContext *context);
 void cu_store_close(CuStore *store);
+
+/* A key for what two numbers name together. */
+uint64_t cu_store_key(uint64_t number, uint64_t seed);
 
 /* Whether the key is new. A key that is there keeps its first value. */
 bool cu_store_put(CuStore *store, uint64_t key, CuText value);

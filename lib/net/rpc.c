@@ -3,6 +3,7 @@
 #include "compact.h"
 #include "http.h"
 #include "io/output.h"
+#include "io/paths.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -74,16 +75,9 @@ static bool spool_failed(CuRpc *rpc) {
 }
 
 static bool spill(CuRpc *rpc) {
-    if (rpc->spool < 0) {
-        CuBuffer path = {0};
-        cu_printf(&path, "%s/cu-rpc-XXXXXX",
-                  cu_or(cu_text(getenv("TMPDIR")), CU_TEXT("/tmp")).data);
-        rpc->spool = mkstemp(path.data);
-        if (rpc->spool >= 0)
-            unlink(path.data);
-        cu_buffer_free(&path);
-    }
-    if (rpc->spool < 0 || lseek(rpc->spool, (off_t)rpc->spooled, SEEK_SET) < 0)
+    if (rpc->spool < 0 && (rpc->spool = cu_open_temporary_file(rpc->context)) < 0)
+        return false;
+    if (lseek(rpc->spool, (off_t)rpc->spooled, SEEK_SET) < 0)
         return spool_failed(rpc);
     CuText bytes = cu_buffer_text(&rpc->held);
     rpc->spooled += bytes.length;

@@ -4,8 +4,7 @@
 #include "io/child.h"
 
 #define NOTHING "nothing was recorded: "
-/* The tests under which damage is filed that is no one test's. */
-#define RECORDER "(recorder)"
+/* How the name begins under which the hooks file the damage of tests that got no names. */
 #define NO_NAMES "(no names under "
 
 typedef struct Cause {
@@ -87,7 +86,7 @@ static void explain_nothing(CuContext *context, CuText words, const CuTexts *loa
 
 static void explain_damage(CuContext *context, const CuRecording *recording, const CuSpool *spool,
                            CuText test) {
-    if (cu_is(test, RECORDER) && !spool->problems.count)
+    if (cu_is(test, CU_RECORDER_TEST) && !spool->problems.count)
         cu_note(context, CU_QUIET,
                 "a test process could not write all that it saw. Unless it was killed, the "
                 "temporary folder's disk was full: set TMPDIR to a folder with more room");
@@ -117,9 +116,9 @@ void cu_explain_recording(CuContext *context, const CuRecording *recording, cons
     bool is_empty = true;
     for (size_t i = 0; i < spool->tests.count; i++) {
         const CuSpooledTest *test = spool->tests.items[i];
-        if (test->first)
+        if (test->samples)
             explain_damage(context, recording, spool, test->name);
-        is_empty &= !test->first && !test->pending;
+        is_empty &= !test->samples && !test->pending;
     }
     CuArena arena = {0};
     CuText words = words_of(&arena, recording->command);

@@ -83,7 +83,7 @@ static bool record(CuInvocation *invocation, CuRecording *recording, int output)
     CuText folder = cu_make_temporary_folder(context, invocation->arena, "cu-record");
     if (!folder.data)
         return false;
-    CuSpool spool = {0};
+    CuSpool spool = {.state.is_kept = recording->keeps_state};
     bool ok = install_hooks(invocation, recording->seed, folder) &&
               run_command(invocation, &recording->exit_code) &&
               cu_read_spool(context, folder.data, &spool);
@@ -108,13 +108,11 @@ static bool record_to_file(CuInvocation *invocation, CuRecording *recording, con
     CuNewFile file;
     if (!cu_new_file(invocation->context, &file, path))
         return false;
-    if (!record_and_profile(invocation, recording, file.descriptor)) {
-        cu_abandon_file(&file);
-        return false;
-    }
+    bool ok = record_and_profile(invocation, recording, file.descriptor);
     /* Those are of the capture that this one replaces. */
-    unlink(cu_old_profiles_of(invocation->arena, cu_text(path)).data);
-    return cu_commit_file(invocation->context, &file);
+    if (ok)
+        unlink(cu_old_profiles_of(invocation->arena, cu_text(path)).data);
+    return cu_close_new_file(invocation->context, &file, ok);
 }
 
 static bool run(CuInvocation *invocation) {

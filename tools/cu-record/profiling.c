@@ -33,10 +33,8 @@ static bool record_traced(CuInvocation *invocation, CuRecorder *record, CuRecord
     CuTracing tracing;
     bool ok = cu_begin_tracing(invocation, &job, &tracing) &&
               record(invocation, recording, tracing.child.input);
-    if (cu_end_tracing(invocation, &tracing) && ok)
-        return cu_commit_file(invocation->context, &file);
-    cu_abandon_file(&file);
-    return false;
+    return cu_close_new_file(invocation->context, &file,
+                             cu_end_tracing(invocation, &tracing) && ok);
 }
 
 /* Gives the capture to keep. When replay fails it says why, and the recording is still whole. */

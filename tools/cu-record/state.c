@@ -2,45 +2,40 @@
 
 #include "base/codec.h"
 #include "base/map.h"
-#include "base/path.h"
+#include "capture/writer.h"
 #include "io/project.h"
 
 enum { ADDRESS, OWNER, LAMPORTS, EXECUTABLE, CONTENT };
 
 /* A hook numbers its contents within its own file. */
 static uint64_t content_key(const CuSpooledState *spooled, uint64_t number) {
-    return cu_hash((CuText){(const char *)&number, sizeof number}, ~spooled->file);
+    return cu_store_key(number, ~spooled->file);
 }
 
-static bool decode(CuSpooledState *spooled, const CuValue *base64) {
-    spooled->scratch.length = 0;
-    return base64 && cu_decode_base64(&spooled->scratch, cu_value_text(base64));
-}
-
-void cu_take_content(CuSpooledState *spooled, const CuValue *line) {
+void cu_take_content(CuSpooledState *spooled, CuArena *arena, const CuValue *line) {
     CuCount number = cu_count_in(line, "content");
-    if (!number.known || !decode(spooled, cu_value_get(line, "data")) ||
-        spooled->scratch.length > CU_MAX_ACCOUNT_BYTES)
-        return;
-    uint64_t id = cu_keep_data(spooled->store, cu_buffer_text(&spooled->scratch));
-    cu_store_put_number(spooled->store, content_key(spooled, number.value), id);
+    CuText data = number.known ? cu_decoded_base64(arena, cu_text_in(line, "data")) : (CuText){0};
+    if (data.data && data.length <= CU_MAX_ACCOUNT_BYTES)
+        cu_store_put_number(spooled->store, content_key(spooled, number.value),
+                            cu_keep_data(spooled->store, data));
 }
 
-static bool take_address(CuSpooledState *spooled, const CuValue *base64, CuAddress *address) {
-    bool ok = decode(spooled, base64) && spooled->scratch.length == sizeof *address;
-    if (ok)
-        memcpy(address, spooled->scratch.data, sizeof *address);
-    return ok;
+static bool take_address(CuArena *arena, const CuValue *base64, CuAddress *address) {
+    CuText bytes = cu_decoded_base64(arena, cu_value_text(base64));
+    if (bytes.length == sizeof *address)
+        memcpy(address, bytes.data, sizeof *address);
+    return bytes.length == sizeof *address;
 }
 
-static bool take_account(CuSpooledState *spooled, const CuValue *given, CuAccount *account) {
+static bool take_account(CuSpooledState *spooled, CuArena *arena, const CuValue *given,
+                         CuAccount *account) {
     *account = (CuAccount){0};
-    if (!take_address(spooled, cu_value_at(given, ADDRESS), &account->address))
+    if (!take_address(arena, cu_value_at(given, ADDRESS), &account->address))
         return false;
     if (!cu_value_at(given, OWNER))
         return true;
     account->executable = cu_is(cu_value_text(cu_value_at(given, EXECUTABLE)), "true");
-    if (!take_address(spooled, cu_value_at(given, OWNER), &account->owner) ||
+    if (!take_address(arena, cu_value_at(given, OWNER), &account->owner) ||
         !cu_parse_count(cu_value_text(cu_value_at(given, LAMPORTS)), &account->lamports))
         return false;
     uint64_t content = cu_value_count(cu_value_at(given, CONTENT)).value;
@@ -51,7 +46,7 @@ static bool take_account(CuSpooledState *spooled, const CuValue *given, CuAccoun
 static bool take_accounts(CuSpooledState *spooled, CuArena *arena, const CuValue *list,
                           CuAccounts *accounts) {
     for (size_t i = 0; list && i < list->items.count; i++)
-        if (!take_account(spooled, cu_value_at(list, i), CU_APPEND(arena, *accounts)))
+        if (!take_account(spooled, arena, cu_value_at(list, i), CU_APPEND(arena, *accounts)))
             return false;
     /* So that the capture does not depend on the order in which a hook read them. */
     CU_SORT(*accounts, cu_order_accounts);
@@ -72,36 +67,55 @@ static void note_programs(CuSpooledState *spooled, const CuAccounts *accounts) {
     }
 }
 
-/* The hooks write `"transaction":["BASE64","base64"]`. */
-static CuText wire_in(CuText record) {
-    CuText key = CU_TEXT("\"transaction\":[\"");
-    const char *found = cu_find(record, key);
-    CuText rest = found ? cu_span(found + key.length, cu_end(record)) : CU_TEXT("");
-    return cu_take_until(&rest, '"');
+/* Only nodes give `loadedAddresses`. Without them, the same accounts would hash as other ones. */
+static void put_record(CuBuffer *out, CuArena *arena, CuText record, const CuStartingState *start) {
+    bool has_tables = start->wire && start->wire->lookups.count;
+    CuText meta = has_tables ? cu_find_member(arena, record, "meta") : (CuText){0};
+    CuText members = cu_after(record, strlen("{"));
+    cu_take_suffix(&members, "}");
+    if (cu_take_suffix(&meta, "}") &&
+        !cu_starts(cu_find_member(arena, meta, "loadedAddresses"), "{")) {
+        cu_put(out, cu_span(members.data, cu_end(meta)));
+        cu_put_loaded_addresses(out, arena, start);
+        members = cu_span(cu_end(meta), cu_end(members));
+    }
+    cu_put(out, members);
 }
 
-void cu_take_state(CuSpooledState *spooled, CuArena *arena, const CuValue *given, CuText record,
-                   CuBuffer *json) {
+CuAccounts cu_put_members(CuBuffer *out, CuSpooledState *spooled, CuArena *arena, CuText record,
+                          const CuValue *state) {
     CuAccounts before = {0};
     CuAccounts after = {0};
-    if (!take_accounts(spooled, arena, cu_value_get(given, "before"), &before) || !before.count ||
-        !take_accounts(spooled, arena, cu_value_get(given, "after"), &after))
-        return;
+    if (!take_accounts(spooled, arena, cu_value_get(state, "before"), &before) || !before.count ||
+        !take_accounts(spooled, arena, cu_value_get(state, "after"), &after)) {
+        put_record(out, arena, record, &(CuStartingState){0});
+        return (CuAccounts){0};
+    }
     note_programs(spooled, &before);
-    CuTransactionState state = {
+    CuText base64 = cu_find_string(arena, record, "transaction");
+    CuWire wire;
+    bool is_sound = cu_read_wire(arena, cu_decoded_base64(arena, base64), &wire);
+    CuStartingState start = {spooled->store, is_sound ? &wire : NULL, &before,
+                             cu_count_in(state, "heapBytes")};
+    put_record(out, arena, record, &start);
+    cu_put_state_summary(out, arena, &start);
+    if (!spooled->is_kept)
+        return (CuAccounts){0};
+    CuTransactionState kept = {
         .before = cu_list_accounts(arena, spooled->store, &before, NULL),
         .after = cu_list_accounts(arena, spooled->store, &after, &before),
-        .after_unknown = !cu_value_get(given, "after"),
-        .return_data = cu_or(cu_text_in(given, "returnData"), (CuText){0}),
-        .no_fee = cu_is(cu_text_in(given, "noFee"), "true"),
-        .compute_limit = cu_count_in(given, "computeLimit"),
-        .heap_bytes = cu_count_in(given, "heapBytes"),
+        .after_unknown = !cu_value_get(state, "after"),
+        .return_data = cu_or(cu_text_in(state, "returnData"), (CuText){0}),
+        .no_fee = cu_is(cu_text_in(state, "noFee"), "true"),
+        .compute_limit = cu_count_in(state, "computeLimit"),
+        .heap_bytes = start.heap_bytes,
     };
-    state.check = cu_state_check(arena, state, wire_in(record));
-    cu_encode(json, &cu_transaction_state_schema, &state);
+    cu_put_state(out, arena, kept, base64);
+    CU_EACH (const CuAccount, account, after)
+        *CU_APPEND(arena, before) = *account;
+    return before;
 }
 
-/* Both are real paths. A file outside the workspace keeps its whole path. */
 static int order_programs(const void *a, const void *b) {
     const CuRecordedProgram *first = a;
     const CuRecordedProgram *second = b;
@@ -127,6 +141,5 @@ void cu_find_program_files(CuSpooledState *spooled) {
 
 void cu_free_spooled_state(CuSpooledState *spooled) {
     cu_store_close(spooled->store);
-    cu_buffer_free(&spooled->scratch);
     cu_arena_free(&spooled->arena);
 }

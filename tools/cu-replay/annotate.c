@@ -3,16 +3,15 @@
 #include "base/figures.h"
 #include "base/number.h"
 #include "data/json_reader.h"
+#include "lines.h"
 #include "paths.h"
 #include "record/records.h"
 #include "tracer.h"
 #include "verify.h"
-#include "writer.h"
 
 #include <inttypes.h>
 
-/* What the store holds for each transaction, for each path's traced one, and of that one's trace.
- */
+/* The store holds each transaction's path, each path's traced transaction, and that one's calls. */
 enum { TRANSACTION_SEED = 100, TRACED_SEED, CALLS_SEED };
 
 typedef struct Annotator {
@@ -25,10 +24,6 @@ typedef struct Annotator {
     CuBuffer bytes;
     uint64_t unverified;
 } Annotator;
-
-static uint64_t key_of(uint64_t number, uint64_t seed) {
-    return cu_hash((CuText){(const char *)&number, sizeof number}, seed);
-}
 
 /* As the path's key, which is 0 when it needs no trace, and then the cost of each call's tries. */
 static bool keep_path(Annotator *annotator, uint64_t key, const CuCodePath *path) {
@@ -96,8 +91,8 @@ static bool study_transaction(Annotator *annotator) {
         path.key = cu_own_path_key(transaction);
     else if (!path.may_search)
         path.key = 0;
-    keep_path(annotator, key_of(annotator->walk.transactions, TRANSACTION_SEED), &path);
-    return !path.key || !keep_path(annotator, key_of(path.key, TRACED_SEED), &path) ||
+    keep_path(annotator, cu_store_key(annotator->walk.transactions, TRANSACTION_SEED), &path);
+    return !path.key || !keep_path(annotator, cu_store_key(path.key, TRACED_SEED), &path) ||
            cu_trace_transaction(&annotator->tracer, arena, transaction, path.key);
 }
 
@@ -120,11 +115,12 @@ static bool take_traces(Annotator *annotator, CuText traced) {
         uint64_t key = 0;
         cu_arena_reset(&arena);
         if (reader.kind == CU_LINE_PROFILE)
-            cu_put_whole_line(&annotator->writer.pending, reader.line);
+            cu_copy_line(&annotator->writer.pending, reader.line);
         else if (reader.kind == CU_LINE_TEST &&
                  cu_read_transaction(&reader, &arena, annotator->machine->store, &transaction) &&
                  cu_parse_hash(transaction.path, &key) && transaction.calls.data)
-            cu_store_put(annotator->machine->store, key_of(key, CALLS_SEED), transaction.calls);
+            cu_store_put(annotator->machine->store, cu_store_key(key, CALLS_SEED),
+                         transaction.calls);
         ok = cu_flush_some(&annotator->writer);
     }
     cu_arena_free(&arena);
@@ -146,11 +142,12 @@ static CallList calls_of(Annotator *annotator, const CuCodePath *path) {
     CuCodePath traced;
     for (size_t i = 0; !path->key && i < path->try_costs.count; i++)
         *CU_APPEND(arena, list.calls) = (CuAnnotation){.luck = cu_count(0)};
-    if (!path->key || !recall_path(annotator, key_of(path->key, TRACED_SEED), &traced))
+    if (!path->key || !recall_path(annotator, cu_store_key(path->key, TRACED_SEED), &traced))
         return list;
     annotator->bytes.length = 0;
     CuJsonReader json = cu_json_reader(CU_TEXT(""), arena);
-    if (cu_store_get(annotator->machine->store, key_of(path->key, CALLS_SEED), &annotator->bytes))
+    if (cu_store_get(annotator->machine->store, cu_store_key(path->key, CALLS_SEED),
+                     &annotator->bytes))
         json = cu_json_reader(cu_copy(arena, cu_buffer_text(&annotator->bytes)), arena);
     CuText item;
     cu_json_open(&json, '[');
@@ -174,20 +171,18 @@ static void put_transaction(Annotator *annotator) {
     CuText old = annotator->walk.transaction.calls;
     CuCodePath path;
     CallList list = {0};
-    if (recall_path(annotator, key_of(annotator->walk.transactions, TRANSACTION_SEED), &path))
+    if (recall_path(annotator, cu_store_key(annotator->walk.transactions, TRANSACTION_SEED), &path))
         list = calls_of(annotator, &path);
-    if (annotator->job->capture->keeps_line_numbers)
-        annotator->writer.line = annotator->walk.reader.number;
-    cu_write_line_number(&annotator->writer);
+    cu_put_line_number(out, &annotator->walk.transaction);
     if (!list.calls.count) {
-        cu_put_whole_line(out, line);
+        cu_copy_line(out, line);
         return;
     }
     const char *closing = cu_end(line) - 1;
     cu_put(out, cu_span(line.data, old.data ? old.data : closing));
     cu_puts(out, old.data ? "" : ",\"cuCalls\":");
     cu_encode(out, &call_list_schema, &list);
-    cu_put_whole_line(out, cu_span(old.data ? cu_end(old) : closing, cu_end(line)));
+    cu_copy_line(out, cu_span(old.data ? cu_end(old) : closing, cu_end(line)));
 }
 
 static bool write_annotated(Annotator *annotator, CuText traced) {
@@ -201,7 +196,7 @@ static bool write_annotated(Annotator *annotator, CuText traced) {
         if (is_transaction)
             put_transaction(annotator);
         else
-            cu_put_whole_line(&annotator->writer.pending, walk->reader.line);
+            cu_copy_line(&annotator->writer.pending, walk->reader.line);
         ok = ok && cu_flush_some(&annotator->writer);
     }
     return cu_end_walk(walk) && ok && cu_flush_all(&annotator->writer);

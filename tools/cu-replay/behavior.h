@@ -8,12 +8,6 @@
 
 #include <cu/behavior.h>
 
-/* A transaction on one set of programs. */
-typedef struct CuSide {
-    CuAccounts before;
-    CuResult result;
-} CuSide;
-
 /* After another outcome, nothing else is compared. */
 CuBehaviors cu_compare_behavior(CuArena *arena, CuStore *store, const CuLayoutOwners *layouts,
                                 const CuRecordedTransaction *transaction, const CuSide *old,

@@ -41,8 +41,11 @@ bool cu_walk_on(CuCaptureWalk *walk) {
         return true;
     walk->transactions++;
     show_progress(walk);
-    return cu_read_transaction(&walk->reader, &walk->arena, walk->capture->store,
-                               &walk->transaction);
+    if (!cu_read_transaction(&walk->reader, &walk->arena, walk->capture->store, &walk->transaction))
+        return false;
+    if (walk->capture->keeps_line_numbers)
+        walk->transaction.kept_number = walk->reader.number;
+    return true;
 }
 
 bool cu_end_walk(CuCaptureWalk *walk) {

@@ -2,9 +2,9 @@
 
 #include "base/figures.h"
 #include "behavior.h"
+#include "lines.h"
 #include "record/records.h"
 #include "verify.h"
-#include "writer.h"
 
 #include <inttypes.h>
 
@@ -33,7 +33,7 @@ static void put_opening(const Rerun *rerun, CuBuffer *out, CuArena *arena,
         *CU_APPEND(arena, provenance) = (CuPair){CU_TEXT("runtime"), rerun->machine->runtime};
     if (job->cluster.length)
         *CU_APPEND(arena, provenance) = (CuPair){CU_TEXT("cluster"), job->cluster};
-    cu_put_provenance(out, &provenance);
+    cu_put_line(out, CU_LINE_PROVENANCE, &cu_provenance_line_schema, &provenance);
     /* That old side is joined to the capture that its programs are from, which lists them. */
     if (job->tests && builds == &job->old)
         return;
@@ -96,8 +96,8 @@ static void write_sides(Rerun *rerun, const CuSide *old, const CuSide *now) {
     if (job->old_output && changes.count && changes.items->kind == CU_BEHAVIOR_OUTCOME)
         test = cu_join(arena, test, CU_TEXT(" (another outcome)"));
     else if (job->old_output)
-        cu_write_replayed(&rerun->old, arena, test, transaction, &old->before, &old->result);
-    cu_write_replayed(&rerun->now, arena, test, transaction, &now->before, &now->result);
+        cu_write_replayed(&rerun->old, arena, test, transaction, old);
+    cu_write_replayed(&rerun->now, arena, test, transaction, now);
 }
 
 static void write_unverified(Rerun *rerun, const CuVerification *verification) {
@@ -133,11 +133,11 @@ static bool rerun_if_chosen(Rerun *rerun) {
     if (old_name && !run_both_sides(rerun, &verification, &old, &now))
         return false;
     if (!old_name || verification.objection.data) {
-        cu_write_recorded(&rerun->now, arena, transaction, rerun->walk.reader.line);
+        cu_write_recorded(&rerun->now, transaction);
         return true;
     }
-    cu_write_replayed(&rerun->old, arena, *old_name, transaction, &old.before, &old.result);
-    cu_write_replayed(&rerun->now, arena, transaction->test, transaction, &now.before, &now.result);
+    cu_write_replayed(&rerun->old, arena, *old_name, transaction, &old);
+    cu_write_replayed(&rerun->now, arena, transaction->test, transaction, &now);
     return true;
 }
 
@@ -146,8 +146,7 @@ static bool rerun_transaction(Rerun *rerun) {
     CuSide old = {0};
     CuSide now = {0};
     if (!rerun->walk.transaction.meta.data) {
-        cu_write_recorded(&rerun->now, &rerun->walk.arena, &rerun->walk.transaction,
-                          rerun->walk.reader.line);
+        cu_write_recorded(&rerun->now, &rerun->walk.transaction);
         return true;
     }
     if (!run_both_sides(rerun, &verification, &old, &now))
@@ -164,8 +163,6 @@ static bool rerun_transaction(Rerun *rerun) {
 static bool take_line(Rerun *rerun) {
     const CuCaptureReader *reader = &rerun->walk.reader;
     CuCaptureWriter *writers[] = {&rerun->now, &rerun->old};
-    if (rerun->job->capture->keeps_line_numbers)
-        rerun->old.line = rerun->now.line = reader->number;
     if (reader->kind == CU_LINE_TEST)
         return rerun->job->tests ? rerun_if_chosen(rerun) : rerun_transaction(rerun);
     for (size_t i = 0; i < (rerun->job->old_output ? 2 : 1); i++) {
@@ -173,10 +170,10 @@ static bool take_line(Rerun *rerun) {
             put_opening(rerun, &writers[i]->pending, &rerun->walk.arena,
                         i ? &rerun->job->old : &rerun->job->now);
         if (reader->kind == CU_LINE_PROFILE)
-            cu_put_whole_line(&writers[i]->pending, reader->line);
+            cu_copy_line(&writers[i]->pending, reader->line);
         if (reader->kind == CU_LINE_COMMAND) {
             cu_write_state_count(writers[i]);
-            cu_put_whole_line(&writers[i]->pending, reader->line);
+            cu_copy_line(&writers[i]->pending, reader->line);
         }
     }
     return true;
@@ -187,8 +184,8 @@ bool cu_rerun(CuContext *context, CuMachine *machine, const CuRerunJob *job) {
         .context = context,
         .machine = machine,
         .job = job,
-        .old = {.context = context, .output = job->old_output, .state = {machine->store, 1}},
-        .now = {.context = context, .output = job->output, .state = {machine->store, 2}},
+        .old = {.context = context, .output = job->old_output, .store = machine->store, .id = 1},
+        .now = {.context = context, .output = job->output, .store = machine->store, .id = 2},
     };
     bool ok = true;
     cu_begin_walk(context, job->capture, "replaying", &rerun.walk);

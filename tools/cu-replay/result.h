@@ -21,4 +21,10 @@ typedef struct CuResult {
     const CuAccount *refused; /* a program that the executor could not load */
 } CuResult;
 
+/* A transaction on one set of programs. */
+typedef struct CuSide {
+    CuAccounts before;
+    CuResult result;
+} CuSide;
+
 #endif

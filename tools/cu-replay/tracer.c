@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "io/trace_folder.h"
-#include "writer.h"
+#include "lines.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -53,7 +53,7 @@ static bool start(CuReplayTracer *tracer) {
     CuText runtime = cu_pairs_get(&tracer->capture->outline.provenance, CU_TEXT("runtime"));
     if (!cu_equal(runtime, tracer->machine->runtime))
         *CU_APPEND(arena, provenance) = (CuPair){CU_TEXT("replayed_on"), tracer->machine->runtime};
-    cu_put_provenance(&tracer->line, &provenance);
+    cu_put_line(&tracer->line, CU_LINE_PROVENANCE, &cu_provenance_line_schema, &provenance);
     return true;
 }
 

@@ -49,7 +49,7 @@ static bool read_state(CuCaptureReader *reader, CuArena *arena, CuStore *store, 
 
 bool cu_read_transaction(CuCaptureReader *reader, CuArena *arena, CuStore *store,
                          CuRecordedTransaction *transaction) {
-    *transaction = (CuRecordedTransaction){0};
+    *transaction = (CuRecordedTransaction){.line = reader->line};
     CuJsonReader json = cu_json_reader(reader->line, arena);
     CuText state = {0};
     if (!read_members(&json, transaction, &state) || !transaction->test.data)

@@ -6,6 +6,8 @@
 #include "model/wire.h"
 
 typedef struct CuRecordedTransaction {
+    CuText line;
+    uint64_t kept_number; /* that line's, where what is made from the capture must keep it; or 0 */
     CuText test;
     CuText base64;  /* of its bytes */
     CuText meta;    /* in JSON; absent when it was lost */

@@ -2,24 +2,22 @@
 
 #include "base/figures.h"
 #include "base/number.h"
-#include "capture/lines.h"
-#include "data/json_reader.h"
-#include "io/output.h"
+#include "capture/writer.h"
 #include "model/solana.h"
 #include "record/records.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
-enum { FLUSH_BYTES = 1 << 16 };
+#define TRACES_OPENING "\"cuTraces\":\""
 
 typedef struct Annotator {
     CuStage stage;
-    CuContext *context;
     const CuMap *offered;
     CuCaptureReader capture;
     CuArena arena;
     CuArena scratch;
-    CuBuffer out;
+    CuCaptureWriter writer;
     CuBuffer calls;
     CuMap ids;     /* by trace and total */
     CuMap written; /* by id and address */
@@ -63,7 +61,7 @@ static const char *profile_id(Annotator *annotator, const CuLoggedCall *call) {
     key = cu_join(&annotator->arena, profile.id, profile.program_id);
     if (!cu_map_get(&annotator->written, key)) {
         cu_map_put(&annotator->written, key, annotator);
-        cu_put_line(&annotator->out, CU_LINE_PROFILE, &cu_profile_schema, &profile);
+        cu_put_line(&annotator->writer.pending, CU_LINE_PROFILE, &cu_profile_schema, &profile);
     }
     return id;
 }
@@ -100,51 +98,28 @@ static void put_calls(Annotator *annotator, const CuTransaction *transaction, Cu
         annotator->untied += !offer->taken && offer->trace->program;
 }
 
-/* The member, from the quote of its key to the end of its value. Absent when there is none. */
-static CuText find_member(CuArena *arena, CuText object, const char *name, CuText *value) {
-    CuJsonReader reader = cu_json_reader(object, arena);
-    CuText key;
-    if (!cu_contains(object, name) || !cu_json_open(&reader, '{'))
-        return (CuText){0};
-    for (const char *before = reader.at;
-         cu_json_next_key(&reader, &key) && cu_json_skip(&reader, value); before = reader.at)
-        if (cu_is(key, name))
-            return cu_span(cu_find(cu_span(before, reader.at), CU_TEXT("\"")), reader.at);
-    return (CuText){0};
-}
-
-static CuText string_in(CuArena *arena, CuText json) {
-    CuJsonReader reader = cu_json_reader(json, arena);
-    CuText string;
-    return cu_json_string(&reader, &string) ? string : (CuText){0};
-}
-
 static void put_line(Annotator *annotator, CuText line, const CuTransaction *transaction) {
     CuArena *scratch = &annotator->scratch;
-    CuText value;
-    if (annotator->capture.kind == CU_LINE_PROVENANCE &&
-        find_member(scratch, line, "cuProvenance", &value).data &&
-        find_member(scratch, value, "replayed_on", &value).data)
-        annotator->priced_on = cu_copy(&annotator->arena, string_in(scratch, value));
-    bool is_state = annotator->capture.kind == CU_LINE_DATA;
-    CuText member = is_state ? (CuText){0} : find_member(scratch, line, "cuTraces", &value);
-    if (!member.data) {
-        cu_put(&annotator->out, line);
+    CuBuffer *out = &annotator->writer.pending;
+    if (annotator->capture.kind == CU_LINE_PROVENANCE) {
+        CuText provenance = cu_find_member(scratch, line, "cuProvenance");
+        annotator->priced_on =
+            cu_copy(&annotator->arena, cu_find_string(scratch, provenance, "replayed_on"));
+    }
+    /* Inside a string a quote is escaped, so this can only be a key. */
+    const char *key = cu_find(line, CU_TEXT(TRACES_OPENING));
+    if (!key) {
+        cu_copy_line(out, line);
         return;
     }
-    CuOffers *offers = cu_map_get(annotator->offered, string_in(scratch, value));
+    CuText rest = cu_span(key + strlen(TRACES_OPENING), cu_end(line));
+    CuOffers *offers = cu_map_get(annotator->offered, cu_take_until(&rest, '"'));
     annotator->calls.length = 0;
     if (transaction)
         put_calls(annotator, transaction, offers ? offers : &(CuOffers){0});
-    cu_put(&annotator->out, cu_span(line.data, member.data));
-    cu_printf(&annotator->out, "\"cuCalls\":[%.*s]", CU_SHOW(cu_buffer_text(&annotator->calls)));
-    cu_put(&annotator->out, cu_span(cu_end(member), cu_end(line)));
-}
-
-static bool flush(Annotator *annotator) {
-    annotator->failed |= !cu_write_stdout(annotator->context, cu_buffer_text(&annotator->out));
-    annotator->out.length = 0;
-    return !annotator->failed;
+    cu_put(out, cu_span(line.data, key));
+    cu_printf(out, "\"cuCalls\":[%.*s]", CU_SHOW(cu_buffer_text(&annotator->calls)));
+    cu_copy_line(out, rest);
 }
 
 /* Up to the line of `transaction`, or to the end for NULL. */
@@ -154,8 +129,8 @@ static bool copy_lines(Annotator *annotator, const CuTransaction *transaction) {
     while (capture->number < last && cu_next_line(capture)) {
         cu_arena_reset(&annotator->scratch);
         put_line(annotator, capture->line, capture->number == last ? transaction : NULL);
-        cu_putc(&annotator->out, '\n');
-        if (annotator->out.length >= FLUSH_BYTES && !flush(annotator))
+        annotator->failed = !cu_flush_some(&annotator->writer);
+        if (annotator->failed)
             return false;
     }
     return true;
@@ -172,12 +147,13 @@ static bool annotate(CuStage *stage, CuRecord *record) {
 bool cu_annotate_capture(CuContext *context, CuText path, const CuMap *offered, bool *has_samples) {
     /* Whoever reads the capture next reports what is wrong with it, and must get all of it. */
     CuContext reading = {.verbosity = CU_QUIET};
-    Annotator annotator = {
-        .stage = {.push = annotate, .context = &reading}, .context = context, .offered = offered};
+    Annotator annotator = {.stage = {.push = annotate, .context = &reading},
+                           .offered = offered,
+                           .writer = {.context = context, .output = STDOUT_FILENO}};
     annotator.failed = !cu_open_capture(context, path.data, &annotator.capture);
     if (!annotator.failed)
         cu_read_transactions(&reading, &(CuTexts){&path, 1, 1}, &annotator.stage);
-    bool ok = !annotator.failed && copy_lines(&annotator, NULL) && flush(&annotator);
+    bool ok = !annotator.failed && copy_lines(&annotator, NULL) && cu_flush_all(&annotator.writer);
     ok = cu_close_capture(&annotator.capture) && ok;
     if (ok && annotator.untied)
         cu_note(
@@ -188,7 +164,7 @@ bool cu_annotate_capture(CuContext *context, CuText path, const CuMap *offered, 
     cu_map_free(&annotator.ids);
     cu_map_free(&annotator.written);
     cu_buffer_free(&annotator.calls);
-    cu_buffer_free(&annotator.out);
+    cu_buffer_free(&annotator.writer.pending);
     cu_arena_free(&annotator.scratch);
     cu_arena_free(&annotator.arena);
     return ok;

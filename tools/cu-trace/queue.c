@@ -111,12 +111,9 @@ static bool follow(Queue *queue, CuText ready, const CuNewFile *copy) {
 
 static bool receive_capture(Queue *queue, CuText folder, CuText path) {
     CuNewFile copy;
-    if (!cu_new_file(queue->context, &copy, path.data))
-        return false;
-    if (follow(queue, cu_join(&queue->arena, folder, CU_TEXT(CU_READY_TRACES)), &copy))
-        return cu_commit_file(queue->context, &copy);
-    cu_abandon_file(&copy);
-    return false;
+    CuText ready = cu_join(&queue->arena, folder, CU_TEXT(CU_READY_TRACES));
+    return cu_new_file(queue->context, &copy, path.data) &&
+           cu_close_new_file(queue->context, &copy, follow(queue, ready, &copy));
 }
 
 static void explain_program(CuContext *context, const CuPlaces *program) {

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from addresses import address_bytes, base58
-from harness import FIXTURES, read, write
-from recording import PROGRAM, lay_suite, run
+from harness import FIXTURES, read, transactions, write
+from recording import PROGRAM, lay_suite, lines, run
 
 ELF = (FIXTURES / "sbf/demo.v0.so").read_bytes()
 CLOCK = "SysvarC1ock11111111111111111111111111111111"
@@ -160,3 +160,15 @@ def test_each_transaction_has_the_accounts_that_it_met_and_left(runtime):
     (upgradeable,) = states["upgradeable"]
     assert upgradeable["before"][base58(upgradeable["before"][TOKEN_2022][1][4:])][1][45:49] == b"\x7fELF"
     assert "13 of 13 transactions are verified" in run("cu-replay -v capture").err
+
+
+@pytest.mark.parametrize("runtime", ["litesvm", "bankrun", "surfpool"])
+def test_a_lookup_tables_addresses_are_the_same_in_a_recording_and_its_replay(runtime):
+    record_states(runtime)
+    run("cu-replay --output replayed capture")
+    digests = set()
+    for path in ("capture", "replayed"):
+        (line,) = (line for line in lines(path) if line.get("cuTest") == "a.test.cjs > table")
+        assert line["meta"]["loadedAddresses"] == {"writable": [LISTED], "readonly": []}
+        digests |= {each["accounts_digest"] for each in transactions(path) if each["test"] == line["cuTest"]}
+    assert len(digests) == 1
