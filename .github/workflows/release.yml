@@ -35,7 +35,7 @@ jobs:
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v5
-      - run: python3 -m venv "$RUNNER_TEMP/python" && "$RUNNER_TEMP/python/bin/pip" install pytest pytest-xdist jsonschema pyyaml
+      - run: python3 -m venv "$RUNNER_TEMP/python" && "$RUNNER_TEMP/python/bin/pip" install pytest pytest-xdist pytest-timeout jsonschema pyyaml
       - run: make -j3 deps check PYTHON="$RUNNER_TEMP/python/bin/python"
       - run: make -j3 npm
       - uses: actions/upload-artifact@v6

@@ -2,11 +2,14 @@
 import json
 import os
 import pty
+import signal
 import subprocess
-from contextlib import suppress
+import time
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 import jsonschema
 
@@ -16,6 +19,8 @@ SANITIZED = ROOT / "build/sanitized"
 FIXTURES = ROOT / "fixtures"
 SYSTEM_PATH = os.pathsep.join(folder for folder in os.environ["PATH"].split(os.pathsep)
                               if not Path(folder, "cu-ci").exists())
+# The sanitizers' exit, and a death by signal as Python and as bash give it.
+CRASHES = {99, *(code for number in (signal.SIGABRT, signal.SIGSEGV) for code in (-number, 128 + number))}
 STAGES = "cu-tree | cu-scope | cu-budget | cu-baseline | cu-diagnose"
 
 
@@ -48,12 +53,24 @@ class Result:
         return scenario
 
 
-def sh(command, code=0, stdin=b"", seconds=120, build=None, **env):
-    """Runs a bash line without pipefail, and requires its exit code unless that is None."""
-    done = subprocess.run(["bash", "-c", command], input=stdin, capture_output=True,
-                          env=environment(build, **env), timeout=seconds, check=False)
-    result = Result(done.returncode, done.stdout.decode(), done.stderr.decode(errors="replace"))
-    assert code in (None, result.code), f"`{command}` exited {result.code}:\n{result.err}{result.out[:2000]}"
+@contextmanager
+def running(command, env=None, **options):
+    """Starts a list of words. A test that leaves the block first, as at its deadline, kills all that this started."""
+    with subprocess.Popen(command, env=env or environment(), start_new_session=True, **options) as process:
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def sh(command, code=0, stdin=b"", build=None, **env):
+    """Runs a bash line without pipefail, and requires its exit code. None allows any but that of a crash."""
+    with running(["bash", "-c", command], environment(build, **env), stdin=PIPE, stdout=PIPE, stderr=PIPE) as process:
+        out, err = process.communicate(stdin)
+    result = Result(process.returncode, out.decode(), err.decode(errors="replace"))
+    as_expected = result.code not in CRASHES if code is None else result.code == code
+    assert as_expected, f"`{command}` exited {result.code}:\n{result.err}{result.out[:2000]}"
     return result
 
 
@@ -61,16 +78,22 @@ def on_terminal(command, code=0, **env):
     """Runs a bash line with a terminal as its output, requires its exit code, and returns all that it showed."""
     ours, theirs = pty.openpty()
     shown = b""
-    with subprocess.Popen(["bash", "-c", command], stdin=subprocess.DEVNULL, stdout=theirs, stderr=theirs,
-                          env=environment(TERM="xterm", **env)) as process:
+    with running(["bash", "-c", command], environment(TERM="xterm", **env), stdin=DEVNULL, stdout=theirs,
+                 stderr=theirs) as process:
         os.close(theirs)
         # Output comes in pieces, also after the exit. Linux marks its end with EIO.
         with suppress(OSError):
             while piece := os.read(ours, 4096):
                 shown += piece
+        process.wait()
     os.close(ours)
     assert process.returncode == code, f"`{command}` exited {process.returncode}:\n{shown!r}"
     return shown
+
+
+def wait_for(condition):
+    while not condition():
+        time.sleep(0.01)
 
 
 def report(arguments, code=0):

@@ -14,10 +14,11 @@ PACKAGES = Path(os.environ.get("CU_NODE_PACKAGES", SUITES / "node")) / "node_mod
 PROGRAM = "5Z6Ay5NEcbg3xhopc522sBCRXQujkTiuDRnHGfQdcnSf"
 FILES = "deposits.test.cjs withdrawals.test.cjs"
 BIN = "node_modules/.bin"
+MOCHA = f"{BIN}/mocha --exit --timeout 60000"  # Unless it is told otherwise, mocha allows a test two seconds.
 RUNNERS = {
     "node:test": "node --test --test-force-exit",
-    "mocha": f"{BIN}/mocha --exit --timeout 60000 '*.test.*'",
-    "mocha --parallel": f"{BIN}/mocha --exit --timeout 60000 --parallel --jobs 2 '*.test.*'",
+    "mocha": f"{MOCHA} '*.test.*'",
+    "mocha --parallel": f"{MOCHA} --parallel --jobs 2 '*.test.*'",
     "jest": f"{BIN}/jest --forceExit --silent --testTimeout 60000 --maxWorkers 2 --testMatch '**/*.test.cjs'",
     "vitest forks": f"{BIN}/vitest run --globals --silent --testTimeout 60000 --pool forks",
     "vitest threads": f"{BIN}/vitest run --globals --silent --testTimeout 60000 --pool threads",

@@ -65,7 +65,7 @@ class Runner:
         write(self.temporary / "step.sh", step["run"])
         given = {name: self.expand(value) for name, value in step.get("env", {}).items()}
         result = sh(f"cd '{self.expand(step.get('working-directory', '.'))}' && "
-                    f"bash -eo pipefail {self.temporary}/step.sh", None, seconds=900, GITHUB_ACTIONS="true",
+                    f"bash -eo pipefail {self.temporary}/step.sh", None, GITHUB_ACTIONS="true",
                     GITHUB_ACTION_PATH=str(self.action), RUNNER_TEMP=str(self.temporary),
                     **files, **self.env, **given)
         self.code = self.code or result.code

@@ -9,13 +9,12 @@ from harness import FIXTURES, environment, read, sh, transactions
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "cu-tools"
 SOURCE = FIXTURES / "suites/rust"
-COLD_BUILD_SECONDS = 3000
 
 
 def cargo_sh(command, code=0, **env):
     kept = {key: value for key, value in os.environ.items() if key.startswith(("CARGO_", "RUSTUP_", "SSL_CERT_"))}
     path = f"{environment()['PATH']}:{CACHE}/rust-tools/bin"
-    return sh(command, code, seconds=COLD_BUILD_SECONDS, PATH=path, **{**kept, **env})
+    return sh(command, code, PATH=path, **{**kept, **env})
 
 
 class Suite:

@@ -46,5 +46,5 @@ def build_crate(output, flags=""):
     settings = {**kept, "RUSTC_BOOTSTRAP": "1", "CARGO_TARGET_DIR": str(RUST / "target"),
                 "RUSTFLAGS": f"--sysroot {RUST}/solana -Cllvm-args=-bpf-stack-size=4096 {flags}"}
     sh(f"PATH='{RUST}/bin':$PATH cargo rustc --locked --release --crate-type staticlib -Zjson-target-spec "
-       f"--target '{RUST}/solana/bpfel-solana.json' -- '--emit=obj={object_file}'", seconds=900, **settings)
+       f"--target '{RUST}/solana/bpfel-solana.json' -- '--emit=obj={object_file}'", **settings)
     return link(object_file, output)

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from addresses import address_bytes
-from harness import ROOT, environment
+from harness import ROOT, running
 
 SYSTEM = "11111111111111111111111111111111"
 LOADER_2 = "BPFLoader2111111111111111111111111111111111"
@@ -44,6 +44,7 @@ class Node:
 
     def ask(self, body):
         request = urllib.request.Request(self.url, json.dumps(body).encode(), {"Content-Type": "application/json"})
+        # Tests share a node. If it stops answering, each of them would otherwise wait for its whole deadline.
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60) as reply:
             return json.load(reply)
 
@@ -81,9 +82,6 @@ class Node:
 
 @contextmanager
 def surfpool():
-    with subprocess.Popen(["node", ROOT / "tests/helpers/surfpool.js"], stdin=subprocess.PIPE,
-                          stdout=subprocess.PIPE, text=True, env=environment()) as process:
-        try:
-            yield Node(process)
-        finally:
-            process.kill()
+    with running(["node", ROOT / "tests/helpers/surfpool.js"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                 text=True) as process:
+        yield Node(process)

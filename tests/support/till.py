@@ -4,9 +4,9 @@ from pathlib import Path
 
 import sbf
 from harness import FIXTURES, read, sh
-from recording import BIN, lay_suite
+from recording import MOCHA, lay_suite
 
-SUITE = f"{BIN}/mocha --exit --timeout 60000 till.test.cjs"
+SUITE = f"{MOCHA} till.test.cjs"
 BUILD = "target/deploy/till.so"
 CAPTURE = ".cu/capture.ndjson"
 LOOP = "while (fee < amount"

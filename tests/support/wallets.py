@@ -32,7 +32,7 @@ def send_from_wallets(count, version=0, change=None, **env):
     `change` is JavaScript for members that replace those of the module's `limits`."""
     write("changed.js", 'import * as module from "./limits.js";\nexport function transactionLimits(...question) {\n'
           f"const limits = module.transactionLimits(...question);\nreturn {{ ...limits, {change or ''} }};\n}}\n")
-    return json.loads(sh(f"node users.js changed.js {count} {version}", seconds=600, **env).out)
+    return json.loads(sh(f"node users.js changed.js {count} {version}", **env).out)
 
 
 def failing(results):

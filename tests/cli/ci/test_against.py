@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pool
 import pytest
-from harness import environment, read, sh, write
+from harness import environment, read, running, sh, wait_for, write
 
 GIT = "git -c user.name=test -c user.email=test@example.invalid"
 AGAINST = "cu-ci test --against main"
@@ -39,8 +39,8 @@ class Branch:
         return sh(f"{AGAINST} {more}", code, **{**self.env, **env})
 
     def start(self, more=""):
-        return subprocess.Popen(["sh", "-c", f"exec {AGAINST} {more}"], text=True, stderr=subprocess.PIPE,
-                                env=environment(**self.env), start_new_session=True)
+        return running(["sh", "-c", f"exec {AGAINST} {more}"], environment(**self.env), text=True,
+                       stderr=subprocess.PIPE)
 
     def preparations(self):
         return read(self.top / "log").count("prepared")
@@ -61,13 +61,6 @@ def branch(tmp_path, monkeypatch):
 
 def cached():
     return list(Path(".cu/cache").glob("*.ndjson"))
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_the_merge_base_is_recorded_once_for_what_decides_its_recording(branch):
@@ -154,23 +147,23 @@ def test_only_committed_files_and_cargo_s_builds_reach_the_next_merge_base(branc
 
 @pytest.mark.parametrize("step", ["tests", "prepare"])
 def test_a_signal_reaches_the_children_of_a_command(branch, step):
-    write(branch.top / "child.sh", f"trap 'touch {branch.top}/ended; exit' TERM; (echo waiting; exec sleep 60) & wait")
+    write(branch.top / "child.sh", f"trap 'touch {branch.top}/ended; exit' TERM; (echo waiting; exec sleep 600) & wait")
     line = f"sh {branch.top}/child.sh; true"
     branch.prepare(line)
     with branch.start(f"-- sh -c '{line}'" if step == "tests" else "") as process:
         assert "waiting\n" in process.stderr
         process.send_signal(signal.SIGTERM)
-        process.communicate(timeout=30)
+        process.communicate()
     assert process.returncode == 130
     wait_for((branch.top / "ended").exists)
 
 
 def test_the_next_run_clears_what_a_killed_one_left(branch):
     os.mkdir(branch.top / "tmp/cu-record-output")
-    with branch.start(f"-- sh -c '{SUITE}; test -f cu-profiler.yaml || {{ echo waiting; sleep 60; }}'") as process:
+    with branch.start(f"-- sh -c '{SUITE}; test -f cu-profiler.yaml || {{ echo waiting; sleep 600; }}'") as process:
         assert "waiting\n" in process.stderr
         os.killpg(process.pid, signal.SIGKILL)
-        process.communicate(timeout=30)
+        process.communicate()
     assert len(os.listdir(branch.top / "tmp")) == 2 and len(sh("git worktree list").out.splitlines()) == 2
     sh("cu-ci test", **branch.env)
     os.rmdir(branch.top / "tmp/cu-record-output")

@@ -8,7 +8,7 @@ from email.utils import formatdate
 from pathlib import Path
 
 import pytest
-from harness import BUILD, FIXTURES, environment, on_terminal, read, sh, write
+from harness import FIXTURES, on_terminal, read, running, sh, write
 from loopback import Reply, in_turn, serve
 
 RECORDED = json.loads(read(FIXTURES / "rpc/15_token_ata_create.getTransaction.json"))
@@ -63,16 +63,20 @@ def test_a_compressed_and_indented_reply_becomes_one_line():
     (Reply(RECORDED, headers=AT_ONCE, cut_at=900), "cut short"),
     (Reply(RECORDED, headers={"Content-Length": None, **AT_ONCE}, cut_at=900), "cut short"),
     (Reply(b"", headers=AT_ONCE), "cut short"),
-    (Reply(hang=True), "timed out (--timeout is 2 s)"),
     (error(-32005, "Node is behind", headers=AT_ONCE), "Node is behind (error -32005)"),
     (error(-32020, "Transaction not found", headers=AT_ONCE), "error -32020"),
     (error(-32021, "No slot history", headers=AT_ONCE), "error -32021"),
     (error(429, "Too many requests", headers=AT_ONCE), "Too many requests"),
 ], ids=lambda each: each if isinstance(each, str) else "")
 def test_a_passing_fault_is_retried(fault, said):
-    result, requests = fetch(fault, GOOD, arguments=f"--signature {SIGNATURE} --timeout 2")
+    result, requests = fetch(fault, GOOD)
     assert (result.json(), len(requests)) == (RECORDED, 2)
     assert said in result.err
+
+
+def test_a_request_that_hangs_is_retried():
+    result, _ = fetch(Reply(hang=True), arguments=f"--signature {SIGNATURE} --timeout 1 --retries 1", code=3)
+    assert "timed out (--timeout is 1 s); trying again" in result.err and "after 2 attempts" in result.err
 
 
 def test_a_listed_signature_that_is_null_at_first_is_asked_for_again():
@@ -85,10 +89,8 @@ def test_a_listed_signature_that_is_null_at_first_is_asked_for_again():
 @pytest.mark.parametrize("status", [403, 429])
 def test_a_secondary_rate_limit_is_a_wait_of_a_minute(status):
     with serve(in_turn(Reply({"message": "You have exceeded a secondary rate limit."}, status))) as server:
-        with subprocess.Popen([BUILD / "bin/cu-fetch", "--rpc", server.url, "--signature", SIGNATURE],
-                              stderr=subprocess.PIPE, env=environment()) as process:
+        with running(["cu-fetch", "--rpc", server.url, "--signature", SIGNATURE], stderr=subprocess.PIPE) as process:
             note = process.stderr.readline().decode()
-            process.terminate()
     assert f"rate limited (HTTP {status}); trying again in 60 s" in note
 
 
@@ -175,11 +177,10 @@ def test_a_key_in_the_url_is_never_printed(url):
 
 def test_an_interrupt_removes_the_unfinished_file():
     with serve(in_turn(GOOD, Reply(hang=True))) as server:
-        command = [BUILD / "bin/cu-fetch", "--rpc", server.url, "--block", "1..2", "--output", "a.json"]
-        with subprocess.Popen(command, env=environment()) as process:
-            assert server.hanging.wait(60)
+        with running(["cu-fetch", "--rpc", server.url, "--block", "1..2", "--output", "a.json"]) as process:
+            server.hanging.wait()
             process.send_signal(signal.SIGINT)
-            assert process.wait(30) == 130
+            assert process.wait() == 130
     assert not list(Path().iterdir())
 
 

@@ -2,12 +2,11 @@
 import bz2
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 from calls import Call, log
-from harness import BUILD, environment, read, report, sh, write
+from harness import read, report, running, sh, wait_for, write
 
 
 def files(**costs):
@@ -65,12 +64,11 @@ def test_a_new_history_is_not_replaced_by_the_report():
 def test_a_signal_leaves_no_temporary_file(number):
     files(**{"a.log": 900})
     records = sh("cu-parse a.log | cu-tree | head -n 2").out
-    with subprocess.Popen([BUILD / "bin/cu-render", "--output", "out/trees"], stdin=subprocess.PIPE, env=environment(),
-                          preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
+    with running(["cu-render", "--output", "out/trees"], stdin=subprocess.PIPE,
+                 preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
         process.stdin.write(records.encode())
         process.stdin.flush()
-        while process.poll() is None and not list(Path().glob("out/*")):
-            time.sleep(0.01)
+        wait_for(lambda: process.poll() is not None or list(Path().glob("out/*")))
         process.send_signal(number)
-        assert process.wait(timeout=60) == -number
+        assert process.wait() == -number
     assert not list(Path("out").iterdir())

@@ -1,54 +1,46 @@
 """Input that has not ended, and terminals."""
 import os
-import select
 import signal
 import subprocess
-from contextlib import contextmanager
 
 import pytest
 from calls import deposit, log, record
-from harness import environment, on_terminal, sh, write
+from harness import on_terminal, running, sh, write
 
 
-@contextmanager
-def running(command):
-    with subprocess.Popen(["bash", "-c", command], env=environment(), stdin=subprocess.PIPE,
-                          stdout=subprocess.PIPE, bufsize=0, start_new_session=True) as process:
-        try:
-            yield process
-        finally:
-            if process.poll() is None:
-                os.killpg(process.pid, signal.SIGKILL)
+def started(command):
+    return running(["bash", "-c", command], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
 
 
 def read_until(process, wanted):
     seen = b""
     while wanted not in seen:
-        assert select.select([process.stdout], [], [], 30)[0], f"only {seen!r} came"
-        seen += os.read(process.stdout.fileno(), 65536)
+        piece = process.stdout.read(65536)
+        assert piece, f"only {seen!r} came"
+        seen += piece
     return seen
 
 
 def test_a_transaction_is_drawn_when_the_next_begins():
-    with running("cu-parse | cu-tree | cu-scope | cu-render") as process:
+    with started("cu-parse | cu-tree | cu-scope | cu-render") as process:
         process.stdin.write((record(deposit().lines(), 1) + record(deposit(20_000).lines(), 2)).encode())
         assert b"26,000" not in read_until(process, b"SPL Token::Transfer")
 
 
 @pytest.mark.parametrize("printed", [record, lambda lines: log(deposit())])
 def test_follow_draws_the_last_one(printed):
-    with running("cu-parse --follow | cu-tree | cu-render") as process:
+    with started("cu-parse --follow | cu-tree | cu-render") as process:
         process.stdin.write(printed(deposit().lines()).encode())
         assert b"16,000 CU" in read_until(process, b"SPL Token::Transfer")
 
 
 def test_ctrl_c_prints_the_report_so_far():
-    with running("exec cu-ci run - --history h.ndjson") as process:
+    with started("exec cu-ci run - --history h.ndjson") as process:
         # More than any pipe holds, so the program is reading by the time this returns.
         process.stdin.write(log(deposit()).encode() + b"noise\n" * 400_000)
         process.send_signal(signal.SIGINT)
         assert b"16,000" in read_until(process, b"not gated")
-        assert process.wait(30) == 130 and not os.path.exists("h.ndjson")
+        assert process.wait() == 130 and not os.path.exists("h.ndjson")
 
 
 @pytest.mark.parametrize("trap", ["", "trap '' PIPE;"])

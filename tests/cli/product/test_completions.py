@@ -1,10 +1,9 @@
 """Types into real shells, and sees what Tab makes of it."""
 import os
 import pty
-import subprocess
 
 import pytest
-from harness import BUILD, environment, read, sh, write
+from harness import BUILD, environment, read, running, sh, write
 
 # What is typed before Tab, and what it becomes. Where nothing fits, it stays.
 CASES = {
@@ -43,16 +42,15 @@ def type_into(command, lines):
     """Types each line at its prompt, and returns what the terminal showed."""
     ours, theirs = pty.openpty()
     settings = environment(TERM="xterm", PS1="ready> ", INPUTRC=os.devnull, HOME=os.getcwd(), EDITOR="")
-    shell = subprocess.Popen(["timeout", "--foreground", "-s", "KILL", "60", *command], stdin=theirs,
-                             stdout=theirs, stderr=theirs, env=settings, start_new_session=True)
-    os.close(theirs)
     shown = b""
-    for line in lines:
-        start = len(shown)
-        while b"ready> " not in shown[start:].rpartition(b"\n")[2] or (start and b"\n" not in shown[start:]):
-            shown += os.read(ours, 4096)
-        os.write(ours, f"{line}\n".encode())
-    shell.wait()
+    with running(command, settings, stdin=theirs, stdout=theirs, stderr=theirs) as shell:
+        os.close(theirs)
+        for line in lines:
+            start = len(shown)
+            while b"ready> " not in shown[start:].rpartition(b"\n")[2] or (start and b"\n" not in shown[start:]):
+                shown += os.read(ours, 4096)
+            os.write(ours, f"{line}\n".encode())
+        shell.wait()
     os.close(ours)
     return shown.decode()
 

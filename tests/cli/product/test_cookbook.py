@@ -110,7 +110,7 @@ def test_the_page_of_a_real_suite(recording_examples):
 
 
 def test_pprof_of_a_real_suite(recording_examples):
-    result = sh(f"set -e\n{recording_examples['pprof']}", seconds=600, GOTOOLCHAIN="local")
+    result = sh(f"set -e\n{recording_examples['pprof']}", GOTOOLCHAIN="local")
     assert re.search(r"^ +\d+ .*% +find_vault$", result.out, re.M)
 
 

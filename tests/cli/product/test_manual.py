@@ -14,7 +14,7 @@ USE, TEST = re.findall(r"^```sh\n(.*?)^```", README, re.M | re.S)
 
 def test_the_demo_prints_the_readmes_report():
     command = re.search(r"`(make deps demo)`", README)[1]
-    result = sh(f"cd $ROOT && {command} DEMO=$OLDPWD/demo", seconds=600)
+    result = sh(f"cd $ROOT && {command} DEMO=$OLDPWD/demo")
     assert re.search(r"^```text\n(.*?)^```", README, re.M | re.S)[1] in result.out
 
 

@@ -21,7 +21,7 @@ def test_the_core_builds_on_musl_from_four_libraries():
     functions = ("memcpy", "memmove", "memset", "explicit_bzero")
     checked = " ".join(f"-Wl,--defsym=__{name}_chk={name}" for name in functions)
     made = sh(f"make -j2 -C {ROOT} BUILD=$PWD/musl CC=musl-gcc CFLAGS='-O0 -Werror' LDFLAGS='-static {checked}'",
-              seconds=900, PKG_CONFIG_LIBDIR=str(Path("sysroot").resolve())).out
+              PKG_CONFIG_LIBDIR=str(Path("sysroot").resolve())).out
     assert set(CORE) <= {path.name for path in Path("musl/bin").iterdir()}
     assert "left out cu-fetch, which needs libcurl" in made
     assert re.search(r"^CC +\S+/arena.o$", made, re.M) and "-Wconversion" not in made

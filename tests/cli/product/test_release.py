@@ -65,9 +65,9 @@ def the_action_builds_once():
 def test_from_the_action_a_git_url_the_tarball_and_the_deb():
     sh(f"git clone -q file://{ROOT} clone")
     make = f"make -s -j2 BUILD={the_action_builds_once()} CFLAGS=-O0"
-    sh(f"{make} -C clone install PREFIX=$PWD/cloned formula deb static", seconds=900)
+    sh(f"{make} -C clone install PREFIX=$PWD/cloned formula deb static")
     sh("tar -xzf build/cu-tools-*.tar.gz && diff -r -x .git clone cu-tools-* && "
-       f"{make} -C cu-tools-* install PREFIX=$PWD/unpacked", seconds=900)
+       f"{make} -C cu-tools-* install PREFIX=$PWD/unpacked")
     assert sh("sha256sum build/cu-tools-*.tar.gz").out[:64] in read("build/cu-tools.rb")
     assert "libcurl" in sh("dpkg-deb --field build/*.deb Depends").out
     sh("dpkg-deb --extract build/*.deb package && mv build/static . && rm -rf clone cu-tools-* build")

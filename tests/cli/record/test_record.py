@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import environment, read, sh, write
+from harness import read, running, sh, write
 
 pytestmark = pytest.mark.usefixtures("both_builds")
 COPY = """sh -c 'cp spool/* "$CU_RECORD_DIR"'"""
@@ -120,12 +120,11 @@ def test_mistakes_are_exit_2_and_leave_nothing():
 def test_a_signal_reaches_the_command_and_spoils_the_recording(number):
     """Even when the command then exits 0."""
     script = "trap 'echo stopping; exit 0' INT TERM HUP; echo ready; while :; do sleep 0.05; done"
-    with subprocess.Popen(["cu-record", "--", "sh", "-c", script], env=environment(), text=True,
-                          stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                          preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
+    with running(["cu-record", "--", "sh", "-c", script], text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                 preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
         assert process.stderr.readline() == "ready\n"
         process.send_signal(number)
-        out, err = process.communicate(timeout=60)
+        out, err = process.communicate()
     assert process.returncode == 128 + number and err.endswith("stopping\n")
     assert json.loads(out.splitlines()[-1]) == {"cuCommand": {"exit": 128 + number}}
 

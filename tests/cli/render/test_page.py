@@ -128,7 +128,7 @@ def test_the_page_in_a_browser(names):
         write_page()
         os.chdir("..")
     browser = next(filter(None, map(shutil.which, names)))
-    result = sh(f"node --test-reporter=tap {ROOT}/tests/browser/report.js", None, seconds=600, CU_BROWSER=browser,
+    result = sh(f"node --test-reporter=tap {ROOT}/tests/browser/report.js", None, CU_BROWSER=browser,
                 CU_MARKUP=MARKUP, HOME=os.getcwd())
     assert result.code == 0 and "# fail 0" in result.out, result.out + result.err
 

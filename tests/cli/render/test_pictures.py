@@ -109,7 +109,7 @@ def test_a_frame_is_coloured_by_its_total():
 
 def test_a_call_that_has_gone_lowers_its_callers_total():
     compare([swap()], [call("vault::Swap", 20_100, call("oracle::Quote", 5_000))])
-    whole = frames("cu-ci compare test.log", None)["vault::Swap"]
+    whole = frames("cu-ci compare test.log")["vault::Swap"]
     assert hue(whole) == "green" and "-2,900 against" in whole["says"]
 
 

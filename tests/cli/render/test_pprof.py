@@ -14,7 +14,7 @@ PROFILE = {"type": "profile", "program": "vault", "program_id": PROGRAMS["vault"
 def top(command, flags=""):
     """The flat and cumulative figures of each function."""
     sh(f"{command} --format pprof > cu.pb.gz && gzip -t cu.pb.gz")
-    result = sh(f"go tool pprof -top -nodefraction=0 {flags} cu.pb.gz", seconds=600, GOTOOLCHAIN="local")
+    result = sh(f"go tool pprof -top -nodefraction=0 {flags} cu.pb.gz", GOTOOLCHAIN="local")
     assert result.err == ""
     rows = re.findall(r"^ *(\d+)B? +\S+% +\S+% +(\d+)B? +\S+% +(.*)$", result.out, re.M)
     return {name: (int(flat), int(total)) for flat, total, name in rows}

@@ -11,7 +11,7 @@ import pytest
 from addresses import address_bytes
 from harness import BUILD as TOOLS
 from harness import FIXTURES, ROOT, on_terminal, read, report, sh, validate, write
-from recording import PROGRAM, lay_suite, lines, run
+from recording import MOCHA, PROGRAM, lay_suite, lines, run
 from surfpool import MEMO, surfpool
 from till import BUILD, CAPTURE, LOOP, Till, build, change, line_of, row
 
@@ -153,7 +153,7 @@ def test_a_file_finds_its_program():
     lay_suite(tests=False)
     sh("mkdir -p target/deploy && cp $FIXTURES/sbf/demo.v0.so target/deploy/first.so && "
        "cp $FIXTURES/sbf/demo.v3.so target/deploy/second.so")
-    run("cu-ci test -- node_modules/.bin/mocha two.cjs", ELF="target/deploy/first.so")
+    run(f"cu-ci test -- {MOCHA} two.cjs", ELF="target/deploy/first.so")
 
     def replaced(flag):
         return [line["cuProgram"]["address"]
@@ -286,7 +286,7 @@ def test_the_clusters_programs_take_the_place_of_the_runtimes():
             for (const program of ["{MEMO}", PROGRAM]) await ledger.send([[program, [], Buffer.from([5, 20])]]);
         }});""")
     lay_suite(tests=False)
-    run("cu-ci test -- node_modules/.bin/mocha memo.cjs")
+    run(f"cu-ci test -- {MOCHA} memo.cjs")
 
     def costs(result):
         return {entry["program_id"]: entry["measurement"]["total_cu"] for entry in result.json()["scenarios"]}

@@ -71,7 +71,7 @@ def test_a_loop_in_an_inlined_helper_is_found_by_its_line(program):
     assert (guilty["file"], guilty["line"], guilty["text"]) == (program.helper, line, program.loop)
     # Every other line of the file moved down, and at most its registers changed.
     assert all(abs(row["delta_units"]) <= 10 for row in others)
-    assert program.loop[:30] in sh("cu-ci explain Deposit", None).out
+    assert program.loop[:30] in sh("cu-ci explain Deposit").out
 
 
 def test_a_branch_is_profiled_against_its_merge_base():

@@ -77,5 +77,5 @@ def test_a_name_that_doubles_at_each_step_is_cut_off():
     for _ in range(60):
         place = digits[(last - 1) // 62] + digits[(last - 1) % 62]
         body, last = body + f"TB{place}_B{place}_E", len(body)
-    name = sh(str(SYMBOLIZE), stdin=f"_R{body}E".encode(), seconds=10).out
+    name = sh(str(SYMBOLIZE), stdin=f"_R{body}E".encode()).out
     assert name.startswith("a::b::<((), ()), (((), ()), ((), ())), ") and len(name) == 2048 + 1
