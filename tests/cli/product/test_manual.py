@@ -35,11 +35,17 @@ def test_ci_runs_the_readmes_test_command():
     assert TEST.strip().replace("make", "make -s") in read(ROOT / ".ci/run")
 
 
+def anchors_of(page):
+    headings = re.findall("^#+ (.*)", read(page), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 def test_links_lead_somewhere_and_every_page_is_linked():
     pages = sorted(ROOT.glob("docs/*.md"))
     for page in [ROOT / "README.md", *pages]:
-        for target in re.findall(r"\]\(([^#)]+)", read(page)):
-            assert "://" in target or (page.parent / target).exists(), f"{page}: {target}"
+        for target, heading in re.findall(r"\]\((?!\w+://)([^#)]*)#?([^)]*)\)", read(page)):
+            linked = page.parent / target if target else page
+            assert linked.exists() and (not heading or heading in anchors_of(linked)), f"{page}: {target}#{heading}"
     assert all(f"(docs/{page.name})" in README for page in pages)
 
 

@@ -1,6 +1,6 @@
 /*
  * Recording Rust tests. cu-record makes itself cargo's RUSTC_WRAPPER, and in test builds compiles
- * patched copies of a few crates. docs/recording-rust.md describes the route.
+ * patched copies of a few crates. ../README.md describes the route.
  */
 #ifndef CU_RECORD_RUST_WRAPPER_H
 #define CU_RECORD_RUST_WRAPPER_H
