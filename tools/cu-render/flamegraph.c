@@ -156,7 +156,7 @@ static const char *caption_of(const CuFlameGraph *graph) {
 
 static const char *title_of(const CuReport *report, const CuFlameGraph *graph) {
     if (report->scenarios.count && graph->cheaper_sample)
-        return "Compute units of one sample of each scenario: the one that changed most";
+        return "Compute units of one sample of each scenario: the one that was compared";
     if (report->scenarios.count)
         return "Compute units of the most expensive sample of each scenario";
     return graph->in_bytes ? "Program size in bytes" : "Compute units of all traced calls";

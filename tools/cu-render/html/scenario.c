@@ -117,7 +117,7 @@ static void put_flames(CuDocument *document, const CuScenarioView *view) {
         return;
     CuText remark = CU_TEXT("in the most expensive sample");
     if (graph.cheaper_sample)
-        remark = CU_TEXT("in the sample that changed most, which is not the most expensive");
+        remark = CU_TEXT("in the sample that was compared, which is not the most expensive");
     const CuComparison *change = view->scenario->baseline_comparison;
     if (graph.compared && change->test.length)
         remark = cu_format(document->arena, "%s, from %.*s", remark.data, CU_SHOW(change->test));
