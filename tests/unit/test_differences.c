@@ -64,6 +64,22 @@ static void test_a_field_is_found_behind_others_of_other_lengths(void **state) {
           "A.s@1:0100000061>020000006162 A.o@7:none>7 A.n@10:5>6 A@11:ffffff>(no bytes) ");
 }
 
+static void test_with_no_idl_each_run_of_bytes_is_shown(void **state) {
+    (void)state;
+    static const char zeros[200];
+    char bytes[sizeof zeros] = {[16] = 1, [18] = 2, [120] = 3};
+    CuText before = {zeros, sizeof zeros};
+    CuText after = {bytes, sizeof bytes};
+    check_layouts(&(CuLayoutOwners){0}, "owner", before, after,
+                  "@16:000000 [byte 120] 00>010002 [byte 120] 03 ");
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (char)(i % 20 == 0);
+    check_layouts(&(CuLayoutOwners){0}, "owner", before, after,
+                  "@0:00 [byte 20] 00 [byte 40] 00 [byte 60] 00 [byte 80] 00 [byte 100] 00 "
+                  "[byte 120] 00 [byte 140] 00 ...>01 [byte 20] 01 [byte 40] 01 [byte 60] 01 "
+                  "[byte 80] 01 [byte 100] 01 [byte 120] 01 [byte 140] 01 ... ");
+}
+
 static void test_the_items_of_a_list_share_a_name(void **state) {
     (void)state;
     check(ANCHOR("{'name':'v','type':{'array':[{'defined':{'name':'P'}},3]}},"
@@ -115,6 +131,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_numbers_of_any_width_and_sign),
         cmocka_unit_test(test_a_field_is_found_behind_others_of_other_lengths),
+        cmocka_unit_test(test_with_no_idl_each_run_of_bytes_is_shown),
         cmocka_unit_test(test_the_items_of_a_list_share_a_name),
         cmocka_unit_test(test_what_the_idl_does_not_explain_is_shown_as_bytes),
         cmocka_unit_test(test_old_anchor_shank_and_codama),

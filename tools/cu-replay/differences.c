@@ -7,7 +7,8 @@
 
 /* Past these, an IDL whose types hold each other leaves the rest to be shown as bytes. */
 enum { MAX_DEPTH = 32, MAX_STEPS = 1 << 24 };
-enum { SHOWN_BYTES = 32 };
+/* Bytes that differ are shown in runs, and this many equal ones in a row end a run. */
+enum { SHOWN_BYTES = 32, SHOWN_RUNS = 8, GAP_BYTES = 8 };
 
 typedef struct Walk {
     CuArena *arena;
@@ -132,18 +133,53 @@ static void add(Walk *walk, CuText field, CuText after, CuText shown_before, CuT
     *CU_APPEND(walk->arena, *walk->list) = change;
 }
 
+static size_t count_same(CuText a, CuText b) {
+    size_t same = 0;
+    while (same < a.length && same < b.length && a.data[same] == b.data[same])
+        same++;
+    return same;
+}
+
+/* Of the run that both begin with. Bytes of two lengths do not line up, and so are one run. */
+static size_t run_length(CuText bytes, CuText other) {
+    if (bytes.length != other.length)
+        return bytes.length;
+    size_t length = 0;
+    for (size_t i = 0; i < bytes.length && i < length + GAP_BYTES; i++)
+        if (bytes.data[i] != other.data[i])
+            length = i + 1;
+    return length;
+}
+
+/* As `00 [byte 120] 05`: each run in which `bytes`, which begin at `offset`, differ from `other`.
+ */
+static CuText show_runs(CuArena *arena, CuText bytes, CuText other, size_t offset) {
+    size_t at = run_length(bytes, other);
+    CuText text = as_hex(arena, (CuText){bytes.data, at});
+    for (size_t runs = 1; at < bytes.length; runs++) {
+        if (runs == SHOWN_RUNS)
+            return cu_join(arena, text, CU_TEXT(" ..."));
+        at += count_same(cu_after(bytes, at), cu_after(other, at));
+        CuText run = {bytes.data + at, run_length(cu_after(bytes, at), cu_after(other, at))};
+        text =
+            cu_format(arena, "%s [byte %zu] %s", text.data, offset + at, as_hex(arena, run).data);
+        at += run.length;
+    }
+    return text;
+}
+
 /* From the first byte that differs to the last. */
 static void add_bytes(Walk *walk, CuText field, CuText before, CuText after) {
-    size_t same = 0;
-    while (same < before.length && same < after.length && before.data[same] == after.data[same])
-        same++;
+    size_t same = count_same(before, after);
     before = cu_after(before, same);
     after = cu_after(after, same);
     while (before.length && before.length == after.length &&
            before.data[before.length - 1] == after.data[after.length - 1])
         after.length = --before.length;
+    size_t offset = (size_t)(after.data - walk->start);
     if (before.length || after.length)
-        add(walk, field, after, as_hex(walk->arena, before), as_hex(walk->arena, after));
+        add(walk, field, after, show_runs(walk->arena, before, after, offset),
+            show_runs(walk->arena, after, before, offset));
 }
 
 static bool compare(Walk *walk, const CuValue *node, CuText name, CuText *before, CuText *after);
