@@ -144,25 +144,15 @@ bool cu_decode_next(CuCaptureReader *reader, CuArena *arena, const CuSchema *sch
     return !reader->failed;
 }
 
-bool cu_copy_capture(CuContext *context, const char *path, int output, const char *output_name) {
-    CuInput *input = cu_input_open_capture(context, path);
-    CuBuffer block = {0};
-    bool ok = input != NULL;
-    for (size_t got = 1; ok && got;)
-        ok = cu_input_read(context, input, cu_buffer_room(&block, READ_BYTES), READ_BYTES, &got) &&
-             cu_write(context, output, output_name, (CuText){block.data, got});
-    cu_buffer_free(&block);
-    cu_input_close(input);
-    return ok;
-}
-
 bool cu_join_captures(CuContext *context, const CuTexts *paths, const char *joined) {
     CuNewFile file;
     if (!cu_new_file(context, &file, joined))
         return false;
     bool ok = true;
     CU_EACH (const CuText, path, *paths)
-        ok = ok && cu_copy_capture(context, path->data, file.descriptor, joined) &&
+        ok = ok &&
+             cu_copy_input(context, cu_input_open_capture(context, path->data), file.descriptor,
+                           joined) &&
              cu_write(context, file.descriptor, joined, CU_TEXT("\n"));
     return cu_close_new_file(context, &file, ok);
 }

@@ -70,7 +70,4 @@ bool cu_decode_next(CuCaptureReader *reader, CuArena *arena, const CuSchema *sch
 /* Writes them one after the other, as plain text, to a new file. */
 bool cu_join_captures(CuContext *context, const CuTexts *paths, const char *joined);
 
-/* Writes a capture's text, unpacked. Errors call the output `output_name`. */
-bool cu_copy_capture(CuContext *context, const char *path, int output, const char *output_name);
-
 #endif

@@ -4,8 +4,8 @@
 
 #include "data/schema.h"
 
-/* The runtime's limit for an account is 10 MiB. */
-enum { CU_MAX_ACCOUNT_BYTES = 16 << 20 };
+/* Of one account or program. The runtime's own limit is 10 MiB, which a test may pass. */
+enum { CU_MAX_CAPTURED_BYTES = 16 << 20 };
 
 /* A `cuProgram` line. One address has several if the tests replaced its program. */
 typedef struct CuRecordedProgram {
@@ -24,7 +24,7 @@ uint64_t cu_program_hash(CuText elf);
 /* As text, for the file at `path`. Absent when cu_read_program_file would fail. */
 CuText cu_hash_program_file(CuArena *arena, const char *path);
 
-/* Appends the bytes of a .so file. An unreadable or oversized one is exit 2. */
-bool cu_read_program_file(CuContext *context, const char *path, CuBuffer *elf);
+/* The bytes of a .so file. One that is unreadable, too large or no ELF file is exit 2. */
+bool cu_read_program_file(CuContext *context, CuArena *arena, const char *path, CuText *elf);
 
 #endif

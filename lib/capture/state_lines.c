@@ -85,7 +85,7 @@ static bool read_data_line(CuCaptureReader *reader, CuArena *arena, CuStore *sto
     DataLine line = {0};
     if (!cu_decode_next(reader, arena, &data_schema, &line))
         return false;
-    if (line.size > CU_MAX_ACCOUNT_BYTES)
+    if (line.size > CU_MAX_CAPTURED_BYTES)
         return cu_refuse_edited(reader,
                                 "this data is larger than the limit of 16 MiB for an account");
     CuBuffer packed = {0};

@@ -256,6 +256,18 @@ bool cu_input_read(CuContext *context, CuInput *input, char *to, size_t room, si
     return true;
 }
 
+bool cu_copy_input(CuContext *context, CuInput *input, int output, const char *output_name) {
+    CuBuffer block = {0};
+    bool ok = input != NULL;
+    for (size_t got = 1; ok && got;)
+        ok =
+            cu_input_read(context, input, cu_buffer_room(&block, CHUNK_BYTES), CHUNK_BYTES, &got) &&
+            cu_write(context, output, output_name, (CuText){block.data, got});
+    cu_buffer_free(&block);
+    cu_input_close(input);
+    return ok;
+}
+
 bool cu_read_text_file(CuContext *context, CuArena *arena, const char *path, size_t limit,
                        CuText *text) {
     CuInput *input = cu_input_open(context, path);

@@ -39,6 +39,9 @@ bool cu_input_is_file(const CuInput *input);
 /* Known after the first read. */
 bool cu_input_is_compressed(const CuInput *input);
 
+/* Writes all its text to `output`, and closes it. False for NULL, which could not be opened. */
+bool cu_copy_input(CuContext *context, CuInput *input, int output, const char *output_name);
+
 /* The whole text, followed by a NUL. More than `limit` bytes is exit 2. */
 bool cu_read_text_file(CuContext *context, CuArena *arena, const char *path, size_t limit,
                        CuText *text);

@@ -109,8 +109,6 @@ void cu_search_project(CuProject *project) {
 }
 
 void cu_close_project(CuProject *project) {
-    cu_map_free(&project->files);
-    cu_map_free(&project->matches);
     cu_arena_free(&project->arena);
 }
 

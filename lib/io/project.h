@@ -2,7 +2,7 @@
 #ifndef CU_PROJECT_H
 #define CU_PROJECT_H
 
-#include "base/map.h"
+#include "base/arena.h"
 
 /* A file of this name marks a copy of a project, whose builds name the original's files. */
 #define CU_PROJECT_COPY_MARK ".cu-copy"
@@ -17,8 +17,6 @@ typedef struct CuProject {
     CuTexts builds;      /* the paths of .so and .debug files */
     size_t output_count; /* the first so many of them are in a build's output folder */
     CuTexts sources;     /* the paths of its source files */
-    CuMap files;         /* each CuSourceFile that was read, by its path */
-    CuMap matches;       /* the files that a name in the debug information may mean */
 } CuProject;
 
 /*

@@ -2,6 +2,7 @@
 
 #include "base/codec.h"
 #include "base/number.h"
+#include "model/address.h"
 #include "model/padding.h"
 #include "model/solana.h"
 
@@ -13,18 +14,15 @@ static bool decode_account(CuArena *arena, const CuValue *value, CuNodeAccount *
     CuCount lamports = cu_count_in(value, "lamports");
     /* A proxy written in JavaScript rounds the usual epoch, 2^64 - 1, out of range. */
     CuCount rent_epoch = cu_count_in(value, "rentEpoch");
-    CuBuffer bytes = {0};
-    bool decoded = cu_is(cu_value_text(cu_value_at(data, 1)), "base64") &&
-                   cu_decode_base64(&bytes, cu_value_text(cu_value_at(data, 0)));
     *account = (CuNodeAccount){
         .lamports = lamports.value,
         .rent_epoch = rent_epoch.known ? rent_epoch.value : UINT64_MAX,
         .executable = cu_is(cu_text_in(value, "executable"), "true"),
         .owner = cu_text_in(value, "owner"),
-        .data = cu_copy(arena, cu_buffer_text(&bytes)),
+        .data = cu_decoded_base64(arena, cu_value_text(cu_value_at(data, 0))),
     };
-    cu_buffer_free(&bytes);
-    return decoded && lamports.known && cu_is_base58_of(account->owner, CU_ADDRESS_BYTES);
+    return cu_is(cu_value_text(cu_value_at(data, 1)), "base64") && account->data.data &&
+           lamports.known && cu_is_base58_of(account->owner, CU_ADDRESS_BYTES);
 }
 
 bool cu_get_accounts(CuRpc *rpc, CuArena *arena, const CuText *addresses, size_t count,
@@ -57,10 +55,7 @@ static bool follow_to_program_data(CuRpc *rpc, CuArena *arena, CuNodeAccount *ac
     if (account->data.length != TAG_BYTES + CU_ADDRESS_BYTES ||
         cu_little_endian(account->data.data, TAG_BYTES) != PROGRAM_TAG)
         return true;
-    CuBuffer pointer = {0};
-    cu_put_base58(&pointer, cu_after(account->data, TAG_BYTES));
-    CuText address = cu_copy(arena, cu_buffer_text(&pointer));
-    cu_buffer_free(&pointer);
+    CuText address = cu_address_text(arena, (const CuAddress *)(account->data.data + TAG_BYTES));
     return cu_get_accounts(rpc, arena, &address, 1, account);
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/path.h"
-#include "base/utf8.h"
 #include "io/output.h"
 
 #include <errno.h>
@@ -29,14 +28,6 @@ static bool read_all(CuContext *context, const char *path, int descriptor, CuBuf
     return true;
 }
 
-CuText cu_repaired_path(CuArena *arena, CuText path) {
-    CuBuffer repaired = {0};
-    cu_put_repaired(&repaired, path);
-    path = cu_copy(arena, cu_buffer_text(&repaired));
-    cu_buffer_free(&repaired);
-    return path;
-}
-
 static CuBuild *open_build(CuContext *context, CuArena *arena, CuText path, CuBuildList *list) {
     bool piped = cu_is(path, "-");
     const char *shown = piped ? "standard input" : path.data;
@@ -51,7 +42,7 @@ static CuBuild *open_build(CuContext *context, CuArena *arena, CuText path, CuBu
     if (!piped)
         close(descriptor);
     build->bytes = bytes.data;
-    build->name = piped ? CU_TEXT("program") : cu_repaired_path(arena, cu_path_stem(path));
+    build->name = piped ? CU_TEXT("program") : cu_repaired_copy(arena, cu_path_stem(path));
     return ok && cu_open_image(context, &build->image, shown, bytes.data, bytes.length) ? build
                                                                                         : NULL;
 }

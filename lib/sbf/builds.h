@@ -39,7 +39,4 @@ static inline const CuImage *cu_named_image(const CuImage *image) {
     return image->unstripped ? image->unstripped : image;
 }
 
-/* A path as text that a record can hold. */
-CuText cu_repaired_path(CuArena *arena, CuText path);
-
 #endif

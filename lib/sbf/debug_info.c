@@ -16,7 +16,7 @@ typedef struct Scope {
     uint64_t entry;             /* an offset */
     struct Scope *inlined_into; /* NULL for the first two kinds */
     bool is_function;
-    CuSourcePlace *frame; /* without a file and a line; made when it is first asked for */
+    CuSourcePlace *place; /* without a file and a line; made when it is first asked for */
 } Scope;
 
 struct CuDebugInfo {
@@ -112,7 +112,7 @@ static CuText file_attribute(CuDebugInfo *info, const CuDwarfEntry *entry, CuAtt
     return table ? cu_line_file(&info->arena, table, index.value, unit->folder) : (CuText){0};
 }
 
-/* A relative path starts from the folder of its own unit, which may not be the frame's. */
+/* A relative path starts from the folder of its own unit, which may not be the place's. */
 static CuText declared_file(CuDebugInfo *info, const CuDwarfEntry *entry, CuText build_folder) {
     CuText file = file_attribute(info, entry, CU_AT_DECL_FILE);
     CuText folder = entry->unit->folder;
@@ -122,7 +122,7 @@ static CuText declared_file(CuDebugInfo *info, const CuDwarfEntry *entry, CuText
 }
 
 /* What an entry does not say of its function, its origin does. */
-static void describe_function(CuDebugInfo *info, CuDwarfEntry *entry, CuSourcePlace *frame) {
+static void describe_function(CuDebugInfo *info, CuDwarfEntry *entry, CuSourcePlace *place) {
     CuText symbol = {0};
     CuText name = {0};
     CuCount line = {0};
@@ -130,44 +130,44 @@ static void describe_function(CuDebugInfo *info, CuDwarfEntry *entry, CuSourcePl
     do {
         symbol = cu_or(symbol, cu_text_attribute(entry, CU_AT_LINKAGE_NAME));
         name = cu_or(name, cu_text_attribute(entry, CU_AT_NAME));
-        if (!frame->declared_file.length)
-            frame->declared_file = declared_file(info, entry, frame->build_folder);
+        if (!place->declared_file.length)
+            place->declared_file = declared_file(info, entry, place->build_folder);
         line = line.known ? line : cu_number_attribute(entry, CU_AT_DECL_LINE);
     } while (origins++ < MAX_ORIGINS && cu_follow_origin(&info->units, entry));
-    frame->function =
+    place->function =
         cu_readable_name(&info->arena, cu_or(cu_or(symbol, name), CU_TEXT("(unnamed)")));
-    frame->declared_line = line.value;
+    place->declared_line = line.value;
 }
 
-static const CuSourcePlace *frame_of(CuDebugInfo *info, Scope *scope) {
-    if (scope->frame)
-        return scope->frame;
-    CuSourcePlace *frame = scope->frame = CU_NEW(&info->arena, CuSourcePlace);
-    frame->build_folder = scope->unit->folder;
+static const CuSourcePlace *place_of(CuDebugInfo *info, Scope *scope) {
+    if (scope->place)
+        return scope->place;
+    CuSourcePlace *place = scope->place = CU_NEW(&info->arena, CuSourcePlace);
+    place->build_folder = scope->unit->folder;
     CuDwarfEntry entry;
     if (!scope->is_function || !cu_dwarf_entry_at(&info->units, scope->entry, &entry))
-        return frame;
+        return place;
     if (scope->inlined_into) {
         CuSourcePlace *call = CU_NEW(&info->arena, CuSourcePlace);
-        *call = *frame_of(info, scope->inlined_into);
+        *call = *place_of(info, scope->inlined_into);
         call->file = file_attribute(info, &entry, CU_AT_CALL_FILE);
         call->line = cu_number_attribute(&entry, CU_AT_CALL_LINE).value;
-        frame->caller = call;
+        place->caller = call;
     }
-    describe_function(info, &entry, frame);
-    return frame;
+    describe_function(info, &entry, place);
+    return place;
 }
 
 CuSourcePlace cu_source_at(CuDebugInfo *info, size_t slot) {
     Scope *scope = info->innermost[slot];
     if (!scope)
         return (CuSourcePlace){0};
-    CuSourcePlace frame = *frame_of(info, scope);
+    CuSourcePlace place = *place_of(info, scope);
     CuLineRow row = info->lines.rows[slot];
     if (row.table) {
-        frame.file = cu_line_file(&info->arena, &info->lines.tables.items[row.table - 1], row.file,
+        place.file = cu_line_file(&info->arena, &info->lines.tables.items[row.table - 1], row.file,
                                   scope->unit->folder);
-        frame.line = row.line;
+        place.line = row.line;
     }
-    return frame;
+    return place;
 }

@@ -23,7 +23,7 @@ CuDebugInfo *cu_open_debug_info(const CuImage *image, bool *is_corrupt);
 /* Takes NULL. */
 void cu_close_debug_info(CuDebugInfo *info);
 
-/* The innermost frame. It is all zero for code that no compilation unit describes. */
+/* The innermost place. It is all zero for code that no compilation unit describes. */
 CuSourcePlace cu_source_at(CuDebugInfo *info, size_t slot);
 
 #endif

@@ -310,8 +310,7 @@ static void function_signature(Parser *parser) {
     }
 }
 
-/* Associated types go inside the brackets of the trait's own arguments: `Fn<(u8,), Output = u8>`.
- */
+/* Associated types go inside the brackets of the trait's arguments: `Fn<(u8,), Output = u8>`. */
 static void dyn_trait(Parser *parser) {
     CuBuffer *name = parser->name;
     nested(parser, type_path);

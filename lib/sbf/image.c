@@ -179,18 +179,13 @@ static bool load_sections(CuContext *context, CuImage *image) {
                    image->path);
 }
 
-static bool read_layout(CuContext *context, CuImage *image) {
-    if (image->header.e_shnum)
-        return read_sections(context, image);
-    return read_segments(context, image);
-}
-
 bool cu_read_image(CuContext *context, CuImage *image, const char *path, const char *bytes,
                    size_t size) {
     *image = (CuImage){.path = path, .bytes = {bytes, size}};
     return check_identity(context, image) && read_header(context, image) &&
-           read_layout(context, image) && check_total(context, image) &&
-           load_sections(context, image);
+           (image->header.e_shnum ? read_sections(context, image)
+                                  : read_segments(context, image)) &&
+           check_total(context, image) && load_sections(context, image);
 }
 
 void cu_close_image(CuImage *image) {

@@ -4,6 +4,14 @@
 #include "base/utf8.h"
 #include "demangle.h"
 
+CuText cu_repaired_copy(CuArena *arena, CuText text) {
+    CuBuffer repaired = {0};
+    cu_put_repaired(&repaired, text);
+    text = cu_copy(arena, cu_buffer_text(&repaired));
+    cu_buffer_free(&repaired);
+    return text;
+}
+
 CuText cu_readable_name(CuArena *arena, CuText symbol) {
     /* ThinLTO adds a number that changes from build to build. */
     const char *suffix = cu_find(symbol, CU_TEXT(".llvm."));
@@ -13,14 +21,8 @@ CuText cu_readable_name(CuArena *arena, CuText symbol) {
     CuBuffer name = {0};
     if (cu_demangle_legacy(symbol, &name) || cu_demangle_v0(symbol, CU_MAX_NAME_BYTES, &name))
         symbol = (CuText){name.data, cu_min(name.length, CU_MAX_NAME_BYTES)};
-    symbol = cu_copy(arena, symbol);
+    symbol = cu_repaired_copy(arena, symbol);
     cu_buffer_free(&name);
-    if (cu_utf8_valid_length(symbol) == symbol.length)
-        return symbol;
-    CuBuffer repaired = {0};
-    cu_put_repaired(&repaired, symbol);
-    symbol = cu_copy(arena, cu_buffer_text(&repaired));
-    cu_buffer_free(&repaired);
     return symbol;
 }
 

@@ -5,7 +5,7 @@
  */
 #include "fuzz.h"
 
-#include "cu-trace/replay.h"
+#include "cu-trace/stepper.h"
 
 #include <stdlib.h>
 
@@ -38,9 +38,9 @@ static size_t write_program(File *file) {
     return count;
 }
 
-static void check_sums(CuTraced *traced) {
+static void check_sums(CuExecution *execution) {
     CuProfile profile = {0};
-    cu_summarise_calls(&traced->calls, &profile);
+    cu_summarise_calls(&execution->calls, &profile);
     uint64_t by_function = 0;
     uint64_t by_stack = 0;
     CU_EACH (const CuFunctionCost, function, profile.functions) {
@@ -50,7 +50,7 @@ static void check_sums(CuTraced *traced) {
     }
     CU_EACH (const CuStackCost, stack, profile.stacks)
         by_stack += stack->units;
-    if (by_function != traced->calls.units || by_stack != by_function)
+    if (by_function != execution->calls.units || by_stack != by_function)
         abort();
 }
 
@@ -61,18 +61,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!cu_open_image(&(CuContext){0}, &image, "fuzz.so", (char *)&file, sizeof file))
         abort();
     cu_find_routines(&image);
-    CuTraced traced = {0};
-    CuReplay *replay = cu_start_replay(&image, size % 2, &traced);
+    CuExecution execution = {0};
+    CuStepper *stepper = cu_start_stepper(&image, size % 2, &execution);
     for (size_t at = 0; at + CU_STEP_BYTES <= size; at += CU_STEP_BYTES) {
         uint64_t step[CU_STEP_BYTES / 8];
         memcpy(step, data + at, sizeof step);
         uint64_t slot = step[11] %= slots;
-        if (cu_replay_steps(replay, (const char *)step, (const char *)&file.code[slot], 1))
+        if (cu_take_steps(stepper, (const char *)step, (const char *)&file.code[slot], 1))
             break;
     }
-    cu_end_replay(replay);
-    check_sums(&traced);
-    cu_free_traced(&traced);
+    cu_end_stepper(stepper);
+    check_sums(&execution);
+    cu_free_execution(&execution);
     cu_close_image(&image);
     return 0;
 }

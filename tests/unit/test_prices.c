@@ -26,7 +26,7 @@ static CuPrice price_of(CuShadow *shadow, const char *name, CuSyscallUse use) {
         if (cu_is(cu_syscalls[i].name, name))
             use.syscall = &cu_syscalls[i];
     assert_non_null(use.syscall);
-    return cu_replay_syscall(shadow, &use);
+    return cu_follow_syscall(shadow, &use);
 }
 
 #define CALL(name, ...) price_of(*state, name, (CuSyscallUse){.r = {0, __VA_ARGS__}})

@@ -96,18 +96,12 @@ static bool run_plan(CuBench *bench, const CuBenchTasks *tasks) {
     cu_world_free(&world);
     if (!ready)
         return false;
-    CuRunner runner = {.bench = bench};
-    if (remote)
-        runner.backend = cu_open_rpc_backend(bench);
-    else
-        runner.backend = cu_open_executor(bench);
+    CuRunner runner = {bench,
+                       .backend = remote ? cu_open_rpc_backend(bench) : cu_open_executor(bench)};
     if (!runner.backend)
         return false;
-    bool ran = false;
-    if (tasks->search.data)
-        ran = cu_search_scenario(&runner, tasks);
-    else
-        ran = cu_write_bench_capture(&runner);
+    bool ran =
+        tasks->search.data ? cu_search_scenario(&runner, tasks) : cu_write_bench_capture(&runner);
     cu_runner_free(&runner);
     return ran && (!bench->settings.trace_dir.data || list_traced_programs(bench));
 }

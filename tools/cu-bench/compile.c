@@ -1,5 +1,6 @@
 /* The wire form of a legacy transaction. */
 #include "fields.h"
+#include "model/wire.h"
 #include "trial.h"
 #include "world.h"
 
@@ -81,24 +82,18 @@ static void sort_keys(Compiler *compiler) {
         }
 }
 
-static void put_length(CuBuffer *out, size_t length) {
-    for (; length > 0x7f; length >>= 7)
-        cu_putc(out, (char)(length | 0x80));
-    cu_putc(out, (char)length);
-}
-
 static void put_header(Compiler *compiler) {
     CuBuffer *out = &compiler->out;
     size_t ranked[4] = {0};
     for (size_t i = 0; i < compiler->key_count; i++)
         ranked[rank(&compiler->keys[i])]++;
     size_t signers = ranked[0] + ranked[1];
-    put_length(out, signers);
+    cu_put_compact_length(out, signers);
     cu_put_repeated(out, '\0', signers * CU_SIGNATURE_BYTES);
     cu_putc(out, (char)signers);
     cu_putc(out, (char)ranked[1]);
     cu_putc(out, (char)ranked[3]);
-    put_length(out, compiler->key_count);
+    cu_put_compact_length(out, compiler->key_count);
     for (size_t i = 0; i < compiler->key_count; i++)
         cu_put(out, cu_address_bytes(&compiler->keys[i].address));
     cu_put_repeated(out, '\0', BLOCKHASH_BYTES);
@@ -115,21 +110,21 @@ static void put_budget_request(Compiler *compiler, char tag, CuCount value) {
     if (!value.known)
         return;
     put_index(compiler, CU_TEXT(CU_COMPUTE_BUDGET_PROGRAM));
-    put_length(&compiler->out, 0);
-    put_length(&compiler->out, 1 + sizeof(uint32_t));
+    cu_put_compact_length(&compiler->out, 0);
+    cu_put_compact_length(&compiler->out, 1 + sizeof(uint32_t));
     cu_putc(&compiler->out, tag);
     cu_put_little_endian(&compiler->out, value.value, sizeof(uint32_t));
 }
 
 static bool put_call(Compiler *compiler, const CuPlanCall *call) {
     put_index(compiler, call->program_id);
-    put_length(&compiler->out, call->account.count);
+    cu_put_compact_length(&compiler->out, call->account.count);
     CU_EACH (const CuPlanMeta, meta, call->account)
         put_index(compiler, meta->pubkey);
     CuBuffer data = {0};
     bool put = cu_put_plan_data(compiler->world, &data, call->data, &call->fields,
                                 CU_MAX_INSTRUCTION_BYTES, call->line);
-    put_length(&compiler->out, data.length);
+    cu_put_compact_length(&compiler->out, data.length);
     cu_put(&compiler->out, cu_buffer_text(&data));
     cu_buffer_free(&data);
     return put;
@@ -164,7 +159,7 @@ static bool compile(Compiler *compiler) {
             return false;
     sort_keys(compiler);
     put_header(compiler);
-    put_length(&compiler->out, request_count(step) + 1 + step->then.count);
+    cu_put_compact_length(&compiler->out, request_count(step) + 1 + step->then.count);
     put_budget_request(compiler, SET_COMPUTE_UNIT_LIMIT, step->compute_limit);
     put_budget_request(compiler, REQUEST_HEAP_FRAME, step->heap_bytes);
     for (size_t i = 0; i <= step->then.count; i++)

@@ -1,18 +1,17 @@
 #include "programs.h"
 
 #include "base/codec.h"
+#include "capture/programs.h"
 #include "io/child.h"
 #include "io/output.h"
-#include "model/padding.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { ELF_HEADER_BYTES = 64, ELF_FLAGS_OFFSET = 48, MAX_LOADED_BYTES = 256 << 20 };
+enum { ELF_FLAGS_OFFSET = 48, MAX_LOADED_BYTES = 256 << 20 };
 
 /* cargo looks for its configuration from the working directory up, so it has to start there. */
 static int spawn_in(const char *folder, CuChild *child, const CuTexts *arguments) {
@@ -181,36 +180,6 @@ static bool place_flags(CuWorld *world, CuBenchPrograms *programs,
     return !settings->program_name.data || place_by_stem(world, programs, settings);
 }
 
-/* Stops soon after CU_MAX_ACCOUNT_BYTES. False leaves the cause in errno. */
-static bool read_program_file(CuArena *arena, FILE *file, CuText *elf) {
-    CuBuffer bytes = {0};
-    for (size_t got = 1; got && bytes.length <= CU_MAX_ACCOUNT_BYTES; bytes.length += got)
-        got = fread(cu_buffer_room(&bytes, BUFSIZ), 1, BUFSIZ, file);
-    *elf = cu_copy(arena, cu_buffer_text(&bytes));
-    cu_buffer_free(&bytes);
-    return !ferror(file);
-}
-
-static bool read_elf(CuWorld *world, CuBenchProgram *program) {
-    const char *path = program->path.data;
-    FILE *file = fopen(path, "rb");
-    int error = file && read_program_file(world->arena, file, &program->elf) ? 0 : errno;
-    if (file)
-        fclose(file);
-    if (error)
-        return cu_fail(world->context, CU_EXIT_USAGE,
-                       "cannot read %s: %s; build the program, or correct the path", path,
-                       strerror(error));
-    if (program->elf.length < ELF_HEADER_BYTES || !cu_starts(program->elf, CU_ELF_MAGIC))
-        return cu_fail(world->context, CU_EXIT_USAGE,
-                       "%s is no ELF file; give the .so that is in target/deploy", path);
-    return program->elf.length <= CU_MAX_ACCOUNT_BYTES ||
-           cu_fail(world->context, CU_EXIT_USAGE,
-                   "%s is larger than the %d MiB that a program may be; give the stripped .so in "
-                   "target/deploy",
-                   path, CU_MAX_ACCOUNT_BYTES >> 20);
-}
-
 static bool load(CuWorld *world, CuBenchProgram *program, CuBackendKind backend) {
     if (!program->path.data)
         return backend == CU_RPC_BACKEND ||
@@ -218,7 +187,7 @@ static bool load(CuWorld *world, CuBenchProgram *program, CuBackendKind backend)
                              "the program `%.*s` has no file; pass --program %.*s=FILE, or give it "
                              "a `file` under `programs`",
                              CU_SHOW(program->name), CU_SHOW(program->name));
-    if (!read_elf(world, program))
+    if (!cu_read_program_file(world->context, world->arena, program->path.data, &program->elf))
         return false;
     uint64_t version = cu_little_endian(program->elf.data + ELF_FLAGS_OFFSET, sizeof(uint32_t));
     return !version || backend != CU_PROGRAM_TEST ||

@@ -15,13 +15,9 @@ typedef struct Reader {
 } Reader;
 
 static bool decode_data(CuArena *arena, const CuValue *pair, CuText *data) {
-    CuBuffer bytes = {0};
-    bool decoded = cu_is(cu_value_text(cu_value_at(pair, 1)), "base64") &&
-                   cu_decode_base64(&bytes, cu_value_text(cu_value_at(pair, 0))) &&
-                   bytes.length <= CU_MAX_ACCOUNT_BYTES;
-    *data = cu_copy(arena, cu_buffer_text(&bytes));
-    cu_buffer_free(&bytes);
-    return decoded;
+    *data = cu_decoded_base64(arena, cu_value_text(cu_value_at(pair, 0)));
+    return cu_is(cu_value_text(cu_value_at(pair, 1)), "base64") && data->data &&
+           data->length <= CU_MAX_ACCOUNT_BYTES;
 }
 
 static bool add_snapshot(const Reader *reader, const CuValue *snapshot) {

@@ -25,7 +25,7 @@ static CuProgram describe(CuArena *arena, const CuSizeSettings *settings, const 
     CuProgram program =
         cu_measure_program(arena, &build->image, rate.known ? rate.value : CU_LAMPORTS_PER_BYTE);
     program.name = build->name;
-    program.file = cu_repaired_path(arena, cu_text(build->image.path));
+    program.file = cu_repaired_copy(arena, cu_text(build->image.path));
     program.sha256 = cu_text(build->sha256.hex);
     cu_advise_on_program(arena, &build->image, &program);
     return program;
@@ -73,18 +73,14 @@ static bool write_records(CuInvocation *invocation, CuBuilds *builds) {
     bool ok =
         cu_writer_open(&writer, invocation->context) && describe_all(invocation, builds, &programs);
     CU_EACH (CuProgram, program, programs)
-        ok = ok && writer.stage.push(&writer.stage,
-                                     &(CuRecord){.type = CU_RECORD_PROGRAM, .program = program});
+        ok = ok && cu_push(&writer.stage, CU_RECORD_PROGRAM, program);
     return cu_writer_close(&writer);
 }
 
 static bool run(CuInvocation *invocation) {
     CuBuilds builds = {0};
-    bool ok = false;
-    if (isatty(STDOUT_FILENO))
-        ok = draw(invocation, &builds);
-    else
-        ok = write_records(invocation, &builds);
+    bool ok =
+        isatty(STDOUT_FILENO) ? draw(invocation, &builds) : write_records(invocation, &builds);
     cu_close_builds(&builds);
     return ok;
 }

@@ -5,7 +5,7 @@
 #include "data/value.h"
 #include "io/output.h"
 #include "io/paths.h"
-#include "sbf/builds.h"
+#include "sbf/names.h"
 
 typedef struct Manifest {
     const char *path;
@@ -27,7 +27,7 @@ static void report(const Review *review, const Manifest *manifest, const CuValue
         (CuDiagnostic){.id = cu_text(id),
                        .title = cu_text(title),
                        .severity = severity,
-                       .evidence = cu_repaired_path(arena, place),
+                       .evidence = cu_repaired_copy(arena, place),
                        .recommendation = cu_text(advice)};
 }
 

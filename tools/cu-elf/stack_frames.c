@@ -99,8 +99,7 @@ static Extent extent_of(const CuImage *image, const CuRoutine *routine, int64_t 
     return extent;
 }
 
-/* Locals fill a frame from one end and seldom reach the other, so each function votes for an end.
- */
+/* Locals fill a frame from one end and seldom reach the other, so each function votes for one. */
 bool cu_frames_grow_upward(const CuImage *image) {
     if (image->version != 3)
         return false;

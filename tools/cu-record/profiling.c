@@ -1,6 +1,5 @@
 #include "profiling.h"
 
-#include "capture/lines.h"
 #include "capture/outline.h"
 #include "cli/debug_builds.h"
 #include "cli/sibling.h"
@@ -76,8 +75,10 @@ bool cu_record_with_profiles(CuInvocation *invocation, CuRecorder *record, CuRec
     CuText path = cu_join(invocation->arena, folder, CU_TEXT("/capture.ndjson"));
     cu_ask_for_debug_builds();
     bool ok = record_traced(invocation, record, recording, path) &&
-              cu_copy_capture(invocation->context, trace_by_replay(invocation, path).data, output,
-                              "the capture");
+              cu_copy_input(invocation->context,
+                            cu_input_open_capture(invocation->context,
+                                                  trace_by_replay(invocation, path).data),
+                            output, "the capture");
     cu_remove_tree(folder.data);
     return ok;
 }

@@ -15,7 +15,7 @@ static uint64_t content_key(const CuSpooledState *spooled, uint64_t number) {
 void cu_take_content(CuSpooledState *spooled, CuArena *arena, const CuValue *line) {
     CuCount number = cu_count_in(line, "content");
     CuText data = number.known ? cu_decoded_base64(arena, cu_text_in(line, "data")) : (CuText){0};
-    if (data.data && data.length <= CU_MAX_ACCOUNT_BYTES)
+    if (data.data && data.length <= CU_MAX_CAPTURED_BYTES)
         cu_store_put_number(spooled->store, content_key(spooled, number.value),
                             cu_keep_data(spooled->store, data));
 }

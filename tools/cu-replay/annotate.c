@@ -2,9 +2,9 @@
 
 #include "base/figures.h"
 #include "base/number.h"
+#include "code_path.h"
 #include "data/json_reader.h"
 #include "lines.h"
-#include "paths.h"
 #include "record/records.h"
 #include "tracer.h"
 #include "verify.h"

@@ -61,8 +61,7 @@ static CuCount place_in(const Comparer *comparer, size_t frame, const CuAddress 
     return (CuCount){0};
 }
 
-/* Blames the first instruction that reaches a changed program and has the account, if there is one.
- */
+/* Blames the first instruction that reaches a changed program and has the account, if any does. */
 static CuBehavior new_change(const Comparer *comparer, CuBehaviorKind kind,
                              const CuAddress *address) {
     CuBehavior change = {.kind = kind, .test = comparer->transaction->test};

@@ -6,7 +6,6 @@
 #include "base/path.h"
 #include "io/output.h"
 #include "model/names.h"
-#include "model/padding.h"
 #include "net/accounts.h"
 
 enum { LISTED_PROGRAMS = 8 };
@@ -120,25 +119,22 @@ static bool place_file(const CuBuildFinder *finder, const Clues *clues, CuText e
     return list->count > first;
 }
 
-static bool replace_by_file(const CuBuildFinder *finder, CuText flag, CuBuffer *elf,
-                            CuReplacements *list) {
+static bool replace_by_file(const CuBuildFinder *finder, CuText flag, CuReplacements *list) {
     CuArena *arena = finder->arena;
     CuText path = flag;
     Clues clues = {.is_given = cu_contains(flag, "=") && !cu_file_exists(flag.data)};
     clues.name = clues.is_given ? cu_take_until(&path, '=') : cu_path_stem(path);
-    if (!cu_read_program_file(finder->context, path.data, elf))
+    CuText elf = {0};
+    if (!cu_read_program_file(finder->context, arena, path.data, &elf))
         return false;
-    if (!cu_starts(cu_buffer_text(elf), CU_ELF_MAGIC))
-        return cu_fail(finder->context, CU_EXIT_USAGE,
-                       "%s is no ELF file; give the .so that `cargo build-sbf` wrote", path.data);
-    clues.hash = cu_program_hash(cu_buffer_text(elf));
+    clues.hash = cu_program_hash(elf);
     CuText stem = path;
     cu_take_suffix(&stem, ".so");
     if (!clues.is_given)
         clues.keypair =
             cu_read_keypair_address(arena, cu_join(arena, stem, CU_TEXT("-keypair.json")).data);
     size_t first = list->count;
-    if (!place_file(finder, &clues, cu_buffer_text(elf), path, list))
+    if (!place_file(finder, &clues, elf, path, list))
         return refuse_unplaced(finder, flag, path);
     const CuStoredProgram *placed = list->items[first].recorded;
     const CuReplacement *earliest = cu_find_replacement(list, &placed->address, placed->hash);
@@ -149,12 +145,10 @@ static bool replace_by_file(const CuBuildFinder *finder, CuText flag, CuBuffer *
 }
 
 bool cu_replace_by_files(const CuBuildFinder *finder, const CuTexts *flags, CuReplacements *list) {
-    CuBuffer elf = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < flags->count; i++, elf.length = 0)
-        ok = replace_by_file(finder, flags->items[i], &elf, list);
-    cu_buffer_free(&elf);
-    return ok;
+    CU_EACH (const CuText, flag, *flags)
+        if (!replace_by_file(finder, *flag, list))
+            return false;
+    return true;
 }
 
 /* False for a program that only the tests have, and for one that is a builtin on the cluster. */

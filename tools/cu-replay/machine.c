@@ -36,10 +36,8 @@ bool cu_start_machine(const CuInvocation *invocation, CuStore *store, CuMachine 
 void cu_stop_machine(CuMachine *machine) {
     cu_stop_executor(&machine->executor);
     cu_arena_free(&machine->arena);
-    for (size_t i = 0; i < CU_LENGTH(machine->instances); i++) {
-        cu_arena_free(&machine->instances[i].arenas[0]);
-        cu_arena_free(&machine->instances[i].arenas[1]);
-    }
+    for (size_t i = 0; i < CU_LENGTH(machine->instances); i++)
+        cu_arena_free(&machine->instances[i].arena);
 }
 
 static bool is_held(const CuAccounts *held, const CuAccount *account) {
@@ -72,11 +70,7 @@ static void plan_program(Run *run, const CuAccount *program, CuCode code) {
 
 static void plan_accounts(Run *run, const CuAccounts *wanted) {
     CuInstance *instance = run->instance;
-    CuArena *arena = &instance->arenas[instance->runs++ % 2];
     CuAccounts passing = {0};
-    CuAddress sysvar_owner;
-    cu_parse_address(CU_TEXT(SYSVAR_OWNER), &sysvar_owner);
-    cu_arena_reset(arena);
     CU_EACH (const CuAccount, old, instance->passing)
         if (!cu_find_account(wanted, &old->address))
             *CU_APPEND(run->arena, run->accounts) = (CuAccount){.address = old->address};
@@ -87,19 +81,20 @@ static void plan_accounts(Run *run, const CuAccounts *wanted) {
     }
     CU_EACH (const CuAccount, account, *wanted) {
         bool is_new = false;
-        if (account->executable || cu_same_address(&account->owner, &sysvar_owner) ||
+        if (account->executable || cu_is_address(&account->owner, SYSVAR_OWNER) ||
             cu_find_account(&instance->lasting, &account->address)) {
             is_new = make_lasting(run, account);
         } else {
             is_new = !is_held(&instance->passing, account);
-            *CU_APPEND(arena, passing) = *account;
+            *CU_APPEND(run->arena, passing) = *account;
         }
         /* One that is executable and has no code is a builtin, or a stub that is never called. */
         if (is_new)
             *CU_APPEND(run->arena, *(account->executable ? &run->programs : &run->accounts)) =
                 *account;
     }
-    instance->passing = passing;
+    cu_arena_reset(&instance->arena);
+    instance->passing = cu_copy_accounts(&instance->arena, &passing);
 }
 
 static void put_accounts(CuMachine *machine, const char *key, const CuAccounts *accounts) {

@@ -20,8 +20,7 @@ typedef enum CuLane {
 typedef struct CuInstance {
     CuAccounts lasting; /* programs, their code and sysvars, which are slow to send again */
     CuAccounts passing; /* the last transaction's other accounts */
-    CuArena arenas[2];  /* for that list, in turn */
-    uint64_t runs;
+    CuArena arena;      /* for that list */
 } CuInstance;
 
 typedef struct CuMachine {

@@ -35,13 +35,13 @@ static void note_slot(Tally *tally, size_t slot, uint64_t runs) {
     CuPlaces *places = tally->places;
     CuSourcePlace innermost = cu_source_at(places->debug_info, slot);
     for (const CuSourcePlace *at = &innermost; at; at = at->caller) {
-        CuSourcePlace frame = *at;
-        if (!frame.caller)
-            frame.function = cu_routine_at(&places->build->image, slot)->name;
-        note(tally, cu_find_own_source(places->project, &frame, frame.file),
-             (CuRunCount){.line = frame.line, .runs = runs});
-        note(tally, cu_find_own_source(places->project, &frame, frame.declared_file),
-             (CuRunCount){frame.declared_line, runs > 0, frame.function});
+        CuSourcePlace source = *at;
+        if (!source.caller)
+            source.function = cu_routine_at(&places->build->image, slot)->name;
+        note(tally, cu_find_own_source(places->own_source, &source, source.file),
+             (CuRunCount){.line = source.line, .runs = runs});
+        note(tally, cu_find_own_source(places->own_source, &source, source.declared_file),
+             (CuRunCount){source.declared_line, runs > 0, source.function});
     }
 }
 

@@ -195,7 +195,7 @@ static void follow_resizing(const Cpi *cpi) {
             set_length(cpi, &cpi->accounts[i], (CuCount){0});
 }
 
-CuPrice cu_replay_cpi(CuShadow *shadow, const CuSyscallUse *use) {
+CuPrice cu_follow_cpi(CuShadow *shadow, const CuSyscallUse *use) {
     Cpi cpi = {.shadow = shadow,
                .layout = use->syscall->tariff == CU_TARIFF_INVOKE_C ? &c_layout : &rust_layout,
                .instruction = cu_count(use->r[1]),

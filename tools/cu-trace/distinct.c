@@ -12,14 +12,14 @@ static uint64_t hash_derivations(const CuDerivations *derivations) {
 }
 
 CuTrace *cu_keep_trace(CuDistinctTraces *traces, CuTrace *trace) {
-    const CuTraced *traced = &trace->traced;
+    const CuExecution *execution = &trace->execution;
     uint64_t facts[] = {(uintptr_t)trace->program,
-                        cu_peak_heap(&traced->heap),
-                        traced->unknown_price,
-                        traced->unknown_tries,
-                        traced->last_units,
-                        hash_derivations(&traced->derivations),
-                        cu_hash_sites(&traced->sites, cu_hash(trace->profile.program_id, 0))};
+                        cu_peak_heap(&execution->heap),
+                        execution->unknown_price,
+                        execution->unknown_tries,
+                        execution->last_units,
+                        hash_derivations(&execution->derivations),
+                        cu_hash_sites(&execution->sites, cu_hash(trace->profile.program_id, 0))};
     CuText key = {(const char *)facts, sizeof facts};
     CuTrace *equal = cu_map_get(&traces->by_path, key);
     if (equal) {

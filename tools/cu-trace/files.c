@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "io/input.h"
 #include "io/output.h"
-#include "sbf/builds.h"
+#include "sbf/names.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -63,7 +63,7 @@ bool cu_read_label(CuContext *context, CuArena *arena, CuText path, CuText *labe
         return true;
     if (!cu_read_text_file(context, arena, path.data, MAX_LABEL_BYTES, &text))
         return false;
-    *label = cu_repaired_path(arena, cu_take_until(&text, '\n'));
+    *label = cu_repaired_copy(arena, cu_take_until(&text, '\n'));
     return true;
 }
 
@@ -73,7 +73,7 @@ typedef struct Chunk {
 } Chunk;
 
 static bool stream(CuContext *context, CuText stem, FILE *registers, FILE *instructions,
-                   CuReplay *replay, CuReplayFault *fault) {
+                   CuStepper *stepper, CuStepFault *fault) {
     Chunk *chunk = cu_allocate(1, sizeof *chunk);
     bool whole = true;
     bool empty = true;
@@ -85,7 +85,7 @@ static bool stream(CuContext *context, CuText stem, FILE *registers, FILE *instr
                     steps * CU_SLOT_BYTES;
         empty &= steps == 0;
         if (whole)
-            *fault = cu_replay_steps(replay, chunk->registers, chunk->instructions, steps);
+            *fault = cu_take_steps(stepper, chunk->registers, chunk->instructions, steps);
     }
     free(chunk);
     if (ferror(registers) || ferror(instructions))
@@ -106,13 +106,13 @@ static FILE *open_part(CuContext *context, CuText stem, const char *extension) {
     return file;
 }
 
-bool cu_replay_files(CuContext *context, CuText stem, CuReplay *replay, CuReplayFault *fault) {
-    *fault = CU_REPLAY_OK;
+bool cu_read_steps(CuContext *context, CuText stem, CuStepper *stepper, CuStepFault *fault) {
+    *fault = CU_STEP_OK;
     FILE *registers = open_part(context, stem, ".regs");
     if (!registers)
         return false;
     FILE *instructions = open_part(context, stem, ".insns");
-    bool ok = instructions && stream(context, stem, registers, instructions, replay, fault);
+    bool ok = instructions && stream(context, stem, registers, instructions, stepper, fault);
     if (instructions)
         fclose(instructions);
     fclose(registers);

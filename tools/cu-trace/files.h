@@ -2,7 +2,7 @@
 #ifndef CU_TRACE_FILES_H
 #define CU_TRACE_FILES_H
 
-#include "replay.h"
+#include "stepper.h"
 
 /* The paths in one folder, each list sorted. */
 typedef struct CuTraceFolder {
@@ -17,7 +17,7 @@ bool cu_list_traces(CuContext *context, CuArena *arena, CuText path, CuTraceFold
 /* The first line of a small file. It stays as it was when there is no such file. */
 bool cu_read_label(CuContext *context, CuArena *arena, CuText path, CuText *label);
 
-/* Streams the steps through a replay. A fault of the replay is no error here. */
-bool cu_replay_files(CuContext *context, CuText stem, CuReplay *replay, CuReplayFault *fault);
+/* Streams the steps to a stepper. A fault of a step is no error here. */
+bool cu_read_steps(CuContext *context, CuText stem, CuStepper *stepper, CuStepFault *fault);
 
 #endif

@@ -11,8 +11,7 @@ typedef struct CuWaysOut {
     uint64_t second_steps;
 } CuWaysOut;
 
-/* For syscalls that both return `result`. Both are 0 when the code does not show where they meet.
- */
+/* For syscalls that both return `result`. Both are 0 if the code does not show where they meet. */
 CuWaysOut cu_ways_out(const CuImage *image, size_t first_slot, size_t second_slot, CuCount result);
 
 /*

@@ -34,24 +34,25 @@ typedef enum Fit { SAME_COST, WHOLE_TRIES_MORE, COULD_COST, NO_FIT } Fit;
 
 static Fit fit_of(const CuOffer *offer, const CuLoggedCall *call) {
     const CuTrace *trace = offer->trace;
-    const CuTraced *traced = &trace->traced;
+    const CuExecution *execution = &trace->execution;
     if (!cu_equal(trace->profile.program_id, call->program_id) ||
-        (traced->stopped && !call->failed) ||
+        (execution->stopped && !call->failed) ||
         (offer->scenario.length && call->scenario.length &&
          !cu_equal(offer->scenario, call->scenario)))
         return NO_FIT;
     if (call->units < trace->units)
-        return traced->stopped && trace->units - call->units <= traced->last_units ? COULD_COST
-                                                                                   : NO_FIT;
+        return execution->stopped && trace->units - call->units <= execution->last_units
+                   ? COULD_COST
+                   : NO_FIT;
     uint64_t more = call->units - trace->units;
     if (!more)
         return SAME_COST;
-    if (traced->unknown_tries && more % CU_PDA_TRY_COST == 0)
+    if (execution->unknown_tries && more % CU_PDA_TRY_COST == 0)
         return WHOLE_TRIES_MORE;
     /* The heap of a callee costs 8 CU for each 32 KiB, and a legacy CPI 54 more, within 64 CPIs. */
     enum { MOST_FOR_CPIS = CU_MAX_INSTRUCTIONS * (7 * 8 + 54) };
-    bool could = traced->unknown_price || (traced->stopped && call->drained) ||
-                 (traced->made_cpi && (traced->unknown_tries || more <= MOST_FOR_CPIS));
+    bool could = execution->unknown_price || (execution->stopped && call->drained) ||
+                 (execution->made_cpi && (execution->unknown_tries || more <= MOST_FOR_CPIS));
     return could ? COULD_COST : NO_FIT;
 }
 
@@ -113,8 +114,8 @@ static void give_to_calls_left(const CuLoggedCalls *calls, CuOffer *offer) {
 }
 
 static bool is_in_doubt(const CuOffer *offer) {
-    const CuTraced *traced = &offer->trace->traced;
-    return traced->unknown_price || traced->made_cpi || traced->stopped;
+    const CuExecution *execution = &offer->trace->execution;
+    return execution->unknown_price || execution->made_cpi || execution->stopped;
 }
 
 /* A call costs at least what its trace shows, so the largest trace fits the fewest calls. */

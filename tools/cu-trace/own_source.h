@@ -2,6 +2,7 @@
 #ifndef CU_OWN_SOURCE_H
 #define CU_OWN_SOURCE_H
 
+#include "base/map.h"
 #include "io/project.h"
 #include "sbf/debug_info.h"
 
@@ -16,7 +17,16 @@ typedef struct CuSourceFile {
     CuTexts lines; /* each without its indent */
 } CuSourceFile;
 
-/* The file that `frame` names as `file`. NULL for a library's, and when it cannot be found. */
-const CuSourceFile *cu_find_own_source(CuProject *project, const CuSourcePlace *frame, CuText file);
+/* Set the project's `folder`, and leave the rest zero. */
+typedef struct CuOwnSource {
+    CuProject project;
+    CuMap files;   /* each CuSourceFile that was read, by its path */
+    CuMap matches; /* the files that a name in the debug information may mean */
+} CuOwnSource;
+
+void cu_close_own_source(CuOwnSource *own);
+
+/* The file that `source` names as `file`. NULL for a library's, and when it cannot be found. */
+const CuSourceFile *cu_find_own_source(CuOwnSource *own, const CuSourcePlace *source, CuText file);
 
 #endif

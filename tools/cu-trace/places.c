@@ -17,10 +17,10 @@ static CuWork work_of(CuText function) {
 }
 
 /* An instruction that was merged from several lines counts for its function's first line. */
-static bool add_own_line(CuPlaces *places, CuPlace *place, const CuSourcePlace *frame) {
-    CuText name = frame->line ? frame->file : frame->declared_file;
-    uint64_t line = frame->line ? frame->line : frame->declared_line;
-    const CuSourceFile *file = cu_find_own_source(places->project, frame, name);
+static bool add_own_line(CuPlaces *places, CuPlace *place, const CuSourcePlace *source) {
+    CuText name = source->line ? source->file : source->declared_file;
+    uint64_t line = source->line ? source->line : source->declared_line;
+    const CuSourceFile *file = cu_find_own_source(places->own_source, source, name);
     if (!file || !line || line > file->lines.count)
         return false;
     CuText text = file->lines.items[line - 1];
@@ -28,21 +28,22 @@ static bool add_own_line(CuPlaces *places, CuPlace *place, const CuSourcePlace *
     *CU_APPEND(&places->arena, place->own_lines) =
         (CuLineCost){.file = file->shown,
                      .line = line,
-                     .function = cu_enclosing_function(frame->function),
-                     .text = cu_repaired_path(&places->arena, text)};
-    place->is_merged = !frame->line;
+                     .function = cu_enclosing_function(source->function),
+                     .text = cu_repaired_copy(&places->arena, text)};
+    place->is_merged = !source->line;
     places->found_source = true;
     if (file->changed > places->built)
         places->newer_source = file;
     return true;
 }
 
-/* Adds the frames from the outermost to this one, and tells whether this one is the project's. */
-static bool add_frames(CuPlaces *places, CuPlace *place, const CuSourcePlace *frame,
-                       CuText symbol) {
-    bool is_outermost = !frame->caller;
-    bool caller_is_own = !is_outermost && add_frames(places, place, frame->caller, symbol);
-    CuSourcePlace named = *frame;
+/* Adds the functions from the outermost to this one, and tells whether this one is the project's.
+ */
+static bool add_functions(CuPlaces *places, CuPlace *place, const CuSourcePlace *source,
+                          CuText symbol) {
+    bool is_outermost = !source->caller;
+    bool caller_is_own = !is_outermost && add_functions(places, place, source->caller, symbol);
+    CuSourcePlace named = *source;
     if (is_outermost)
         named.function = symbol;
     bool is_own = add_own_line(places, place, &named);
@@ -59,13 +60,13 @@ static CuPlace *make_place(CuPlaces *places, size_t slot) {
     const CuImage *image = &places->build->image;
     CuPlace *place = CU_NEW(&places->arena, CuPlace);
     CuText symbol = cu_routine_at(image, slot)->name;
-    CuSourcePlace frame =
+    CuSourcePlace source =
         places->debug_info ? cu_source_at(places->debug_info, slot) : (CuSourcePlace){0};
-    add_frames(places, place, &frame, symbol);
-    if (frame.line && frame.file.length) {
-        cu_take(&frame.file, "./");
-        place->line = (CuLineCost){.file = cu_repaired_path(&places->arena, frame.file),
-                                   .line = frame.line,
+    add_functions(places, place, &source, symbol);
+    if (source.line && source.file.length) {
+        cu_take(&source.file, "./");
+        place->line = (CuLineCost){.file = cu_repaired_copy(&places->arena, source.file),
+                                   .line = source.line,
                                    .function = symbol};
     }
     if (cu_instruction_at(image, slot).opcode == CU_OP_CALL &&

@@ -11,10 +11,10 @@
 typedef enum CuWork { CU_OTHER_WORK, CU_FORMATTING, CU_DESERIALISING } CuWork;
 
 typedef struct CuPlace {
-    CuTexts
-        names; /* its function, and then those inlined there; of a library's, only the outermost */
-    CuLineCosts
-        own_lines;   /* where each of the project's functions among them is, outermost first */
+    /* Its function, and then those inlined there. Of a library's, only the outermost. */
+    CuTexts names;
+    /* Where each of the project's functions among those is, outermost first. */
+    CuLineCosts own_lines;
     CuLineCost line; /* the line table's, in any source; its `line` is 0 when there is none */
     CuWork work;
     bool is_merged; /* the compiler made it out of several lines */
@@ -25,7 +25,7 @@ typedef struct CuPlace {
 /* Set the first three members, and leave the rest zero. */
 typedef struct CuPlaces {
     const CuBuild *build;
-    CuProject *project;
+    CuOwnSource *own_source;
     bool is_third_party; /* the project has the file, and does not build it */
     CuArena arena;
     CuDebugInfo *debug_info; /* NULL when there is none, and until the first place is asked for */

@@ -153,10 +153,10 @@ static void change_memory(CuShadow *shadow, const CuSyscallUse *use) {
         cu_shadow_forget(shadow, r[5], 1);
 }
 
-CuPrice cu_replay_syscall(CuShadow *shadow, const CuSyscallUse *use) {
+CuPrice cu_follow_syscall(CuShadow *shadow, const CuSyscallUse *use) {
     CuTariff tariff = use->syscall->tariff;
     if (tariff == CU_TARIFF_INVOKE_C || tariff == CU_TARIFF_INVOKE_RUST)
-        return cu_replay_cpi(shadow, use);
+        return cu_follow_cpi(shadow, use);
     CuPrice price = price_of(shadow, use);
     change_memory(shadow, use);
     return price;

@@ -20,9 +20,9 @@ typedef struct CuPrice {
 } CuPrice;
 
 /* Prices the call from memory as it was, and then changes memory as the call did. */
-CuPrice cu_replay_syscall(CuShadow *shadow, const CuSyscallUse *use);
+CuPrice cu_follow_syscall(CuShadow *shadow, const CuSyscallUse *use);
 
 /* The same for a CPI: the caller's part, without what the callee consumes. */
-CuPrice cu_replay_cpi(CuShadow *shadow, const CuSyscallUse *use);
+CuPrice cu_follow_cpi(CuShadow *shadow, const CuSyscallUse *use);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct Profiler {
     const CuProfilingJob *job;
     CuStage *sink;
     CuArena arena;
-    CuTracer tracer;
+    CuCatalog catalog;
     CuDistinctTraces traces;
     uint64_t profiled;
     uint64_t skipped;
@@ -107,7 +107,7 @@ static void skip_trace(Profiler *profiler, CuText stem, const CuProfile *profile
 /* With no log to wait for, `batch` is NULL and the profile is written at once. */
 static bool profile_trace(Profiler *profiler, CuText stem, CuText scenario, Batch *batch) {
     CuOffer offer = {.trace = cu_allocate(1, sizeof(CuTrace)), .scenario = scenario};
-    bool ok = cu_read_trace(profiler->context, &profiler->tracer, stem, offer.trace);
+    bool ok = cu_read_trace(profiler->context, &profiler->catalog, stem, offer.trace);
     bool is_wanted = ok && offer.trace->program;
     profiler->profiled += is_wanted;
     if (is_wanted && batch) {
@@ -186,9 +186,9 @@ static bool profile_all(Profiler *profiler) {
 
 bool cu_profile_traces(CuContext *context, const CuProfilingJob *job, CuStage *sink) {
     Profiler profiler = {.context = context, .job = job, .sink = sink};
-    cu_open_tracer(&profiler.tracer, job);
-    bool ok = cu_take_given_programs(context, &profiler.tracer) && profile_all(&profiler);
-    cu_close_tracer(&profiler.tracer);
+    cu_open_catalog(&profiler.catalog, job);
+    bool ok = cu_take_given_programs(context, &profiler.catalog) && profile_all(&profiler);
+    cu_close_catalog(&profiler.catalog);
     cu_free_distinct_traces(&profiler.traces);
     cu_arena_free(&profiler.arena);
     return ok;

@@ -19,7 +19,7 @@ enum { IDLE_MILLISECONDS = 2, HASH_DIGITS = 16, READ_BYTES = 1 << 16 };
 
 typedef struct Queue {
     CuContext *context;
-    CuTracer tracer;
+    CuCatalog catalog;
     CuArena arena;
     CuMap offered; /* the CuOffers of each transaction, by the name of its folder */
     CuDistinctTraces traces;
@@ -29,16 +29,16 @@ typedef struct Queue {
 
 /* The project is searched once for each program that is not known, as it may be newly built. */
 static bool read_trace(Queue *queue, CuContext *attempt, CuText stem, CuTrace *trace) {
-    if (!cu_read_trace(attempt, &queue->tracer, stem, trace))
+    if (!cu_read_trace(attempt, &queue->catalog, stem, trace))
         return false;
     CuText address = trace->profile.program_id;
     if (!trace->program && !cu_texts_contain(&queue->strangers, address)) {
         *CU_APPEND(&queue->arena, queue->strangers) = cu_copy(&queue->arena, address);
-        if (cu_search_for_programs(queue->context, &queue->tracer) &&
-            !cu_read_trace(attempt, &queue->tracer, stem, trace))
+        if (cu_search_for_programs(queue->context, &queue->catalog) &&
+            !cu_read_trace(attempt, &queue->catalog, stem, trace))
             return false;
     }
-    return trace->program || cu_read_trace_alone(attempt, &queue->tracer, stem, trace);
+    return trace->program || cu_read_trace_alone(attempt, &queue->catalog, stem, trace);
 }
 
 /* A trace that cannot be read costs a profile, and never the run. */
@@ -57,7 +57,7 @@ static void fold_trace(Queue *queue, CuText stem, CuOffers *offers) {
         free(trace);
         return;
     }
-    if (queue->tracer.job->luck_only)
+    if (queue->catalog.job->luck_only)
         trace->program = NULL;
     bool in_order = trace->profile.trace.length < HASH_DIGITS;
     cu_offer_trace(&queue->arena, offers,
@@ -147,7 +147,7 @@ static void explain_program(CuContext *context, const CuPlaces *program) {
 static void explain(const Queue *queue) {
     CuContext *context = queue->context;
     bool has_profiles = false;
-    CU_EACH (CuPlaces *const, program, queue->tracer.programs) {
+    CU_EACH (CuPlaces *const, program, queue->catalog.programs) {
         has_profiles |= (*program)->by_slot != NULL;
         if ((*program)->by_slot && !(*program)->is_third_party)
             explain_program(context, *program);
@@ -161,7 +161,7 @@ static void explain(const Queue *queue) {
 bool cu_filter_capture(CuContext *context, const CuProfilingJob *job, CuText queue_folder) {
     Queue queue = {.context = context};
     CuText capture = cu_join(&queue.arena, queue_folder, CU_TEXT("/capture.ndjson"));
-    cu_open_tracer(&queue.tracer, job);
+    cu_open_catalog(&queue.catalog, job);
     /* Ctrl-C reaches this process too, and the recorder still writes what it has. */
     cu_relay_signals(true);
     bool has_samples = false;
@@ -173,7 +173,7 @@ bool cu_filter_capture(CuContext *context, const CuProfilingJob *job, CuText que
     if (ok && has_samples && !job->luck_only)
         explain(&queue);
     cu_free_distinct_traces(&queue.traces);
-    cu_close_tracer(&queue.tracer);
+    cu_close_catalog(&queue.catalog);
     cu_map_free(&queue.offered);
     cu_arena_free(&queue.arena);
     return ok;

@@ -12,8 +12,7 @@ typedef struct CuPlacedSite {
     const CuLineCosts *own_lines;  /* the place's, unless it is a call with no line of its own */
     const CuPlace *last_with_line; /* in its function, so far */
     CuText library; /* the function that `own_line` calls, when the site is in or beneath it */
-    const CuLineCost
-        *own_line; /* the nearest line of the project's source; NULL when there is none */
+    const CuLineCost *own_line; /* the nearest of the project's source, or NULL */
     CuText holder; /* the nearest function that is no part of the SDK or of its `work` */
     CuWork work;   /* the outermost that any of its callers does */
 } CuPlacedSite;
@@ -26,8 +25,7 @@ CuPlacedSites cu_place_sites(CuArena *arena, CuPlaces *places, const CuSites *si
 /* Fills `lines` and the three `source_` lists. They point into `arena` and the places. */
 void cu_cost_source(CuArena *arena, const CuPlacedSites *sites, CuProfile *profile);
 
-/* Adds up the costs of each line, under its most expensive function. The most expensive is first.
- */
+/* Adds up the costs of each line, under its most expensive function, and sorts by cost. */
 void cu_rank_lines(CuLineCosts *lines);
 /* The same for each line and function. */
 void cu_rank_calls(CuLineCosts *calls);

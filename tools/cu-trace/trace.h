@@ -1,32 +1,33 @@
-/* One trace: the program that it is of, its replay, and its profile. */
+/* One trace: the program that it is of, its execution, and its profile. */
 #ifndef CU_TRACE_H
 #define CU_TRACE_H
 
-#include "replay.h"
-#include "tracer.h"
+#include "catalog.h"
+#include "stepper.h"
 
 /* Ready for use when zeroed. */
 typedef struct CuTrace {
     CuArena arena;
-    CuPlaces *program; /* NULL when it is of none of the tracer's */
-    CuTraced traced;   /* cu_shrink_trace may free its tree and sites */
-    uint64_t units;    /* what the replay adds up to */
-    uint64_t luck;     /* the part of that which went on rejected bumps */
+    CuPlaces *program;     /* NULL when it is of none of the catalog's */
+    CuExecution execution; /* cu_shrink_trace may free its tree and sites */
+    uint64_t units;        /* what its steps add up to */
+    uint64_t luck;         /* the part of that which went on rejected bumps */
     CuSearches searches;
     bool shrunk;
     CuProfile profile; /* only its names, unless it has shrunk */
 } CuTrace;
 
-/* Replays the files at `stem`. cu_free_trace must follow, whatever this returns. */
-bool cu_read_trace(CuContext *context, const CuTracer *tracer, CuText stem, CuTrace *trace);
+/* Steps through the files at `stem`. cu_free_trace must follow, whatever this returns. */
+bool cu_read_trace(CuContext *context, const CuCatalog *catalog, CuText stem, CuTrace *trace);
 
-/* For a trace of none of the tracer's programs. Its luck is known, and it can have no profile. */
-bool cu_read_trace_alone(CuContext *context, CuTracer *tracer, CuText stem, CuTrace *trace);
+/* For a trace of none of the catalog's programs. Its luck is known, and it can have no profile. */
+bool cu_read_trace_alone(CuContext *context, CuCatalog *catalog, CuText stem, CuTrace *trace);
 
 /* What a call with this trace and these own CU spent on rejected bumps. */
 CuCount cu_luck_of(const CuTrace *trace, uint64_t logged);
 
-/* Trades the replay for its profile, which is far smaller, unless a log could still change that. */
+/* Trades the execution for its profile, which is far smaller, unless a log could still change that.
+ */
 void cu_shrink_trace(CuTrace *trace);
 
 /*

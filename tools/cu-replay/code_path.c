@@ -1,4 +1,4 @@
-#include "paths.h"
+#include "code_path.h"
 
 #include "base/map.h"
 #include "base/number.h"

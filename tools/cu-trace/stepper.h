@@ -1,6 +1,6 @@
 /* Follows one invocation step by step, and charges each step to the stack that it ran in. */
-#ifndef CU_REPLAY_H
-#define CU_REPLAY_H
+#ifndef CU_STEPPER_H
+#define CU_STEPPER_H
 
 #include "call_tree.h"
 #include "derivations.h"
@@ -14,8 +14,8 @@ enum { CU_STEP_BYTES = 12 * 8 };
 /* A transaction has at most 1.4 million CU, though a test may lift that. */
 #define CU_MAX_TRACED_UNITS ((uint64_t)1 << 32)
 
-/* What a replay leaves. It starts zeroed, and its owner calls cu_free_traced. */
-typedef struct CuTraced {
+/* What the steps add up to. It starts zeroed, and its owner calls cu_free_execution. */
+typedef struct CuExecution {
     CuCallTree calls;
     uint64_t steps;
     bool stopped;         /* it never returned from its entrypoint */
@@ -29,28 +29,28 @@ typedef struct CuTraced {
     CuSites sites;
     CuHeapUse heap;
     size_t deepest_call; /* the most functions that were on the stack at once */
-} CuTraced;
+} CuExecution;
 
 /* Frees the tree, the sites and the derivations. The figures stay. */
-void cu_free_traced(CuTraced *traced);
+void cu_free_execution(CuExecution *execution);
 
-typedef enum CuReplayFault {
-    CU_REPLAY_OK,
-    CU_REPLAY_OTHER_CODE, /* the step is not in this image */
-    CU_REPLAY_PAST_END,   /* the entrypoint had returned */
-    CU_REPLAY_TOO_LARGE,  /* a limit of the call tree, or on units */
-} CuReplayFault;
+typedef enum CuStepFault {
+    CU_STEP_OK,
+    CU_STEP_OTHER_CODE, /* the step is not in this image */
+    CU_STEP_PAST_END,   /* the entrypoint had returned */
+    CU_STEP_TOO_LARGE,  /* a limit of the call tree, or on units */
+} CuStepFault;
 
-typedef struct CuReplay CuReplay;
+typedef struct CuStepper CuStepper;
 
 /* A blank image takes each step's instruction as its own. */
-CuReplay *cu_start_replay(const CuImage *image, bool legacy_cpi_price, CuTraced *traced);
+CuStepper *cu_start_stepper(const CuImage *image, bool legacy_cpi_price, CuExecution *execution);
 
 /* Takes `count` steps from each of a trace's two files. A fault is in step `traced->steps` + 1. */
-CuReplayFault cu_replay_steps(CuReplay *replay, const char *registers, const char *instructions,
-                              size_t count);
+CuStepFault cu_take_steps(CuStepper *stepper, const char *registers, const char *instructions,
+                          size_t count);
 
-/* Settles what was waiting on a later step, and frees the replay. */
-void cu_end_replay(CuReplay *replay);
+/* Settles what was waiting on a later step, and frees the stepper. */
+void cu_end_stepper(CuStepper *stepper);
 
 #endif

@@ -2,8 +2,8 @@
  * Tracing is slow, so only one transaction of each code path is traced. A second run, in which a
  * try of a search is free, tells the paths apart, and tells how many tries each call made.
  */
-#ifndef CU_REPLAY_PATHS_H
-#define CU_REPLAY_PATHS_H
+#ifndef CU_REPLAY_CODE_PATH_H
+#define CU_REPLAY_CODE_PATH_H
 
 #include "machine.h"
 
