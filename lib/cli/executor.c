@@ -95,7 +95,8 @@ bool cu_start_executor(const CuInvocation *invocation, CuExecutor *executor) {
     unsetenv("NODE_OPTIONS");
     /* An executor that dies must be reported, and not end us too. */
     signal(SIGPIPE, SIG_IGN);
-    CuText words[] = {CU_LITERAL("node"),
+    /* Left alone, V8 grows its young heap by 30 MB in a long run, for no gain in speed. */
+    CuText words[] = {CU_LITERAL("node"), CU_LITERAL("--max-semi-space-size=2"),
                       cu_join(invocation->arena, folders.scripts, CU_TEXT("/main.js")),
                       folders.packages};
     executor->is_running = start(invocation, &executor->child, words, CU_LENGTH(words),
