@@ -42,23 +42,31 @@ void cu_arena_free(CuArena *arena);
 /* The texts that these return are followed by a NUL. A copy of an absent text is absent. */
 static inline CuText cu_copy(CuArena *arena, CuText text) {
     if (!text.data)
-        return text;
+        return (CuText){0};
     char *copy = cu_arena_bytes(arena, text.length + 1);
     memcpy(copy, text.data, text.length);
     copy[text.length] = '\0';
     return (CuText){copy, text.length};
 }
 
-static inline CuText cu_join(CuArena *arena, CuText first, CuText second) {
-    size_t length = first.length + second.length;
+/* Inlined, so that the loops unroll and a literal is copied with no call. */
+CU_ALWAYS_INLINE CuText cu_join_parts(CuArena *arena, const CuText *parts, size_t count) {
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++)
+        length += parts[i].length;
     char *joined = cu_arena_bytes(arena, length + 1);
-    if (first.length)
-        memcpy(joined, first.data, first.length);
-    if (second.length)
-        memcpy(joined + first.length, second.data, second.length);
-    joined[length] = '\0';
+    char *at = joined;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; at += parts[i++].length)
+        if (parts[i].length)
+            memcpy(at, parts[i].data, parts[i].length);
+    *at = '\0';
     return (CuText){joined, length};
 }
+
+/* Any number of texts, one after another. */
+#define cu_join(arena, ...)                                                                        \
+    cu_join_parts(arena, (const CuText[]){__VA_ARGS__}, CU_LENGTH(((const CuText[]){__VA_ARGS__})))
 
 __attribute__((format(printf, 2, 3))) CuText cu_format(CuArena *arena, const char *format, ...);
 __attribute__((format(printf, 2, 0))) CuText cu_vformat(CuArena *arena, const char *format,

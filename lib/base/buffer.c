@@ -18,21 +18,14 @@ void cu_buffer_free(CuBuffer *buffer) {
     *buffer = (CuBuffer){0};
 }
 
-/* Two digits at a time, into the first half of an array, so that one move of a fixed size does. */
 void cu_put_count(CuBuffer *buffer, uint64_t count) {
-    enum { MOST_DIGITS = 24 };
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    char digits[2 * MOST_DIGITS] = {0};
-    size_t first = MOST_DIGITS;
-    for (; count >= 100; count /= 100)
-        memcpy(digits + (first -= 2), pairs + 2 * (count % 100), 2);
-    memcpy(digits + (first -= 2), pairs + 2 * count, 2);
-    first += count < 10;
-    memcpy(cu_buffer_room(buffer, MOST_DIGITS), digits + first, MOST_DIGITS);
-    buffer->length += MOST_DIGITS - first;
+    size_t length = 1;
+    for (uint64_t rest = count; rest >= 10; rest /= 10)
+        length++;
+    char *digits = cu_buffer_room(buffer, length);
+    buffer->length += length;
+    for (; length; count /= 10)
+        digits[--length] = (char)('0' + count % 10);
 }
 
 void cu_put_repeated(CuBuffer *buffer, char c, size_t times) {

@@ -127,7 +127,7 @@ static CuText elide_after(CuArena *arena, CuText text, size_t columns, size_t ke
     CuText head = cu_span(text.data, figure_around(text, tail.data).data);
     drop_columns(&tail, width - columns + ELLIPSIS_COLUMNS);
     tail = cu_span(cu_end(figure_around(text, tail.data)), cu_end(text));
-    return cu_join(arena, cu_join(arena, head, CU_TEXT("...")), tail);
+    return cu_join(arena, head, CU_TEXT("..."), tail);
 }
 
 CuText cu_elide(CuArena *arena, CuText text, size_t columns) {

@@ -42,10 +42,6 @@ void *cu_resize(void *memory, size_t count, size_t size) {
     return resized;
 }
 
-void cu_clear(void *memory, size_t size) {
-    memset(memory, 0, size);
-}
-
 void cu_sort(void *items, size_t count, size_t size, int (*order)(const void *, const void *)) {
     if (count > 1)
         qsort(items, count, size, order);

@@ -6,6 +6,7 @@
 #define CU_MEMORY_H
 
 #include <cu/base.h>
+#include <string.h>
 
 #define CU_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -19,8 +20,13 @@ _Noreturn void cu_out_of_memory(void);
 __attribute__((returns_nonnull)) void *cu_allocate(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *cu_resize(void *memory, size_t count, size_t size);
 
-/* memset to zero. For a large struct on a hot path, where gcc would emit a slow `rep stos`. */
-void cu_clear(void *memory, size_t size);
+/* Zeroes a large struct on a hot path. For all of it at once, gcc would emit a slow `rep stos`. */
+__attribute__((always_inline)) static inline void cu_clear(void *memory, size_t size) {
+    enum { STEP = 32 };
+#pragma GCC unroll 32
+    for (size_t at = 0; at < size; at += STEP)
+        memset((char *)memory + at, 0, size - at < STEP ? size - at : STEP);
+}
 
 /* qsort that takes an empty list. */
 void cu_sort(void *items, size_t count, size_t size, int (*order)(const void *, const void *));

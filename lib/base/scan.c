@@ -108,10 +108,10 @@ const char *cu_scan_unprintable(const char *at, const char *end) {
     return at;
 }
 
-const char *cu_scan_word(const char *at, const char *end) {
+static const char *scan_word_narrowly(const char *at, const char *end) {
 #ifdef VECTORS
     if (end - at >= 16)
-        return scan_vectors(at, end, 3, ends_word, 0);
+        return scan_vectors(at, end, 1, ends_word, 0);
 #endif
     while (at < end && cu_is_alnum(*at))
         at++;
@@ -158,6 +158,18 @@ __attribute__((target("avx2"))) static inline bool stop_at_pair(const CuPairFilt
 enum { WIDE_BYTES = 32 };
 typedef uint8_t WideBytes __attribute__((vector_size(WIDE_BYTES), aligned(1), may_alias));
 
+WIDE static inline uint64_t word_ends_in(const char *at) {
+    WideBytes bytes = *(const WideBytes *)at;
+    return (uint32_t)_mm256_movemask_epi8(
+        (__m256i)(((bytes | 0x20) - 'a' > 'z' - 'a') & (bytes - '0' > 9)));
+}
+
+/* Two vectors, so that an address of any length costs one branch. */
+WIDE static const char *scan_word_widely(const char *at, const char *end) {
+    uint64_t ends = word_ends_in(at) | word_ends_in(at + WIDE_BYTES) << WIDE_BYTES;
+    return stop_at(&at, ends) ? at : scan_word_narrowly(at, end);
+}
+
 WIDE static inline WideBytes subtract_to_zero(WideBytes a, WideBytes b) {
     return (WideBytes)_mm256_subs_epu8((__m256i)a, (__m256i)b);
 }
@@ -197,6 +209,14 @@ static bool has_wide_vectors(void) {
     return false;
 }
 #endif
+
+const char *cu_scan_word(const char *at, const char *end) {
+#if defined(VECTORS) && defined(__SSE2__)
+    if (end - at >= 2L * WIDE_BYTES && has_wide_vectors())
+        return scan_word_widely(at, end);
+#endif
+    return scan_word_narrowly(at, end);
+}
 
 CuPairFilter cu_pair_filter(const CuPairGroup groups[CU_PAIR_GROUPS]) {
     CuPairFilter filter = {.wide = has_wide_vectors()};

@@ -16,6 +16,9 @@
 /* For the tests against a literal, which fold to a few instructions once its length is known. */
 #define CU_ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* For a rare branch, so that the usual one does not pay for saving its registers. */
+#define CU_OUT_OF_LINE __attribute__((noinline))
+
 /* Without it, gcc takes the end of a chain of such tests to be rare, and calls memcmp there. */
 #define CU_HOT __attribute__((hot))
 
@@ -41,9 +44,11 @@ static inline CuText cu_or(CuText text, CuText fallback) {
     return text.length ? text : fallback;
 }
 
-/* Compilers compare up to 16 bytes in registers, and call memcmp for more. */
-CU_ALWAYS_INLINE bool cu_equal_at(CuText a, CuText b, size_t at) {
-    return memcmp(a.data + at, b.data + at, 16) == 0;
+typedef uint64_t CuWordPair __attribute__((vector_size(16), aligned(1), may_alias));
+
+/* The bits that differ in the 16 bytes from `at`. */
+CU_ALWAYS_INLINE CuWordPair cu_difference_at(CuText a, CuText b, size_t at) {
+    return *(const CuWordPair *)(a.data + at) ^ *(const CuWordPair *)(b.data + at);
 }
 
 /* Every line has an address and a few prefixes compared, which are 16 to 48 bytes long. */
@@ -52,8 +57,12 @@ CU_ALWAYS_INLINE bool cu_equal(CuText a, CuText b) {
         return false;
     if (b.length < 16 || b.length > 48)
         return b.length == 0 || memcmp(a.data, b.data, b.length) == 0;
-    return cu_equal_at(a, b, 0) && cu_equal_at(a, b, b.length - 16) &&
-           (b.length <= 32 || cu_equal_at(a, b, 16));
+    if (memcmp(a.data, b.data, 8) != 0)
+        return false;
+    size_t last = b.length - 16;
+    CuWordPair bits =
+        cu_difference_at(a, b, 0) | cu_difference_at(a, b, last / 2) | cu_difference_at(a, b, last);
+    return !(bits[0] | bits[1]);
 }
 
 CU_ALWAYS_INLINE bool cu_is(CuText text, const char *string) {

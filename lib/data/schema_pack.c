@@ -7,13 +7,15 @@
 
 enum { LONGEST_COUNT_BYTES = 10, MORE = 0x80 };
 
-static inline void pack_count(CuBuffer *out, uint64_t count) {
-    char *at = cu_buffer_room(out, LONGEST_COUNT_BYTES);
-    size_t length = 0;
+static inline char *put_count(char *at, uint64_t count) {
     for (; count >= MORE; count >>= 7)
-        at[length++] = (char)(count | MORE);
-    at[length] = (char)count;
-    out->length += length + 1;
+        *at++ = (char)(count | MORE);
+    *at = (char)count;
+    return at + 1;
+}
+
+static inline void end_at(CuBuffer *out, const char *at) {
+    out->length = (size_t)(at - out->data);
 }
 
 static inline uint64_t unpack_count(const char **at) {
@@ -27,12 +29,14 @@ static inline uint64_t unpack_count(const char **at) {
 }
 
 /* The count is 0 for an absent text. A NUL follows, as it does in an arena's copy. */
-static inline void pack_text(CuBuffer *out, const CuText *text) {
-    pack_count(out, text->data ? text->length + 1 : 0);
-    if (!text->data)
+static void pack_text(CuBuffer *out, CuText text) {
+    char *at = cu_buffer_room(out, LONGEST_COUNT_BYTES + text.length + 1);
+    at = put_count(at, text.data ? text.length + 1 : 0);
+    end_at(out, at + (text.data ? text.length + 1 : 0));
+    if (!text.data)
         return;
-    cu_put(out, *text);
-    cu_putc(out, '\0');
+    at[text.length] = '\0';
+    memcpy(at, text.data, text.length);
 }
 
 static CuText unpack_text(const char **at) {
@@ -44,11 +48,11 @@ static CuText unpack_text(const char **at) {
 static void pack_items(CuBuffer *out, const CuField *field, const void *member) {
     CuAnyList list;
     memcpy(&list, member, sizeof list);
-    pack_count(out, list.count);
+    end_at(out, put_count(cu_buffer_room(out, LONGEST_COUNT_BYTES), list.count));
     for (size_t i = 0; i < list.count; i++) {
         const void *item = list.items + i * field->schema->size;
         if (field->kind == CU_KIND_MAP || field->schema == &cu_text_schema)
-            pack_text(out, item);
+            pack_text(out, *(const CuText *)item);
         if (field->schema != &cu_text_schema)
             cu_pack(out, field->schema, item);
     }
@@ -67,38 +71,28 @@ static void unpack_items(CuArena *arena, const CuField *field, void *member, con
     }
 }
 
+static bool is_scalar(CuKind kind) {
+    return kind != CU_KIND_TEXT && kind != CU_KIND_JSON && kind <= CU_KIND_ENUM;
+}
+
 /* CuCount, CuReal and CuSwitch begin with their value, so each shares its plain kind's case. */
-static void pack_value(CuBuffer *out, const CuField *field, const void *member) {
+static inline uint64_t bits_of(CuKind kind, const void *member) {
     uint64_t bits = 0;
-    const void *pointer = NULL;
-    switch (field->kind) {
-    case CU_KIND_TEXT:
-    case CU_KIND_JSON:
-        pack_text(out, member);
-        break;
-    case CU_KIND_BOOL:
-    case CU_KIND_SWITCH:
-        pack_count(out, *(const bool *)member);
-        break;
-    case CU_KIND_ENUM:
-        pack_count(out, *(const unsigned *)member);
-        break;
-    case CU_KIND_POINTER:
-        memcpy(&pointer, member, sizeof pointer);
-        cu_pack(out, field->schema, pointer);
-        break;
-    case CU_KIND_LIST:
-    case CU_KIND_MAP:
+    if (kind == CU_KIND_BOOL || kind == CU_KIND_SWITCH)
+        return *(const bool *)member;
+    if (kind == CU_KIND_ENUM)
+        return *(const unsigned *)member;
+    memcpy(&bits, member, sizeof bits);
+    return bits;
+}
+
+static void pack_nested(CuBuffer *out, const CuField *field, const void *member) {
+    if (field->kind == CU_KIND_POINTER)
+        memcpy(&member, member, sizeof member);
+    if (field->kind == CU_KIND_LIST || field->kind == CU_KIND_MAP)
         pack_items(out, field, member);
-        break;
-    case CU_KIND_OBJECT:
-    case CU_KIND_EMBED:
+    else
         cu_pack(out, field->schema, member);
-        break;
-    default:
-        memcpy(&bits, member, sizeof bits);
-        pack_count(out, bits);
-    }
 }
 
 static void unpack_value(CuArena *arena, const CuField *field, void *member, const char **at) {
@@ -144,17 +138,31 @@ static void unpack_value(CuArena *arena, const CuField *field, void *member, con
 }
 
 void cu_pack(CuBuffer *out, const CuSchema *schema, const void *value) {
-    for (size_t i = 0; i < schema->field_count; i++) {
-        const CuField *field = &schema->fields[i];
+    /* Room for every field as a scalar, so that only the other kinds need go through the buffer. */
+    size_t room = schema->field_count * (1 + LONGEST_COUNT_BYTES) + 1;
+    char *at = cu_buffer_room(out, room);
+    const CuField *field = schema->fields;
+    for (size_t number = 1, count = schema->field_count; number <= count; number++, field++) {
         const char *member = (const char *)value + field->offset;
+        CuKind kind = field->kind;
         if (cu_is_unset(field, member))
             continue;
-        cu_putc(out, (char)(i + 1));
-        pack_value(out, field, member);
+        *at++ = (char)number;
+        if (is_scalar(kind)) {
+            at = put_count(at, bits_of(kind, member));
+            continue;
+        }
+        end_at(out, at);
+        if (field->schema)
+            pack_nested(out, field, member);
+        else
+            pack_text(out, *(const CuText *)member);
+        at = cu_buffer_room(out, room);
     }
-    cu_putc(out, 0);
+    *at = 0;
+    end_at(out, at + 1);
     if (schema->extra_offset)
-        pack_text(out, (const void *)((const char *)value + schema->extra_offset));
+        pack_text(out, *(const CuText *)((const char *)value + schema->extra_offset));
 }
 
 const char *cu_unpack(CuArena *arena, const CuSchema *schema, void *value, const char *packed) {

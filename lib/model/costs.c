@@ -5,16 +5,18 @@
 typedef struct Splitter {
     CuArena *arena;
     const CuScopes *scopes;
-    CuText top_program;
     CuTreePath at;
-    CuPathCosts rows;
+    CuCosts rows;
 } Splitter;
 
 CuText cu_frame_name(CuArena *arena, const CuFrame *frame) {
-    if (!frame->instruction.length)
-        return cu_copy(arena, cu_program_name(frame));
-    return cu_join(arena, cu_join(arena, cu_program_name(frame), CU_TEXT("::")),
-                   frame->instruction);
+    return cu_frame_path(arena, (CuText){0}, frame);
+}
+
+CuText cu_frame_path(CuArena *arena, CuText caller, const CuFrame *frame) {
+    CuText arrow = caller.length ? CU_TEXT(CU_PATH_SEPARATOR) : (CuText){0};
+    CuText colons = frame->instruction.length ? CU_TEXT("::") : (CuText){0};
+    return cu_join(arena, caller, arrow, cu_program_name(frame), colons, frame->instruction);
 }
 
 bool cu_path_is(const CuCounts *frame, const CuTreePath *path, bool or_beneath) {
@@ -49,17 +51,6 @@ CuCount cu_own_units(const CuFrames *instructions) {
     return units;
 }
 
-static CuPathCost extend(CuArena *arena, const CuPathCost *parent, CuText step) {
-    CuPathCost row = {.own = parent->own};
-    CU_EACH (const CuText, earlier, parent->steps)
-        *CU_APPEND(arena, row.steps) = *earlier;
-    *CU_APPEND(arena, row.steps) = step;
-    row.path = parent->steps.count
-                   ? cu_join(arena, cu_join(arena, parent->path, CU_TEXT(CU_PATH_SEPARATOR)), step)
-                   : step;
-    return row;
-}
-
 /* A scope's figure without its CPIs, whose markers have been taken out of it already. */
 static uint64_t work_in(const CuScope *scope, const CuFrame *frame) {
     uint64_t called = 0;
@@ -84,42 +75,42 @@ static void split_scopes(Splitter *splitter, const CuFrame *frame) {
         around[levels - 1] = around[levels - 2];
         if (!scope->units_estimated.known)
             continue;
-        CuPathCost *outer = &splitter->rows.items[around[levels - 2]];
-        CuText step = cu_join(splitter->arena, cu_join(splitter->arena, CU_TEXT("["), scope->name),
-                              CU_TEXT("]"));
-        CuPathCost row = extend(splitter->arena, outer, step);
-        row.units = cu_min(work_in(scope, frame), outer->units);
+        CuCost *outer = &splitter->rows.items[around[levels - 2]];
+        CuCost row = {cu_join(splitter->arena, outer->name, CU_TEXT(CU_PATH_SEPARATOR "["),
+                              scope->name, CU_TEXT("]")),
+                      cu_min(work_in(scope, frame), outer->units)};
         outer->units -= row.units;
         around[levels - 1] = splitter->rows.count;
         *CU_APPEND(splitter->arena, splitter->rows) = row;
     }
 }
 
-static void split_frames(Splitter *splitter, const CuFrames *frames, const CuPathCost *parent) {
+static void split_frames(Splitter *splitter, const CuFrames *frames, CuText caller) {
     if (splitter->at.depth == CU_MAX_CALL_DEPTH)
         return;
     size_t level = splitter->at.depth++;
     for (size_t i = 0; i < frames->count; i++) {
-        CuFrame frame = frames->items[i];
+        const CuFrame *frame = &frames->items[i];
         splitter->at.steps[level] = i;
-        if (level == 0)
-            splitter->top_program = frame.program_id;
-
-        CuPathCost row = extend(splitter->arena, parent, cu_frame_name(splitter->arena, &frame));
-        row.own = cu_equal(frame.program_id, splitter->top_program);
-        row.units = frame.self_units.value;
-        if (frame.self_units.known) {
-            *CU_APPEND(splitter->arena, splitter->rows) = row;
-            split_scopes(splitter, &frame);
-        }
-        split_frames(splitter, &frame.children, &row);
+        CuText path = cu_frame_path(splitter->arena, caller, frame);
+        if (frame->self_units.known)
+            *CU_APPEND(splitter->arena, splitter->rows) = (CuCost){path, frame->self_units.value};
+        if (frame->self_units.known && splitter->scopes->count)
+            split_scopes(splitter, frame);
+        if (frame->children.count)
+            split_frames(splitter, &frame->children, path);
     }
     splitter->at.depth--;
 }
 
-CuPathCosts cu_split_costs(CuArena *arena, const CuFrames *instructions, const CuScopes *scopes) {
-    Splitter splitter = {.arena = arena, .scopes = scopes};
-    split_frames(&splitter, instructions, &(CuPathCost){0});
+CuCosts cu_path_costs(CuArena *arena, const CuFrames *instructions, const CuScopes *scopes) {
+    Splitter splitter; /* Its path is large, and is filled as it is used. */
+    splitter.arena = arena;
+    splitter.scopes = scopes;
+    splitter.at.depth = 0;
+    splitter.rows = (CuCosts){0};
+    split_frames(&splitter, instructions, (CuText){0});
+    cu_sum_by_name(&splitter.rows);
     return splitter.rows;
 }
 
@@ -132,12 +123,4 @@ void cu_sum_by_name(CuCosts *costs) {
         else
             costs->items[kept++] = *cost;
     costs->count = kept;
-}
-
-CuCosts cu_merge_costs(CuArena *arena, const CuPathCosts *rows) {
-    CuCosts costs = {0};
-    CU_EACH (const CuPathCost, row, *rows)
-        *CU_APPEND(arena, costs) = (CuCost){row->path, row->units};
-    cu_sum_by_name(&costs);
-    return costs;
 }

@@ -16,26 +16,17 @@ static inline CuText cu_program_name(const CuFrame *frame) {
 /* `LABEL::Instruction`, or LABEL alone. */
 CuText cu_frame_name(CuArena *arena, const CuFrame *frame);
 
-typedef struct CuPathCost {
-    CuTexts steps;  /* frame names from the top level down, then `[scope]` names */
-    CuText path;    /* the steps, joined */
-    uint64_t units; /* spent there, and in no longer path */
-    bool own;       /* in the program of the top-level frame */
-} CuPathCost;
-
-typedef CU_LIST(CuPathCost) CuPathCosts;
+/* The frame's name, behind its caller's path if it has a caller. */
+CuText cu_frame_path(CuArena *arena, CuText caller, const CuFrame *frame);
 
 /*
- * One row for each frame whose own cost is known, and for each measured scope in it, in the order
- * they ran. A path may repeat. The rows of a sound sample add up to its frames' cost.
+ * What was spent in each call path, and in each measured `[scope]` at its end, sorted by path.
+ * Those of a sound sample add up to its frames' cost.
  */
-CuPathCosts cu_split_costs(CuArena *arena, const CuFrames *instructions, const CuScopes *scopes);
+CuCosts cu_path_costs(CuArena *arena, const CuFrames *instructions, const CuScopes *scopes);
 
 /* Sorts them by name, and adds up those that share one. */
 void cu_sum_by_name(CuCosts *costs);
-
-/* The same rows with equal paths added up, sorted by path. */
-CuCosts cu_merge_costs(CuArena *arena, const CuPathCosts *rows);
 
 /* What they cost, less the other programs that each calls. Absent when that is not known. */
 CuCount cu_own_units(const CuFrames *instructions);

@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "search_room.h"
 #include "solana.h"
 
 /* The fee since SIMD-0339. It was 1,000 before. */
@@ -14,19 +13,6 @@ enum { PAGE_BYTES = 32 << 10, PAGE_COST = 8, HEAP_STEP_BYTES = 1024, MAX_HEAP_BY
 /* The largest account that a program can create, and what the runtime counts for any account. */
 enum { ABSENT_ACCOUNT_BYTES = 10240 + 64 };
 
-/* Of the calls that have been visited. */
-typedef struct Survey {
-    const CuTransaction *transaction;
-    const CuProfileFinder *finder;
-    uint64_t *prices; /* of a try, for each search that a trace showed */
-    size_t searches;
-    uint64_t luck;
-    uint64_t unknown_work; /* of calls that have no trace */
-    uint64_t calls;
-    uint64_t peak_heap;
-    bool is_blind; /* the log does not show some call's own cost */
-} Survey;
-
 static uint64_t round_up(uint64_t bytes, uint64_t step) {
     return (bytes + step - 1) / step * step;
 }
@@ -35,47 +21,52 @@ uint64_t cu_heap_cost(uint64_t heap_bytes) {
     return cu_subtract(cu_min(heap_bytes, MAX_HEAP_BYTES), 1) / PAGE_BYTES * PAGE_COST;
 }
 
-/* False when they are too many to count. */
-static bool add_searches(Survey *survey, const CuAnnotation *annotation) {
-    size_t searches = survey->searches;
+/* False when they are too many to count. Their prices follow those of earlier instructions. */
+static bool add_searches(CuSurvey *survey, CuFindings *found, const CuAnnotation *annotation) {
+    size_t end = survey->found.searches + found->searches;
     CU_EACH (const CuSearch, search, annotation->searches) {
-        if (search->count > CU_MAX_COUNTED_SEARCHES - searches)
+        if (search->count > CU_MAX_COUNTED_SEARCHES - end)
             return false;
         uint64_t price = cu_min(cu_max(search->try_cu, CU_CHEAPEST_TRY), CU_MAX_COMPUTE_LIMIT);
         for (uint64_t i = 0; i < search->count; i++)
-            survey->prices[searches++] = price;
+            survey->prices[end++] = price;
     }
-    survey->searches = searches;
-    survey->luck = cu_add(survey->luck, annotation->luck.value);
+    found->searches = end - survey->found.searches;
+    found->luck = cu_add(found->luck, annotation->luck.value);
     return true;
 }
 
-static void survey_own_work(Survey *survey, const CuFrame *call) {
-    const CuAnnotation *annotation = call->annotation;
+/* Whether the call's trace accounts for its searches. */
+static bool survey_trace(CuSurvey *survey, CuFindings *found, const CuFrame *call) {
     const CuProfileFinder *finder = survey->finder;
-    const CuProfile *profile = finder && annotation && annotation->profile.length
-                                   ? finder->find(finder->profiles, call)
-                                   : NULL;
+    const CuProfile *profile =
+        finder && call->annotation->profile.length ? finder->find(finder->profiles, call) : NULL;
     if (profile)
-        survey->peak_heap = cu_max(survey->peak_heap, profile->peak_heap_bytes.value);
-    if ((annotation && annotation->luck.known && add_searches(survey, annotation)) ||
+        found->peak_heap = cu_max(found->peak_heap, profile->peak_heap_bytes.value);
+    return call->annotation->luck.known && add_searches(survey, found, call->annotation);
+}
+
+static void survey_own_work(CuSurvey *survey, CuFindings *found, const CuFrame *call) {
+    if ((call->annotation && survey_trace(survey, found, call)) ||
         cu_is(call->program_id, CU_TOKEN_PROGRAM))
         return;
     uint64_t work = cu_subtract(call->self_units.value, call->children.count * LEAST_CPI_FEE);
-    survey->is_blind |= !call->self_units.known;
+    found->is_blind |= !call->self_units.known;
     if (work >= CU_CHEAPEST_TRY)
-        survey->unknown_work = cu_add(survey->unknown_work, work);
+        found->unknown_work = cu_add(found->unknown_work, work);
 }
 
-static void survey_call(Survey *survey, const CuFrame *call) {
-    const CuKnownProgram *known = cu_known_program(call->program_id);
-    survey->is_blind |= call->damage != CU_DAMAGE_NONE;
-    if (!known || known->metering == CU_METERED) {
-        survey->calls++;
-        survey_own_work(survey, call);
+static void survey_calls(CuSurvey *survey, CuFindings *found, const CuFrames *calls) {
+    CU_EACH (const CuFrame, call, *calls) {
+        const CuKnownProgram *known = cu_known_program(call->program_id);
+        found->is_blind |= call->damage != CU_DAMAGE_NONE;
+        if (!known || known->metering == CU_METERED) {
+            found->calls++;
+            survey_own_work(survey, found, call);
+        }
+        if (call->children.count)
+            survey_calls(survey, found, &call->children);
     }
-    CU_EACH (const CuFrame, child, call->children)
-        survey_call(survey, child);
 }
 
 /*
@@ -91,29 +82,32 @@ static uint64_t data_to_request(const CuFootprint *footprint) {
 }
 
 /* An allocator may start at the end of the heap that was asked for, however little it hands out. */
-static uint64_t heap_to_request(const Survey *survey) {
-    uint64_t bytes = cu_max(survey->transaction->footprint.heap_bytes.value, survey->peak_heap);
+static uint64_t heap_to_request(const CuFootprint *footprint, uint64_t peak_heap) {
+    uint64_t bytes = cu_max(footprint->heap_bytes.value, peak_heap);
     return bytes > PAGE_BYTES ? round_up(cu_min(bytes, MAX_HEAP_BYTES), HEAP_STEP_BYTES) : 0;
 }
 
-/* `units` is the cost of what was surveyed, and holds this many charges for the heap. */
-static CuDemand conclude(Survey *survey, uint64_t units, uint64_t heap_charges, uint64_t repeats) {
-    const CuFootprint *footprint = &survey->transaction->footprint;
-    units = cu_subtract(units, heap_charges * cu_heap_cost(footprint->heap_bytes.value));
+/* `units` is the cost of what was surveyed, without its charges for the heap. */
+static inline CuDemand conclude(const CuFootprint *footprint, const CuFindings *found,
+                                uint64_t *prices, uint64_t units, uint64_t repeats) {
     CuDemand demand = {.base_cu = cu_count(units),
-                       .calls = survey->calls,
+                       .calls = found->calls,
                        .data_bytes = data_to_request(footprint),
-                       .heap_bytes = heap_to_request(survey)};
-    if (survey->is_blind) {
+                       .heap_bytes = heap_to_request(footprint, found->peak_heap)};
+    if (found->is_blind) {
         demand.search_cu = cu_room_for_unknown_work(units, repeats);
         return demand;
     }
+    uint64_t room = found->searches ? cu_room_for_searches(prices, found->searches, repeats) : 0;
     /* A search whose seeds are constant has the luck of the tests for every user. */
-    uint64_t room =
-        cu_max(cu_room_for_searches(survey->prices, survey->searches, repeats), survey->luck);
-    demand.base_cu.value = cu_subtract(units, survey->luck);
-    demand.search_cu = cu_add(room, cu_room_for_unknown_work(survey->unknown_work, repeats));
+    room = cu_max(room, found->luck);
+    demand.base_cu.value = cu_subtract(units, found->luck);
+    demand.search_cu = cu_add(room, cu_room_for_unknown_work(found->unknown_work, repeats));
     return demand;
+}
+
+static uint64_t without_heap(uint64_t units, const CuFootprint *footprint, uint64_t charges) {
+    return cu_subtract(units, charges * cu_heap_cost(footprint->heap_bytes.value));
 }
 
 static uint64_t count_alike(const CuFrames *instructions, const CuFrame *model) {
@@ -124,37 +118,54 @@ static uint64_t count_alike(const CuFrames *instructions, const CuFrame *model) 
     return count;
 }
 
-CuDemand cu_transaction_demand(const CuTransaction *transaction, const CuProfileFinder *finder) {
-    uint64_t prices[CU_MAX_COUNTED_SEARCHES];
-    Survey survey = {transaction, finder, prices, .is_blind = transaction->unseen};
-    uint64_t units = transaction->total_cu.value;
-    uint64_t budget_calls = 0;
-    uint64_t repeats = CU_USUAL_REPEATS;
-    CU_EACH (const CuFrame, instruction, transaction->instructions) {
-        if (cu_is(instruction->program_id, CU_COMPUTE_BUDGET_PROGRAM)) {
-            units = cu_subtract(units, instruction->units_consumed.value);
-            budget_calls++;
-            continue;
-        }
-        Survey before = survey;
-        survey_call(&survey, instruction);
-        /* An instruction that is sent again may search for the same addresses again. */
-        if (survey.searches > before.searches || survey.unknown_work > before.unknown_work)
-            repeats = cu_max(repeats, count_alike(&transaction->instructions, instruction));
-    }
-    CuDemand demand = conclude(&survey, units, survey.calls, repeats);
-    demand.budget_calls = budget_calls;
-    return demand;
+static void add_findings(CuFindings *sum, const CuFindings *more) {
+    sum->searches += more->searches;
+    sum->luck = cu_add(sum->luck, more->luck);
+    sum->unknown_work = cu_add(sum->unknown_work, more->unknown_work);
+    sum->calls += more->calls;
+    sum->peak_heap = cu_max(sum->peak_heap, more->peak_heap);
+    sum->is_blind |= more->is_blind;
 }
 
-CuDemand cu_instruction_demand(const CuTransaction *transaction, const CuFrame *instruction,
-                               const CuProfileFinder *finder) {
-    uint64_t prices[CU_MAX_COUNTED_SEARCHES];
-    Survey survey = {transaction, finder, prices, .searches = 0};
-    survey_call(&survey, instruction);
+void cu_begin_survey(CuSurvey *survey, const CuTransaction *transaction,
+                     const CuProfileFinder *finder) {
+    survey->transaction = transaction;
+    survey->finder = finder;
+    survey->found = (CuFindings){.is_blind = transaction->unseen};
+    survey->budget_calls = survey->budget_units = 0;
+    survey->repeats = CU_USUAL_REPEATS;
+}
+
+CuDemand cu_survey_instruction(CuSurvey *survey, const CuFrame *instruction) {
+    if (cu_is(instruction->program_id, CU_COMPUTE_BUDGET_PROGRAM)) {
+        survey->budget_calls++;
+        survey->budget_units = cu_add(survey->budget_units, instruction->units_consumed.value);
+        return (CuDemand){0};
+    }
+    const CuFrames *all = &survey->transaction->instructions;
+    const CuFootprint *footprint = &survey->transaction->footprint;
+    uint64_t *prices = survey->prices + survey->found.searches;
+    CuFindings found = {0};
+    survey_calls(survey, &found, &(CuFrames){(CuFrame *)instruction, 1, 1});
+    add_findings(&survey->found, &found);
+    /* An instruction that is sent again may search for the same addresses again. */
+    if ((found.searches || found.unknown_work) &&
+        all->count - survey->budget_calls > survey->repeats)
+        survey->repeats = cu_max(survey->repeats, count_alike(all, instruction));
     /* A call pays for its heap outside its own `consumed` line. */
-    return conclude(&survey, instruction->units_consumed.value, cu_subtract(survey.calls, 1),
-                    CU_USUAL_REPEATS);
+    uint64_t units =
+        without_heap(instruction->units_consumed.value, footprint, cu_subtract(found.calls, 1));
+    return conclude(footprint, &found, prices, units, CU_USUAL_REPEATS);
+}
+
+CuDemand cu_end_survey(CuSurvey *survey) {
+    const CuFootprint *footprint = &survey->transaction->footprint;
+    uint64_t units = cu_subtract(survey->transaction->total_cu.value, survey->budget_units);
+    CuDemand demand =
+        conclude(footprint, &survey->found, survey->prices,
+                 without_heap(units, footprint, survey->found.calls), survey->repeats);
+    demand.budget_calls = survey->budget_calls;
+    return demand;
 }
 
 CuDemand cu_sequence_demand(const CuSequence *sequence) {

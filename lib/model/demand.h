@@ -2,6 +2,8 @@
 #ifndef CU_DEMAND_H
 #define CU_DEMAND_H
 
+#include "search_room.h"
+
 #include <cu/binary.h>
 #include <cu/sequence.h>
 
@@ -16,11 +18,34 @@ typedef struct CuProfileFinder {
     void *profiles;
 } CuProfileFinder;
 
-/* For a transaction with an exact total. `finder` may be NULL. */
-CuDemand cu_transaction_demand(const CuTransaction *transaction, const CuProfileFinder *finder);
-/* For one of its instructions, whose cost is exact. The sizes are those of the transaction. */
-CuDemand cu_instruction_demand(const CuTransaction *transaction, const CuFrame *instruction,
-                               const CuProfileFinder *finder);
+/* What some calls did that other keys would change. */
+typedef struct CuFindings {
+    size_t searches; /* those that a trace showed */
+    uint64_t luck;
+    uint64_t unknown_work; /* of calls that have no trace */
+    uint64_t calls;
+    uint64_t peak_heap;
+    bool is_blind; /* the log does not show some call's own cost */
+} CuFindings;
+
+/* A pass over the instructions of one transaction. */
+typedef struct CuSurvey {
+    const CuTransaction *transaction;
+    const CuProfileFinder *finder;
+    CuFindings found;
+    uint64_t budget_calls;
+    uint64_t budget_units;
+    uint64_t repeats;                         /* how often one address may be searched for */
+    uint64_t prices[CU_MAX_COUNTED_SEARCHES]; /* of a try, for each search found */
+} CuSurvey;
+
+/* `finder` may be NULL. */
+void cu_begin_survey(CuSurvey *survey, const CuTransaction *transaction,
+                     const CuProfileFinder *finder);
+/* Takes the next instruction, and gives what it needs if its cost is exact. */
+CuDemand cu_survey_instruction(CuSurvey *survey, const CuFrame *instruction);
+/* What the whole transaction needs if its total is exact. */
+CuDemand cu_end_survey(CuSurvey *survey);
 
 /* Its `demand`, or the worst case for one that release 1.0 stored. */
 CuDemand cu_sequence_demand(const CuSequence *sequence);

@@ -13,7 +13,7 @@ static CuText call_name(CuArena *arena, const CuFrame *frame, const CuFrame *cal
     CuText name = cu_frame_name(arena, call);
     if (ordinal == 1)
         return name;
-    return cu_join(arena, cu_join(arena, name, CU_TEXT(" #")), cu_digits(arena, ordinal, 10, 1));
+    return cu_join(arena, name, CU_TEXT(" #"), cu_digits(arena, ordinal, 10, 1));
 }
 
 static CuText stretch_name(CuArena *arena, CuText previous, CuText next, CuText builtin) {
@@ -23,11 +23,10 @@ static CuText stretch_name(CuArena *arena, CuText previous, CuText next, CuText 
     else if (!next.data)
         name = cu_join(arena, CU_TEXT("after "), previous);
     else
-        name = cu_join(arena, cu_join(arena, CU_TEXT("between "), previous),
-                       cu_join(arena, CU_TEXT(" and "), next));
-    return builtin.length ? cu_format(arena, "%.*s (and around its call to %.*s)", CU_SHOW(name),
-                                      CU_SHOW(builtin))
-                          : name;
+        name = cu_join(arena, CU_TEXT("between "), previous, CU_TEXT(" and "), next);
+    if (!builtin.length)
+        return name;
+    return cu_join(arena, name, CU_TEXT(" (and around its call to "), builtin, CU_TEXT(")"));
 }
 
 CuStretches cu_find_stretches(CuArena *arena, const CuFrame *frame) {
@@ -69,14 +68,12 @@ static void add_costs(CuArena *arena, const CuFrames *frames, CuText parent, CuC
     CU_EACH (const CuFrame, frame, *frames) {
         if (!frame->children.count || (parent.length && cu_known_program(frame->program_id)))
             continue;
-        CuText path = cu_frame_name(arena, frame);
-        if (parent.length)
-            path = cu_join(arena, cu_join(arena, parent, CU_TEXT(CU_PATH_SEPARATOR)), path);
+        CuText path = cu_frame_path(arena, parent, frame);
         CuStretches stretches = cu_find_stretches(arena, frame);
         CU_EACH (const CuStretch, stretch, stretches) {
             CuText name = stretch->name;
             if (!is_sole_top_level)
-                name = cu_join(arena, cu_join(arena, path, CU_TEXT(": ")), name);
+                name = cu_join(arena, path, CU_TEXT(": "), name);
             *CU_APPEND(arena, *costs) = (CuCost){name, stretch->units};
         }
         add_costs(arena, &frame->children, path, costs);

@@ -16,7 +16,10 @@ static CuFrame frame_of(const char *program, uint64_t own) {
 
 static CuDemand demand_of(CuFrame frame, uint64_t total, const CuProfileFinder *finder) {
     CuTransaction transaction = {.instructions = {&frame, 1, 1}, .total_cu = cu_count(total)};
-    return cu_transaction_demand(&transaction, finder);
+    CuSurvey survey;
+    cu_begin_survey(&survey, &transaction, finder);
+    cu_survey_instruction(&survey, &frame);
+    return cu_end_survey(&survey);
 }
 
 /* 16 + sqrt(256 + 64 T), rounded up, is 36 for two tries, 38 for three and 42 for six. */

@@ -2,8 +2,8 @@
 #include "unit.h"
 
 #include "cu-parse/colour.h"
-#include "cu-parse/grammar.h"
 #include "cu-parse/remnants.h"
+#include "cu-parse/usual_line.h"
 
 static CuLineEvent parsed(const char *text, CuRecordType type) {
     CuLogLine line;

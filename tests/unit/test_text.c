@@ -103,6 +103,22 @@ TEST(vector_scans_equal_the_plain_ones) {
     assert_ptr_equal(cu_scan_pairs(&wide, line.data, cu_end(line)), line.data + 5);
 }
 
+TEST(texts_differ_in_any_one_byte) {
+    char first[64];
+    char second[sizeof first];
+    for (size_t length = 1; length <= sizeof first; length++) {
+        memset(first, 'a', sizeof first);
+        memset(second, 'b', sizeof second);
+        memset(second, 'a', length);
+        assert_true(cu_equal((CuText){first, length}, (CuText){second, length}));
+        for (size_t at = 0; at < length; at++) {
+            second[at] = 'c';
+            assert_false(cu_equal((CuText){first, length}, (CuText){second, length}));
+            second[at] = 'a';
+        }
+    }
+}
+
 TEST(utf8_is_strict) {
     assert_int_equal(cu_utf8_valid_length(CU_TEXT("a\xc3\xa9\xf0\x9f\x98\x80")), 7);
     assert_int_equal(cu_utf8_valid_length(CU_TEXT("a\xc0\x80")), 1);    /* overlong */
@@ -142,6 +158,7 @@ int main(void) {
         cmocka_unit_test(codecs_round_trip),
         cmocka_unit_test(vector_scans_equal_the_plain_ones),
         cmocka_unit_test(a_stencil_lets_only_digits_differ),
+        cmocka_unit_test(texts_differ_in_any_one_byte),
         cmocka_unit_test(utf8_is_strict),
         cmocka_unit_test(escapes),
         cmocka_unit_test(figures),

@@ -18,10 +18,9 @@ static void list_labels(CuArena *arena, const CuFrames *frames, CuPairs *labels)
 
 static CuBaselineSample keep_sample(CuArena *arena, const CuSample *sample) {
     const CuTransaction *run = &sample->run;
-    CuPathCosts rows = cu_split_costs(arena, &run->instructions, &run->scopes);
     return (CuBaselineSample){.cu = run->total_cu.value,
                               .own_cu = cu_own_units(&run->instructions),
-                              .paths = cu_merge_costs(arena, &rows),
+                              .paths = cu_path_costs(arena, &run->instructions, &run->scopes),
                               .stretches = cu_stretch_costs(arena, &run->instructions),
                               .shape = sample->shape,
                               .profiles = sample->profiles};

@@ -33,9 +33,7 @@ void cu_sum_luck(const CuFrames *frames, CuSampleSet *set) {
 static void place_luck(CuArena *arena, const CuFrames *frames, CuText caller, const CuTexts *paths,
                        CuCounts luck) {
     CU_EACH (const CuFrame, frame, *frames) {
-        CuText path = cu_frame_name(arena, frame);
-        if (caller.length)
-            path = cu_join(arena, cu_join(arena, caller, CU_TEXT(CU_PATH_SEPARATOR)), path);
+        CuText path = cu_frame_path(arena, caller, frame);
         const CuText *at = bsearch(&path, paths->items, paths->count, sizeof *at, cu_order_by_name);
         if (at)
             luck.items[at - paths->items] += cu_annotation_of(frame).luck.value;

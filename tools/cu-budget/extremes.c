@@ -11,6 +11,7 @@ struct CuKept {
     uint64_t line;
     uint64_t line_offset; /* still to be taken from the lines in the packed sample */
     size_t file_length;
+    size_t room;  /* of `bytes`, which the next sample in its place may use */
     char bytes[]; /* the file's name, then the sample */
 };
 
@@ -22,17 +23,18 @@ static CuSource source_of(const CuKept *kept) {
 CuKept **cu_place_sample(CuExtremes *extremes, uint64_t cu, const CuSource *source) {
     uint64_t *costs = extremes->costs;
     CuKept **kept = extremes->kept;
+    bool is_full = extremes->count == CU_LENGTH(extremes->kept);
+    if (is_full && cu > costs[CU_KEPT_AT_EACH_END - 1] && cu < costs[CU_KEPT_AT_EACH_END])
+        return NULL;
     size_t at = 0;
-    /* With no branch, as this runs for every sample and the costs come in no order. */
+    /* With no branch, as the costs come in no order. */
     for (size_t i = 0; i < extremes->count; i++)
         at += costs[i] < cu ? 1 : 0;
     if (at < extremes->count && costs[at] == cu)
         return cu_comes_first(*source, source_of(kept[at])) ? &kept[at] : NULL;
     size_t gap = extremes->count;
-    if (gap < CU_LENGTH(extremes->kept)) {
+    if (!is_full) {
         extremes->count++;
-    } else if (at == CU_KEPT_AT_EACH_END) {
-        return NULL;
     } else if (at < CU_KEPT_AT_EACH_END) {
         gap = CU_KEPT_AT_EACH_END - 1; /* The highest of the low end makes way. */
     } else {
@@ -55,8 +57,12 @@ void cu_keep_sample(CuKept **place, const CuSample *sample, CuBuffer *scratch) {
     scratch->length = 0;
     cu_put(scratch, source.file);
     cu_pack(scratch, &cu_sample_schema, sample);
-    CuKept *kept = *place = cu_resize(*place, 1, sizeof *kept + scratch->length);
-    *kept = (CuKept){.line = source.line, .file_length = source.file.length};
+    CuKept *kept = *place;
+    if (!kept || kept->room < scratch->length) {
+        kept = *place = cu_resize(kept, 1, sizeof *kept + scratch->length);
+        kept->room = scratch->length;
+    }
+    *kept = (CuKept){.line = source.line, .file_length = source.file.length, .room = kept->room};
     memcpy(kept->bytes, scratch->data, scratch->length);
 }
 

@@ -205,11 +205,10 @@ static uint64_t split_costs(CuArena *arena, CuCosts costs, CuTexts *names, CuCou
 void cu_roster_describe(CuRosterBuilder *builder, CuArena *scratch, CuSampleSet *set,
                         const CuSample *sample) {
     const CuTransaction *run = &sample->run;
-    CuPathCosts rows = cu_split_costs(scratch, &run->instructions, &run->scopes);
+    CuCosts paths = cu_path_costs(scratch, &run->instructions, &run->scopes);
     CuLegend legend = {.shape = set->shape};
     CuCounts units = {0};
-    uint64_t hash =
-        split_costs(scratch, cu_merge_costs(scratch, &rows), &legend.paths, &units, set->shape);
+    uint64_t hash = split_costs(scratch, paths, &legend.paths, &units, set->shape);
     hash = split_costs(scratch, cu_stretch_costs(scratch, &run->instructions), &legend.stretches,
                        &units, hash);
     legend.id = short_hash(scratch, hash);

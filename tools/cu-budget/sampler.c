@@ -263,7 +263,7 @@ static bool is_ignored(const CuSampler *sampler, CuTally *tally) {
     return tally->has_no_row;
 }
 
-static bool sample_automatically(Visit *visit, const CuFrame *frame) {
+CU_OUT_OF_LINE static bool sample_automatically(Visit *visit, const CuFrame *frame) {
     CuSampler *sampler = visit->sampler;
     CuBuffer *name = &sampler->name;
     CuGrouping by = sampler->run->by;
@@ -290,8 +290,8 @@ static bool sample_automatically(Visit *visit, const CuFrame *frame) {
     return is_ignored(sampler, tally) || add_sample(visit, tally, frame);
 }
 
-static bool sample_frame(Visit *visit, const CuFrame *frame, bool focused) {
-    bool matched = false;
+/* Sets `matched` when the frame became a sample of some rule's scenario. */
+CU_OUT_OF_LINE static bool sample_by_rules(Visit *visit, const CuFrame *frame, bool *matched) {
     for (size_t i = 0; i < visit->sampler->rules.count; i++) {
         CuTally *rule = visit->sampler->rules.items[i];
         if (rule == visit->whole || !fits(rule->config->match, visit->transaction, frame))
@@ -302,9 +302,16 @@ static bool sample_frame(Visit *visit, const CuFrame *frame, bool focused) {
         } else if (!must_fail || frame->status != CU_OUTCOME_SUCCESS) {
             if (!add_sample(visit, rule, frame))
                 return false;
-            matched = true;
+            *matched = true;
         }
     }
+    return true;
+}
+
+static inline bool sample_frame(Visit *visit, const CuFrame *frame, bool focused) {
+    bool matched = false;
+    if (visit->sampler->rules.count && !sample_by_rules(visit, frame, &matched))
+        return false;
     if (matched || visit->whole || (!focused && gets_no_row(frame)))
         return true;
     return sample_automatically(visit, frame);

@@ -33,9 +33,8 @@ static void keep_first(CuSequenceRows *rows) {
         cu_map_put(&rows->by_key, rows->all.items[i]->key, rows->all.items[i]);
 }
 
-/* The row of the key in `table->key`; NULL when it is not to be kept. */
-static CuSequenceRow *find_row(CuSequenceTable *table, CuSequenceRows *rows) {
-    CuText key = cu_buffer_text(&table->key);
+/* NULL when it is not to be kept. */
+static CuSequenceRow *find_row(CuSequenceTable *table, CuSequenceRows *rows, CuText key) {
     CuSequenceRow *row = cu_map_get(&rows->by_key, key);
     if (row)
         return row;
@@ -61,8 +60,7 @@ static void keep_shared_data(CuSequenceRow *row, CuText data) {
     kept->length = shared - shared % 2;
 }
 
-static void add_to_row(CuSequenceTable *table, CuSequenceRows *rows, const CuSequence *more) {
-    CuSequenceRow *row = find_row(table, rows);
+static inline void add_to_row(CuSequenceRow *row, const CuSequence *more) {
     if (!row)
         return;
     CuSequence *sum = &row->sequence;
@@ -70,21 +68,30 @@ static void add_to_row(CuSequenceTable *table, CuSequenceRows *rows, const CuSeq
     sum->version_1_samples = cu_add(sum->version_1_samples, more->version_1_samples);
     sum->inexact = cu_add(sum->inexact, more->inexact);
     sum->measured_cu = cu_max(sum->measured_cu, more->measured_cu);
-    cu_raise_demand(&sum->demand, cu_sequence_demand(more));
+    cu_raise_demand(&sum->demand, more->demand);
     if (more->data.length)
         keep_shared_data(row, more->data);
 }
 
-/* `table->key` has its name. One name may stand for several programs, and for several tags. */
-static void add_instruction(CuSequenceTable *table, const CuSequence *instruction) {
-    cu_put(&table->key, instruction->program_id);
-    cu_putc(&table->key, '\0');
-    cu_put(&table->key,
-           (CuText){instruction->data.data, cu_min(instruction->data.length, TAG_DIGITS)});
-    add_to_row(table, &table->instructions, instruction);
+static void add_sequence(CuSequenceTable *table, const CuSequence *sequence) {
+    add_to_row(find_row(table, &table->sequences, cu_buffer_text(&table->key)), sequence);
 }
 
-static bool is_listed(const CuFrame *frame) {
+/* Its name is the end of `table->key`. One name may stand for several programs, and several tags.
+ */
+static inline void add_instruction(CuSequenceTable *table, size_t name_start,
+                                   const CuSequence *instruction) {
+    CuBuffer *key = &table->key;
+    size_t name_end = key->length;
+    cu_put(key, instruction->program_id);
+    cu_putc(key, '\0');
+    cu_put(key, (CuText){instruction->data.data, cu_min(instruction->data.length, TAG_DIGITS)});
+    add_to_row(find_row(table, &table->instructions, cu_after(cu_buffer_text(key), name_start)),
+               instruction);
+    key->length = name_end;
+}
+
+static inline bool is_listed(const CuFrame *frame) {
     return !cu_is(frame->program_id, CU_COMPUTE_BUDGET_PROGRAM) &&
            !cu_is(frame->program_id, CU_VOTE_PROGRAM);
 }
@@ -111,46 +118,58 @@ static CuText data_of(const CuTransaction *transaction, const CuFrame *frame) {
     return is_empty ? CU_TEXT("00") : (CuText){0};
 }
 
-static void count_instruction(CuSequenceTable *table, const CuTransaction *transaction,
-                              const CuFrame *frame, const CuProfileFinder *finder) {
-    CuSequence sample = {
-        .program_id = frame->program_id, .data = data_of(transaction, frame), .samples = 1};
-    if (frame->damage || !frame->units_consumed.known || frame->basis == CU_BASIS_LOWER_BOUND) {
-        sample.inexact = 1;
-    } else {
-        sample.measured_cu = frame->units_consumed.value;
-        sample.demand = cu_instruction_demand(transaction, frame, finder);
+static inline void begin_sample(CuSequence *sample, CuCount cost, bool is_exact, CuDemand demand) {
+    cu_clear(sample, sizeof *sample);
+    sample->samples = 1;
+    sample->inexact = !is_exact;
+    if (is_exact) {
+        sample->measured_cu = cost.value;
+        sample->demand = demand;
     }
-    table->key.length = 0;
+}
+
+/* Also adds its name to `table->key`. */
+static void count_instruction(CuSequenceTable *table, const CuTransaction *transaction,
+                              const CuFrame *frame, CuDemand demand) {
+    CuSequence sample;
+    CuCount cost = frame->units_consumed;
+    begin_sample(&sample, cost,
+                 cost.known && !frame->damage && frame->basis != CU_BASIS_LOWER_BOUND, demand);
+    sample.program_id = frame->program_id;
+    sample.data = data_of(transaction, frame);
+    size_t name_start = table->key.length;
     put_name(&table->key, frame);
-    add_instruction(table, &sample);
+    add_instruction(table, name_start, &sample);
+}
+
+static bool has_listed(const CuFrames *instructions) {
+    CU_EACH (const CuFrame, frame, *instructions)
+        if (is_listed(frame))
+            return true;
+    return false;
 }
 
 void cu_count_sequence(CuSequenceTable *table, const CuTransaction *transaction,
                        const CuProfileFinder *finder) {
-    if (transaction->status != CU_OUTCOME_SUCCESS)
-        return;
-    table->key.length = 0;
-    CU_EACH (const CuFrame, frame, transaction->instructions)
-        if (is_listed(frame))
-            put_name(&table->key, frame);
-    if (!table->key.length)
+    if (transaction->status != CU_OUTCOME_SUCCESS || !has_listed(&transaction->instructions))
         return;
     table->transactions++;
-    CuSequence sample = {.samples = 1, .version_1_samples = transaction->footprint.version_1};
-    if (!transaction->total_cu.known || transaction->total_basis == CU_BASIS_LOWER_BOUND) {
-        sample.inexact = 1;
-    } else {
-        sample.measured_cu = transaction->total_cu.value;
-        sample.demand = cu_transaction_demand(transaction, finder);
-    }
-    add_to_row(table, &table->sequences, &sample);
+    table->key.length = 0;
+    CuSurvey survey;
+    cu_begin_survey(&survey, transaction, finder);
     CU_EACH (CuFrame, frame, transaction->instructions) {
+        CuDemand demand = cu_survey_instruction(&survey, frame);
         if (is_listed(frame))
-            count_instruction(table, transaction, frame, finder);
+            count_instruction(table, transaction, frame, demand);
         if (frame->annotation)
             cu_add_program_hashes(&table->arena, &table->program_hashes, &(CuFrames){frame, 1, 1});
     }
+    CuSequence sample;
+    CuCount total = transaction->total_cu;
+    begin_sample(&sample, total, total.known && transaction->total_basis != CU_BASIS_LOWER_BOUND,
+                 cu_end_survey(&survey));
+    sample.version_1_samples = transaction->footprint.version_1;
+    add_sequence(table, &sample);
 }
 
 static void set_key(CuSequenceTable *table, const CuTexts *names) {
@@ -166,11 +185,13 @@ void cu_merge_sequences(CuSequenceTable *table, const CuTotals *other) {
     CU_EACH (const CuSequence, sequence, other->sequences) {
         table->transactions = cu_add(table->transactions, sequence->samples);
         set_key(table, &sequence->instructions);
-        add_to_row(table, &table->sequences, sequence);
+        CuSequence more = *sequence;
+        more.demand = cu_sequence_demand(sequence);
+        add_sequence(table, &more);
     }
     CU_EACH (const CuSequence, instruction, other->instructions) {
         set_key(table, &instruction->instructions);
-        add_instruction(table, instruction);
+        add_instruction(table, 0, instruction);
     }
     CU_EACH (const CuPair, program, other->program_hashes)
         cu_add_program_hash(&table->arena, &table->program_hashes, *program);

@@ -1,8 +1,6 @@
 #include "blocks.h"
 
 #include "base/number.h"
-#include "colour.h"
-#include "hints.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -14,12 +12,6 @@ enum {
     SPARE_BLOCKS = 4,
     MAX_BLOCKS = CU_MAX_JOBS * BLOCKS_PER_WORKER + SPARE_BLOCKS
 };
-
-/* What stood before the last runtime line, and most likely stands before the next. */
-typedef struct UsualPrefix {
-    CuStencil stencil;
-    size_t plain_length; /* without its colours */
-} UsualPrefix;
 
 /* In the order that they are handed on. */
 typedef struct Block {
@@ -33,13 +25,12 @@ typedef struct Block {
     CuContext failure;
     char *bytes;
     CuToken *tokens;
-    UsualPrefix prefix;
+    CuTokeniser tokeniser;
 } Block;
 
 typedef struct Reader {
     CuInput *input;
     const CuLineHandler *handler;
-    CuPairFilter filter;
     bool workers_tokenise;
     /* Under `reading`. */
     CuText carried; /* the start of a line, still in the block before */
@@ -58,80 +49,8 @@ typedef struct Reader {
     Block blocks[MAX_BLOCKS];
 } Reader;
 
-/* Behind a prefix like one that held no hint and no line end, neither need be searched for. */
-static bool tokenise_as_usual(const UsualPrefix *prefix, CuText *last_id, CuToken *token,
-                              const char *at, const char *end) {
-    size_t length = prefix->stencil.length;
-    if (end - at <= CU_STENCIL_BYTES + CU_USUAL_LINE_BYTES || at[length] != 'P' ||
-        !cu_fits_stencil(&prefix->stencil, at))
-        return false;
-    token->hint = at + length;
-    token->prefix_length = prefix->plain_length;
-    const char *line_end = cu_parse_usual_line(token->hint, last_id, &token->line);
-    if (line_end) {
-        token->text = cu_span(at, line_end);
-        return true;
-    }
-    line_end = cu_scan_unprintable(token->hint, end);
-    token->text = cu_span(at, line_end);
-    return *line_end == '\n' && cu_parse_log_line(cu_span(token->hint, line_end), &token->line);
-}
-
-/* Reads the runtime line at `start`. `prefix` is what stands before it, without colours. */
-static bool parse_behind(CuText prefix, const char *start, CuToken *token) {
-    const char *line_end = cu_end(token->text);
-    /* Node puts backticks round a string with both quotes. They are too like letters for a hint. */
-    if (cu_ends(prefix, "`") || cu_scan_unprintable(start, line_end) != line_end ||
-        !cu_parse_log_line(cu_span(start, line_end), &token->line))
-        return false;
-    token->hint = start;
-    token->prefix_length = prefix.length;
-    return true;
-}
-
-/* As a logger that writes to a terminal prints it: colours in the prefix, and none after. */
-static bool parse_behind_colours(const CuPairFilter *filter, CuToken *token) {
-    const char *start = cu_find(token->text, CU_TEXT("Program "));
-    if (!start || start - token->text.data > CU_STENCIL_BYTES)
-        return false;
-    char room[CU_STENCIL_BYTES];
-    CuText prefix = cu_copy_without_colour(room, cu_span(token->text.data, start), &(bool){false});
-    return cu_scan_pairs(filter, prefix.data, cu_end(prefix)) == cu_end(prefix) &&
-           parse_behind(prefix, start, token);
-}
-
-static void tokenise_by_search(const CuPairFilter *filter, CuToken *token, const char *at,
-                               const char *end) {
-    /* Neither search waits for the other, and only this one holds up the next line. */
-    const char *line_end = memchr(at, '\n', (size_t)(end - at));
-    const char *hint = token->hint = cu_scan_pairs(filter, at, end);
-    token->text = cu_span(at, line_end);
-    if (*hint == 'P' && parse_behind(cu_span(at, hint), hint, token))
-        return;
-    if ((*hint == '\x1b' || *hint == '^') && parse_behind_colours(filter, token))
-        return;
-    token->line.type = CU_RECORD_OTHER;
-    if (hint == line_end && !cu_has_hint_at_edge(token->text))
-        token->hint = NULL;
-}
-
-static void tokenise(const CuPairFilter *filter, Block *block, size_t most) {
-    const char *at = block->untokenised.data;
-    const char *end = cu_end(block->untokenised);
-    CuToken *token = block->tokens;
-    CuText last_id = {0};
-    for (; at < end && token < block->tokens + most; token++) {
-        if (!tokenise_as_usual(&block->prefix, &last_id, token, at, end)) {
-            tokenise_by_search(filter, token, at, end);
-            if (token->line.type && token->hint - at <= CU_STENCIL_BYTES) {
-                cu_cut_stencil(&block->prefix.stencil, cu_span(at, token->hint));
-                block->prefix.plain_length = token->prefix_length;
-            }
-        }
-        at = token->text.data + token->text.length + 1;
-    }
-    block->token_count = (size_t)(token - block->tokens);
-    block->untokenised = cu_span(at, end);
+static void tokenise(Block *block, size_t most) {
+    block->token_count = cu_tokenise(&block->tokeniser, &block->untokenised, block->tokens, most);
 }
 
 /* Reads until the block holds a line end, is full, or the input ends. */
@@ -156,7 +75,7 @@ static CuText read_block(Reader *reader, Block *block) {
 }
 
 static void fill(Reader *reader, Block *block) {
-    *block = (Block){.bytes = block->bytes, .tokens = block->tokens};
+    *block = (Block){.bytes = block->bytes, .tokens = block->tokens, .tokeniser = block->tokeniser};
     CuText text = read_block(reader, block);
     block->bytes_so_far = reader->bytes;
     bool has_line_end = text.length && memchr(text.data, '\n', text.length);
@@ -182,7 +101,7 @@ static bool hand_on(CuContext *context, Reader *reader, Block *block) {
                handler->fragment(handler->self, block->fragment, block->fragment_ends_line)) &&
               handler->lines(handler->self, block->tokens, block->token_count);
     while (ok && block->untokenised.length) {
-        tokenise(&reader->filter, block, CACHED_TOKENS);
+        tokenise(block, CACHED_TOKENS);
         ok = handler->lines(handler->self, block->tokens, block->token_count);
     }
     return ok &&
@@ -194,6 +113,7 @@ static bool hand_on(CuContext *context, Reader *reader, Block *block) {
 static void prepare(Block *block) {
     if (block->bytes)
         return;
+    block->tokeniser = cu_new_tokeniser();
     block->tokens = cu_resize(NULL, MAX_TOKENS, sizeof *block->tokens);
     block->bytes = cu_resize(NULL, CU_BLOCK_BYTES, 1);
 }
@@ -237,7 +157,7 @@ static void *work(void *argument) {
     Reader *reader = argument;
     for (Block *block = NULL; (block = claim_and_fill(reader));) {
         if (reader->workers_tokenise)
-            tokenise(&reader->filter, block, MAX_TOKENS);
+            tokenise(block, MAX_TOKENS);
         announce(reader, &reader->ready[block - reader->blocks]);
     }
     return NULL;
@@ -293,7 +213,6 @@ static bool read_with_workers(CuContext *context, Reader *reader, size_t wanted,
 bool cu_read_lines(CuContext *context, CuInput *input, size_t jobs, const CuLineHandler *handler) {
     Reader reader = {.input = input,
                      .handler = handler,
-                     .filter = cu_pair_filter(cu_hint_pairs),
                      .reading = PTHREAD_MUTEX_INITIALIZER,
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .changed = PTHREAD_COND_INITIALIZER};

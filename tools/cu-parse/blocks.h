@@ -5,25 +5,11 @@
 #ifndef CU_BLOCKS_H
 #define CU_BLOCKS_H
 
-#include "grammar.h"
 #include "io/input.h"
+#include "tokens.h"
 
 /* A line of this length or more comes in fragments. */
 enum { CU_BLOCK_BYTES = 256 * 1024, CU_MAX_JOBS = 16 };
-
-typedef struct CuToken {
-    CuText text;
-    /* The first byte that may begin something of interest; NULL for a line with none. */
-    const char *hint;
-    /* Its type is set when a runtime line of plain ASCII has no hint before it but colours. */
-    CuLogLine line;
-    size_t prefix_length; /* of what stands before that line, without the colours */
-} CuToken;
-
-/* For a token whose runtime line is set. */
-static inline bool cu_has_coloured_prefix(const CuToken *token) {
-    return token->hint != token->text.data + token->prefix_length;
-}
 
 /* Receives a capture in order, on the calling thread. Each returns false to stop. */
 typedef struct CuLineHandler {

@@ -1,12 +1,7 @@
 #include "grammar.h"
 
-#include "base/codec.h"
 #include "base/scan.h"
 #include "base/text.h"
-#include "model/solana.h"
-
-/* An address has 32 to 44 characters, but logs written by hand have shorter stand-ins. */
-enum { LONGEST_ID = 64 };
 
 static bool found(CuLogLine *line, CuRecordType type) {
     line->type = type;
@@ -27,7 +22,7 @@ static inline bool take_id(CuText *text, CuLogLine *line) {
     CuText id = cu_span(text->data, cu_scan_word(text->data, cu_end(*text)));
     line->event.program_id = id;
     *text = cu_after(*text, id.length);
-    return id.length > 0 && id.length <= LONGEST_ID;
+    return id.length > 0 && id.length <= CU_LONGEST_ID;
 }
 
 /* The Explorer, and people, write thousands with commas. */
@@ -102,53 +97,6 @@ bool cu_parse_log_line(CuText text, CuLogLine *line) {
     if (cu_take(&text, "Log truncated"))
         return at_end(text) && found(line, CU_RECORD_TRUNCATED);
     return parse_old_spelling(text, line);
-}
-
-/* Up to eight digits, which no compute figure passes. As one word, since their number varies. */
-static inline bool take_short_count(CuText *text, uint64_t *count) {
-    const uint64_t each_byte = 0x0101010101010101;
-    uint64_t word = cu_little_endian(text->data, 8) ^ ('0' * each_byte);
-    uint64_t others = ((word + 0x76 * each_byte) | word) & (0x80 * each_byte); /* over 9 */
-    size_t length = others ? (size_t)__builtin_ctzll(others) / 8 : 8;
-    if (!length)
-        return false;
-    word <<= 8 * (8 - length);
-    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
-    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
-    *count = (word * 10000 + (word >> 32)) & 0xffffffff;
-    *text = cu_after(*text, length);
-    return true;
-}
-
-/* No runtime nests ten calls. */
-static inline bool take_digit(CuText *text, uint64_t *digit) {
-    *digit = (unsigned)(text->data[0] - '0');
-    *text = cu_after(*text, 1);
-    return *digit <= 9;
-}
-
-CU_HOT const char *cu_parse_usual_line(const char *at, CuText *last_id, CuLogLine *line) {
-    CuText text = {at, CU_USUAL_LINE_BYTES};
-    if (!cu_take(&text, "Program ") || text.data[strlen("log")] == ':')
-        return NULL;
-    CuText id = {text.data, last_id->length};
-    if (id.data[id.length] != ' ' || !cu_equal(id, *last_id))
-        id = cu_span(text.data, cu_scan_word(text.data, text.data + LONGEST_ID));
-    if (id.length < CU_ADDRESS_BYTES)
-        return NULL;
-    *last_id = id;
-    text = (CuText){cu_end(id), CU_USUAL_LINE_BYTES - strlen("Program ") - LONGEST_ID};
-    *line = (CuLogLine){.event.program_id = id};
-    CuLineEvent *event = &line->event;
-    if (cu_take(&text, " success"))
-        line->type = CU_RECORD_SUCCESS;
-    else if (cu_take(&text, " invoke [") && take_digit(&text, &event->depth) && cu_take(&text, "]"))
-        line->type = CU_RECORD_INVOKE;
-    else if (text.data == cu_end(id) && cu_take(&text, " consumed ") &&
-             take_short_count(&text, &event->units) && cu_take(&text, " of ") &&
-             take_short_count(&text, &event->remaining) && cu_take(&text, " compute units"))
-        line->type = CU_RECORD_CONSUMED;
-    return line->type && *text.data == '\n' ? text.data : NULL;
 }
 
 /* Where a line would begin that has this `P`: in `Program`, `BPF` or `Call BPF`. */

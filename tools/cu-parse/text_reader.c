@@ -385,11 +385,7 @@ static bool is_steady(const CuTextReader *reader) {
 }
 
 static bool continues_run(const CuToken *token, size_t prefix_length) {
-    if (!token->line.type || token->prefix_length != prefix_length)
-        return false;
-    /* Where a prefix has colours, a message may have them too, spelled out as text. */
-    CuText message = token->line.event.text;
-    return !message.length || !cu_has_coloured_prefix(token) || !cu_has_colour(message);
+    return token->line.type && token->prefix_length == prefix_length;
 }
 
 /* Reads the runtime lines from `first` on. Returns the token after them, or NULL on an error. */

@@ -3,14 +3,6 @@
 #include "base/number.h"
 #include "model/solana.h"
 
-bool cu_may_have_marks(const CuFrame *frame) {
-    CU_EACH (const CuText, line, frame->logs)
-        if (cu_starts(*line, CU_READING_PREFIX) ||
-            cu_starts(*line, CU_MESSAGE_PREFIX "CU_PROFILER_"))
-            return true;
-    return false;
-}
-
 /* `CU_PROFILER_BEGIN name=NAME [cu=N]`, as cu-profiler reads it. */
 static void read_own_dialect(CuMark *mark, CuText text) {
     CuMarkKind kind = CU_MARK_NONE;

@@ -37,9 +37,6 @@ typedef struct CuMarks {
     CuMark *end;
 } CuMarks;
 
-/* A quick test that misses no frame with a marker or a reading. */
-bool cu_may_have_marks(const CuFrame *frame);
-
 /* Also sets the frame's `markers` and `marker_cu`. */
 CuMarks cu_read_marks(CuArena *arena, CuFrame *frame);
 

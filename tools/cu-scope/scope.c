@@ -175,7 +175,22 @@ static void read_mark(FrameWalk *walk, const CuMark *mark) {
         walk->last_reading = mark->kind == CU_MARK_READING && !mark->partner ? mark : NULL;
 }
 
-static bool walk_frame(Scoper *scoper, CuFrame *frame, size_t index, CuText outer);
+/* A quick test that misses no frame with a marker or a reading. */
+static inline bool may_have_marks(const CuFrame *frame) {
+    CU_EACH (const CuText, line, frame->logs)
+        if (cu_starts(*line, CU_READING_PREFIX) ||
+            cu_starts(*line, CU_MESSAGE_PREFIX "CU_PROFILER_"))
+            return true;
+    return false;
+}
+
+static bool enter_frame(Scoper *scoper, CuFrame *frame, size_t index, CuText outer, bool marked);
+
+CU_ALWAYS_INLINE bool walk_frame(Scoper *scoper, CuFrame *frame, size_t index, CuText outer) {
+    /* Some of its lines may have gone to another frame, or come from one. */
+    bool marked = may_have_marks(frame) && frame->damage != CU_DAMAGE_INTERLEAVED;
+    return (!marked && !frame->children.count) || enter_frame(scoper, frame, index, outer, marked);
+}
 
 static bool walk_marked_frame(Scoper *scoper, CuFrame *frame, CuText outer) {
     FrameWalk walk = {.scoper = scoper, .frame = frame, .outer = outer};
@@ -196,12 +211,8 @@ static bool walk_marked_frame(Scoper *scoper, CuFrame *frame, CuText outer) {
     return true;
 }
 
-static bool walk_frame(Scoper *scoper, CuFrame *frame, size_t index, CuText outer) {
+static bool enter_frame(Scoper *scoper, CuFrame *frame, size_t index, CuText outer, bool marked) {
     const CuTransaction *transaction = scoper->transaction;
-    /* Some of its lines may have gone to another frame, or come from one. */
-    bool marked = frame->damage != CU_DAMAGE_INTERLEAVED && cu_may_have_marks(frame);
-    if (!marked && !frame->children.count)
-        return true;
     if (scoper->at.depth == CU_MAX_CALL_DEPTH ||
         (marked && transaction->scopes.count + frame->logs.count / 2 > MAX_SCOPES))
         return cu_fail(scoper->stage.context, CU_EXIT_DATA,

@@ -9,10 +9,9 @@
 /* What the Vote program adds to its price for each proof of a BLS key. */
 enum { BLS_PROOF_COST = 34500 };
 
-static void doubt_votes(CuFrames *frames) {
-    CU_EACH (CuFrame, frame, *frames)
-        if (frame->basis == CU_BASIS_DERIVED && cu_is(frame->program_id, CU_VOTE_PROGRAM))
-            frame->basis = CU_BASIS_LOWER_BOUND;
+static inline void doubt_vote(CuFrame *frame) {
+    if (frame->basis == CU_BASIS_DERIVED && cu_is(frame->program_id, CU_VOTE_PROGRAM))
+        frame->basis = CU_BASIS_LOWER_BOUND;
 }
 
 static void make_builtins_free(CuFrames *frames) {
@@ -27,24 +26,33 @@ static void make_builtins_free(CuFrames *frames) {
     }
 }
 
+static CuCount settle_calls(CuTransaction *transaction, CuFrame *caller);
+
 /* Sets depths and own costs, and hands damage up to the top level. */
-static void settle_frame(CuTransaction *transaction, CuFrame *frame, uint64_t depth) {
+static inline void settle_frame(CuTransaction *transaction, CuFrame *frame, uint64_t depth) {
     frame->depth = depth;
-    if (depth > 1)
-        transaction->cpi_count++;
-    transaction->cpi_depth = cu_max(transaction->cpi_depth, depth - 1);
-    doubt_votes(&frame->children);
-    CuCount called = cu_count(0);
-    CU_EACH (CuFrame, child, frame->children) {
-        settle_frame(transaction, child, depth + 1);
-        called = (CuCount){cu_add(called.value, child->units_consumed.value),
-                           called.known && child->units_consumed.known};
-        frame->damage = frame->damage ? frame->damage : child->damage;
-    }
-    if (!frame->damage && frame->units_consumed.known && called.value > frame->units_consumed.value)
+    CuCount called = frame->children.count ? settle_calls(transaction, frame) : cu_count(0);
+    if (frame->damage || !frame->units_consumed.known)
+        return;
+    if (called.value > frame->units_consumed.value)
         frame->damage = CU_DAMAGE_INCONSISTENT;
-    if (!frame->damage && frame->units_consumed.known && called.known)
+    else if (called.known)
         frame->self_units = cu_count(frame->units_consumed.value - called.value);
+}
+
+/* Returns what the calls cost. */
+static CuCount settle_calls(CuTransaction *transaction, CuFrame *caller) {
+    transaction->cpi_count += caller->children.count;
+    transaction->cpi_depth = cu_max(transaction->cpi_depth, caller->depth);
+    CuCount called = cu_count(0);
+    CU_EACH (CuFrame, call, caller->children) {
+        doubt_vote(call);
+        settle_frame(transaction, call, caller->depth + 1);
+        called = (CuCount){cu_add(called.value, call->units_consumed.value),
+                           called.known && call->units_consumed.known};
+        caller->damage = caller->damage ? caller->damage : call->damage;
+    }
+    return called;
 }
 
 typedef struct Sum {
@@ -125,8 +133,8 @@ static Sum price(CuTransaction *transaction, const CuCloseEvent *facts) {
     uint64_t heap_cost =
         cu_subtract(facts->footprint.heap_bytes.value, 1) / CU_HEAP_PAGE_BYTES * CU_HEAP_PAGE_COST;
     bool builtins_are_free = false;
-    for (size_t i = 1; i < instructions->count; i++)
-        if (cu_has_consumed_line(&instructions->items[i])) {
+    for (size_t i = 0, metered = 0; i < instructions->count; i++)
+        if (cu_has_consumed_line(&instructions->items[i]) && metered++) {
             CuLink link = cu_link_to(instructions->items, i);
             heap_cost = heap_cost ? heap_cost : link.heap_cost;
             builtins_are_free |= link.builtins_are_free;
@@ -139,7 +147,8 @@ static Sum price(CuTransaction *transaction, const CuCloseEvent *facts) {
         sum = add_up(instructions, heap_cost);
     }
     if (sum.builtins && may_hold_proof(instructions, &sum, facts->units_consumed)) {
-        doubt_votes(instructions);
+        CU_EACH (CuFrame, frame, *instructions)
+            doubt_vote(frame);
         sum = add_up(instructions, heap_cost);
     }
     transaction->requested_limit = facts->requested_limit.known || facts->tail_only

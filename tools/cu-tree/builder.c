@@ -5,10 +5,16 @@
 /* Small enough to stay in the processor's cache, and large enough that moving is rare. */
 enum { COMPACT_AT_BYTES = 32 * 1024 };
 
-static CuFrame *push_frame(CuBuilder *builder, uint64_t line) {
+/* A list begins with room for this many, since frames are large to move. */
+enum { USUAL_FRAMES = 4 };
+
+CU_ALWAYS_INLINE CuFrame *push_frame(CuBuilder *builder, uint64_t line) {
     CuFrame *parent = builder->depth ? builder->open[builder->depth - 1] : NULL;
-    CuFrame *frame =
-        CU_APPEND(&builder->arena, *(parent ? &parent->children : &builder->instructions));
+    CuFrames *frames = parent ? &parent->children : &builder->instructions;
+    if (!frames->items)
+        *frames = (CuFrames){cu_arena_bytes(&builder->arena, USUAL_FRAMES * sizeof(CuFrame)), 0,
+                             USUAL_FRAMES};
+    CuFrame *frame = CU_APPEND(&builder->arena, *frames);
     cu_clear(frame, sizeof *frame);
     frame->line = line;
     frame->log_index = parent ? parent->logs.count : 0;
@@ -22,7 +28,7 @@ static CuFrame *push_frame(CuBuilder *builder, uint64_t line) {
     return frame;
 }
 
-static void identify(CuBuilder *builder, CuText program_id) {
+static inline void identify(CuBuilder *builder, CuText program_id) {
     size_t top = builder->depth - 1;
     builder->known[top] = cu_identify_frame(&builder->arena, builder->open[top], program_id);
 }

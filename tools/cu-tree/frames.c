@@ -1,18 +1,9 @@
 #include "frames.h"
 
-#include "base/number.h"
-
 #include <inttypes.h>
 
 #define OUT_OF_UNITS "Computational budget exceeded"
 #define DID_NOT_COMPLETE "Program failed to complete"
-
-const CuKnownProgram *cu_identify_frame(CuArena *arena, CuFrame *frame, CuText program_id) {
-    const CuKnownProgram *known = cu_known_program(program_id);
-    frame->program_id = known ? known->id : cu_copy(arena, program_id);
-    frame->label = known ? known->label : (CuText){0};
-    return known;
-}
 
 static CuText whole_line(CuArena *arena, CuRecordType type, const CuLineEvent *event) {
     switch (type) {
@@ -21,8 +12,8 @@ static CuText whole_line(CuArena *arena, CuRecordType type, const CuLineEvent *e
     case CU_RECORD_DATA:
         return cu_join(arena, CU_TEXT(CU_DATA_PREFIX), event->text);
     case CU_RECORD_RETURN:
-        return cu_join(arena, cu_join(arena, CU_TEXT(CU_RETURN_PREFIX), event->program_id),
-                       cu_join(arena, CU_TEXT(" "), event->text));
+        return cu_join(arena, CU_TEXT(CU_RETURN_PREFIX), event->program_id, CU_TEXT(" "),
+                       event->text);
     case CU_RECORD_READING:
         return cu_format(arena, CU_READING_PREFIX "%" PRIu64 " units remaining", event->remaining);
     default:
@@ -34,19 +25,11 @@ void cu_add_log(CuArena *arena, CuTexts *logs, CuRecordType type, const CuLineEv
     enum { LONGEST_JOINED = 4096 };
     CuText *last = logs->count ? &logs->items[logs->count - 1] : NULL;
     if (event->continues && last && last->length < LONGEST_JOINED) {
-        *last = cu_join(arena, *last, cu_join(arena, CU_TEXT("\n"), event->text));
+        *last = cu_join(arena, *last, CU_TEXT("\n"), event->text);
         return;
     }
     CuText line = whole_line(arena, type, event);
     *CU_APPEND(arena, *logs) = line;
-}
-
-void cu_set_consumed(CuFrame *frame, const CuLineEvent *event) {
-    if (cu_has_consumed_line(frame) && !frame->damage)
-        frame->damage = CU_DAMAGE_INCONSISTENT;
-    frame->units_consumed = cu_count(event->units);
-    frame->remaining = cu_count(event->remaining);
-    frame->basis = CU_BASIS_REPORTED;
 }
 
 static uint64_t units_of_children(const CuFrame *frame) {
@@ -100,8 +83,7 @@ static bool may_be_renamed_fault(const CuFrame *frame) {
     return false;
 }
 
-/* Out of line, so that a success does not pay for saving its registers. */
-__attribute__((noinline)) static void read_failure(CuArena *arena, CuFrame *frame, CuText error) {
+void cu_fail_frame(CuArena *arena, CuFrame *frame, CuText error) {
     frame->status = CU_OUTCOME_FAILED;
     /* From 2021 to 2023 the cause stood on a line of its own. */
     CuText cause = frame->logs.count && cu_is(error, DID_NOT_COMPLETE)
@@ -119,16 +101,10 @@ __attribute__((noinline)) static void read_failure(CuArena *arena, CuFrame *fram
         frame->units_at_fault = frame->units_consumed;
 }
 
-void cu_end_frame(CuArena *arena, CuFrame *frame, const CuKnownProgram *known, CuRecordType type,
-                  const CuLineEvent *event) {
-    frame->status = CU_OUTCOME_SUCCESS;
-    if (type == CU_RECORD_FAILED)
-        read_failure(arena, frame, event->text);
-    if (cu_has_consumed_line(frame))
-        return;
+void cu_price_frame(CuFrame *frame, const CuKnownProgram *known) {
     if (cu_is_metered(known)) {
         set_lower_bound(frame, units_of_children(frame));
-        if (type == CU_RECORD_SUCCESS && !frame->damage)
+        if (frame->status == CU_OUTCOME_SUCCESS && !frame->damage)
             frame->damage = CU_DAMAGE_NOT_MEASURED;
     } else if (cu_is(frame->error, OUT_OF_UNITS)) {
         set_lower_bound(frame, units_of_children(frame));

@@ -160,7 +160,7 @@ static CuText with_inner_name(CuArena *arena, CuText outer, CuText next_line) {
     CuText inner = outer.length ? inner_name(next_line) : (CuText){0};
     if (!inner.length || cu_equal_loosely(outer, inner))
         return outer;
-    return cu_join(arena, cu_join(arena, outer, CU_TEXT("::")), inner);
+    return cu_join(arena, outer, CU_TEXT("::"), inner);
 }
 
 CuText cu_name_in_logs(CuArena *arena, const CuTexts *logs) {

@@ -91,6 +91,7 @@ typedef struct Walk {
     CuNamer *namer;
     CuArena *arena;
     bool is_recorded;
+    bool has_only_logs;
     CuCalls calls; /* those not yet matched; emptied at the first that does not fit */
 } Walk;
 
@@ -136,10 +137,13 @@ static void note_resemblance(const Walk *walk, const CuFrame *frame) {
     }
 }
 
-static void name_frame(Walk *walk, CuFrame *frame) {
+static inline CuText name_in_logs(CuArena *arena, const CuFrame *frame) {
+    return frame->logs.count ? cu_name_in_logs(arena, &frame->logs) : (CuText){0};
+}
+
+static void name_by_every_source(Walk *walk, CuFrame *frame) {
     const CuNamer *namer = walk->namer;
-    const CuText *label =
-        namer->labels.count ? cu_map_get(&namer->labels, frame->program_id) : NULL;
+    const CuText *label = cu_map_get(&namer->labels, frame->program_id);
     if (label || (!frame->label.length && !cu_is(frame->program_id, CU_UNKNOWN_PROGRAM)))
         frame->label = label ? *label : namer->any_label;
     const CuCall *call = next_call(walk, frame);
@@ -149,14 +153,11 @@ static void name_frame(Walk *walk, CuFrame *frame) {
     CuText usual = {0};
     if (!frame->instruction.length) {
         usual = call ? cu_name_of_call(walk->arena, frame->program_id, call) : usual;
-        CuText logged =
-            frame->logs.count ? cu_name_in_logs(walk->arena, &frame->logs) : (CuText){0};
+        CuText logged = name_in_logs(walk->arena, frame);
         bool is_outer = logged.length && cu_has_prefix(usual, logged) &&
                         cu_starts(cu_after(usual, logged.length), "::");
         frame->instruction = is_outer ? usual : logged;
     }
-    if (frame->status == CU_OUTCOME_FAILED)
-        cu_read_anchor_error(walk->arena, frame);
     const CuIdlIndex *index = idl_of(walk, frame);
     if (index) {
         cu_apply_idl(walk->arena, index, frame, call ? call->data_bytes : (CuCount){0}, usual);
@@ -167,13 +168,26 @@ static void name_frame(Walk *walk, CuFrame *frame) {
     /* Damage may have taken a name that it logged. */
     if (!frame->instruction.length && walk->is_recorded && !frame->damage)
         frame->instruction = cu_name_of_data(walk->arena, frame);
-    CU_EACH (CuFrame, child, frame->children)
-        name_frame(walk, child);
+}
+
+static void name_frames(Walk *walk, CuFrames *frames) {
+    CU_EACH (CuFrame, frame, *frames) {
+        if (frame->status == CU_OUTCOME_FAILED)
+            cu_read_anchor_error(walk->arena, frame);
+        if (walk->has_only_logs)
+            frame->instruction = name_in_logs(walk->arena, frame);
+        else
+            name_by_every_source(walk, frame);
+        if (frame->children.count)
+            name_frames(walk, &frame->children);
+    }
 }
 
 void cu_name_frames(CuNamer *namer, CuArena *arena, CuFrames *instructions,
                     const CuCloseEvent *facts) {
-    Walk walk = {namer, arena, facts->test.length > 0, facts->calls};
-    CU_EACH (CuFrame, frame, *instructions)
-        name_frame(&walk, frame);
+    bool is_recorded = facts->test.length > 0;
+    bool has_only_logs = !namer->labels.count && !namer->idls.count &&
+                         !namer->config->instruction_names.count && !facts->calls.count &&
+                         !is_recorded;
+    name_frames(&(Walk){namer, arena, is_recorded, has_only_logs, facts->calls}, instructions);
 }

@@ -122,7 +122,8 @@ static bool begin_instruction(Tree *tree, const CuLineEvent *event) {
     size_t count = builder->instructions.count;
     if (!count)
         return true;
-    cu_abandon_frames(builder, 0, CU_DAMAGE_INCOMPLETE);
+    if (builder->depth)
+        cu_abandon_frames(builder, 0, CU_DAMAGE_INCOMPLETE);
     const CuFrame *last = &builder->instructions.items[count - 1];
     tree->earlier_frames += builder->frames;
     tree->earlier_log_bytes += builder->log_bytes;
@@ -178,7 +179,7 @@ static bool nest_outcome(Tree *tree, CuRecordType type, const CuLineEvent *event
     return has_room(tree, event);
 }
 
-static bool nest_log(Tree *tree, CuRecordType type, const CuLineEvent *event) {
+CU_OUT_OF_LINE static bool nest_log(Tree *tree, CuRecordType type, const CuLineEvent *event) {
     cu_build_log(&tree->builder, type, event);
     return tree->earlier_log_bytes + tree->builder.log_bytes <= CU_MAX_LOG_BYTES ||
            refuse(tree, event->line, "logs more than", CU_MAX_LOG_BYTES >> 20, "MiB");
@@ -196,8 +197,9 @@ static inline bool nest_line(Tree *tree, CuRecordType type, const CuLineEvent *e
 
 /* False for a second top-level `invoke`, and until what follows one has been sorted out. */
 static inline bool nests(const Tree *tree, CuRecordType type, const CuLineEvent *event) {
-    return tree->mode == NESTING &&
-           !(type == CU_RECORD_INVOKE && event->depth == 1 && tree->builder.depth);
+    if (tree->mode != NESTING)
+        return false;
+    return type != CU_RECORD_INVOKE || event->depth != 1 || !tree->builder.depth;
 }
 
 static bool end_tangle(Tree *tree) {
@@ -317,8 +319,7 @@ static bool change_source(Tree *tree, CuRecord *record) {
     return !judges_file || cu_forward(&tree->stage, record);
 }
 
-/* Apart from push, so that the usual line does not pay for saving its registers. */
-__attribute__((noinline)) static bool take_record(Tree *tree, CuRecord *record) {
+CU_OUT_OF_LINE static bool take_record(Tree *tree, CuRecord *record) {
     switch (record->type) {
     case CU_RECORD_PROFILE:
         return cu_admit_profile(&tree->loose, record, tree->stage.sink);
@@ -351,10 +352,9 @@ __attribute__((noinline)) static bool take_record(Tree *tree, CuRecord *record) 
 
 static bool push(CuStage *stage, CuRecord *record) {
     Tree *tree = (Tree *)stage;
-    bool usual = record->type >= CU_RECORD_INVOKE && record->type <= CU_RECORD_TEXT &&
-                 nests(tree, record->type, record->line);
-    if (usual)
-        return nest_line(tree, record->type, record->line);
+    CuRecordType type = record->type;
+    if (type >= CU_RECORD_INVOKE && type <= CU_RECORD_TEXT && nests(tree, type, record->line))
+        return nest_line(tree, type, record->line);
     return take_record(tree, record);
 }
 

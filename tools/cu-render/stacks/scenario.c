@@ -77,7 +77,7 @@ typedef struct Part {
 
 /*
  * Puts the call's own cost in its scopes, and sets `holders` to the flame around each callee.
- * Unlike cu_split_costs, it takes whole calls from a scope, so that with them it is as wide as its
+ * Unlike cu_path_costs, it takes whole calls from a scope, so that with them it is as wide as its
  * figure.
  */
 static void add_own_cost(Sample *sample, Step step, const CuFrame *call, CuFlame **holders) {
@@ -95,7 +95,7 @@ static void add_own_cost(Sample *sample, Step step, const CuFrame *call, CuFlame
         if (!scope->units_estimated.known)
             continue;
         Part *outer = &parts.items[around[levels - 2]];
-        CuText name = cu_join(arena, cu_join(arena, CU_TEXT("["), scope->name), CU_TEXT("]"));
+        CuText name = cu_join(arena, CU_TEXT("["), scope->name, CU_TEXT("]"));
         Part part = {step_into(sample, outer->step, name), scope->units_estimated.value};
         uint64_t end = cu_min(cu_add(scope->first_call, scope->calls), call->children.count);
         for (uint64_t i = scope->first_call; i < end; i++) {
