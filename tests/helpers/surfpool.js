@@ -4,7 +4,7 @@ import { createPrivateKey, sign } from "node:crypto";
 import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
 
-/** @typedef {{rpcUrl: string, wsUrl: string, payer: string, payerSecretKey: number[]}} Surfnet */
+/** @typedef {{rpcUrl: string, wsUrl: string, payer: string, payerSecretKey: number[], drainEvents(): void}} Surfnet */
 /** @type {{Surfnet: {startWithConfig(config: {offline: boolean}): Surfnet}}} */
 const { Surfnet } = createRequire(import.meta.url)("@solana/surfpool-linux-x64-gnu");
 
@@ -13,6 +13,8 @@ const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
 
 // Unless it is told otherwise, Surfpool forks mainnet.
 const node = Surfnet.startWithConfig({ offline: true });
+// It stops answering while 1,024 events are unread, and its clock alone makes ten a second.
+setInterval(() => node.drainEvents(), 100);
 const seed = Buffer.from(node.payerSecretKey.slice(0, 32));
 const key = createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, seed]), format: "der", type: "pkcs8" });
 
