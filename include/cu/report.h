@@ -67,12 +67,12 @@ typedef struct CuReport {
 } CuReport;
 
 /* The programs that one run called. */
-typedef struct CuProgramSet {
+typedef struct CuMeasuredBuild {
     CuText id;
     CuPairs programs; /* the address of each, by its hash */
-} CuProgramSet;
+} CuMeasuredBuild;
 
-typedef CU_LIST(CuProgramSet) CuProgramSets;
+typedef CU_LIST(CuMeasuredBuild) CuMeasuredBuilds;
 
 typedef struct CuBaseline {
     uint64_t version;
@@ -83,7 +83,7 @@ typedef struct CuBaseline {
     CuText focus;
     CuFingerprint fingerprint; /* in the file, the parts that most entries share */
     CuText build;              /* in the file, that of each test that names none of its own */
-    CuProgramSets builds;      /* none before version 4 */
+    CuMeasuredBuilds builds;   /* none before version 4 */
     CuKeptProfiles profiles;   /* of the samples that were traced, sorted by id */
 } CuBaseline;
 

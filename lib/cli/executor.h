@@ -1,5 +1,4 @@
-/* The Node program that runs transactions for cu-bench and cu-replay. Its main.js has the protocol.
- */
+/* The Node program that runs transactions for cu-bench and cu-replay. main.js has the protocol. */
 #ifndef CU_EXECUTOR_H
 #define CU_EXECUTOR_H
 

@@ -1,4 +1,4 @@
-/* The frame of every program: the only code that prints notes and errors, and picks the exit. */
+/* What every program runs in: the only code that prints notes and errors, and picks the exit. */
 #ifndef CU_PROGRAM_H
 #define CU_PROGRAM_H
 

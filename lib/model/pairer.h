@@ -1,4 +1,4 @@
-/* The steps of pairing samples that have no test's name. pairing_unnamed.c takes them in order. */
+/* The steps of pairing. pairing_unnamed.c shows the order that samples with no name take. */
 #ifndef CU_PAIRER_H
 #define CU_PAIRER_H
 

@@ -1,19 +1,7 @@
 /* Pairing within one test. */
 #include "base/number.h"
-#include "cost_sets.h"
 #include "noise.h"
-
-typedef struct Pairer {
-    CuArena *arena;
-    double variance; /* as for cu_pair_of */
-    CuPairing *pairing;
-} Pairer;
-
-static void pair_in_order(const Pairer *pairer, CuCostSets before, CuCostSets after) {
-    CuCostPairs pairs = cu_pair_in_order(pairer->arena, before, after, pairer->variance);
-    CU_EACH (const CuCostPair, pair, pairs)
-        *CU_APPEND(pairer->arena, pairer->pairing->pairs) = *pair;
-}
+#include "pairer.h"
 
 static CuCostSets sorted_copy(CuArena *arena, CuCostSets cost_sets) {
     CuCostSets copy = cu_unpaired_sets(arena, cost_sets);
@@ -50,7 +38,7 @@ static bool all_moved_slightly(CuCostSets before, CuCostSets after) {
 }
 
 /* Pairs each old set with the new ones that are nearest to it, if they are within `reach`. */
-static void pair_near(const Pairer *pairer, CuCostSets before, CuCostSets after, uint64_t reach) {
+static void pair_near(const CuPairer *pairer, CuCostSets before, CuCostSets after, uint64_t reach) {
     for (size_t i = 0; i < before.count;) {
         CuCostSet *old = &before.items[i];
         CuCostSet *nearest = NULL;
@@ -74,7 +62,7 @@ static void pair_near(const Pairer *pairer, CuCostSets before, CuCostSets after,
 }
 
 /* Leaves in `before` and `after` the samples that have no partner. */
-static void pair_sets(const Pairer *pairer, CuCostSets *before, CuCostSets *after) {
+static void pair_sets(const CuPairer *pairer, CuCostSets *before, CuCostSets *after) {
     CuArena *arena = pairer->arena;
     CuCostSets old = sorted_copy(arena, *before);
     CuCostSets new = sorted_copy(arena, *after);
@@ -92,7 +80,7 @@ static void pair_sets(const Pairer *pairer, CuCostSets *before, CuCostSets *afte
         cu_sort_sets(old);
         cu_sort_sets(new);
     }
-    pair_in_order(pairer, old, new);
+    cu_add_pairs(pairer, cu_pair_in_order(arena, old, new, pairer->variance));
     *before = cu_unpaired_sets(arena, old);
     *after = cu_unpaired_sets(arena, new);
 }
@@ -120,7 +108,7 @@ static void keep_unpaired(CuCostSets all, uint64_t shape, CuCostSets left) {
  * Order took the last calls to be the ones that were added or removed. Where that gives a fall, a
  * call that is left over may be the true partner, and the fall may be a rise.
  */
-static void doubt_fall(const Pairer *pairer, CuCostPair *pair, CuCostSets left, bool added) {
+static void doubt_fall(const CuPairer *pairer, CuCostPair *pair, CuCostSets left, bool added) {
     CuDoubt doubt = {.gentle = cu_count(added ? pair->after.cu : pair->before.cu), .added = added};
     bool shape_changed = pair->before.shape != pair->after.shape;
     CU_EACH (const CuCostSet, cost_set, left) {
@@ -133,12 +121,14 @@ static void doubt_fall(const Pairer *pairer, CuCostPair *pair, CuCostSets left, 
     if (!doubt.harsh.change)
         return;
     pair->guessed = true;
-    *CU_APPEND(pairer->arena, pairer->pairing->doubts) = doubt;
+    cu_add_doubt(pairer, doubt);
 }
 
 void cu_pair_within_test(CuArena *arena, CuCostSets before, CuCostSets after, bool noisy,
                          CuPairing *pairing) {
-    Pairer pairer = {arena, noisy ? cu_likely_variance(cu_highest_set(before)) : 0, pairing};
+    CuPairer pairer = {.arena = arena,
+                       .pairing = pairing,
+                       .variance = noisy ? cu_likely_variance(cu_highest_set(before)) : 0};
     size_t first_pair = pairing->pairs.count;
     start(before);
     start(after);

@@ -48,8 +48,7 @@ static CuCostSets join_noisy_sets(CuArena *arena, CuCostSets cost_sets) {
     return joined;
 }
 
-/* Starts as if four samples had shown four searches, so that a few cannot make the estimate small.
- */
+/* Starts as if four samples had shown four searches, so that a few cannot make it small. */
 static double estimate_variance(CuCostSets before, CuCostSets after) {
     double freedom = 4;
     double squares = freedom * CU_FOUR_SEARCHES;

@@ -16,12 +16,10 @@ extern const char *const cu_status_names[];
 extern const char *const cu_severity_names[];
 extern const char *const cu_statistic_names[];
 extern const char *const cu_grouping_names[];
-extern const char *const cu_behavior_names[];
 
 /* records_transaction.c */
-extern const CuSchema cu_source_schema, cu_search_schema, cu_annotation_schema, cu_frame_schema,
-    cu_scope_schema, cu_point_schema, cu_transaction_schema, cu_coverage_schema,
-    cu_footprint_schema;
+extern const CuSchema cu_source_schema, cu_annotation_schema, cu_frame_schema, cu_scope_schema,
+    cu_point_schema, cu_transaction_schema, cu_coverage_schema, cu_footprint_schema;
 /* records_behavior.c */
 extern const CuSchema cu_behavior_schema;
 /* records_sequence.c */
@@ -40,8 +38,7 @@ extern const CuSchema cu_fingerprint_schema, cu_cost_schema, cu_blame_schema, cu
 extern const CuSchema cu_program_schema, cu_program_entry_schema, cu_profile_schema,
     cu_kept_profile_schema, cu_code_change_schema, cu_saving_schema;
 /* records_report.c */
-extern const CuSchema cu_summary_schema, cu_metadata_schema, cu_report_schema,
-    cu_history_entry_schema;
+extern const CuSchema cu_report_schema, cu_history_entry_schema;
 
 /* The schema's name is the record's `type`. NULL for CU_RECORD_OTHER. */
 const CuSchema *cu_record_schema(CuRecordType type);

@@ -134,9 +134,10 @@ static const CuField entry_fields[] = {
 const CuSchema cu_baseline_entry_schema =
     CU_OPEN_SCHEMA("baseline_entry", CuBaselineEntry, entry_fields);
 
-static const CuField program_set_fields[] = {CU_FIELD(CuProgramSet, programs, CU_ALWAYS, NULL)};
-static const CuSchema program_set_schema =
-    CU_SCHEMA_AS(CU_AS_VALUE, CuProgramSet, program_set_fields);
+static const CuField measured_build_fields[] = {
+    CU_FIELD(CuMeasuredBuild, programs, CU_ALWAYS, NULL)};
+static const CuSchema measured_build_schema =
+    CU_SCHEMA_AS(CU_AS_VALUE, CuMeasuredBuild, measured_build_fields);
 
 static const CuField baseline_fields[] = {
     CU_FIELD(CuBaseline, version, CU_ALWAYS,
@@ -146,7 +147,7 @@ static const CuField baseline_fields[] = {
     CU_NESTED(CuBaseline, fingerprint, CU_OPTIONAL, OBJECT, cu_fingerprint_schema,
               "The runtime and program of each entry that names none of its own."),
     CU_FIELD(CuBaseline, build, CU_OPTIONAL, "The build of each test that names none of its own."),
-    CU_NESTED(CuBaseline, builds, CU_OPTIONAL, MAP, program_set_schema,
+    CU_NESTED(CuBaseline, builds, CU_OPTIONAL, MAP, measured_build_schema,
               "By id, the programs that a run called: the address of each, by its hash."),
     CU_NESTED(CuBaseline, records, CU_ALWAYS, MAP, cu_baseline_entry_schema,
               "By scenario name, sorted."),

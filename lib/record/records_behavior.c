@@ -1,10 +1,10 @@
 #include "records.h"
 
-const char *const cu_behavior_names[] = {"outcome", "return_data", "event", "lamports",
-                                         "owner",   "size",        "data",  NULL};
+static const char *const behavior_names[] = {"outcome", "return_data", "event", "lamports",
+                                             "owner",   "size",        "data",  NULL};
 
 static const CuField behavior_fields[] = {
-    CU_ENUM(CuBehavior, kind, CU_REQUIRED, cu_behavior_names, "What differs."),
+    CU_ENUM(CuBehavior, kind, CU_REQUIRED, behavior_names, "What differs."),
     CU_FIELD(CuBehavior, test, CU_OPTIONAL, "The test that sent the transaction."),
     CU_FIELD(CuBehavior, instruction, CU_OPTIONAL, "`LABEL::Instruction`, from cu-tree on."),
     CU_FIELD(CuBehavior, instruction_index, CU_ALWAYS, "Its place among the top-level frames."),

@@ -14,7 +14,7 @@ static const CuField summary_fields[] = {
               "Those of no one scenario."),
     CU_NESTED(CuSummary, input, CU_OPTIONAL, POINTER, cu_totals_schema, "What was read."),
 };
-const CuSchema cu_summary_schema = CU_SCHEMA("summary", CuSummary, summary_fields);
+static const CuSchema summary_schema = CU_SCHEMA("summary", CuSummary, summary_fields);
 
 static const CuField metadata_fields[] = {
     CU_FIELD(CuMetadata, profiler_version, CU_ALWAYS, "The release that wrote it."),
@@ -27,18 +27,17 @@ static const CuField metadata_fields[] = {
     CU_FIELD(CuMetadata, provenance, CU_OPTIONAL, "From --provenance and the capture, sorted."),
     CU_NESTED(CuMetadata, run, CU_OPTIONAL, POINTER, cu_run_schema, "The run's settings."),
 };
-const CuSchema cu_metadata_schema = CU_OPEN_SCHEMA("metadata", CuMetadata, metadata_fields);
+static const CuSchema metadata_schema = CU_OPEN_SCHEMA("metadata", CuMetadata, metadata_fields);
 
 static const CuField report_fields[] = {
-    CU_NESTED(CuReport, summary, CU_REQUIRED, OBJECT, cu_summary_schema,
-              "The verdict, and counts."),
+    CU_NESTED(CuReport, summary, CU_REQUIRED, OBJECT, summary_schema, "The verdict, and counts."),
     CU_NESTED(CuReport, scenarios, CU_REQUIRED, LIST, cu_scenario_schema, "Sorted by name."),
     CU_NESTED(CuReport, behavior, CU_OPTIONAL, LIST, cu_behavior_schema,
               "What a replayed build does otherwise, by instruction, account and field."),
     CU_NESTED(CuReport, programs, CU_OPTIONAL, LIST, cu_program_schema, "From cu-elf."),
     CU_NESTED(CuReport, profiles, CU_OPTIONAL, LIST, cu_profile_schema, "From cu-trace."),
     CU_NESTED(CuReport, coverage, CU_OPTIONAL, LIST, cu_coverage_schema, "One for each IDL."),
-    CU_NESTED(CuReport, metadata, CU_ALWAYS, OBJECT, cu_metadata_schema, "How it was made."),
+    CU_NESTED(CuReport, metadata, CU_ALWAYS, OBJECT, metadata_schema, "How it was made."),
 };
 const CuSchema cu_report_schema = CU_OPEN_SCHEMA("report", CuReport, report_fields);
 

@@ -36,7 +36,7 @@ static const CuField search_fields[] = {
     CU_FIELD(CuSearch, count, CU_ALWAYS, "How many searches for a program address it makes."),
     CU_FIELD(CuSearch, try_cu, CU_ALWAYS, "What each bump that they reject costs."),
 };
-const CuSchema cu_search_schema = CU_SCHEMA("search", CuSearch, search_fields);
+static const CuSchema search_schema = CU_SCHEMA("search", CuSearch, search_fields);
 
 static const CuField footprint_fields[] = {
     CU_FIELD(CuFootprint, version_1, CU_OPTIONAL, "The message is of version 1."),
@@ -53,7 +53,7 @@ static const CuField annotation_fields[] = {
     CU_FIELD(CuAnnotation, program_hash, CU_OPTIONAL, "A hash of the program's ELF file."),
     CU_FIELD(CuAnnotation, profile, CU_OPTIONAL, "The id of its profile."),
     CU_FIELD(CuAnnotation, luck, CU_OPTIONAL, "What it spent on rejected bumps, without its CPIs."),
-    CU_NESTED(CuAnnotation, searches, CU_OPTIONAL, LIST, cu_search_schema,
+    CU_NESTED(CuAnnotation, searches, CU_OPTIONAL, LIST, search_schema,
               "All that it makes, when its luck is known."),
 };
 const CuSchema cu_annotation_schema = CU_SCHEMA("annotation", CuAnnotation, annotation_fields);

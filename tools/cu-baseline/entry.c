@@ -71,28 +71,19 @@ CuBaselineEntry *cu_row_of(CuArena *arena, const CuScenario *scenario) {
 
 CuBaselineEntry *cu_make_entry(CuArena *arena, const CuScenario *scenario, const CuRun *run) {
     CuState *state = scenario->state;
-    CuBaselineEntry *entry = CU_NEW(arena, CuBaselineEntry);
-    *entry = (CuBaselineEntry){
-        .name = scenario->name,
-        .scenario = scenario->name,
-        .actual_units = scenario->measurement.total_cu.value,
-        .budget = scenario->policy.budget,
-        .timestamp = run->timestamp,
-        .git_commit = run->commit,
-        .fingerprint = scenario->fingerprint,
-        .profiler_version = CU_TEXT(CU_VERSION),
-        .instrumentation =
-            cu_text(scenario->measurement.instrumentation_overhead_pct.known ? "on" : "off"),
-        .confidence = cu_rate_confidence(arena, scenario).level,
-        .program_id = scenario->program_id,
-        .instruction = scenario->instruction,
-        .first_byte = first_byte_of(arena, scenario),
-        .expected = scenario->about.expected,
-        .tags = scenario->about.tags,
-        .costs = &state->costs,
-        .own = state->own.count ? &state->own : NULL,
-        .roster = keep_roster(arena, &state->roster),
-    };
+    CuBaselineEntry *entry = cu_row_of(arena, scenario);
+    entry->scenario = scenario->name;
+    entry->actual_units = scenario->measurement.total_cu.value;
+    entry->budget = scenario->policy.budget;
+    entry->timestamp = run->timestamp;
+    entry->git_commit = run->commit;
+    entry->fingerprint = scenario->fingerprint;
+    entry->profiler_version = CU_TEXT(CU_VERSION);
+    entry->instrumentation =
+        cu_text(scenario->measurement.instrumentation_overhead_pct.known ? "on" : "off");
+    entry->confidence = cu_rate_confidence(arena, scenario).level;
+    entry->tags = scenario->about.tags;
+    entry->roster = keep_roster(arena, &state->roster);
     CuArena scratch = {0}; /* Splitting a cost takes several times the room of its result. */
     CU_EACH (const CuSample, sample, state->samples) {
         cu_arena_reset(&scratch);

@@ -6,7 +6,7 @@
 #include "model/digests.h"
 #include "model/histogram.h"
 #include "model/names.h"
-#include "shares.h"
+#include "portions.h"
 #include "store.h"
 
 static bool lists_all_samples(const CuBaselineEntry *entry) {
@@ -28,30 +28,30 @@ static CuBaselineEntry renamed(const CuBaselineEntry *entry, const CuBaselineEnt
     return copy;
 }
 
-static CuShares shares_of(CuArena *arena, const CuShares *dealt, size_t heir) {
-    CuShares shares = {0};
-    CU_EACH (const CuShare, share, *dealt)
-        if (share->heir == heir)
-            *CU_APPEND(arena, shares) = *share;
-    return shares;
+static CuPortions portions_of(CuArena *arena, const CuPortions *dealt, size_t heir) {
+    CuPortions portions = {0};
+    CU_EACH (const CuPortion, portion, *dealt)
+        if (portion->heir == heir)
+            *CU_APPEND(arena, portions) = *portion;
+    return portions;
 }
 
-static void give_all(CuArena *arena, CuShares shares, size_t heir, CuShares *dealt) {
-    CU_EACH (CuShare, share, shares) {
-        share->heir = heir;
-        *CU_APPEND(arena, *dealt) = *share;
+static void give_all(CuArena *arena, CuPortions portions, size_t heir, CuPortions *dealt) {
+    CU_EACH (CuPortion, portion, portions) {
+        portion->heir = heir;
+        *CU_APPEND(arena, *dealt) = *portion;
     }
 }
 
 static void list_test(CuArena *arena, const CuBaselineEntry *entry, const CuTestSamples *test,
-                      size_t heir, CuShares *shares) {
+                      size_t heir, CuPortions *portions) {
     if (test)
-        cu_list_sets(arena, &test->samples, (CuShare){entry, test, .heir = heir}, shares);
+        cu_list_sets(arena, &test->samples, (CuPortion){entry, test, .heir = heir}, portions);
 }
 
 static void list_unnamed(CuArena *arena, const CuBaselineEntry *entry, size_t heir,
-                         CuShares *shares) {
-    cu_list_sets(arena, &entry->roster.unnamed, (CuShare){entry, .heir = heir}, shares);
+                         CuPortions *portions) {
+    cu_list_sets(arena, &entry->roster.unnamed, (CuPortion){entry, .heir = heir}, portions);
 }
 
 /* The index of the heir that has the entry's name, which is added with no samples if none has. */
@@ -66,9 +66,9 @@ static size_t keeper_of(CuArena *arena, CuEstate *estate, const CuBaselineEntry 
 }
 
 /* A row that kept its name and has lost no call is what it was, and the others are new. */
-static void deal(CuArena *arena, CuShares old, CuShares new, size_t keeper, CuShares *dealt) {
-    CuShares kept = shares_of(arena, &new, keeper);
-    if (!new.count || cu_count_shares(&kept) >= cu_count_shares(&old))
+static void deal(CuArena *arena, CuPortions old, CuPortions new, size_t keeper, CuPortions *dealt) {
+    CuPortions kept = portions_of(arena, &new, keeper);
+    if (!new.count || cu_count_portions(&kept) >= cu_count_portions(&old))
         give_all(arena, old, keeper, dealt);
     else
         cu_deal(arena, old, new, dealt);
@@ -97,18 +97,18 @@ static void narrow_test(CuArena *arena, const CuEstate *estate, const CuBaseline
 }
 
 /* Returns the first of the new entries. */
-static size_t settle(CuArena *arena, const CuEstate *estate, const CuShares *dealt,
+static size_t settle(CuArena *arena, const CuEstate *estate, const CuPortions *dealt,
                      CuSettlement *settlement) {
     size_t first = settlement->entries.count;
     for (size_t i = 0; i < estate->entries.count; i++)
         *CU_APPEND(arena, settlement->dissolved) = estate->entries.items[i]->name;
     for (size_t i = 0; i < estate->heirs.count; i++) {
         const CuHeir *heir = &estate->heirs.items[i];
-        CuShares shares = shares_of(arena, dealt, i);
-        if (!shares.count)
+        CuPortions portions = portions_of(arena, dealt, i);
+        if (!portions.count)
             continue;
-        CuBaselineEntry entry = renamed(heir->own ? heir->own : shares.items->entry, heir->row);
-        cu_fill_entry(arena, shares, &entry);
+        CuBaselineEntry entry = renamed(heir->own ? heir->own : portions.items->entry, heir->row);
+        cu_fill_entry(arena, portions, &entry);
         CU_EACH (CuTestSamples, test, entry.roster.tests)
             if (estate->entries.count == 1 && cu_find_test(estate->entries.items[0], test->name))
                 narrow_test(arena, estate, heir->row, test);
@@ -124,55 +124,56 @@ static bool is_late(const CuHeir *heir, const CuBaselineEntry *entry) {
     return heir->own && heir->own != entry;
 }
 
-static CuShares list_calls_of_test(CuArena *arena, const CuEstate *estate, CuText name) {
-    CuShares shares = {0};
+static CuPortions list_calls_of_test(CuArena *arena, const CuEstate *estate, CuText name) {
+    CuPortions portions = {0};
     for (size_t i = 0; i < estate->heirs.count; i++) {
         const CuHeir *heir = &estate->heirs.items[i];
         if (!is_late(heir, estate->entries.items[0]) || !cu_find_test(heir->own, name))
-            list_test(arena, heir->row, cu_find_test(heir->row, name), i, &shares);
+            list_test(arena, heir->row, cu_find_test(heir->row, name), i, &portions);
     }
-    return shares;
+    return portions;
 }
 
 /* The samples that no test of the entry accounts for. The others only mark their rows' costs. */
-static CuShares list_other_calls(CuArena *arena, const CuEstate *estate) {
+static CuPortions list_other_calls(CuArena *arena, const CuEstate *estate) {
     const CuBaselineEntry *entry = estate->entries.items[0];
-    CuShares shares = {0};
+    CuPortions portions = {0};
     for (size_t i = 0; i < estate->heirs.count; i++) {
         const CuBaselineEntry *row = estate->heirs.items[i].row;
         if (!row->costs || is_late(&estate->heirs.items[i], entry))
             continue;
-        *CU_APPEND(arena, shares) = (CuShare){row, .cu = row->costs->max, .heir = i};
-        list_unnamed(arena, row, i, &shares);
+        *CU_APPEND(arena, portions) = (CuPortion){row, .cu = row->costs->max, .heir = i};
+        list_unnamed(arena, row, i, &portions);
         CU_EACH (const CuTestSamples, test, row->roster.tests)
             if (!cu_has_samples(cu_find_test(entry, test->name)))
-                list_test(arena, row, test, i, &shares);
+                list_test(arena, row, test, i, &portions);
     }
-    return shares;
+    return portions;
 }
 
-static void list_all(CuArena *arena, const CuBaselineEntry *entry, size_t heir, CuShares *shares) {
-    list_unnamed(arena, entry, heir, shares);
+static void list_all(CuArena *arena, const CuBaselineEntry *entry, size_t heir,
+                     CuPortions *portions) {
+    list_unnamed(arena, entry, heir, portions);
     CU_EACH (const CuTestSamples, test, entry->roster.tests)
-        list_test(arena, entry, test, heir, shares);
+        list_test(arena, entry, test, heir, portions);
 }
 
 static void divide_by_test(CuArena *arena, CuEstate *estate, CuSettlement *settlement) {
     const CuBaselineEntry *entry = estate->entries.items[0];
     size_t keeper = keeper_of(arena, estate, entry);
-    CuShares dealt = {0};
-    CuShares strays = {0};
+    CuPortions dealt = {0};
+    CuPortions strays = {0};
     list_unnamed(arena, entry, keeper, &strays);
     CU_EACH (const CuTestSamples, test, entry->roster.tests) {
-        CuShares old = {0};
-        CuShares new = list_calls_of_test(arena, estate, test->name);
+        CuPortions old = {0};
+        CuPortions new = list_calls_of_test(arena, estate, test->name);
         bool stays = estate->keeps_absent && cu_outlives_run(estate->keeps_absent, test);
         list_test(arena, entry, test, keeper, new.count || stays ? &old : &strays);
         deal(arena, old, new, keeper, &dealt);
     }
     deal(arena, strays, list_other_calls(arena, estate), keeper, &dealt);
     for (size_t i = 0; i < estate->heirs.count; i++)
-        if (is_late(&estate->heirs.items[i], entry) && shares_of(arena, &dealt, i).count)
+        if (is_late(&estate->heirs.items[i], entry) && portions_of(arena, &dealt, i).count)
             list_all(arena, estate->heirs.items[i].own, i, &dealt);
     settle(arena, estate, &dealt, settlement);
 }
@@ -181,17 +182,17 @@ static const CuHistogram *histogram_of(const CuBaselineEntry *entry, bool own) {
     return own && entry->own ? entry->own : entry->costs;
 }
 
-static CuShares deal_histogram(CuArena *arena, CuEstate *estate, bool own) {
+static CuPortions deal_histogram(CuArena *arena, CuEstate *estate, bool own) {
     const CuBaselineEntry *entry = estate->entries.items[0];
     size_t keeper = keeper_of(arena, estate, entry);
-    CuShares old = {0};
-    CuShares new = {0};
-    CuShares dealt = {0};
-    cu_list_buckets(arena, histogram_of(entry, own), (CuShare){.entry = entry}, &old);
+    CuPortions old = {0};
+    CuPortions new = {0};
+    CuPortions dealt = {0};
+    cu_list_buckets(arena, histogram_of(entry, own), (CuPortion){.entry = entry}, &old);
     for (size_t i = 0; i < estate->heirs.count; i++) {
         const CuHeir *heir = &estate->heirs.items[i];
         if (heir->row->costs && !is_late(heir, entry))
-            cu_list_buckets(arena, histogram_of(heir->row, own), (CuShare){heir->row, .heir = i},
+            cu_list_buckets(arena, histogram_of(heir->row, own), (CuPortion){heir->row, .heir = i},
                             &new);
     }
     deal(arena, old, new, keeper, &dealt);
@@ -199,14 +200,14 @@ static CuShares deal_histogram(CuArena *arena, CuEstate *estate, bool own) {
 }
 
 static void divide_histograms(CuArena *arena, CuEstate *estate, CuSettlement *settlement) {
-    CuShares totals = deal_histogram(arena, estate, false);
-    CuShares own =
-        estate->entries.items[0]->own ? deal_histogram(arena, estate, true) : (CuShares){0};
+    CuPortions totals = deal_histogram(arena, estate, false);
+    CuPortions own =
+        estate->entries.items[0]->own ? deal_histogram(arena, estate, true) : (CuPortions){0};
     size_t next = settle(arena, estate, &totals, settlement);
     for (size_t i = 0; i < estate->heirs.count; i++) {
-        CuShares shares = shares_of(arena, &own, i);
-        if (shares_of(arena, &totals, i).count)
-            settlement->entries.items[next++].own = cu_histogram_of_shares(arena, &shares);
+        CuPortions portions = portions_of(arena, &own, i);
+        if (portions_of(arena, &totals, i).count)
+            settlement->entries.items[next++].own = cu_histogram_of_portions(arena, &portions);
     }
 }
 
@@ -237,8 +238,8 @@ static bool has_exact_histogram(const CuBaselineEntry *entry) {
 static bool any_gains_tests(CuArena *arena, const CuEstate *estate) {
     const CuBaselineEntry *entry = estate->entries.items[0];
     CU_EACH (const CuTestSamples, test, entry->roster.tests) {
-        CuShares calls = list_calls_of_test(arena, estate, test->name);
-        CU_EACH (const CuShare, call, calls)
+        CuPortions calls = list_calls_of_test(arena, estate, test->name);
+        CU_EACH (const CuPortion, call, calls)
             if (is_late(&estate->heirs.items[call->heir], entry))
                 return true;
     }
@@ -266,33 +267,33 @@ void cu_divide_entry(CuArena *arena, CuEstate *estate, CuSettlement *settlement)
 }
 
 /* Whether each call may have another byte: all are still made, and none with the keys it had. */
-static bool has_other_keys(const CuShares *old, const CuShares *new) {
-    CU_EACH (const CuShare, before, *old)
-        CU_EACH (const CuShare, after, *new)
+static bool has_other_keys(const CuPortions *old, const CuPortions *new) {
+    CU_EACH (const CuPortion, before, *old)
+        CU_EACH (const CuPortion, after, *new)
             if (!before->test->accounts.length || !after->test->accounts.length ||
                 cu_equal(before->test->accounts, after->test->accounts))
                 return false;
-    return cu_count_shares(old) == cu_count_shares(new);
+    return cu_count_portions(old) == cu_count_portions(new);
 }
 
-static uint64_t count_for(const CuShares *shares, size_t heir) {
+static uint64_t count_for(const CuPortions *portions, size_t heir) {
     uint64_t count = 0;
-    CU_EACH (const CuShare, share, *shares)
-        count = cu_add(count, share->heir == heir ? share->count : 0);
+    CU_EACH (const CuPortion, portion, *portions)
+        count = cu_add(count, portion->heir == heir ? portion->count : 0);
     return count;
 }
 
-static bool changed_rows(const CuShares *old, const CuShares *new) {
-    CU_EACH (const CuShare, share, *old)
-        if (count_for(old, share->heir) != count_for(new, share->heir))
+static bool changed_rows(const CuPortions *old, const CuPortions *new) {
+    CU_EACH (const CuPortion, portion, *old)
+        if (count_for(old, portion->heir) != count_for(new, portion->heir))
             return true;
     return false;
 }
 
 /* Returns whether any of the test's calls moved. */
-static bool follow_test(CuArena *arena, const CuEstate *estate, CuText name, CuShares *dealt) {
-    CuShares old = {0};
-    CuShares new = {0};
+static bool follow_test(CuArena *arena, const CuEstate *estate, CuText name, CuPortions *dealt) {
+    CuPortions old = {0};
+    CuPortions new = {0};
     for (size_t i = 0; i < estate->heirs.count; i++) {
         const CuHeir *heir = &estate->heirs.items[i];
         list_test(arena, heir->own, cu_find_test(heir->own, name), i, &old);
@@ -310,7 +311,7 @@ void cu_follow_other_keys(CuArena *arena, CuEstate *estate, CuSettlement *settle
     for (size_t i = 0; i < estate->entries.count; i++)
         if (!lists_all_samples(estate->entries.items[i]))
             return;
-    CuShares dealt = {0};
+    CuPortions dealt = {0};
     for (size_t i = 0; i < estate->entries.count; i++)
         list_unnamed(arena, estate->entries.items[i],
                      keeper_of(arena, estate, estate->entries.items[i]), &dealt);

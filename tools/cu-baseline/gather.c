@@ -2,8 +2,8 @@
 
 #include "entry.h"
 #include "kept_profiles.h"
+#include "measured_builds.h"
 #include "model/program_change.h"
-#include "program_sets.h"
 #include "record/records.h"
 #include "record/verdict.h"
 #include "store.h"

@@ -1,8 +1,8 @@
 #include "matching.h"
 
 #include "base/number.h"
+#include "measured_builds.h"
 #include "model/histogram.h"
-#include "program_sets.h"
 #include "store.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "replacements.h"
 
 #include "base/number.h"
+#include "measured_builds.h"
 #include "model/histogram.h"
 #include "model/noise.h"
-#include "program_sets.h"
 
 /*
  * The greatest rise lies between the cheapest removed tests and the most expensive new ones, so

@@ -42,7 +42,7 @@ static void put_rows(CuBuffer *out, size_t depth, const CuSchema *schema, const 
     end_block(out, depth, is_map ? '}' : ']');
 }
 
-static void put_spread(CuBuffer *out, CuText key, const CuHistogram *histogram) {
+static void put_histogram(CuBuffer *out, CuText key, const CuHistogram *histogram) {
     if (!histogram)
         return;
     begin_line(out, 3, key);
@@ -90,8 +90,8 @@ static void put_entry(CuBuffer *out, const CuBaselineEntry *entry) {
     head.roster.legends.count = head.roster.tests.count = 0;
     cu_encode(out, schema, &head);
     out->length--; /* The object stays open for the rest. */
-    put_spread(out, CU_TEXT("costs"), entry->costs);
-    put_spread(out, CU_TEXT("own"), entry->own);
+    put_histogram(out, CU_TEXT("costs"), entry->costs);
+    put_histogram(out, CU_TEXT("own"), entry->own);
     put_rows(out, 3, schema, entry, CU_TEXT("unnamed"));
     put_rows(out, 3, schema, entry, CU_TEXT("samples"));
     put_rows(out, 3, schema, entry, CU_TEXT("legends"));
@@ -130,7 +130,7 @@ static CuBaseline shared_parts(const CuBaseline *baseline) {
         .build = build.leader};
 }
 
-static bool is_in_use(const CuBaseline *baseline, const CuProgramSet *build) {
+static bool is_in_use(const CuBaseline *baseline, const CuMeasuredBuild *build) {
     CU_EACH (const CuBaselineEntry, entry, baseline->records)
         CU_EACH (const CuTestSamples, test, entry->roster.tests)
             if (cu_equal(test->build, build->id))
@@ -145,7 +145,7 @@ static void put_builds(CuBuffer *out, const CuBaseline *baseline, CuText usual) 
     }
     CuArena arena = {0};
     CuBaseline used = {0};
-    CU_EACH (const CuProgramSet, build, baseline->builds)
+    CU_EACH (const CuMeasuredBuild, build, baseline->builds)
         if (is_in_use(baseline, build))
             *CU_APPEND(&arena, used.builds) = *build;
     CU_SORT(used.builds, cu_order_by_name);

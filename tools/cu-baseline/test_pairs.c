@@ -25,7 +25,8 @@ bool cu_guesses_noise(const CuFooting *footing) {
            !takes_luck_out(footing) && !(footing->other_accounts && footing->same_programs);
 }
 
-bool cu_lacks_luck(const CuFooting *footing) {
+/* Whether the keys may have moved a cost by a figure that is not known. */
+static bool lacks_luck(const CuFooting *footing) {
     return footing->other_accounts && !counts_every_unit(footing) && !takes_luck_out(footing);
 }
 
@@ -66,7 +67,7 @@ void cu_settle_pair(const CuFooting *footing, CuCostPair *pair) {
     }
 }
 
-/* Lots that only luck set apart become one, in the place of the first. */
+/* Sets that only luck set apart become one, in the place of the first. */
 static void take_luck_out(CuCostSets *cost_sets) {
     size_t kept = 0;
     CU_EACH (CuCostSet, cost_set, *cost_sets) {
@@ -102,7 +103,7 @@ CuPairing cu_pair_test_samples(CuArena *arena, CuMeasure measure, const CuFootin
         take_luck_out(&new);
     }
     CuPairing pairing = {0};
-    cu_pair_within_test(arena, old, new, cu_lacks_luck(footing) || cu_guesses_noise(footing),
+    cu_pair_within_test(arena, old, new, lacks_luck(footing) || cu_guesses_noise(footing),
                         &pairing);
     CU_EACH (CuCostPair, pair, pairing.pairs)
         settle(footing, pair);

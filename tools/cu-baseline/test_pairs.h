@@ -20,9 +20,6 @@ bool cu_has_luck(const CuTestSamples *test);
 /* Whether changes are what the estimate of PDA noise makes of them. */
 bool cu_guesses_noise(const CuFooting *footing);
 
-/* Whether the keys may have moved a cost by a figure that is not known. */
-bool cu_lacks_luck(const CuFooting *footing);
-
 void cu_add_sets(CuArena *arena, CuMeasure measure, const CuSampleSets *sets,
                  CuCostSets *cost_sets);
 

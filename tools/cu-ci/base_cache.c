@@ -18,8 +18,7 @@
 
 enum { MAX_CACHED = 8, BLOCK_BYTES = 1 << 16 };
 
-/* Any other variable may pick the tests. These only tell one shell, terminal or CI job from the
- * next. */
+/* These only tell one shell or CI job from the next. Any other variable may pick the tests. */
 static const char *const passing_variables[] = {
     "_",
     "OLDPWD",

@@ -13,8 +13,7 @@
 /* For the project in the current folder. cu_close_checkout must follow, whatever this returns. */
 bool cu_open_checkout(CuContext *context, CuArena *arena, CuText commit, CuText *worktree);
 
-/* In the project's folder. Does nothing unless a checkout is open, as after a run that was killed.
- */
+/* In the project's folder. Also closes one that a killed run left open. */
 void cu_close_checkout(CuArena *arena);
 
 #endif

@@ -37,14 +37,11 @@ static bool check_plan(CuInvocation *invocation) {
 static bool make_capture(CuInvocation *invocation, const char *path) {
     CuNewFile file;
     cu_catch_interrupt(); /* so that the unfinished file is removed */
-    if (!cu_new_file(invocation->context, &file, path))
+    if (!cu_new_file(invocation->context, &file, path) ||
+        !cu_close_new_file(invocation->context, &file, run_cu_bench(invocation, file.descriptor)))
         return false;
-    if (!run_cu_bench(invocation, file.descriptor)) {
-        cu_abandon_file(&file);
-        return false;
-    }
     cu_note(invocation->context, CU_VERBOSE, "the capture is %s", path);
-    return cu_commit_file(invocation->context, &file);
+    return true;
 }
 
 static bool run_bench(CuInvocation *invocation) {

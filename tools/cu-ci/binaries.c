@@ -3,12 +3,12 @@
 #include "cli/config_options.h"
 #include "cli/sibling.h"
 #include "cu-bench/options.h"
+#include "file_kinds.h"
 #include "io/output.h"
 #include "io/trace_folder.h"
 #include "record/stream.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct BinarySettings {
@@ -134,13 +134,6 @@ static bool check_names(CuContext *context, const CuTexts *programs) {
     return true;
 }
 
-/* A pipe would be emptied, and the pipeline has yet to read it. */
-static bool can_be_read_twice(CuText path) {
-    struct stat status;
-    return !cu_is(path, "-") && !cu_starts(path, "/dev/") && stat(path.data, &status) == 0 &&
-           (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
-}
-
 /* Without programs, cu-trace takes those that the folder lists. */
 static bool push_profiles(CuInvocation *invocation, const CuTexts *programs, const CuTexts *folders,
                           const CuTexts *captures, CuStage *sink) {
@@ -149,7 +142,7 @@ static bool push_profiles(CuInvocation *invocation, const CuTexts *programs, con
     CU_EACH (const CuText, program, *programs)
         *CU_APPEND(arena, arguments) = cu_join(arena, CU_TEXT("--elf="), *program);
     CU_EACH (const CuText, capture, *captures)
-        if (can_be_read_twice(*capture))
+        if (cu_is_plain_file(*capture) || cu_is_folder(*capture))
             *CU_APPEND(arena, arguments) = cu_join(arena, CU_TEXT("--log="), *capture);
     return push_output(invocation, arguments, folders, sink);
 }

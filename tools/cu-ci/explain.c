@@ -1,12 +1,12 @@
 /* `cu-ci explain`: picks the scenario and the test, which cu-render then draws. */
 #include "base/number.h"
 #include "commands.h"
+#include "file_kinds.h"
 #include "gates.h"
 #include "last_recording.h"
+#include "replays.h"
 #include "report/names.h"
 #include "session.h"
-
-#include <sys/stat.h>
 
 typedef enum Format { AS_DEFAULT, AS_TABLE, AS_MARKDOWN, AS_JSON } Format;
 static const char *const format_names[] = {"table", "markdown", "json", NULL};
@@ -112,17 +112,29 @@ static CuTexts list_tests_to_trace(CuArena *arena, const CuPage *page, CuText wa
     return tests;
 }
 
+/* A scenario's limits draw on the searches of all its samples, so one with no test needs all. */
+static CuTexts list_tests_to_count(CuArena *arena, const CuScenario *subject) {
+    const CuBaselineEntry *entry = subject->baseline_entry;
+    CuTexts tests = {0};
+    if (entry && !entry->roster.unnamed.count && !entry->roster.too_many_unnamed)
+        CU_EACH (const CuTestSamples, test, entry->roster.tests)
+            *CU_APPEND(arena, tests) = test->name;
+    return tests;
+}
+
 static bool add_profiles(CuReplays *replays, CuText wanted, CuPage *page) {
     CuInvocation *invocation = replays->invocation;
     CuTexts tests = list_tests_to_trace(invocation->arena, page, wanted);
     if (!replays->can_read_again)
         return true;
-    /* A scenario's limits draw on the searches of all its tests. */
-    bool gained = page->subject && cu_add_luck(replays, false);
+    bool gained = page->subject &&
+                  cu_add_luck(replays, (CuReplayChoice){.tests = list_tests_to_count(
+                                                            invocation->arena, page->subject)});
     /* Under --against, the profiles may be only those of the tests that failed. */
     if ((!page->report->profiles.count || replays->reference.data) &&
         (!wanted.length || tests.count))
-        gained |= cu_trace_captures(replays, tests.count ? &tests : NULL, page->subject != NULL);
+        gained |= cu_trace_captures(
+            replays, (CuReplayChoice){.tests = tests, .reference_too = page->subject != NULL});
     if (!gained)
         return true;
     page->report = report_again(invocation, cu_feed_captures);
@@ -138,16 +150,17 @@ static bool choose_samples(CuInvocation *invocation, CuText wanted, CuPage *page
     return ok;
 }
 
-/* Absent when there is no operand, or the first is a file. A program may be named like its
- * scenario, so a file counts only with an extension. */
+/*
+ * Absent when there is no operand, or the first is a file. A program may be named like its
+ * scenario, so a file counts only with an extension.
+ */
 static CuText take_scenario(CuTexts *operands) {
-    struct stat status;
-    if (!operands->count || cu_is(operands->items[0], "-") ||
-        (stat(operands->items[0].data, &status) == 0 && !S_ISDIR(status.st_mode) &&
-         cu_contains(operands->items[0], ".")))
+    CuText first = operands->count ? operands->items[0] : CU_TEXT("-");
+    if (cu_is(first, "-") ||
+        (cu_contains(first, ".") && cu_file_exists(first.data) && !cu_is_folder(first)))
         return (CuText){0};
     *operands = (CuTexts){operands->items + 1, operands->count - 1, 0};
-    return operands->items[-1];
+    return first;
 }
 
 static CuRenderer *choose_renderer(Format format, bool has_scenario) {

@@ -137,25 +137,38 @@ static bool inspect(CuInvocation *invocation) {
 #define USUAL_FLAGS "config baseline against max-regression-pct budget format output by ignore idl"
 
 const CuCommand cu_run_command = {
-    "run",
-    "[FILE...]",
-    "Report what each scenario costs, and check it against its limits "
-    "and the baseline, if there is one.",
-    {REPORTING_GROUPS, &cu_cluster_options},
+    .name = "run",
+    .operands = "[FILE...]",
+    .summary = "Report what each scenario costs, and check it against its limits and the baseline, "
+               "if there is one.",
+    .groups = {REPORTING_GROUPS, &cu_cluster_options},
     .usual = USUAL_FLAGS,
-    .run = run};
+    .run = run,
+};
+
 const CuCommand cu_compare_command = {
-    "compare",          "[FILE...]",          "The same as run, but the baseline must exist.",
-    {REPORTING_GROUPS}, .usual = USUAL_FLAGS, .run = compare};
-const CuCommand cu_ci_command = {
-    "ci",
-    "[FILE...]",
-    "The same as run, and write the config's reports and GitHub's summary. The default command.",
-    {REPORTING_GROUPS, &cu_artifact_options},
+    .name = "compare",
+    .operands = "[FILE...]",
+    .summary = "The same as run, but the baseline must exist.",
+    .groups = {REPORTING_GROUPS},
     .usual = USUAL_FLAGS,
-    .run = cu_run_ci};
-const CuCommand cu_inspect_command = {"inspect",
-                                      "REPORT.json",
-                                      "Draw a saved report again. It never fails a gate.",
-                                      {&cu_render_options},
-                                      .run = inspect};
+    .run = compare,
+};
+
+const CuCommand cu_ci_command = {
+    .name = "ci",
+    .operands = "[FILE...]",
+    .summary = "The same as run, and write the config's reports and GitHub's summary. The default "
+               "command.",
+    .groups = {REPORTING_GROUPS, &cu_artifact_options},
+    .usual = USUAL_FLAGS,
+    .run = cu_run_ci,
+};
+
+const CuCommand cu_inspect_command = {
+    .name = "inspect",
+    .operands = "REPORT.json",
+    .summary = "Draw a saved report again. It never fails a gate.",
+    .groups = {&cu_render_options},
+    .run = inspect,
+};

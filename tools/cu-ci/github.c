@@ -131,8 +131,7 @@ static void put_escaped(CuBuffer *out, CuText text, const char *reserved) {
     }
 }
 
-/* GitHub wants the path from the top of the repository, and the project may be in a folder of it.
- */
+/* GitHub wants the path from the repository's root, and the project may be below that. */
 static CuText folder_in_workspace(CuArena *arena) {
     const char *workspace = getenv("GITHUB_WORKSPACE");
     if (!workspace || !*workspace)

@@ -1,4 +1,5 @@
 /* `cu-ci import`: keeps a capture, or a cluster's transaction, as a scenario's log. */
+#include "capture/lines.h"
 #include "cli/rpc_options.h"
 #include "cli/sibling.h"
 #include "commands.h"
@@ -9,7 +10,7 @@
 
 #include <unistd.h>
 
-enum { BLOCK_BYTES = 64 << 10, SIGNATURE_LETTERS_IN_NAME = 8 };
+enum { SIGNATURE_LETTERS_IN_NAME = 8 };
 
 typedef struct Settings {
     CuText signature;
@@ -40,21 +41,6 @@ static bool choose_name(CuInvocation *invocation, const Settings *settings, CuTe
                    "`%.*s` cannot name a scenario: give --name a relative path with no `.`, `..` "
                    "or backslash",
                    CU_SHOW(*name));
-}
-
-/* The envelope is kept, since it holds the runtime's total and the status, which the lines lack. */
-static bool copy_capture(CuInvocation *invocation, const CuNewFile *file) {
-    CuContext *context = invocation->context;
-    CuInput *input = cu_input_open_capture(context, invocation->operands.items[0].data);
-    if (!input)
-        return false;
-    char *block = cu_arena_bytes(invocation->arena, BLOCK_BYTES);
-    bool ok = true;
-    for (size_t length = 1; ok && length;)
-        ok = cu_input_read(context, input, block, BLOCK_BYTES, &length) &&
-             cu_write(context, file->descriptor, file->path.data, (CuText){block, length});
-    cu_input_close(input);
-    return ok;
 }
 
 static bool fetch_capture(CuInvocation *invocation, CuText signature, const CuNewFile *file) {
@@ -92,14 +78,11 @@ static bool fill(CuInvocation *invocation, const Settings *settings, const CuNew
         return cu_fail(context, CU_EXIT_USAGE, "%s is in the way, and is not a file",
                        file->path.data);
     bool fetching = settings->signature.data != NULL;
-    bool ok = false;
-    if (fetching)
-        ok = fetch_capture(invocation, settings->signature, file);
-    else
-        ok = copy_capture(invocation, file);
-    ok = ok && !cu_interrupted() &&
-         check_capture(context, file,
-                       fetching ? "the node's reply" : invocation->operands.items[0].data);
+    const char *origin = fetching ? "the node's reply" : invocation->operands.items[0].data;
+    /* The envelope is kept, since it has the runtime's total and the status, which lines lack. */
+    bool ok = fetching ? fetch_capture(invocation, settings->signature, file)
+                       : cu_copy_capture(context, origin, file->descriptor, file->path.data);
+    ok = ok && !cu_interrupted() && check_capture(context, file, origin);
     if (cu_interrupted())
         return cu_fail(context, CU_EXIT_INTERRUPTED, "interrupted");
     return ok;
@@ -119,13 +102,8 @@ static bool run_import(CuInvocation *invocation) {
     CuText path = cu_format(invocation->arena, "%.*s/%.*s.log", CU_SHOW(folder), CU_SHOW(name));
     CuNewFile file;
     cu_catch_interrupt();
-    if (!cu_new_file(context, &file, path.data))
-        return false;
-    if (!fill(invocation, settings, &file)) {
-        cu_abandon_file(&file);
-        return false;
-    }
-    if (!cu_commit_file(context, &file))
+    if (!cu_new_file(context, &file, path.data) ||
+        !cu_close_new_file(context, &file, fill(invocation, settings, &file)))
         return false;
     cu_note(context, CU_NOTE,
             "wrote %s; once the config has a scenario `%.*s`, `cu-ci run` reads it with no FILE",

@@ -1,7 +1,9 @@
 #include "commands.h"
+#include "file_kinds.h"
 #include "init_budgets.h"
 #include "inputs.h"
 #include "io/output.h"
+#include "io/paths.h"
 #include "last_recording.h"
 #include "model/collector.h"
 #include "model/names.h"
@@ -12,8 +14,6 @@
 #include "workflow.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct InitSettings {
@@ -47,11 +47,9 @@ static bool write_new(CuInvocation *invocation, const char *path, CuText text) {
     return true;
 }
 
+/* A path that names nothing stays, for the pipeline to report. */
 static CuText real_path(CuArena *arena, const char *path) {
-    char *real = realpath(path, NULL);
-    CuText copy = cu_copy(arena, cu_text(real ? real : path));
-    free(real);
-    return copy;
+    return cu_or(cu_resolve_path(arena, path), cu_text(path));
 }
 
 /* The captures were named from where the user stands, and the config names them from the folder. */
@@ -215,9 +213,8 @@ static CuOutline outline_recording(CuInvocation *invocation) {
     CuText kept = CU_TEXT(CU_KEPT_CAPTURE);
     CuTexts paths = invocation->operands.count ? invocation->operands : (CuTexts){&kept, 1, 1};
     CU_EACH (const CuText, path, paths) {
-        struct stat facts;
         CuOutline outline;
-        if (stat(path->data, &facts) == 0 && S_ISREG(facts.st_mode) &&
+        if (cu_is_plain_file(*path) &&
             cu_outline_capture(&(CuContext){0}, invocation->arena, path->data, &outline) &&
             outline.samples)
             return outline;
@@ -243,11 +240,12 @@ static bool init(CuInvocation *invocation) {
 }
 
 const CuCommand cu_init_command = {
-    "init",
-    "[FILE...]",
-    "Write a config for the captures or the last recording, or else a starter.",
-    {CU_MEASURING_GROUPS, &init_options},
+    .name = "init",
+    .operands = "[FILE...]",
+    .summary = "Write a config for the captures or the last recording, or else a starter.",
+    .groups = {CU_MEASURING_GROUPS, &init_options},
     .usual = "workflow budgets force dir idl by ignore",
     .without = CU_VERDICT_FLAGS
     "follow samples budget statistic commit timestamp provenance symbols legacy-cpi-price",
-    .run = init};
+    .run = init,
+};

@@ -14,7 +14,7 @@
 enum {
     /* A search by a hash and a curve check, as in Pinocchio and Anchor 2, costs this much a try. */
     CHEAPEST_OWN_TRY = 322,
-    DEAREST_OWN_TRY = 365,
+    COSTLIEST_OWN_TRY = 365,
     MOST_SEARCHES = 16, /* in one call */
     RUNS_FOR_ONE_MISS = 10000,
 };
@@ -39,7 +39,7 @@ static uint64_t most_rejected(uint64_t searches) {
  */
 static uint64_t room_for_bumps(uint64_t cu) {
     return cu_max(most_rejected(cu / CU_PDA_TRY_COST) * CU_PDA_TRY_COST,
-                  most_rejected(cu / CHEAPEST_OWN_TRY) * DEAREST_OWN_TRY);
+                  most_rejected(cu / CHEAPEST_OWN_TRY) * COSTLIEST_OWN_TRY);
 }
 
 static uint64_t budget_for(const CuBaselineEntry *entry, bool is_recorded) {

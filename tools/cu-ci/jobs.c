@@ -1,5 +1,6 @@
 #include "jobs.h"
 
+#include "base/number.h"
 #include "io/input.h"
 #include "worker.h"
 
@@ -26,9 +27,7 @@ typedef struct Signature {
 } Signature;
 
 static int by_hash(const void *a, const void *b) {
-    uint64_t first = ((const Signature *)a)->hash;
-    uint64_t second = ((const Signature *)b)->hash;
-    return first < second ? -1 : first > second;
+    return cu_order(((const Signature *)a)->hash, ((const Signature *)b)->hash);
 }
 
 /* One job would have counted such a transaction once. */

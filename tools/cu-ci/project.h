@@ -23,14 +23,12 @@ typedef struct CuPackageManager {
     const char *name;
     const char *setup; /* the line that installs it, or NULL when it comes with Node */
     const char *install;
-    CuText folder; /* where packages are installed, as from cu_find_above; absent without npm's
-                      files */
+    CuText folder; /* where it installs, as from cu_find_above; absent with no package.json */
 } CuPackageManager;
 
 CuPackageManager cu_find_package_manager(CuArena *arena);
 
-/* From Anchor.toml, package.json or Cargo.toml, as a line of shell. It says which; none is exit 2.
- */
+/* A line of shell, from Anchor.toml, package.json or Cargo.toml. With none it is exit 2. */
 bool cu_find_test_command(CuContext *context, CuArena *arena, CuText *line);
 
 /* The words that run a line of shell: its own, when a shell would do nothing but split it. */
@@ -51,8 +49,7 @@ CuText cu_find_cargo_workspace(CuArena *arena);
 /* The line of shell that builds and tests the crates of the current folder. */
 CuText cu_cargo_test_line(CuArena *arena);
 
-/* Sets SBF_OUT_DIR, as `cargo test-sbf` would, where Mollusk could not find a program without it.
- */
+/* Sets SBF_OUT_DIR, as `cargo test-sbf` would, where Mollusk needs it to find a program. */
 void cu_point_mollusk_at_builds(CuArena *arena);
 
 /* Adds the programs that have no label yet, from Anchor.toml, declare_id! and deploy keys. */

@@ -4,64 +4,45 @@
 #include "io/paths.h"
 #include "project.h"
 
-/* Each leaves `line` absent when its file names no tests. */
-typedef bool Finder(CuContext *context, CuArena *arena, const CuValue *file, CuText *line);
-
-static bool from_anchor(CuContext *context, CuArena *arena, const CuValue *file, CuText *line) {
-    (void)arena;
-    CuText cluster = cu_text_in(cu_value_get(file, "provider"), "cluster");
+static bool check_anchor_cluster(CuContext *context, const CuValue *anchor_toml) {
+    CuText cluster = cu_text_in(cu_value_get(anchor_toml, "provider"), "cluster");
     bool is_local = !cluster.length || cu_equal_ignoring_case(cluster, CU_TEXT("localnet")) ||
                     cu_starts(cluster, "http://127.0.0.1") ||
                     cu_starts(cluster, "http://localhost");
-    if (!is_local)
-        return cu_fail(context, CU_EXIT_USAGE,
-                       "the cluster in Anchor.toml is not local, and `anchor test` would deploy "
-                       "there; run `cu-ci test -- anchor test --provider.cluster localnet`");
-    *line = CU_TEXT("anchor test");
-    return true;
+    return is_local ||
+           cu_fail(context, CU_EXIT_USAGE,
+                   "the cluster in Anchor.toml is not local, and `anchor test` would deploy "
+                   "there; run `cu-ci test -- anchor test --provider.cluster localnet`");
 }
 
-static bool from_package(CuContext *context, CuArena *arena, const CuValue *file, CuText *line) {
-    (void)context;
-    CuText script = cu_text_in(cu_value_get(file, "scripts"), "test");
-    if (!script.length || cu_contains(script, "no test specified"))
-        return true;
+static bool has_test_script(const CuValue *package) {
+    CuText script = cu_text_in(cu_value_get(package, "scripts"), "test");
+    return script.length && !cu_contains(script, "no test specified");
+}
+
+static CuText package_test_line(CuArena *arena) {
     const char *program = cu_find_package_manager(arena).name;
-    *line = cu_format(arena, "%s test", cu_find_on_path(arena, program).data ? program : "npm");
-    return true;
+    return cu_format(arena, "%s test", cu_find_on_path(arena, program).data ? program : "npm");
 }
 
-static bool from_cargo(CuContext *context, CuArena *arena, const CuValue *file, CuText *line) {
-    (void)context;
-    (void)file;
-    *line = cu_cargo_test_line(arena);
+static bool choose(CuContext *context, CuText chosen, const char *manifest, CuText *line) {
+    *line = chosen;
+    cu_note(context, CU_NOTE, "running `%s`, chosen from %s", chosen.data, manifest);
     return true;
 }
-
-static const struct Manifest {
-    const char *path;
-    Finder *find;
-    bool is_read; /* else it is enough that the file is there */
-} manifests[] = {
-    {"Anchor.toml", from_anchor, true},
-    {"package.json", from_package, true},
-    {"Cargo.toml", from_cargo, false},
-};
 
 bool cu_find_test_command(CuContext *context, CuArena *arena, CuText *line) {
-    for (size_t i = 0; i < CU_LENGTH(manifests); i++) {
-        const struct Manifest *manifest = &manifests[i];
-        CuValue file = {0};
-        if (!cu_file_exists(manifest->path))
-            continue;
-        if ((manifest->is_read && !cu_load_document(context, arena, manifest->path, &file)) ||
-            !manifest->find(context, arena, &file, line))
-            return false;
-        if (!line->length)
-            continue;
-        cu_note(context, CU_NOTE, "running `%s`, chosen from %s", line->data, manifest->path);
-        return true;
-    }
+    CuValue file = {0};
+    if (cu_file_exists("Anchor.toml"))
+        return cu_load_document(context, arena, "Anchor.toml", &file) &&
+               check_anchor_cluster(context, &file) &&
+               choose(context, CU_TEXT("anchor test"), "Anchor.toml", line);
+    if (cu_file_exists("package.json") && !cu_load_document(context, arena, "package.json", &file))
+        return false;
+    if (has_test_script(&file))
+        return choose(context, package_test_line(arena), "package.json", line);
+    if (cu_file_exists("Cargo.toml"))
+        return choose(context, cu_cargo_test_line(arena), "Cargo.toml", line);
     return cu_fail(context, CU_EXIT_USAGE,
                    "no test command was given, and this folder has no Anchor.toml, no Cargo.toml "
                    "and no package.json with a test script; run `cu-ci test -- COMMAND`, or set "

@@ -4,14 +4,8 @@
 
 #include "replays.h"
 
-typedef struct CuReplayNeeds {
-    bool luck;
-    bool profiles;
-    const CuTexts *tests; /* the only ones to profile, on both sides of --against; NULL for all */
-} CuReplayNeeds;
-
-/* Before the first reading: these, and what --format and --cluster ask for. */
-bool cu_meet_needs(CuReplays *replays, CuReplayNeeds needs);
+/* Before the first reading: what --format and --cluster ask for. */
+bool cu_replay_for_flags(CuReplays *replays);
 
 /* Adds what the report shows to be lacking. True when the inputs should then be read again. */
 typedef bool CuReplayStep(CuReplays *replays, const CuReport *report);

@@ -9,6 +9,7 @@
 #include "cu-parse/parse.h"
 #include "cu-replay/options.h"
 #include "data/json_writer.h"
+#include "file_kinds.h"
 #include "inputs.h"
 #include "io/output.h"
 #include "io/paths.h"
@@ -16,7 +17,6 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static CuPairs *stand_ins(const CuInvocation *invocation) {
@@ -35,14 +35,9 @@ static CuText file_of(const CuReplays *replays, CuText capture) {
     return cu_or(cu_pairs_get(stand_ins(replays->invocation), capture), capture);
 }
 
-/* A pipe would be emptied, and the pipeline has yet to read it. */
-static bool is_plain_file(CuText path) {
-    struct stat facts;
-    return !cu_is(path, "-") && !cu_starts(path, "/dev/") && stat(path.data, &facts) == 0 &&
-           S_ISREG(facts.st_mode);
-}
-
 static bool is_recording(CuText path) {
+    if (!cu_is_plain_file(path))
+        return false;
     char start[sizeof "{\"cuCommand\":"];
     size_t length = 0;
     CuContext quiet = {0};
@@ -62,13 +57,13 @@ CuReplays cu_begin_replays(CuInvocation *invocation) {
     cu_list_files(&(CuContext){0}, invocation->arena, &paths, &files);
     CU_EACH (const CuListedFile, file, files) {
         CuText path = file_of(&replays, file->path);
-        replays.can_read_again &= is_plain_file(path);
-        if (is_plain_file(path) && is_recording(path))
+        replays.can_read_again &= cu_is_plain_file(path);
+        if (is_recording(path))
             *CU_APPEND(invocation->arena, replays.inputs) = file->path;
     }
     if (replays.inputs.count && regression && regression->against.data) {
         CuText path = file_of(&replays, regression->against);
-        if (is_plain_file(path) && is_recording(path))
+        if (is_recording(path))
             replays.reference = regression->against;
     }
     return replays;
@@ -80,7 +75,8 @@ void cu_end_replays(CuReplays *replays) {
         cu_remove_tree(replays->folder.data);
 }
 
-CuText cu_replay_path(CuReplays *replays) {
+/* A new path in the temporary folder. Absent after an error. */
+static CuText new_path(CuReplays *replays) {
     CuArena *arena = replays->invocation->arena;
     if (!replays->folder.data)
         replays->folder =
@@ -101,7 +97,7 @@ CuTexts cu_replay_arguments(CuInvocation *invocation, CuText name) {
 static CuText run_replay(CuReplays *replays, CuContext *context, CuTexts command, CuText capture,
                          CuText folder) {
     CuArena *arena = replays->invocation->arena;
-    CuText output = cu_replay_path(replays);
+    CuText output = new_path(replays);
     cu_add_text(arena, &command, "--output=%.*s", CU_SHOW(output));
     *CU_APPEND(arena, command) = cu_resolve_path(arena, file_of(replays, capture).data);
     int here = folder.data ? open(".", O_RDONLY | O_CLOEXEC) : -1;
@@ -141,17 +137,21 @@ static CuText try_replay(CuReplays *replays, CuTexts command, CuText capture, Cu
     return output;
 }
 
-static bool pass_tests(CuReplays *replays, const CuTexts *tests, CuTexts *command) {
-    CuText path = cu_replay_path(replays);
+static bool pass_choice(CuReplays *replays, CuReplayChoice choice, CuTexts *command) {
+    CU_EACH (const uint64_t, cost, choice.costs)
+        cu_add_text(replays->invocation->arena, command, "--cost=%" PRIu64, *cost);
+    if (!choice.tests.count)
+        return true;
+    CuText path = new_path(replays);
     if (!path.data)
         return false;
     path = cu_join(replays->invocation->arena, path, CU_TEXT(".json"));
     CuBuffer json = {0};
-    CU_EACH (const CuText, test, *tests) {
-        cu_putc(&json, test == tests->items ? '[' : ',');
+    CU_EACH (const CuText, test, choice.tests) {
+        cu_putc(&json, test == choice.tests.items ? '[' : ',');
         cu_put_json_string(&json, *test);
     }
-    cu_puts(&json, tests->count ? "]" : "[]");
+    cu_putc(&json, ']');
     bool ok = cu_write_file(replays->invocation->context, path.data, cu_buffer_text(&json));
     cu_buffer_free(&json);
     cu_add_text(replays->invocation->arena, command, "--tests=%s", path.data);
@@ -180,36 +180,40 @@ static bool take_copy(CuReplays *replays, CuText capture, CuText copy) {
     return true;
 }
 
-static bool add_luck_to(CuReplays *replays, CuText capture) {
+typedef bool Adder(CuReplays *replays, CuText capture, CuReplayChoice choice);
+
+static bool add_to_each(CuReplays *replays, Adder *add, CuReplayChoice choice) {
+    bool added = false;
+    CU_EACH (const CuText, capture, replays->inputs)
+        added |= add(replays, *capture, choice);
+    if (choice.reference_too && replays->reference.data)
+        added |= add(replays, replays->reference, choice);
+    return added;
+}
+
+static bool add_luck_to(CuReplays *replays, CuText capture, CuReplayChoice choice) {
     CuOutline outline;
-    if (!outline_of(replays, capture, &outline) || outline.with_calls >= outline.with_state)
-        return false;
     CuTexts command = cu_replay_arguments(replays->invocation, capture);
+    if (!outline_of(replays, capture, &outline) || outline.with_calls >= outline.with_state ||
+        !pass_choice(replays, choice, &command))
+        return false;
     *CU_APPEND(replays->invocation->arena, command) = CU_TEXT("--luck");
     return take_copy(
         replays, capture,
         try_replay(replays, command, capture, (CuText){0}, "address searches are not counted"));
 }
 
-bool cu_add_luck(CuReplays *replays, bool to_reference_too) {
-    bool added = false;
-    CU_EACH (const CuText, capture, replays->inputs)
-        added |= add_luck_to(replays, *capture);
-    return (to_reference_too && replays->reference.data &&
-            add_luck_to(replays, replays->reference)) ||
-           added;
+bool cu_add_luck(CuReplays *replays, CuReplayChoice choice) {
+    return add_to_each(replays, add_luck_to, choice);
 }
 
-static bool add_profiles_to(CuReplays *replays, CuText capture, const CuTexts *tests,
-                            CuCounts costs) {
+static bool add_profiles_to(CuReplays *replays, CuText capture, CuReplayChoice choice) {
     CuInvocation *invocation = replays->invocation;
     CuOutline outline;
     CuTexts command = cu_replay_arguments(invocation, capture);
-    if (!outline_of(replays, capture, &outline) || (tests && !pass_tests(replays, tests, &command)))
+    if (!outline_of(replays, capture, &outline) || !pass_choice(replays, choice, &command))
         return false;
-    CU_EACH (const uint64_t, cost, costs)
-        cu_add_text(invocation->arena, &command, "--cost=%" PRIu64, *cost);
-    CuText empty = cu_replay_path(replays);
+    CuText empty = new_path(replays);
     if (!empty.data)
         return false;
     CuText folder = cu_find_sources(invocation->arena, time_of(replays, capture), &outline, empty);
@@ -220,22 +224,8 @@ static bool add_profiles_to(CuReplays *replays, CuText capture, const CuTexts *t
                      try_replay(replays, command, capture, folder, "no call is profiled"));
 }
 
-static bool add_profiles(CuReplays *replays, const CuTexts *tests, CuCounts costs,
-                         bool to_reference_too) {
-    bool added = false;
-    CU_EACH (const CuText, capture, replays->inputs)
-        added |= add_profiles_to(replays, *capture, tests, costs);
-    return (to_reference_too && replays->reference.data &&
-            add_profiles_to(replays, replays->reference, tests, costs)) ||
-           added;
-}
-
-bool cu_trace_captures(CuReplays *replays, const CuTexts *tests, bool to_reference_too) {
-    return add_profiles(replays, tests, (CuCounts){0}, to_reference_too);
-}
-
-bool cu_trace_samples(CuReplays *replays, const CuTexts *tests, CuCounts costs) {
-    return add_profiles(replays, tests, costs, true);
+bool cu_trace_captures(CuReplays *replays, CuReplayChoice choice) {
+    return add_to_each(replays, add_profiles_to, choice);
 }
 
 static bool has_other_programs(const CuOutline *outline, const CuOutline *base) {
@@ -249,17 +239,17 @@ static bool has_other_programs(const CuOutline *outline, const CuOutline *base) 
     return false;
 }
 
-static bool add_partners_of(CuReplays *replays, CuText capture, const CuTexts *tests) {
+static bool add_partners_of(CuReplays *replays, CuText capture, CuReplayChoice choice) {
     CuInvocation *invocation = replays->invocation;
     CuOutline outline;
     CuOutline base;
     CuTexts command = cu_replay_arguments(invocation, capture);
     if (!outline_of(replays, capture, &outline) ||
         !outline_of(replays, replays->reference, &base) || !has_other_programs(&outline, &base) ||
-        !pass_tests(replays, tests, &command))
+        !pass_choice(replays, choice, &command))
         return false;
-    CuText parts[] = {file_of(replays, replays->reference), cu_replay_path(replays)};
-    CuText joined = cu_replay_path(replays);
+    CuText parts[] = {file_of(replays, replays->reference), new_path(replays)};
+    CuText joined = new_path(replays);
     cu_add_text(invocation->arena, &command, "--base=%s", parts[0].data);
     cu_add_text(invocation->arena, &command, "--old-output=%s", parts[1].data);
     CuText output = try_replay(replays, command, capture, (CuText){0}, "new tests are not gated");
@@ -269,9 +259,7 @@ static bool add_partners_of(CuReplays *replays, CuText capture, const CuTexts *t
            take_copy(replays, capture, output) && take_copy(replays, replays->reference, joined);
 }
 
-bool cu_add_partners(CuReplays *replays, const CuTexts *tests) {
-    bool added = false;
-    CU_EACH (const CuText, capture, replays->inputs)
-        added |= replays->reference.data && add_partners_of(replays, *capture, tests);
-    return added;
+bool cu_add_partners(CuReplays *replays, CuTexts tests) {
+    return replays->reference.data &&
+           add_to_each(replays, add_partners_of, (CuReplayChoice){.tests = tests});
 }

@@ -24,9 +24,6 @@ typedef struct CuReplays {
 CuReplays cu_begin_replays(CuInvocation *invocation);
 void cu_end_replays(CuReplays *replays);
 
-/* A new path in the temporary folder. Absent after an error. */
-CuText cu_replay_path(CuReplays *replays);
-
 /* Has the file at `path` read in place of the capture. */
 void cu_stand_in(CuInvocation *invocation, CuText capture, CuText path);
 
@@ -36,15 +33,17 @@ CuTexts cu_replay_arguments(CuInvocation *invocation, CuText name);
 /* For --cluster: the inputs are replayed on its programs. An input with no state is exit 3. */
 bool cu_replay_on_cluster(CuReplays *replays);
 
-/*
- * These are true when a capture has gained something. Where replay is not to be had, a note says
- * so. `tests` may be NULL for all.
- */
-bool cu_add_luck(CuReplays *replays, bool to_reference_too);
-bool cu_trace_captures(CuReplays *replays, const CuTexts *tests, bool to_reference_too);
-/* On both sides, only the transactions of these tests in which something has one of the costs. */
-bool cu_trace_samples(CuReplays *replays, const CuTexts *tests, CuCounts costs);
+/* Which transactions replay is to study. All zeros is all those of the run. */
+typedef struct CuReplayChoice {
+    CuTexts tests;  /* if there are any, only theirs */
+    CuCounts costs; /* if there are any, only those in which something has one of them */
+    bool reference_too;
+} CuReplayChoice;
+
+/* These are true when a capture has gained something. Where replay cannot run, a note says so. */
+bool cu_add_luck(CuReplays *replays, CuReplayChoice choice);
+bool cu_trace_captures(CuReplays *replays, CuReplayChoice choice);
 /* Gives the reference a run of these tests on its own programs. */
-bool cu_add_partners(CuReplays *replays, const CuTexts *tests);
+bool cu_add_partners(CuReplays *replays, CuTexts tests);
 
 #endif

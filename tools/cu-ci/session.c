@@ -1,10 +1,10 @@
 #include "session.h"
 
 #include "cu-scope/scope.h"
-
 #include "io/output.h"
 #include "model/collector.h"
 #include "project.h"
+#include "replay_needs.h"
 
 enum { MAX_STAGES = 8 };
 
@@ -70,7 +70,7 @@ bool cu_measure_with_luck(CuInvocation *invocation, CuStage *sink) {
     if (!prepare_settings(invocation))
         return false;
     CuReplays replays = cu_begin_replays(invocation);
-    cu_add_luck(&replays, false);
+    cu_add_luck(&replays, (CuReplayChoice){0});
     bool ok = cu_measure_entries(invocation, sink);
     cu_end_replays(&replays);
     return ok;
@@ -127,8 +127,8 @@ static bool read_until_answered(Reporter *reporter, CuReplays *replays) {
     return ok;
 }
 
-bool cu_make_report_with(CuInvocation *invocation, CuReplayNeeds needs, CuFeeder *feed,
-                         CuStageMaker *baseline, CuReport *report) {
+bool cu_make_report(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline,
+                    CuReport *report) {
     Reporter reporter = {invocation, feed, baseline, report, {0}};
     /* The project's labels depend on the run's own input, and the reference needs the same. */
     if (!cu_check_render_settings(invocation) || !prepare_settings(invocation))
@@ -136,14 +136,9 @@ bool cu_make_report_with(CuInvocation *invocation, CuReplayNeeds needs, CuFeeder
     if (feed != cu_feed_captures)
         return read_inputs(&reporter);
     CuReplays replays = cu_begin_replays(invocation);
-    bool ok = cu_meet_needs(&replays, needs) && (replays.inputs.count && replays.can_read_again
-                                                     ? read_until_answered(&reporter, &replays)
-                                                     : read_inputs(&reporter));
+    bool can_refine = replays.inputs.count && replays.can_read_again;
+    bool ok = cu_replay_for_flags(&replays) &&
+              (can_refine ? read_until_answered(&reporter, &replays) : read_inputs(&reporter));
     cu_end_replays(&replays);
     return ok;
-}
-
-bool cu_make_report(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline,
-                    CuReport *report) {
-    return cu_make_report_with(invocation, (CuReplayNeeds){0}, feed, baseline, report);
 }

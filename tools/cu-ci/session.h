@@ -11,7 +11,6 @@
 #include "cu-render/render.h"
 #include "cu-tree/tree.h"
 #include "inputs.h"
-#include "replay_needs.h"
 
 /* The flags of a command that makes scenarios, and of one that also judges them. */
 #define CU_MEASURING_GROUPS                                                                        \
@@ -34,14 +33,9 @@ CuEntrySource cu_measure_entries;
 /* The same, after replay has counted the searches of the recordings among them. */
 CuEntrySource cu_measure_with_luck;
 
-/* The whole pipeline, for a command with CU_JUDGING_GROUPS. The report is in the invocation's
- * arena. */
+/* The whole pipeline, for a command with CU_JUDGING_GROUPS. The report is in its arena. */
 bool cu_make_report(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline,
                     CuReport *report);
-
-/* The same, with more from replay than the gate and the format ask for. */
-bool cu_make_report_with(CuInvocation *invocation, CuReplayNeeds needs, CuFeeder *feed,
-                         CuStageMaker *baseline, CuReport *report);
 
 /* cu_make_report, then the report as the flags say, and its verdict as the exit code. */
 bool cu_gate(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline);

@@ -1,6 +1,7 @@
 #include "shares.h"
 
 #include "base/number.h"
+#include "file_kinds.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -62,8 +63,7 @@ CuShares cu_divide_files(CuArena *arena, const CuListedFiles *files, size_t jobs
         struct stat facts;
         CuText path = files->items[i].path;
         /* What is read here may have to be read again. */
-        if (cu_is(path, "-") || cu_starts(path, "/dev/") || stat(path.data, &facts) != 0 ||
-            !S_ISREG(facts.st_mode))
+        if (!cu_is_plain_file(path) || stat(path.data, &facts) != 0)
             return shares;
         total += sizes[i] = (uint64_t)facts.st_size;
     }

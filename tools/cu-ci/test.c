@@ -6,6 +6,7 @@
 #include "commands.h"
 #include "cu-record/options.h"
 #include "data/value.h"
+#include "file_kinds.h"
 #include "gates.h"
 #include "inputs.h"
 #include "io/child.h"
@@ -17,7 +18,6 @@
 #include "session.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define IGNORE_FILE ".cu/.gitignore"
@@ -127,8 +127,7 @@ static bool record_runs(CuInvocation *invocation, const CuTexts *command, uint64
 
 /* A folder may well have a branch's name. */
 static bool names_a_ref(CuText against) {
-    struct stat facts;
-    return against.length && (stat(against.data, &facts) != 0 || S_ISDIR(facts.st_mode));
+    return against.length && (!cu_file_exists(against.data) || cu_is_folder(against));
 }
 
 static bool record(CuInvocation *invocation, const CuTexts *command, CuOutline *outline) {

@@ -98,10 +98,8 @@ static bool fetch_to_file(CuFetch *fetch, CuFetcher *fetcher, const char *path) 
     if (!cu_new_file(fetch->context, &file, path))
         return false;
     fetch->output = (CuRpcOutput){file.descriptor, path};
-    if (fetcher(fetch) && cu_check_not_an_input(fetch->context, path))
-        return cu_commit_file(fetch->context, &file);
-    cu_abandon_file(&file);
-    return false;
+    return cu_close_new_file(fetch->context, &file,
+                             fetcher(fetch) && cu_check_not_an_input(fetch->context, path));
 }
 
 static bool run(CuInvocation *invocation) {

@@ -13,14 +13,14 @@ static CuText with_difference(CuArena *arena, CuCount figure, CuReal delta) {
 }
 
 /* Absent when every sample cost the same. */
-static CuText spread_of(CuArena *arena, const CuParityCell *cell) {
+static CuText range_of(CuArena *arena, const CuParityCell *cell) {
     if (cell->min_cu.value == cell->max_cu.value)
         return (CuText){0};
     return cu_format(arena, "%s to %s", cu_grouped(cell->min_cu.value).text,
                      cu_grouped(cell->max_cu.value).text);
 }
 
-static void add_cell(CuGrid *grid, const CuParityCell *cell, bool with_spread) {
+static void add_cell(CuGrid *grid, const CuParityCell *cell, bool with_range) {
     CuArena *arena = grid->arena;
     const char *outcome = cu_enum_name(cu_parity_outcome_names, cell->outcome);
     if (cell->outcome == CU_PARITY_ACCEPTED || cell->outcome == CU_PARITY_FAILED) {
@@ -31,14 +31,14 @@ static void add_cell(CuGrid *grid, const CuParityCell *cell, bool with_spread) {
         cu_grid_coloured(grid, cu_text(outcome), CU_MAGENTA);
         return;
     }
-    CuText spread = with_spread ? spread_of(arena, cell) : (CuText){0};
+    CuText range = with_range ? range_of(arena, cell) : (CuText){0};
     cu_grid_printf(grid, "%s%s%s%.*s", cell->outcome == CU_PARITY_REJECTED ? "rejected " : "",
                    with_difference(arena, cell->cu, cell->delta_cu).data,
-                   spread.length ? ", range " : "", CU_SHOW(spread));
+                   range.length ? ", range " : "", CU_SHOW(range));
 }
 
-/* A terminal has no room for the spread beside the figure. */
-static void add_spread_row(CuGrid *grid, const CuParityRow *row) {
+/* A terminal has no room for the range beside the figure. */
+static void add_range_row(CuGrid *grid, const CuParityRow *row) {
     bool any = false;
     CU_EACH (const CuParityCell, cell, row->cells)
         any |= cell->min_cu.value != cell->max_cu.value;
@@ -46,7 +46,7 @@ static void add_spread_row(CuGrid *grid, const CuParityRow *row) {
         return;
     cu_grid_coloured(grid, CU_TEXT("  range"), CU_DIM);
     CU_EACH (const CuParityCell, cell, row->cells)
-        cu_grid_coloured(grid, spread_of(grid->arena, cell), CU_DIM);
+        cu_grid_coloured(grid, range_of(grid->arena, cell), CU_DIM);
 }
 
 static void fill_text(CuGrid *grid, const CuParityTable *table, bool markdown) {
@@ -58,7 +58,7 @@ static void fill_text(CuGrid *grid, const CuParityTable *table, bool markdown) {
         CU_EACH (const CuParityCell, cell, row->cells)
             add_cell(grid, cell, markdown);
         if (!markdown)
-            add_spread_row(grid, row);
+            add_range_row(grid, row);
     }
     cu_grid_cell(grid, CU_TEXT("Binary size (bytes)"));
     CU_EACH (const CuImplementation, implementation, table->implementations)
