@@ -1,5 +1,6 @@
 #include "gather.h"
 
+#include "base/number.h"
 #include "entry.h"
 #include "kept_profiles.h"
 #include "measured_builds.h"
@@ -14,6 +15,13 @@ static CuText why_no_entry(const CuScenario *scenario) {
     if (scenario->verdicts.count)
         return scenario->verdicts.items[0].reason;
     return CU_TEXT("it has no `baseline_entry`, as only the reports of cu-tools do");
+}
+
+/* A row that stands for hidden samples is gated as soon as there is a baseline. */
+static bool is_required(const CuScenario *scenario) {
+    return cu_fold_verdicts(CU_EXIT_OK, &scenario->verdicts) == CU_EXIT_UNMEASURED ||
+           (scenario->origin == CU_ORIGIN_UNSEEN &&
+            cu_is_on(scenario->policy.fail_on_regression, true));
 }
 
 static void take_scenario(CuGathered *gathered, const CuScenario *scenario) {
@@ -33,7 +41,7 @@ static void take_scenario(CuGathered *gathered, const CuScenario *scenario) {
         kept.refusal = cu_copy(arena, why_no_entry(scenario));
         kept.damaged = scenario->unknown_reason.length && scenario->state && scenario->state->seen;
         kept.absent = scenario->declared && !scenario->origin;
-        kept.required = cu_fold_verdicts(CU_EXIT_OK, &scenario->verdicts) == CU_EXIT_UNMEASURED;
+        kept.required = is_required(scenario);
     }
     *CU_APPEND(arena, gathered->scenarios) = kept;
 }

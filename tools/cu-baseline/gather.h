@@ -14,7 +14,7 @@ typedef struct CuGatheredScenario {
     CuText refusal;         /* why not */
     bool damaged;           /* it has samples, or stands for some, that could not be measured */
     bool absent;            /* the config declares it, and the run has nothing of that name */
-    bool required;          /* it is declared or gated, so leaving it out is exit 3 */
+    bool required;          /* a gate needs it, so leaving it out is exit 3 */
 } CuGatheredScenario;
 
 /* The stage has nothing to finish or destroy: all of it lives in `arena`. */

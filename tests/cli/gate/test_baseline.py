@@ -168,6 +168,16 @@ def test_a_damaged_run_is_not_saved_and_cannot_pass():
     assert tripped(report("compare a.log", 3).only()) == {}
 
 
+def test_a_save_fails_on_damage_that_its_own_baseline_would_fail_on():
+    whole = {"cuTest": "a", "meta": {"err": None, "logMessages": deposit().lines()}}
+    write("a.log", json.dumps(whole) + '\n{"cuTest":"(no names under uvu)","cuLost":"no test under uvu got a name"}\n')
+    assert "got a name" in sh("cu-ci baseline save a.log", 3).err
+    assert len(entries()) == 1
+    sh("cu-ci compare a.log", 3)
+    write("cu-profiler.yaml", "defaults: {fail_on_regression: false}\n")
+    sh("cu-ci baseline save a.log && cu-ci compare a.log")
+
+
 def test_the_printed_command_accepts_the_rise():
     write("my config.yaml", LABELS + 'scenario: {"it\'s a long name, to make the command wrap": {match: {log: Dep}}}\n')
     flags = "--config 'my config.yaml' --baseline b.json"
