@@ -26,6 +26,12 @@ typedef struct Reference {
     CuPartners partners;
 } Reference;
 
+/* Each has an arena, so that it makes room for the report as soon as it has been judged. */
+typedef struct Held {
+    CuArena arena;
+    CuScenario *scenario;
+} Held;
+
 typedef struct Comparer {
     CuStage stage;
     const CuBaselineSettings *file;
@@ -45,9 +51,8 @@ typedef struct Comparer {
     bool any_program;
     bool any_found; /* some scenario has an entry */
     CuFailures failures;
-    /* A test is known by all its scenarios together, and an entry may be there under an old name.
-     */
-    CU_LIST(CuScenario *) held;
+    /* A test is known by all its scenarios together, and an entry may have an old name. */
+    CU_LIST(Held) held;
 } Comparer;
 
 static CuSides sides_of(const Comparer *comparer, const Reference *reference,
@@ -172,6 +177,15 @@ static bool must_wait(const Comparer *comparer, const CuScenario *scenario) {
            scenario->program_id.length;
 }
 
+static void hold(Comparer *comparer, const CuScenario *scenario) {
+    Held held = {0};
+    held.scenario = cu_clone(&held.arena, &cu_scenario_schema, scenario);
+    /* An entry that follows its row borrows these, and outlives the scenario. */
+    held.scenario->name = cu_copy(&comparer->arena, scenario->name);
+    held.scenario->instruction = cu_copy(&comparer->arena, scenario->instruction);
+    *CU_APPEND(&comparer->arena, comparer->held) = held;
+}
+
 static bool take_scenario(Comparer *comparer, CuScenario *scenario) {
     const CuBaseline *baseline = &comparer->own.baseline;
     if (!scenario->state || !cu_histogram_is_valid(&scenario->state->costs) ||
@@ -184,38 +198,39 @@ static bool take_scenario(Comparer *comparer, CuScenario *scenario) {
         cu_note_failures(&comparer->arena, &comparer->failures, baseline, scenario);
         return judge(comparer, scenario, cu_find_entry(baseline, scenario->name));
     }
-    *CU_APPEND(&comparer->arena, comparer->held) =
-        cu_clone(&comparer->arena, &cu_scenario_schema, scenario);
+    hold(comparer, scenario);
     return true;
 }
 
-static void find_partners(Comparer *comparer, Reference *reference) {
+/* Gives the baseline's tests and entries the names that the run has for them. */
+static void align(Comparer *comparer, Reference *reference) {
     CuArena *arena = &comparer->arena;
-    for (size_t i = 0; i < comparer->held.count; i++)
-        cu_add_run_tests(arena, &reference->partners, &comparer->held.items[i]->state->roster);
+    CuRunRows rows = {0};
+    if (!reference->baseline.records.count)
+        return;
+    CU_EACH (const Held, held, comparer->held) {
+        cu_add_run_tests(arena, &reference->partners, &held->scenario->state->roster);
+        *CU_APPEND(arena, rows.rows) = cu_row_of(arena, held->scenario);
+    }
     if (comparer->totals)
         cu_add_blocked_tests(arena, &reference->partners, comparer->totals);
     cu_pair_tests(arena, &reference->partners, &reference->baseline, &comparer->run);
     cu_follow_renames(arena, &reference->partners, &comparer->run, &reference->baseline);
-    CuRunRows rows = {0};
-    for (size_t i = 0; reference->baseline.records.count && i < comparer->held.count; i++)
-        *CU_APPEND(arena, rows.rows) = cu_row_of(arena, comparer->held.items[i]);
     cu_follow_rows(arena, &rows, &reference->baseline);
 }
 
 static bool judge_held(Comparer *comparer) {
     const CuBaseline *baseline = &comparer->own.baseline;
-    find_partners(comparer, &comparer->own);
-    if (comparer->base.baseline.records.count)
-        find_partners(comparer, &comparer->base);
+    align(comparer, &comparer->own);
+    align(comparer, &comparer->base);
     if (comparer->totals)
         comparer->failures.blocked = comparer->totals->blocked_tests;
-    for (size_t i = 0; i < comparer->held.count; i++)
-        cu_note_failures(&comparer->arena, &comparer->failures, baseline, comparer->held.items[i]);
-    for (size_t i = 0; i < comparer->held.count; i++) {
-        CuScenario *scenario = comparer->held.items[i];
-        if (!judge(comparer, scenario, cu_find_entry(baseline, scenario->name)))
+    CU_EACH (const Held, held, comparer->held)
+        cu_note_failures(&comparer->arena, &comparer->failures, baseline, held->scenario);
+    CU_EACH (Held, held, comparer->held) {
+        if (!judge(comparer, held->scenario, cu_find_entry(baseline, held->scenario->name)))
             return false;
+        cu_arena_free(&held->arena);
     }
     return true;
 }
@@ -311,6 +326,8 @@ static bool push(CuStage *stage, CuRecord *record) {
 
 static void destroy(CuStage *stage) {
     Comparer *comparer = (Comparer *)stage;
+    CU_EACH (Held, held, comparer->held)
+        cu_arena_free(&held->arena);
     cu_arena_free(&comparer->arena);
     cu_arena_free(&comparer->scratch);
     cu_map_free(&comparer->used);

@@ -58,8 +58,8 @@ static CuWholeTest *test_named(CuArena *arena, CuSuite *suite, CuText name) {
     CuWholeTest *test = cu_map_get(&suite->by_name, name);
     if (!test) {
         test = CU_NEW(arena, CuWholeTest);
-        test->name = name;
-        cu_map_put(&suite->by_name, name, test);
+        test->name = cu_copy(arena, name);
+        cu_map_put(&suite->by_name, test->name, test);
         *CU_APPEND(arena, suite->tests) = test;
     }
     return test;

@@ -39,7 +39,7 @@ typedef struct CuPartners {
     size_t missing;  /* those of them that it lacks */
 } CuPartners;
 
-/* These two borrow the names. A test whose transactions were all blocked is in no scenario. */
+/* A test whose transactions were all blocked is in no scenario. */
 void cu_add_run_tests(CuArena *arena, CuPartners *partners, const CuRoster *roster);
 void cu_add_blocked_tests(CuArena *arena, CuPartners *partners, const CuTotals *totals);
 
