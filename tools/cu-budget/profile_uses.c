@@ -61,7 +61,7 @@ static void use_frames(CuProfileUses *uses, Sample *sample, const CuFrames *fram
         if (held) {
             held->used = true;
             count_use(uses, sample, &held->profile);
-            *CU_APPEND(&uses->arena, sample->ids) = held->profile.id;
+            *CU_APPEND(&uses->scratch, sample->ids) = held->profile.id;
         }
         use_frames(uses, sample, &frame->children);
     }

@@ -22,8 +22,8 @@ typedef struct CuProfileUses {
 void cu_hold_profile(CuProfileUses *uses, const CuProfile *profile);
 
 /*
- * Counts one sample, whose `frames` are of `transaction`, and returns the ids of its profiles. They
- * live as long as `uses`.
+ * Counts one sample, whose `frames` are of `transaction`, and returns the ids of its profiles. The
+ * list lasts until the next call.
  */
 CuTexts cu_use_profiles(CuProfileUses *uses, CuText scenario, const CuTransaction *transaction,
                         const CuFrames *frames);

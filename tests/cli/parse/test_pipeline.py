@@ -129,3 +129,17 @@ def test_file_names_that_are_not_utf8():
     write(b"caf\xe9.log".decode(errors="surrogateescape"), log(deposit()))
     assert list(report("run caf*.log --by file").scenarios()) == ["caf\ufffd"]
     assert f"{VAULT}::Deposit" in sh("cu-ci run caf*.log --format csv").out
+
+
+def test_memory_does_not_grow_with_traced_calls():
+    profile = {"type": "profile", "id": "p", "program_id": VAULT, "total_units": 10}
+    traced = {"program_id": VAULT, "status": "success", "units_consumed": 10, "annotation": {"profile": "p"}}
+    sent = {"type": "transaction", "source": {"file": "a", "line": 1}, "status": "success",
+            "instructions": [{**traced, "children": [traced] * 32}]}
+
+    def peak(count):
+        write("records", "".join(json.dumps(each) + "\n" for each in [profile] + [sent] * count))
+        result = sh("/usr/bin/time -f 'peak %M' cu-budget records", ASAN_OPTIONS="quarantine_size_mb=0")
+        assert [used["calls"] for used in result.records("profile")] == [33 * count]
+        return int(result.err.split("peak ")[1])
+    assert peak(2000) < peak(100) + 1024
