@@ -111,6 +111,14 @@ bool cu_decode_base58(CuBuffer *out, CuText text) {
     return true;
 }
 
+bool cu_is_base58_of(CuText text, size_t size) {
+    CuBuffer bytes = {0};
+    bool ok = text.length >= size && text.length <= 2 * size && cu_decode_base58(&bytes, text) &&
+              bytes.length == size;
+    cu_buffer_free(&bytes);
+    return ok;
+}
+
 void cu_put_base64(CuBuffer *out, CuText bytes) {
     for (size_t at = 0; at < bytes.length; at += 3) {
         size_t length = cu_min(3, bytes.length - at);

@@ -17,6 +17,8 @@ bool cu_decode_hex(CuBuffer *out, CuText text);
 /* Takes at most CU_MAX_BASE58_BYTES. */
 void cu_put_base58(CuBuffer *out, CuText bytes);
 bool cu_decode_base58(CuBuffer *out, CuText text);
+/* Whether `text` is `size` bytes in base58, and so also safe to put between JSON's quotes. */
+bool cu_is_base58_of(CuText text, size_t size);
 
 void cu_put_base64(CuBuffer *out, CuText bytes);
 bool cu_decode_base64(CuBuffer *out, CuText text);

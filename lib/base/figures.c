@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { ADDRESS_BYTES = 32, LONGEST_ADDRESS = 44, KEPT_OF_ADDRESS = 4 };
+enum { ADDRESS_BYTES = 32, KEPT_OF_ADDRESS = 4 };
 enum { ELLIPSIS_COLUMNS = 3, LONGEST_FIGURE = 27, LONGEST_PATH = 1024 };
 
 static CuFigure group(char sign, uint64_t count) {
@@ -47,15 +47,10 @@ CuFigure cu_signed_percent(double percent) {
 
 /* Some names of 43 or 44 letters are 32 bytes in base58 too, and words are mostly lower case. */
 static bool is_address(CuText word) {
-    if (word.length < ADDRESS_BYTES || word.length > LONGEST_ADDRESS)
-        return false;
     size_t lower = 0;
     for (size_t i = 0; i < word.length; i++)
         lower += cu_is_lower(word.data[i]) ? 1 : 0;
-    CuBuffer bytes = {0};
-    bool decodes = cu_decode_base58(&bytes, word) && bytes.length == ADDRESS_BYTES;
-    cu_buffer_free(&bytes);
-    return decodes && 3 * lower < 2 * word.length;
+    return 3 * lower < 2 * word.length && cu_is_base58_of(word, ADDRESS_BYTES);
 }
 
 /* In an instruction's name, a [scope], an identifier or a path, a word is no program. */

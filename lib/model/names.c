@@ -100,8 +100,8 @@ CuText cu_broader_scenario(CuArena *arena, CuText name, CuText instruction) {
 }
 
 CuText cu_scenario_name(CuArena *arena, CuText program, CuText instruction, bool failed) {
-    return cu_format(arena, "%.*s%s%.*s%s", CU_SHOW(program), instruction.length ? "::" : "",
-                     CU_SHOW(instruction), failed ? CU_FAILED_SUFFIX : "");
+    return cu_join(arena, program, cu_text(instruction.length ? "::" : ""), instruction,
+                   cu_text(failed ? CU_FAILED_SUFFIX : ""));
 }
 
 CuText cu_program_part(CuText name, CuText instruction) {

@@ -1,6 +1,5 @@
 #include "solana.h"
 
-#include "base/codec.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -46,12 +45,4 @@ const CuKnownProgram *cu_known_program_by_label(CuText label) {
         if (cu_equal(label, programs[i].label))
             return &programs[i];
     return NULL;
-}
-
-bool cu_is_base58_of(CuText text, size_t size) {
-    CuBuffer bytes = {0};
-    bool ok = text.length <= CU_LONGEST_SIGNATURE && cu_decode_base58(&bytes, text) &&
-              bytes.length == size;
-    cu_buffer_free(&bytes);
-    return ok;
 }

@@ -61,7 +61,4 @@ typedef struct CuKnownProgram {
 const CuKnownProgram *cu_known_program(CuText id);
 const CuKnownProgram *cu_known_program_by_label(CuText label);
 
-/* Whether `text` is `size` bytes in base58, and so also safe to put between JSON's quotes. */
-bool cu_is_base58_of(CuText text, size_t size);
-
 #endif

@@ -1,4 +1,5 @@
 /* These files are only hints, so one that cannot be read is passed over. */
+#include "base/codec.h"
 #include "cli/config_options.h"
 #include "cu-tree/tree.h"
 #include "data/value.h"

@@ -1,5 +1,6 @@
 #include "fetch.h"
 
+#include "base/codec.h"
 #include "base/figures.h"
 #include "io/input.h"
 #include "io/output.h"

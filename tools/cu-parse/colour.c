@@ -23,10 +23,6 @@ static bool take_sequence(CuText *text) {
            cu_take(text, "l");
 }
 
-bool cu_has_colour(CuText text) {
-    return cu_contains(text, "\x1b") || cu_contains(text, "^[");
-}
-
 CuText cu_copy_without_colour(char *out, CuText text, bool *painted) {
     char *to = out;
     for (*painted = false; text.length;) {
@@ -44,7 +40,7 @@ CuText cu_copy_without_colour(char *out, CuText text, bool *painted) {
 
 CuText cu_remove_colour(CuBuffer *out, CuText text, bool *painted) {
     *painted = false;
-    if (!cu_has_colour(text))
+    if (!cu_contains(text, "\x1b") && !cu_contains(text, "^["))
         return text;
     return cu_copy_without_colour(cu_buffer_room(out, text.length), text, painted);
 }

@@ -4,9 +4,6 @@
 
 #include "base/buffer.h"
 
-/* Whether the text holds an escape, with which a sequence may begin. */
-bool cu_has_colour(CuText text);
-
 /*
  * Leaves out the sequences that set colours or erase lines; any other stays as text. `out` has room
  * for all of `text`. `painted` says whether a sequence ended it.

@@ -1,5 +1,6 @@
 #include "idl_json.h"
 
+#include "base/codec.h"
 #include "model/solana.h"
 
 #include <inttypes.h>
