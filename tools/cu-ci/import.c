@@ -1,5 +1,4 @@
 /* `cu-ci import`: keeps a capture, or a cluster's transaction, as a scenario's log. */
-#include "capture/lines.h"
 #include "cli/rpc_options.h"
 #include "cli/sibling.h"
 #include "commands.h"
@@ -81,7 +80,8 @@ static bool fill(CuInvocation *invocation, const Settings *settings, const CuNew
     const char *origin = fetching ? "the node's reply" : invocation->operands.items[0].data;
     /* The envelope is kept, since it has the runtime's total and the status, which lines lack. */
     bool ok = fetching ? fetch_capture(invocation, settings->signature, file)
-                       : cu_copy_capture(context, origin, file->descriptor, file->path.data);
+                       : cu_copy_input(context, cu_input_open_capture(context, origin),
+                                       file->descriptor, file->path.data);
     ok = ok && !cu_interrupted() && check_capture(context, file, origin);
     if (cu_interrupted())
         return cu_fail(context, CU_EXIT_INTERRUPTED, "interrupted");
