@@ -48,7 +48,7 @@ typedef struct CuSizeChange {
     CuGrowths functions;
 } CuSizeChange;
 
-/* Its sections, crates, functions and constants each come largest first. */
+/* One .so file. Sections, crates, functions and constants each come largest first. */
 typedef struct CuProgram {
     CuText name;   /* the file's stem */
     CuText file;   /* its path, as given */

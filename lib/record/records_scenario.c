@@ -20,7 +20,7 @@ static const CuField histogram_fields[] = {
     CU_NESTED_AS("histogram", CuHistogram, buckets, CU_ALWAYS, LIST, bucket_schema,
                  "[cu, count], sorted."),
 };
-const CuSchema cu_histogram_schema = CU_SCHEMA("spread", CuHistogram, histogram_fields);
+const CuSchema cu_histogram_schema = CU_SCHEMA("histogram", CuHistogram, histogram_fields);
 
 static const CuField sample_fields[] = {
     CU_NESTED(CuSample, run, CU_ALWAYS, EMBED, cu_transaction_schema, NULL),

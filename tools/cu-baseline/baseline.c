@@ -2,9 +2,11 @@
 
 #include "base/map.h"
 #include "base/number.h"
+#include "baseline_file.h"
 #include "compare.h"
 #include "entry.h"
 #include "failures.h"
+#include "grouping.h"
 #include "heirs.h"
 #include "io/output.h"
 #include "missing.h"
@@ -16,7 +18,6 @@
 #include "record/records.h"
 #include "record/verdict.h"
 #include "renames.h"
-#include "store.h"
 
 #include <stdlib.h>
 

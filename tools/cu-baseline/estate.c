@@ -1,13 +1,13 @@
 #include "estate.h"
 
 #include "base/number.h"
+#include "baseline_file.h"
 #include "matching.h"
 #include "merge.h"
 #include "model/digests.h"
 #include "model/histogram.h"
 #include "model/names.h"
 #include "portions.h"
-#include "store.h"
 
 static bool lists_all_samples(const CuBaselineEntry *entry) {
     return entry->costs && cu_has_roster(entry) && cu_roster_has_all(&entry->roster, entry->costs);

@@ -1,9 +1,9 @@
 #include "failures.h"
 
 #include "base/figures.h"
+#include "baseline_file.h"
 #include "model/names.h"
 #include "model/regression.h"
-#include "store.h"
 
 #include <stdlib.h>
 

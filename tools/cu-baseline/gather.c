@@ -1,13 +1,13 @@
 #include "gather.h"
 
 #include "base/number.h"
+#include "baseline_file.h"
 #include "entry.h"
 #include "kept_profiles.h"
 #include "measured_builds.h"
 #include "model/program_change.h"
 #include "record/records.h"
 #include "record/verdict.h"
-#include "store.h"
 
 static CuText why_no_entry(const CuScenario *scenario) {
     if (scenario->unknown_reason.length)

@@ -1,8 +1,8 @@
 #include "heirs.h"
 
+#include "baseline_file.h"
 #include "estate.h"
 #include "model/names.h"
-#include "store.h"
 
 typedef struct Follower {
     CuArena *arena;

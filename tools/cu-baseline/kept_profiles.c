@@ -5,6 +5,8 @@
 #include "model/function_costs.h"
 #include "record/records.h"
 
+#include <stdlib.h>
+
 static const CuProfile *find_profile(const CuProfiles *profiles, CuText id) {
     CU_EACH (const CuProfile, profile, *profiles)
         if (cu_equal(profile->id, id))
@@ -13,10 +15,9 @@ static const CuProfile *find_profile(const CuProfiles *profiles, CuText id) {
 }
 
 static const CuKeptProfile *find_kept(const CuKeptProfiles *table, CuText id) {
-    CU_EACH (const CuKeptProfile, kept, *table)
-        if (cu_equal(kept->id, id))
-            return kept;
-    return NULL;
+    return table->count
+               ? bsearch(&id, table->items, table->count, sizeof *table->items, cu_order_by_name)
+               : NULL;
 }
 
 static CuKeptProfile keep_profile(CuArena *arena, const CuProfile *profile) {

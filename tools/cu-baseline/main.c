@@ -44,27 +44,34 @@ static bool compare(CuInvocation *invocation) {
     return cu_run_filter(invocation, create_comparer);
 }
 
-static const CuCommand *const commands[] = {
-    &(const CuCommand){"save",
-                       "[FILE...]",
-                       CU_SAVE_SUMMARY,
-                       {&cu_baseline_options},
-                       .run = save,
-                       .writes_records = true},
-    &(const CuCommand){"approve",
-                       "SCENARIO [FILE...]",
-                       CU_APPROVE_SUMMARY,
-                       {&cu_baseline_options, &cu_approval_options},
-                       .run = approve,
-                       .writes_records = true},
-    &(const CuCommand){"prune",
-                       "[FILE...]",
-                       CU_PRUNE_SUMMARY,
-                       {&cu_baseline_options},
-                       .run = prune,
-                       .writes_records = true},
-    NULL,
+static const CuCommand save_command = {
+    .name = "save",
+    .operands = "[FILE...]",
+    .summary = CU_SAVE_SUMMARY,
+    .groups = {&cu_baseline_options},
+    .run = save,
+    .writes_records = true,
 };
+
+static const CuCommand approve_command = {
+    .name = "approve",
+    .operands = "SCENARIO [FILE...]",
+    .summary = CU_APPROVE_SUMMARY,
+    .groups = {&cu_baseline_options, &cu_approval_options},
+    .run = approve,
+    .writes_records = true,
+};
+
+static const CuCommand prune_command = {
+    .name = "prune",
+    .operands = "[FILE...]",
+    .summary = CU_PRUNE_SUMMARY,
+    .groups = {&cu_baseline_options},
+    .run = prune,
+    .writes_records = true,
+};
+
+static const CuCommand *const commands[] = {&save_command, &approve_command, &prune_command, NULL};
 
 static const CuCommand program = {
     .name = "cu-baseline",

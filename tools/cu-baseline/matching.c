@@ -1,9 +1,9 @@
 #include "matching.h"
 
 #include "base/number.h"
+#include "baseline_file.h"
 #include "measured_builds.h"
 #include "model/histogram.h"
-#include "store.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 #include "merge.h"
 
 #include "base/number.h"
+#include "baseline_file.h"
 #include "labels.h"
 #include "matching.h"
 #include "model/histogram.h"
-#include "store.h"
 
 bool cu_outlives_run(const CuPartners *partners, const CuTestSamples *test) {
     return cu_has_samples(test) && !cu_run_has_test(partners, test->name);

@@ -42,21 +42,21 @@ static const CuOption regression_options[] = {
 const CuOptionGroup cu_regression_options =
     CU_OPTION_GROUP("Regression limits (cu-baseline)", CuRegressionSettings, regression_options);
 
-typedef struct CuApprovalSettings {
+typedef struct ApprovalSettings {
     bool all;
     CuTexts also;
     CuText from;
-} CuApprovalSettings;
+} ApprovalSettings;
 
 static const CuOption approval_options[] = {
-    CU_OPTION("all", NULL, CuApprovalSettings, all,
+    CU_OPTION("all", NULL, ApprovalSettings, all,
               "Approve every scenario that changed; no SCENARIO is then given."),
-    CU_OPTION("also", "SCENARIO", CuApprovalSettings, also, "Approve this scenario as well."),
-    CU_OPTION("from", "REPORT.json", CuApprovalSettings, from,
+    CU_OPTION("also", "SCENARIO", ApprovalSettings, also, "Approve this scenario as well."),
+    CU_OPTION("from", "REPORT.json", ApprovalSettings, from,
               "Take the figures from this JSON report, such as CI's own."),
 };
 const CuOptionGroup cu_approval_options =
-    CU_OPTION_GROUP("Approving", CuApprovalSettings, approval_options);
+    CU_OPTION_GROUP("Approving", ApprovalSettings, approval_options);
 
 CuStage *cu_baseline_create(CuInvocation *invocation, CuStage *sink) {
     return cu_comparer_create(cu_settings(invocation, &cu_baseline_options),
@@ -88,8 +88,7 @@ bool cu_measure_reference(CuInvocation *invocation, CuEntrySource *source) {
 }
 
 /* The first is taken off the operands. */
-static bool list_names(CuInvocation *invocation, const CuApprovalSettings *approval,
-                       CuTexts *names) {
+static bool list_names(CuInvocation *invocation, const ApprovalSettings *approval, CuTexts *names) {
     CuTexts *operands = &invocation->operands;
     if (approval->all)
         return true;
@@ -118,7 +117,7 @@ static bool read_report(CuInvocation *invocation, const char *path, CuGathered *
 bool cu_update_from_flags(CuInvocation *invocation, CuUpdateKind kind, CuEntrySource *source,
                           CuStage *sink) {
     const CuBaselineSettings *file = cu_settings(invocation, &cu_baseline_options);
-    const CuApprovalSettings *approval = cu_settings(invocation, &cu_approval_options);
+    const ApprovalSettings *approval = cu_settings(invocation, &cu_approval_options);
     CuUpdateSettings settings = {.kind = kind,
                                  .path = file->path.data ? file->path.data : CU_DEFAULT_BASELINE};
     CuGathered gathered;

@@ -1,9 +1,9 @@
 #include "partners.h"
 
 #include "base/number.h"
+#include "baseline_file.h"
 #include "model/histogram.h"
 #include "model/test_names.h"
-#include "store.h"
 
 /* What two tests may have in common. */
 enum {

@@ -1,10 +1,10 @@
 #include "portions.h"
 
 #include "base/number.h"
+#include "baseline_file.h"
 #include "model/histogram.h"
 #include "model/noise.h"
 #include "record/records.h"
-#include "store.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "renames.h"
 
+#include "baseline_file.h"
 #include "model/names.h"
 #include "model/test_names.h"
-#include "store.h"
 
 typedef struct Renamer {
     CuArena *arena;

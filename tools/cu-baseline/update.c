@@ -2,6 +2,8 @@
 
 #include "base/figures.h"
 #include "base/map.h"
+#include "baseline_file.h"
+#include "grouping.h"
 #include "heirs.h"
 #include "io/output.h"
 #include "kept_profiles.h"
@@ -12,7 +14,6 @@
 #include "record/records.h"
 #include "renames.h"
 #include "report/names.h"
-#include "store.h"
 
 #include <unistd.h>
 
@@ -272,8 +273,7 @@ static void warn_of_noise(Update *update, const CuBaseline *fresh) {
         cu_note(update->context, CU_NOTE,
                 "%s scenario%s show%s PDA noise, such as %s: costs differ by steps of 1,500 CU. If "
                 "the tests draw random keys, unchanged code can fail; record them with `cu-ci "
-                "test`, which seeds "
-                "the keys, or set tolerate_pda_noise",
+                "test`, which seeds the keys, or set tolerate_pda_noise",
                 cu_grouped(noisy).text, cu_plural(noisy), noisy == 1 ? "s" : "", first->name.data);
 }
 
@@ -331,7 +331,7 @@ static bool rewrite(Update *update) {
         return false;
     cu_collect_profiles(update->arena, &update->baseline, &update->run->profiles);
     if ((update->changed || update->renamed) &&
-        !cu_store_baseline(update->context, path, &update->baseline))
+        !cu_write_baseline(update->context, path, &update->baseline))
         return false;
     cu_note(update->context, CU_NOTE, "%s %s entr%s in %s", verbs[kind],
             cu_grouped(update->changed).text, update->changed == 1 ? "y" : "ies", path);

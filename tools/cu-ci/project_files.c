@@ -13,7 +13,7 @@ static const struct Lock {
     {"pnpm-lock.yaml", {"pnpm", COREPACK, "pnpm install --frozen-lockfile", {0}}},
     {"yarn.lock", {"yarn", COREPACK, "yarn install --frozen-lockfile", {0}}},
     {"package-lock.json", {"npm", NULL, "npm ci", {0}}},
-    /* Its scripts are still run by npm, since `bun test` is a runner that cannot be recorded. */
+    /* npm still runs a Bun project's scripts, since `bun test` cannot be recorded. */
     {"bun.lock", {"npm", "npm install --global bun", "bun install --frozen-lockfile", {0}}},
     {"bun.lockb", {"npm", "npm install --global bun", "bun install --frozen-lockfile", {0}}},
 };

@@ -3,7 +3,7 @@
  * end, so that the transactions at both edges come out whole. This stage passes on only those that
  * begin within the slice, and notes what is needed to check that the shares add up to one reading.
  *
- * Its push returns false with no error when the input is of a kind that cannot be shared.
+ * A push returns false with no error when the input is of a kind that cannot be shared.
  */
 #ifndef CU_SHARE_FILTER_H
 #define CU_SHARE_FILTER_H

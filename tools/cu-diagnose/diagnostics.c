@@ -443,13 +443,12 @@ void cu_add_diagnostics(CuArena *arena, CuScenario *scenario) {
         bool is_moot = comparison && comparison->against_capture && kind->role == CU_ROLE_REASON;
         CuText advice = cu_text(is_moot ? "" : kind->recommendation);
         if (evidence.length)
-            *CU_APPEND(arena, scenario->diagnostics) = (CuDiagnostic){cu_text(kind->id),
-                                                                      cu_text(kind->title),
-                                                                      kind->severity,
-                                                                      scenario->name,
-                                                                      evidence,
-                                                                      advice,
-                                                                      false,
-                                                                      kind->role};
+            *CU_APPEND(arena, scenario->diagnostics) = (CuDiagnostic){.id = cu_text(kind->id),
+                                                                      .title = cu_text(kind->title),
+                                                                      .severity = kind->severity,
+                                                                      .scenario = scenario->name,
+                                                                      .evidence = evidence,
+                                                                      .recommendation = advice,
+                                                                      .role = kind->role};
     }
 }

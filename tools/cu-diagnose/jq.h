@@ -27,7 +27,7 @@ int cu_jq_start(CuJq *jq, CuText program);
 /* Waits for the next line of output, which is valid until the next call. */
 CuJqReply cu_jq_listen(CuJq *jq, CuText *line);
 
-/* Its first line on standard error, less jq's talk of shells and of our program's lines. */
+/* jq's first line on standard error, less its talk of shells and of our program's lines. */
 CuText cu_jq_complaint(const CuJq *jq);
 
 void cu_jq_stop(CuJq *jq);

@@ -55,6 +55,18 @@ def test_luck_is_the_same_as_a_trace_of_every_transaction_gives():
             for line in lines("counted.ndjson")] == lines("plain.ndjson")
 
 
+def test_explain_counts_the_searches_that_its_scenario_needs():
+    till = Till()
+    till.test()
+
+    def luck():
+        tests = sh("cu-ci explain Sell --format json").json()["baseline_entry"]["tests"]
+        return {name: [sample["luck"] for sample in test["samples"]] for name, test in tests.items()}
+    on_demand = luck()
+    sh(f"cu-replay --luck --output counted.ndjson && mv counted.ndjson {CAPTURE}")
+    assert len(on_demand) > 1 and on_demand == luck()
+
+
 def test_no_replay_when_no_pair_needs_it():
     till = Till()
     till.test()

@@ -1,9 +1,9 @@
 /* Writes a baseline so that its diff in a review is the list of what changed. */
+#include "baseline_file.h"
 #include "data/json_writer.h"
 #include "io/output.h"
 #include "model/histogram.h"
 #include "record/records.h"
-#include "store.h"
 
 /* Begins a member of an object, or with no key an item of a list, on a line of its own. */
 static void begin_line(CuBuffer *out, size_t depth, CuText key) {
@@ -195,7 +195,7 @@ static void put_baseline(CuBuffer *out, const CuBaseline *baseline) {
     cu_arena_free(&scratch);
 }
 
-bool cu_store_baseline(CuContext *context, const char *path, CuBaseline *baseline) {
+bool cu_write_baseline(CuContext *context, const char *path, CuBaseline *baseline) {
     CuBuffer text = {0};
     CU_SORT(baseline->records, cu_order_by_name);
     CU_SORT(baseline->programs, cu_order_by_name);

@@ -1,4 +1,4 @@
-#include "store.h"
+#include "baseline_file.h"
 
 #include "base/number.h"
 #include "io/output.h"
@@ -6,7 +6,6 @@
 #include "model/histogram.h"
 #include "model/names.h"
 #include "model/policy.h"
-#include "model/provenance.h"
 #include "record/records.h"
 #include "record/stored.h"
 
@@ -149,38 +148,4 @@ CuProgramEntry *cu_find_program_entry(const CuBaseline *baseline, CuText name) {
 bool cu_run_selects(const CuRun *run, const CuBaselineEntry *entry) {
     return cu_is_selected(run, entry->name, &entry->tags) &&
            !cu_is_ignored(&run->ignore, entry->name, entry->program_id, entry->instruction);
-}
-
-static CuText describe_grouping(CuArena *arena, CuGrouping by, CuText focus) {
-    return cu_format(arena, "--by %s%s%.*s", cu_enum_name(cu_grouping_names, by),
-                     focus.length ? " --focus " : "", CU_SHOW(focus));
-}
-
-/* Version 2 records no grouping, but its first entry of instructions has a hash of one. */
-static bool infer_grouping(CuArena *arena, const CuBaseline *baseline, CuGrouping *by,
-                           bool *focused) {
-    CU_EACH (const CuBaselineEntry, entry, baseline->records)
-        for (*by = CU_BY_INSTRUCTION; *by <= CU_BY_TEST; ++*by) {
-            const char *way = cu_enum_name(cu_grouping_names, *by);
-            *focused = cu_equal(entry->fingerprint.config_hash, cu_picking_hash(arena, way, true));
-            if (*focused ||
-                cu_equal(entry->fingerprint.config_hash, cu_picking_hash(arena, way, false)))
-                return true;
-        }
-    return false;
-}
-
-CuText cu_other_grouping(CuArena *arena, const CuBaseline *baseline, const CuRun *run) {
-    CuGrouping by = baseline->by;
-    CuText focus = baseline->focus;
-    bool focused = false;
-    if (!run->by || (!by && !infer_grouping(arena, baseline, &by, &focused)))
-        return (CuText){0};
-    if (focused)
-        focus = cu_or(run->focus, CU_TEXT("PROGRAM"));
-    if (by == run->by && cu_equal(focus, run->focus))
-        return (CuText){0};
-    return cu_format(arena, "the baseline was saved with `%s`, and this run has `%s`",
-                     describe_grouping(arena, by, focus).data,
-                     describe_grouping(arena, run->by, run->focus).data);
 }

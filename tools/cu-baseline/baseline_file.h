@@ -1,6 +1,6 @@
 /* The baseline file. */
-#ifndef CU_STORE_H
-#define CU_STORE_H
+#ifndef CU_BASELINE_FILE_H
+#define CU_BASELINE_FILE_H
 
 #include "base/arena.h"
 #include "base/context.h"
@@ -11,7 +11,7 @@
 bool cu_load_baseline(CuContext *context, CuArena *arena, const char *path, CuBaseline *baseline);
 
 /* Sorts it, and replaces the file by rename. A test takes one line. */
-bool cu_store_baseline(CuContext *context, const char *path, CuBaseline *baseline);
+bool cu_write_baseline(CuContext *context, const char *path, CuBaseline *baseline);
 
 /* NULL when there is none. `entry` may be NULL. */
 CuBaselineEntry *cu_find_entry(const CuBaseline *baseline, CuText name);
@@ -30,8 +30,5 @@ uint64_t cu_add_to_histograms(CuArena *arena, CuBaselineEntry *entry, const CuTe
 
 /* Whether the run's --scenario, --tag and --ignore leave it in. */
 bool cu_run_selects(const CuRun *run, const CuBaselineEntry *entry);
-
-/* Says how the run picks its samples otherwise than the baseline did; absent when it does not. */
-CuText cu_other_grouping(CuArena *arena, const CuBaseline *baseline, const CuRun *run);
 
 #endif
