@@ -97,7 +97,7 @@ TEST(a_fault_names_its_line_and_key) {
     assert_refused(&cu_frame_schema, "{\"children\":[{}]}",
                    "f:10: malformed frame: program_id: the key is missing");
     assert_refused(&cu_histogram_schema, "{\"histogram\":[[1]]}",
-                   "f:10: malformed spread: histogram: the list is too short");
+                   "f:10: malformed histogram: histogram: the list is too short");
 }
 
 static void allocate_too_much(void *reached) {

@@ -61,7 +61,7 @@ def test_explain_counts_the_searches_that_its_scenario_needs():
 
     def luck():
         tests = sh("cu-ci explain Sell --format json").json()["baseline_entry"]["tests"]
-        return {name: [sample["luck"] for sample in test["samples"]] for name, test in tests.items()}
+        return {name: [sample["luck"] for sample in test.get("samples", [])] for name, test in tests.items()}
     on_demand = luck()
     sh(f"cu-replay --luck --output counted.ndjson && mv counted.ndjson {CAPTURE}")
     assert len(on_demand) > 1 and on_demand == luck()
