@@ -68,22 +68,29 @@ void cu_put_base58(CuBuffer *out, CuText bytes) {
             word = word << 8 | (uint8_t)bytes.data[at];
         count = multiply_add(limbs, count, factor, word, LIMB_BASE);
     }
-    for (size_t i = count; i-- > 0;) {
-        char digits[LIMB_DIGITS];
-        size_t first = LIMB_DIGITS;
-        for (uint32_t limb = limbs[i]; first && (limb || i + 1 < count); limb /= 58)
-            digits[--first] = base58[limb % 58];
-        cu_put(out, (CuText){digits + first, LIMB_DIGITS - first});
-    }
+    size_t length = count * LIMB_DIGITS;
+    char *digits = cu_buffer_room(out, length);
+    char *first = digits + length;
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t limb = limbs[i], left = LIMB_DIGITS; left; left--, limb /= 58)
+            *--first = base58[limb % 58];
+    for (; length && *first == '1'; length--) /* the zeros that fill the top limb */
+        first++;
+    memmove(digits, first, length);
+    out->length += length;
 }
 
-/* By arithmetic, as the digits are random and a branch would miss half the time. */
+/* -1 for what is no digit. */
 static int base58_digit(char c) {
-    int lower = (c >= 'a') & (c <= 'z') & (c != 'l');
-    int upper = (c >= 'A') & (c <= 'Z') & (c != 'I') & (c != 'O');
-    int digit = (c >= '1') & (c <= '9');
-    return lower * (c - 'a' + 34 - (c > 'l')) + upper * (c - 'A' + 10 - (c > 'I') - (c > 'O')) +
-           digit * (c - '0') - 1;
+    /* clang-format off */
+    static const uint8_t plus_one[256] = {
+        ['1'] = 1, 2, 3, 4, 5, 6, 7, 8, 9,
+        ['A'] = 10, 11, 12, 13, 14, 15, 16, 17, ['J'] = 18, 19, 20, 21, 22,
+        ['P'] = 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33,
+        ['a'] = 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44,
+        ['m'] = 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58};
+    /* clang-format on */
+    return plus_one[(uint8_t)c] - 1;
 }
 
 bool cu_decode_base58(CuBuffer *out, CuText text) {
@@ -130,30 +137,41 @@ void cu_put_base64(CuBuffer *out, CuText bytes) {
     }
 }
 
+/* Turns four digits into three bytes. The result is 64 or more when one of them is no digit. */
+static inline uint32_t decode_base64_group(const char *from, char *to) {
+    /* clang-format off */
+    static const uint8_t plus_one[256] = {
+        ['A'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13,
+        14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26,
+        ['a'] = 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39,
+        40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52,
+        ['0'] = 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, ['+'] = 63, ['/'] = 64};
+    /* clang-format on */
+    uint32_t seen = 0;
+    uint32_t group = 0;
+    for (size_t i = 0; i < 4; i++) {
+        uint32_t digit = plus_one[(uint8_t)from[i]] - 1U;
+        seen |= digit;
+        group = group << 6 | digit;
+    }
+    to[0] = (char)(group >> 16);
+    to[1] = (char)(group >> 8);
+    to[2] = (char)group;
+    return seen;
+}
+
 bool cu_decode_base64(CuBuffer *out, CuText text) {
-    /* The digit of each byte from '+' to 'z', plus 1; 0 for what is no digit. */
-    static const uint8_t digits[256] = {
-        ['+'] = 63, 0,  0,  0,  64, 53, 54, 55,         56, 57, 58, 59, 60, 61, 62, ['A'] = 1, 2,
-        3,          4,  5,  6,  7,  8,  9,  10,         11, 12, 13, 14, 15, 16, 17, 18,        19,
-        20,         21, 22, 23, 24, 25, 26, ['a'] = 27, 28, 29, 30, 31, 32, 33, 34, 35,        36,
-        37,         38, 39, 40, 41, 42, 43, 44,         45, 46, 47, 48, 49, 50, 51, 52};
     if (!cu_take_suffix(&text, "=="))
         cu_take_suffix(&text, "=");
     char *to = cu_buffer_room(out, text.length + 3);
-    uint32_t seen = 0;
-    for (size_t at = 0; at < text.length; at += 4, to += 3) {
-        uint32_t group = 0;
-        for (size_t i = at; i < at + 4; i++) {
-            uint32_t digit = i < text.length ? digits[(uint8_t)text.data[i]] - 1U : 0;
-            seen |= digit;
-            group = group << 6 | digit;
-        }
-        to[0] = (char)(group >> 16);
-        to[1] = (char)(group >> 8);
-        to[2] = (char)group;
-    }
     out->length += text.length * 3 / 4;
-    return seen < 64 && text.length % 4 != 1;
+    uint32_t seen = 0;
+    for (; text.length >= 4; text = cu_after(text, 4), to += 3)
+        seen |= decode_base64_group(text.data, to);
+    char last[] = "AAAA";
+    if (text.length)
+        memcpy(last, text.data, text.length);
+    return (seen | decode_base64_group(last, to)) < 64 && text.length != 1;
 }
 
 CuText cu_decoded_base64(CuArena *arena, CuText text) {
