@@ -4,7 +4,6 @@
 #include "base/map.h"
 #include "paths.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -86,16 +85,10 @@ static bool add_entry(Lister *lister, CuText path, bool hidden) {
 static bool add_folder(Lister *lister, CuText path) {
     if (visit(lister, path, true))
         return skip(lister, path, "this folder is being read already");
-    DIR *folder = opendir(path.data);
-    if (!folder)
+    CuTexts names;
+    if (!cu_list_folder(lister->arena, path.data, &names))
         return cu_fail(lister->context, CU_EXIT_USAGE, "cannot read the folder %s: %s", path.data,
                        strerror(errno));
-    CuTexts names = {0};
-    for (const struct dirent *entry = NULL; (entry = readdir(folder));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            *CU_APPEND(lister->arena, names) = cu_copy(lister->arena, cu_text(entry->d_name));
-    closedir(folder);
-    CU_SORT(names, cu_order_by_name);
     while (cu_take_suffix(&path, "/"))
         continue;
     CU_EACH (const CuText, name, names)

@@ -36,6 +36,19 @@ CuText cu_find_on_path(CuArena *arena, const char *program) {
     return (CuText){0};
 }
 
+bool cu_list_folder(CuArena *arena, const char *path, CuTexts *names) {
+    *names = (CuTexts){0};
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    for (const struct dirent *entry = NULL; (entry = readdir(folder));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            *CU_APPEND(arena, *names) = cu_copy(arena, cu_text(entry->d_name));
+    closedir(folder);
+    CU_SORT(*names, cu_order_by_name);
+    return true;
+}
+
 static bool is_abandoned(CuArena *arena, CuText folder) {
     struct stat facts;
     if (lstat(folder.data, &facts) != 0 || !S_ISDIR(facts.st_mode) || facts.st_uid != geteuid())
@@ -48,18 +61,16 @@ static bool is_abandoned(CuArena *arena, CuText folder) {
     return is_free;
 }
 
-static void remove_abandoned(CuArena *arena, CuText parent) {
-    DIR *folder = opendir(parent.data);
-    if (!folder)
-        return;
-    for (const struct dirent *entry = NULL; (entry = readdir(folder));) {
-        if (!cu_starts(cu_text(entry->d_name), "cu-"))
-            continue;
-        CuText path = cu_format(arena, "%s/%s", parent.data, entry->d_name);
-        if (is_abandoned(arena, path))
+static void remove_abandoned(const char *parent) {
+    CuArena arena = {0};
+    CuTexts names;
+    cu_list_folder(&arena, parent, &names);
+    CU_EACH (const CuText, name, names) {
+        CuText path = cu_format(&arena, "%s/%s", parent, name->data);
+        if (cu_starts(*name, "cu-") && is_abandoned(&arena, path))
             cu_remove_tree(path.data);
     }
-    closedir(folder);
+    cu_arena_free(&arena);
 }
 
 /* The file gets its name only once it is locked, so that no other run finds it free. */
@@ -82,7 +93,7 @@ static void refuse_temporary(CuContext *context, const char *what) {
 }
 
 CuText cu_make_temporary_folder(CuContext *context, CuArena *arena, const char *prefix) {
-    remove_abandoned(arena, cu_text(temporary_parent()));
+    remove_abandoned(temporary_parent());
     char *path = (char *)cu_format(arena, "%s/%s-XXXXXX", temporary_parent(), prefix).data;
     CuText real = mkdtemp(path) ? cu_resolve_path(arena, path) : (CuText){0};
     if (real.data)

@@ -23,6 +23,9 @@ CuText cu_resolve_path(CuArena *arena, const char *path);
 /* The first executable of that name in a folder of $PATH; absent when there is none. */
 CuText cu_find_on_path(CuArena *arena, const char *program);
 
+/* The names of its entries, sorted. False leaves the list empty, and the cause in errno. */
+bool cu_list_folder(CuArena *arena, const char *path, CuTexts *names);
+
 /* The paths that match a shell pattern, in order. */
 CuTexts cu_matching_paths(CuArena *arena, const char *pattern);
 

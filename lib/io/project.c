@@ -4,7 +4,6 @@
 #include "output.h"
 #include "paths.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -50,14 +49,12 @@ static size_t search_folder(CuProject *project, CuText folder, CuTexts *folders)
     static const char *const sources[] = {".rs",  ".c",   ".h", ".cc", ".cpp",
                                           ".hpp", ".zig", ".s", NULL};
     CuArena *arena = &project->arena;
-    struct dirent **entries = NULL;
-    int count = scandir(folder.data, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++) {
-        CuText path = cu_format(arena, "%s/%s", folder.data, entries[i]->d_name);
-        bool is_hidden = entries[i]->d_name[0] == '.';
-        free(entries[i]);
+    CuTexts names;
+    cu_list_folder(arena, folder.data, &names);
+    CU_EACH (const CuText, name, names) {
+        CuText path = cu_format(arena, "%s/%s", folder.data, name->data);
         struct stat status;
-        if (is_hidden || lstat(path.data, &status) != 0)
+        if (cu_starts(*name, ".") || lstat(path.data, &status) != 0)
             continue;
         if (S_ISDIR(status.st_mode) && is_worth_searching(path))
             *CU_APPEND(arena, *folders) = path;
@@ -67,8 +64,7 @@ static size_t search_folder(CuProject *project, CuText folder, CuTexts *folders)
                  !cu_is_library_path(cu_after(path, project->root.length)))
             *CU_APPEND(arena, project->sources) = path;
     }
-    free((void *)entries);
-    return count > 0 ? (size_t)count : 0;
+    return names.count;
 }
 
 static void add_builds_in(CuProject *project, CuText folder, const char *below) {

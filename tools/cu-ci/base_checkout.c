@@ -6,7 +6,6 @@
 #include "io/output.h"
 #include "io/paths.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,14 +34,10 @@ static const char *in(CuArena *arena, CuText folder, const char *name) {
 }
 
 static CuTexts list_folder(CuArena *arena, CuText path) {
-    CuTexts paths = {0};
-    DIR *folder = opendir(path.data);
-    if (!folder)
-        return paths;
-    for (const struct dirent *entry = NULL; (entry = readdir(folder));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            cu_add_text(arena, &paths, "%s/%s", path.data, entry->d_name);
-    closedir(folder);
+    CuTexts paths;
+    cu_list_folder(arena, path.data, &paths);
+    CU_EACH (CuText, name, paths)
+        *name = cu_format(arena, "%s/%s", path.data, name->data);
     return paths;
 }
 

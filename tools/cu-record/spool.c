@@ -2,8 +2,8 @@
 
 #include "capture/writer.h"
 #include "data/value.h"
+#include "io/paths.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -162,24 +162,21 @@ bool cu_read_spool(CuContext *context, const char *folder, CuSpool *spool) {
     spool->state.store = cu_store_open(context);
     if (!spool->state.store)
         return false;
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0)
+    CuTexts names;
+    if (!cu_list_folder(&spool->arena, folder, &names))
         return cu_fail(
             context, CU_EXIT_DATA,
             "cannot read the recording in %s: %s; the tests must leave that folder alone", folder,
             strerror(errno));
     Reader reader = {.spool = spool};
-    for (int i = 0; i < count; i++) {
-        CuText path = cu_format(&spool->arena, "%s/%s", folder, entries[i]->d_name);
-        free(entries[i]);
+    CU_EACH (const CuText, name, names) {
+        CuText path = cu_format(&spool->arena, "%s/%s", folder, name->data);
         spool->state.file++;
         if (cu_ends(path, ".ndjson"))
             take_file(&reader, path.data);
         else if (cu_ends(path, ".broken")) /* a hook gives its file this name when a write fails */
             take_damage(&reader);
     }
-    free((void *)entries);
     cu_arena_free(&reader.line_arena);
     cu_buffer_free(&reader.line);
     cu_buffer_free(&reader.bytes);

@@ -1,10 +1,10 @@
 #include "tracer.h"
 
 #include "base/map.h"
+#include "io/paths.h"
 #include "io/trace_folder.h"
 #include "lines.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
@@ -58,13 +58,11 @@ static bool start(CuReplayTracer *tracer) {
 }
 
 static size_t count_waiting(const char *ready) {
-    DIR *folder = opendir(ready);
-    size_t count = 0;
-    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));)
-        count += entry->d_name[0] != '.';
-    if (folder)
-        closedir(folder);
-    return count;
+    CuArena arena = {0};
+    CuTexts names;
+    cu_list_folder(&arena, ready, &names);
+    cu_arena_free(&arena);
+    return names.count;
 }
 
 /* The pipe to cu-trace shows an error once that has ended. */

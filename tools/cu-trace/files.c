@@ -3,9 +3,9 @@
 #include "base/number.h"
 #include "io/input.h"
 #include "io/output.h"
+#include "io/paths.h"
 #include "sbf/names.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,20 +39,17 @@ static void add_entry(CuArena *arena, CuText path, CuTraceFolder *folder) {
 
 bool cu_list_traces(CuContext *context, CuArena *arena, CuText path, CuTraceFolder *folder) {
     *folder = (CuTraceFolder){0};
-    DIR *listing = opendir(path.data);
-    if (!listing && errno == ENOTDIR && cu_ends(path, ".regs")) {
+    CuTexts names;
+    if (!cu_list_folder(arena, path.data, &names)) {
+        if (errno != ENOTDIR || !cu_ends(path, ".regs"))
+            return fail_to_read(context, path);
         add_entry(arena, path, folder);
-        return true;
     }
-    if (!listing)
-        return fail_to_read(context, path);
     cu_take_suffix(&path, "/");
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (entry->d_name[0] != '.')
-            add_entry(arena, cu_format(arena, "%.*s/%s", CU_SHOW(path), entry->d_name), folder);
-    closedir(listing);
+    CU_EACH (const CuText, name, names)
+        if (!cu_starts(*name, "."))
+            add_entry(arena, cu_format(arena, "%.*s/%s", CU_SHOW(path), name->data), folder);
     CU_SORT(folder->stems, cu_order_by_name);
-    CU_SORT(folder->logs, cu_order_by_name);
     CU_SORT(folder->folders, shorter_first);
     return true;
 }

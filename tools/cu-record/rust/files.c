@@ -1,8 +1,8 @@
 #include "files.h"
 
 #include "base/buffer.h"
+#include "io/paths.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -52,17 +52,16 @@ static bool open_up(CuArena *arena, const CuOverlay *overlay, CuText part) {
     struct stat status;
     if (lstat(to.data, &status) == 0 && S_ISLNK(status.st_mode))
         unlink(to.data);
-    DIR *entries = mkdir(to.data, 0777) == 0 || errno == EEXIST ? opendir(from.data) : NULL;
-    if (!entries)
+    CuTexts names;
+    if ((mkdir(to.data, 0777) != 0 && errno != EEXIST) || !cu_list_folder(arena, from.data, &names))
         return false;
-    bool linked = true;
-    for (const struct dirent *entry; linked && (entry = readdir(entries));) {
-        CuText target = cu_format(arena, "%s/%s", from.data, entry->d_name);
-        CuText link = cu_format(arena, "%s/%s", to.data, entry->d_name);
-        linked = symlink(target.data, link.data) == 0 || errno == EEXIST;
+    CU_EACH (const CuText, name, names) {
+        CuText target = cu_format(arena, "%s/%s", from.data, name->data);
+        CuText link = cu_format(arena, "%s/%s", to.data, name->data);
+        if (symlink(target.data, link.data) != 0 && errno != EEXIST)
+            return false;
     }
-    closedir(entries);
-    return linked;
+    return true;
 }
 
 CuText cu_overlay_write(CuArena *arena, const CuOverlay *overlay, CuText path, CuText bytes) {
