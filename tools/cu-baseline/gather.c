@@ -92,6 +92,7 @@ const CuBaseline *cu_gathered_reference(CuGathered *gathered, CuText capture) {
     CuArena *arena = gathered->arena;
     CuBaseline *baseline = CU_NEW(arena, CuBaseline);
     CuText fault = gathered->totals.problem;
+    cu_take(&fault, cu_join(arena, capture, CU_TEXT(": ")).data); /* The error names it. */
     CU_EACH (const CuGatheredScenario, scenario, gathered->scenarios)
         if (scenario->entry)
             *CU_APPEND(arena, baseline->records) = *scenario->entry;

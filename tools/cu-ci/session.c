@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "base/map.h"
 #include "cu-scope/scope.h"
 #include "io/output.h"
 #include "model/collector.h"
@@ -82,6 +83,7 @@ typedef struct Reporter {
     CuStageMaker *baseline;
     CuReport *report;
     CuTexts notes; /* of the last reading */
+    CuMap is_noted;
 } Reporter;
 
 static bool read_inputs(Reporter *reporter) {
@@ -96,9 +98,14 @@ static bool read_inputs(Reporter *reporter) {
     return ok;
 }
 
+/* Once each, though the two sides of a comparison both load the config's IDLs. */
 static void hold_note(void *listener, const char *note) {
     Reporter *reporter = listener;
-    cu_add_text(reporter->invocation->arena, &reporter->notes, "%s", note);
+    if (cu_map_get(&reporter->is_noted, cu_text(note)))
+        return;
+    CuArena *arena = reporter->invocation->arena;
+    CuText copy = *CU_APPEND(arena, reporter->notes) = cu_copy(arena, cu_text(note));
+    cu_map_put(&reporter->is_noted, copy, reporter);
 }
 
 /* The inputs may be read again, and only the last reading's notes still hold. */
@@ -112,6 +119,7 @@ static bool read_holding_notes(Reporter *reporter, const CuReplays *replays) {
     context->listen = hold_note;
     context->listener = reporter;
     bool ok = read_inputs(reporter);
+    cu_map_free(&reporter->is_noted);
     context->listen = outer.listen;
     context->listener = outer.listener;
     return ok;
@@ -129,7 +137,7 @@ static bool read_until_answered(Reporter *reporter, CuReplays *replays) {
 
 bool cu_make_report(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline,
                     CuReport *report) {
-    Reporter reporter = {invocation, feed, baseline, report, {0}};
+    Reporter reporter = {invocation, feed, baseline, .report = report};
     /* The project's labels depend on the run's own input, and the reference needs the same. */
     if (!cu_check_render_settings(invocation) || !prepare_settings(invocation))
         return false;

@@ -201,6 +201,7 @@ def test_a_recording_that_did_not_end_well_passes_no_gate(ending):
     report("run bad.log --budget 1000", 3)
     sh("cu-parse bad.log | cu-tree | cu-budget | cu-budget --budget 1000 | cu-render", 3)
     sh("cu-ci baseline save bad.log", 3)
+    assert "cannot compare with bad.log: the record" in sh("cu-ci compare bad.log --against bad.log", 3).err
     write("good.log", started + FINISHED)
     report("compare good.log", 4)
     report("compare good.log --against bad.log", 3)

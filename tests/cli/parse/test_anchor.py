@@ -67,6 +67,7 @@ def test_an_idl_without_an_address_goes_by_label():
     save("a.log", call(50, name="TakeOffer"))
     assert "accounts" not in frames(f"--idl {OLD}")[0]
     assert "has no address" in tree(f"--idl {OLD}").err
+    assert sh(f"cu-ci compare a.log --against a.log --idl {OLD}").err.count("has no address") == 1
     for key in (PROGRAM, "*"):
         write("cu-profiler.yaml", f'program_labels: {{"{key}": Escrow}}\nanchor: {{idl: "{OLD}"}}\n')
         assert frames("")[0]["accounts"] == ["taker"]
