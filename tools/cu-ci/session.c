@@ -1,6 +1,5 @@
 #include "session.h"
 
-#include "base/map.h"
 #include "cu-scope/scope.h"
 #include "io/output.h"
 #include "model/collector.h"
@@ -37,13 +36,12 @@ static bool prepare_settings(CuInvocation *invocation) {
 }
 
 /*
- * Runs cu-tree, cu-scope, cu-budget and then the stages that `later` makes, which ends in NULL.
+ * Runs `tree`, cu-scope, cu-budget and then the stages that `later` makes, which ends in NULL.
  * The sink is not finished.
  */
-static bool run_stages(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *const *later,
-                       CuStage *sink) {
-    CuStageMaker *makers[MAX_STAGES] = {cu_tree_from_flags, cu_scope_from_flags,
-                                        cu_budget_from_flags};
+static bool run_stages(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *tree,
+                       CuStageMaker *const *later, CuStage *sink) {
+    CuStageMaker *makers[MAX_STAGES] = {tree, cu_scope_from_flags, cu_budget_from_flags};
     size_t count = 3;
     while (*later && count < MAX_STAGES)
         makers[count++] = *later++;
@@ -64,7 +62,21 @@ static bool run_stages(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *c
 
 bool cu_measure_entries(CuInvocation *invocation, CuStage *sink) {
     CuStageMaker *const later[] = {cu_baseline_create_for_update, NULL};
-    return run_stages(invocation, cu_feed_captures, later, sink);
+    return run_stages(invocation, cu_feed_captures, cu_tree_from_flags, later, sink);
+}
+
+/* The run's own cu-tree loads the same IDLs, and gives the notes on them. */
+static CuStage *make_tree_quietly(CuInvocation *invocation, CuStage *sink) {
+    CuVerbosity verbosity = invocation->context->verbosity;
+    invocation->context->verbosity = CU_QUIET;
+    CuStage *tree = cu_tree_from_flags(invocation, sink);
+    invocation->context->verbosity = verbosity;
+    return tree;
+}
+
+static bool measure_reference(CuInvocation *invocation, CuStage *sink) {
+    CuStageMaker *const later[] = {cu_baseline_create_for_update, NULL};
+    return run_stages(invocation, cu_feed_captures, make_tree_quietly, later, sink);
 }
 
 bool cu_measure_with_luck(CuInvocation *invocation, CuStage *sink) {
@@ -83,7 +95,6 @@ typedef struct Reporter {
     CuStageMaker *baseline;
     CuReport *report;
     CuTexts notes; /* of the last reading */
-    CuMap is_noted;
 } Reporter;
 
 static bool read_inputs(Reporter *reporter) {
@@ -91,21 +102,16 @@ static bool read_inputs(Reporter *reporter) {
     CuCollector collector;
     cu_collector_open(&collector, invocation->context, invocation->arena);
     CuStageMaker *const later[] = {reporter->baseline, cu_diagnose_from_flags, NULL};
-    bool ok = cu_measure_reference(invocation, cu_measure_entries) &&
-              run_stages(invocation, reporter->feed, later, &collector.stage) &&
+    bool ok = cu_measure_reference(invocation, measure_reference) &&
+              run_stages(invocation, reporter->feed, cu_tree_from_flags, later, &collector.stage) &&
               collector.stage.finish(&collector.stage);
     *reporter->report = collector.report;
     return ok;
 }
 
-/* Once each, though the two sides of a comparison both load the config's IDLs. */
 static void hold_note(void *listener, const char *note) {
     Reporter *reporter = listener;
-    if (cu_map_get(&reporter->is_noted, cu_text(note)))
-        return;
-    CuArena *arena = reporter->invocation->arena;
-    CuText copy = *CU_APPEND(arena, reporter->notes) = cu_copy(arena, cu_text(note));
-    cu_map_put(&reporter->is_noted, copy, reporter);
+    cu_add_text(reporter->invocation->arena, &reporter->notes, "%s", note);
 }
 
 /* The inputs may be read again, and only the last reading's notes still hold. */
@@ -119,7 +125,6 @@ static bool read_holding_notes(Reporter *reporter, const CuReplays *replays) {
     context->listen = hold_note;
     context->listener = reporter;
     bool ok = read_inputs(reporter);
-    cu_map_free(&reporter->is_noted);
     context->listen = outer.listen;
     context->listener = outer.listener;
     return ok;
@@ -137,7 +142,7 @@ static bool read_until_answered(Reporter *reporter, CuReplays *replays) {
 
 bool cu_make_report(CuInvocation *invocation, CuFeeder *feed, CuStageMaker *baseline,
                     CuReport *report) {
-    Reporter reporter = {invocation, feed, baseline, .report = report};
+    Reporter reporter = {invocation, feed, baseline, report, {0}};
     /* The project's labels depend on the run's own input, and the reference needs the same. */
     if (!cu_check_render_settings(invocation) || !prepare_settings(invocation))
         return false;
