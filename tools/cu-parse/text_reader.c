@@ -384,26 +384,30 @@ static bool is_steady(const CuTextReader *reader) {
            !is_in_other_form(reader) && !has_bookkeeping(reader->events);
 }
 
-static bool continues_run(const CuToken *token, size_t prefix_length) {
-    return token->line.type && token->prefix_length == prefix_length;
+/* An `invoke` line states its depth, so the lines before the last one make no difference. */
+static uint64_t depth_after_run(uint64_t depth, const CuToken *first, const CuToken *end) {
+    const CuToken *token = end;
+    while (token > first && !(--token)->line.event.depth)
+        continue;
+    for (; token < end; token++)
+        depth = depth_after(depth, &token->line);
+    return depth;
 }
 
 /* Reads the runtime lines from `first` on. Returns the token after them, or NULL on an error. */
-static CuToken *read_steady_run(CuTextReader *reader, CuToken *first, const CuToken *end) {
+CU_OUT_OF_LINE static CuToken *read_steady_run(CuTextReader *reader, CuToken *first, const CuToken *end) {
     /* In locals, since the compiler must assume that the sink changes the reader. */
     CuStage *sink = reader->events->sink;
     size_t prefix_length = reader->prefix.length;
     uint64_t line = reader->events->line;
-    uint64_t depth = reader->depth;
     CuToken *token = first;
-    for (; token < end && continues_run(token, prefix_length); token++) {
-        depth = depth_after(depth, &token->line);
+    for (; token < end && token->line.type && token->prefix_length == prefix_length; token++) {
         token->line.event.line = ++line;
         if (!cu_push(sink, token->line.type, &token->line.event))
             return NULL;
     }
     reader->events->line = line;
-    reader->depth = depth;
+    reader->depth = depth_after_run(reader->depth, first, token);
     if (token > first)
         reader->last_type = token[-1].line.type;
     return token;
