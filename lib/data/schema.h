@@ -29,6 +29,7 @@ typedef enum CuKind {
 
 typedef enum CuPresence {
     CU_OPTIONAL, /* left out when it is absent, zero, false or empty */
+    CU_BULK,     /* the same; it is large and not for people, so a document has it on one line */
     CU_ALWAYS,   /* written even when it is zero, false or empty; readers do without it */
     CU_REQUIRED, /* the same, and readers refuse an object without it */
 } CuPresence;

@@ -119,12 +119,12 @@ static void encode_members(CuBuffer *out, const CuSchema *schema, const void *va
             encode_members(out, field->schema, member, level);
             continue;
         }
-        if ((field->presence == CU_OPTIONAL || can_be_absent(field->kind)) &&
+        if ((field->presence < CU_ALWAYS || can_be_absent(field->kind)) &&
             cu_is_unset(field, member))
             continue;
         begin_item(out, level);
         put_key(out, field->key, level);
-        encode_value(out, field, member, inside(level));
+        encode_value(out, field, member, field->presence == CU_BULK ? COMPACT : inside(level));
     }
     if (schema->extra_offset)
         put_json(out, *(const CuText *)((const char *)value + schema->extra_offset), level, level);

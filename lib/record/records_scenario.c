@@ -188,7 +188,7 @@ static const CuField scenario_fields[] = {
     CU_NESTED(CuScenario, fingerprint, CU_OPTIONAL, OBJECT, cu_fingerprint_schema,
               "What its figures depend on."),
     CU_NESTED(CuScenario, verdicts, CU_OPTIONAL, LIST, cu_verdict_schema, "Why it fails the run."),
-    CU_NESTED(CuScenario, baseline_entry, CU_OPTIONAL, POINTER, cu_baseline_entry_schema,
+    CU_NESTED(CuScenario, baseline_entry, CU_BULK, POINTER, cu_baseline_entry_schema,
               "What a save would write."),
     CU_NESTED(CuScenario, state, CU_OPTIONAL, POINTER, state_schema,
               "What merging needs. Not in a report."),

@@ -54,6 +54,7 @@ CuKept **cu_place_sample(CuExtremes *extremes, uint64_t cu, const CuSource *sour
 
 void cu_keep_sample(CuKept **place, const CuSample *sample, CuBuffer *scratch) {
     CuSource source = sample->run.source;
+    __builtin_prefetch(*place); /* while the sample is packed */
     scratch->length = 0;
     cu_put(scratch, source.file);
     cu_pack(scratch, &cu_sample_schema, sample);

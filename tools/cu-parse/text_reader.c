@@ -395,7 +395,8 @@ static uint64_t depth_after_run(uint64_t depth, const CuToken *first, const CuTo
 }
 
 /* Reads the runtime lines from `first` on. Returns the token after them, or NULL on an error. */
-CU_OUT_OF_LINE static CuToken *read_steady_run(CuTextReader *reader, CuToken *first, const CuToken *end) {
+CU_OUT_OF_LINE static CuToken *read_steady_run(CuTextReader *reader, CuToken *first,
+                                               const CuToken *end) {
     /* In locals, since the compiler must assume that the sink changes the reader. */
     CuStage *sink = reader->events->sink;
     size_t prefix_length = reader->prefix.length;
