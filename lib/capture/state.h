@@ -9,7 +9,7 @@
 #include "lines.h"
 #include "model/wire.h"
 
-/* Its bytes are hashed, so it has no padding. An absent account has only an address. */
+/* The struct is hashed, so it has no padding. An absent account has only an address. */
 typedef struct CuAccount {
     CuAddress address;
     CuAddress owner;
@@ -47,7 +47,7 @@ typedef struct CuCode {
 
 /* The programdata is looked for among `accounts`. A builtin has no code. */
 CuCode cu_code_of(CuStore *store, const CuAccounts *accounts, const CuAccount *program);
-/* Its cu_program_hash, which the store remembers. */
+/* The code's cu_program_hash, which the store remembers. */
 uint64_t cu_hash_code(CuStore *store, CuCode code);
 
 /* A transaction's `cuState`. */

@@ -47,7 +47,7 @@ CuDemand cu_survey_instruction(CuSurvey *survey, const CuFrame *instruction);
 /* What the whole transaction needs if its total is exact. */
 CuDemand cu_end_survey(CuSurvey *survey);
 
-/* Its `demand`, or the worst case for one that release 1.0 stored. */
+/* The sequence's `demand`, or the worst case for one that release 1.0 stored. */
 CuDemand cu_sequence_demand(const CuSequence *sequence);
 
 /* Makes `demand` cover `other` too. The order makes no difference. */

@@ -30,10 +30,11 @@ bool cu_is_regression_result(const CuPolicyResult *result);
 /* A result that only a change of the budget in the config can clear. */
 bool cu_is_budget_result(const CuPolicyResult *result);
 
-/* Its role, also when it is from a report that was stored before diagnostics had one. */
+/* A diagnostic's role, also in a report that was stored before diagnostics had one. */
 CuDiagnosticRole cu_diagnostic_role(const CuDiagnostic *diagnostic);
 
-/* Whether its number of samples is not the baseline's, and neither new tests nor a failure say why.
+/*
+ * Whether its number of samples is not the baseline's, and neither new tests nor a failure say why.
  */
 bool cu_coverage_changed(const CuScenario *scenario);
 

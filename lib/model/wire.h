@@ -18,7 +18,7 @@ typedef struct CuWireLookup {
     CuText readonly;
 } CuWireLookup;
 
-/* Its members point into the bytes. */
+/* The members point into the bytes. */
 typedef struct CuWire {
     CuText signatures;
     CuText message;

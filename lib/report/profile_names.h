@@ -11,7 +11,8 @@ CuText cu_profile_title(CuArena *arena, const CuProfile *profile);
 
 typedef CU_LIST(const CuProfile *) CuProfileRanking;
 
-/* The most expensive first. A file that ran at several addresses is the program `FILE at ADDRESS`.
+/*
+ * The most expensive first. A file that ran at several addresses is the program `FILE at ADDRESS`.
  */
 CuProfileRanking cu_rank_profiles(CuArena *arena, const CuProfiles *profiles);
 

@@ -14,7 +14,7 @@ void cu_add_program_findings(CuDocument *document, const CuProgram *program);
 void cu_add_program_problems(CuDocument *document, const CuProgram *program);
 /* The sections, crates and functions that changed in size. The program must have a comparison. */
 void cu_add_program_growth(CuDocument *document, const CuProgram *program, size_t rows);
-/* Its largest sections, crates, functions and constants. */
+/* The program's largest sections, crates, functions and constants. */
 void cu_add_program_parts(CuDocument *document, const CuProgram *program, size_t rows,
                           size_t constants);
 /* All that is known of it, under a heading. */

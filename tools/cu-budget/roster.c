@@ -72,7 +72,8 @@ static int compare_figures(const CuSampleSet *a, const CuSampleSet *b) {
                                           : cu_order(a->called_luck, b->called_luck);
 }
 
-/* Counts the samples in the set of a sorted list that has their figures, if there is one at `*at`.
+/*
+ * Counts the samples in the set of a sorted list that has their figures, if there is one at `*at`.
  */
 static bool add_to_known(CuSampleSets *sets, const CuSampleSet *set, size_t *at) {
     *at = 0;

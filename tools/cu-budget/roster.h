@@ -6,7 +6,8 @@
 
 #include <cu/scenario.h>
 
-/* A CuSampleSet of no test, in a quarter of the room, since every sample of a plain log seeks one.
+/*
+ * A CuSampleSet of no test, in a quarter of the room, since every sample of a plain log seeks one.
  */
 typedef struct CuPlainSet {
     uint64_t cu;

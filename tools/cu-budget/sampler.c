@@ -194,7 +194,8 @@ static bool count_new_tests(CuSampler *sampler, const CuTally *tally, size_t tes
                    CU_MAX_TESTS);
 }
 
-/* Builtin instructions at an inferred boundary may be a neighbour's, so the rest is a lower bound.
+/*
+ * Builtin instructions at an inferred boundary may be a neighbour's, so the rest is a lower bound.
  */
 static const CuTransaction *certain_part(CuArena *arena, const CuTransaction *transaction) {
     if (!transaction->uncertain_cu)
@@ -458,7 +459,8 @@ bool cu_absorb_sampler(CuSampler *sampler, CuSampler *part, uint64_t line_offset
     CuTotals totals = part->totals;
     cu_list_sequences(&part->sequences, &totals);
     totals.blocked_tests = cu_list_blocked_tests(&part->arena, &part->blocked);
-    /* Only a part that continues a file has an offset, and the part before has counted that file.
+    /*
+     * Only a part that continues a file has an offset, and the part before has counted that file.
      */
     if (line_offset) {
         totals.file_count--;

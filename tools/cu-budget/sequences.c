@@ -77,8 +77,7 @@ static void add_sequence(CuSequenceTable *table, const CuSequence *sequence) {
     add_to_row(find_row(table, &table->sequences, cu_buffer_text(&table->key)), sequence);
 }
 
-/* Its name is the end of `table->key`. One name may stand for several programs, and several tags.
- */
+/* `table->key` ends in the name, which may stand for several programs and several tags. */
 static inline void add_instruction(CuSequenceTable *table, size_t name_start,
                                    const CuSequence *instruction) {
     CuBuffer *key = &table->key;

@@ -143,7 +143,8 @@ static bool requests_limit(const CuTransaction *transaction) {
     return false;
 }
 
-/* This runs for every CPI, so it reads only the two ends, which is enough to tell addresses apart.
+/*
+ * This runs for every CPI, so it reads only the two ends, which is enough to tell addresses apart.
  */
 static uint64_t ends_of(CuText address) {
     uint64_t head = 0;

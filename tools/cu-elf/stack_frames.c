@@ -119,7 +119,7 @@ bool cu_frames_grow_upward(const CuImage *image) {
     return votes > 0;
 }
 
-/* Its arguments go to r10 and above, which is where the callee's frame starts. */
+/* A call's arguments go to r10 and above, which is where the callee's frame starts. */
 static CuFrameSize measure_upward(const CuImage *image, const CuRoutine *routine) {
     Extent extent = extent_of(image, routine, 0, count_arguments(image, routine, 0));
     if (extent.high <= -CU_FRAME_BYTES)

@@ -98,7 +98,8 @@ static bool lex_lone_quote(Lexer *lexer) {
     return !is_cut || cu_abandon_dump(envelopes);
 }
 
-/* Whether another piece of this string follows. `next` is the byte after it, or 0 at a line's end.
+/*
+ * Whether another piece of this string follows. `next` is the byte after it, or 0 at a line's end.
  */
 static bool is_continued(const CuDump *dump, CuText piece, char next) {
     if (dump->string.length >= CU_MAX_TOKEN_BYTES && dump->joining_depth)

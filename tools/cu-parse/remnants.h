@@ -1,4 +1,5 @@
-/* Runtime lines that do not stand whole at the end of a line: quoted, joined, wrapped or respaced.
+/*
+ * Runtime lines that do not stand whole at the end of a line: quoted, joined, wrapped or respaced.
  */
 #ifndef CU_REMNANTS_H
 #define CU_REMNANTS_H

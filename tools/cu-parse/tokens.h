@@ -9,7 +9,7 @@ typedef struct CuToken {
     CuText text;
     /* The first byte that may begin something of interest; NULL for a line with none. */
     const char *hint;
-    /* Its type is set when a runtime line of plain ASCII has no hint before it but colours. */
+    /* `line.type` is set when a runtime line of plain ASCII has no hint before it but colours. */
     CuLogLine line;
     size_t prefix_length; /* of what stands before that line, without the colours */
 } CuToken;
@@ -19,8 +19,7 @@ static inline bool cu_has_coloured_prefix(const CuToken *token) {
     return token->hint != token->text.data + token->prefix_length;
 }
 
-/* It remembers what stood before the last runtime line, as that most likely stands before the next.
- */
+/* What stood before the last runtime line most likely stands before the next. */
 typedef struct CuTokeniser {
     CuStencil prefix;
     size_t plain_prefix_length; /* without its colours */

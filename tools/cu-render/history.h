@@ -40,7 +40,8 @@ typedef CU_LIST(CuSeries) CuSeriesList;
 /* Sorted by name. */
 CuSeriesList cu_history_series(CuArena *arena, const CuHistory *history);
 
-/* For each run from `first` on: its commit, with a whole hash shortened, or its time, or `run N`.
+/*
+ * For each run from `first` on: its commit, with a whole hash shortened, or its time, or `run N`.
  */
 CuTexts cu_run_labels(CuArena *arena, const CuHistory *history, size_t first);
 

@@ -151,7 +151,8 @@ static size_t run_length(CuText bytes, CuText other) {
     return length;
 }
 
-/* As `00 [byte 120] 05`: each run in which `bytes`, which begin at `offset`, differ from `other`.
+/*
+ * As `00 [byte 120] 05`: each run in which `bytes`, which begin at `offset`, differ from `other`.
  */
 static CuText show_runs(CuArena *arena, CuText bytes, CuText other, size_t offset) {
     size_t at = run_length(bytes, other);

@@ -20,7 +20,7 @@ typedef struct CuReplayTracer {
     CuBuffer line;
 } CuReplayTracer;
 
-/* Its line in the traced capture has `key` as its `cuPath`. */
+/* The transaction's line in the traced capture has `key` as its `cuPath`. */
 bool cu_trace_transaction(CuReplayTracer *tracer, CuArena *arena,
                           const CuRecordedTransaction *transaction, uint64_t key);
 

@@ -36,7 +36,8 @@ typedef struct Filter {
 } Filter;
 
 static const CuOption filter_options[] = {
-    /* Folds traces as they come to DIR, and adds what they show to the capture on standard input.
+    /*
+     * Folds traces as they come to DIR, and adds what they show to the capture on standard input.
      */
     CU_OPTION("queue", "DIR", Filter, queue, NULL),
     /* Adds each call's searches and luck, and no profiles. */

@@ -37,7 +37,8 @@ static bool add_own_line(CuPlaces *places, CuPlace *place, const CuSourcePlace *
     return true;
 }
 
-/* Adds the functions from the outermost to this one, and tells whether this one is the project's.
+/*
+ * Adds the functions from the outermost to this one, and tells whether this one is the project's.
  */
 static bool add_functions(CuPlaces *places, CuPlace *place, const CuSourcePlace *source,
                           CuText symbol) {

@@ -11,7 +11,7 @@
 typedef enum CuWork { CU_OTHER_WORK, CU_FORMATTING, CU_DESERIALISING } CuWork;
 
 typedef struct CuPlace {
-    /* Its function, and then those inlined there. Of a library's, only the outermost. */
+    /* The place's function, and then those inlined there. Of a library's, only the outermost. */
     CuTexts names;
     /* Where each of the project's functions among those is, outermost first. */
     CuLineCosts own_lines;

@@ -26,7 +26,8 @@ bool cu_read_trace_alone(CuContext *context, CuCatalog *catalog, CuText stem, Cu
 /* What a call with this trace and these own CU spent on rejected bumps. */
 CuCount cu_luck_of(const CuTrace *trace, uint64_t logged);
 
-/* Trades the execution for its profile, which is far smaller, unless a log could still change that.
+/*
+ * Trades the execution for its profile, which is far smaller, unless a log could still change that.
  */
 void cu_shrink_trace(CuTrace *trace);
 

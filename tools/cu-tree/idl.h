@@ -25,7 +25,8 @@ typedef struct CuDiscriminator {
 /* An instruction or an event. */
 typedef struct CuIdlItem {
     CuText name;
-    /* Any one of them will do. An old IDL has lost the name that was hashed, so it gives several.
+    /*
+     * Any one of them will do. An old IDL has lost the name that was hashed, so it gives several.
      */
     CU_LIST(CuDiscriminator) discriminators;
     CuTexts accounts;

@@ -7,7 +7,8 @@
 
 enum { LONGEST_BARE_NAME = 128, MOST_DIGITS_IN_NAME = 4 };
 
-/* The bytes of the letter beyond ASCII that begins the text; 0 for a symbol, a space or an emoji.
+/*
+ * The bytes of the letter beyond ASCII that begins the text; 0 for a symbol, a space or an emoji.
  */
 static size_t wide_letter_length(CuText text) {
     uint8_t lead = text.length ? (uint8_t)text.data[0] : 0;
