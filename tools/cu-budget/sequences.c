@@ -148,10 +148,8 @@ static bool has_listed(const CuFrames *instructions) {
     return false;
 }
 
-void cu_count_sequence(CuSequenceTable *table, const CuTransaction *transaction,
-                       const CuProfileFinder *finder) {
-    if (transaction->status != CU_OUTCOME_SUCCESS || !has_listed(&transaction->instructions))
-        return;
+CU_OUT_OF_LINE static void count_sequence(CuSequenceTable *table, const CuTransaction *transaction,
+                                          const CuProfileFinder *finder) {
     table->transactions++;
     table->key.length = 0;
     CuSurvey survey;
@@ -169,6 +167,12 @@ void cu_count_sequence(CuSequenceTable *table, const CuTransaction *transaction,
                  cu_end_survey(&survey));
     sample.version_1_samples = transaction->footprint.version_1;
     add_sequence(table, &sample);
+}
+
+void cu_count_sequence(CuSequenceTable *table, const CuTransaction *transaction,
+                       const CuProfileFinder *finder) {
+    if (transaction->status == CU_OUTCOME_SUCCESS && has_listed(&transaction->instructions))
+        count_sequence(table, transaction, finder);
 }
 
 static void set_key(CuSequenceTable *table, const CuTexts *names) {

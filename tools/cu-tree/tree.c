@@ -8,6 +8,7 @@
 #include "naming.h"
 #include "record/records.h"
 #include "tangle.h"
+#include "votes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -32,6 +33,7 @@ typedef struct Tree {
     CuTangle tangle;
     CuHeldBehaviors held;
     CuLooseProfiles loose;
+    CuVotes votes;
     Mode mode;
     bool follows_split; /* an earlier transaction of this file had no envelope either */
     /* Of the transaction in progress. */
@@ -92,6 +94,8 @@ static bool emit_transaction(Tree *tree, CuFrames instructions, const CuCloseEve
         cu_note(tree->stage.context, CU_TRACE,
                 "%.*s:%" PRIu64 ": a transaction of %zu instructions",
                 CU_SHOW(transaction.source.file), transaction.source.line, instructions.count);
+    else if (!tree->votes.has_model)
+        cu_offer_as_model(&tree->votes, &transaction);
     return cu_emit(&tree->stage, CU_RECORD_TRANSACTION, &transaction);
 }
 
@@ -112,10 +116,6 @@ static bool refuse(Tree *tree, uint64_t line, const char *what, int limit, const
                    CU_SHOW(tree->source.file), line, what, limit, unit);
 }
 
-static inline bool is_vote(CuText program_id) {
-    return cu_is(program_id, CU_VOTE_PROGRAM);
-}
-
 /* A vote is a transaction by itself, and none has more than 64 frames. */
 static bool begin_instruction(Tree *tree, const CuLineEvent *event) {
     CuBuilder *builder = &tree->builder;
@@ -129,8 +129,8 @@ static bool begin_instruction(Tree *tree, const CuLineEvent *event) {
     tree->earlier_log_bytes += builder->log_bytes;
     builder->frames = builder->log_bytes = 0;
     bool ended = last->status != CU_OUTCOME_SUCCESS ||
-                 tree->earlier_frames >= CU_MAX_INSTRUCTIONS || is_vote(last->program_id) ||
-                 is_vote(event->program_id);
+                 tree->earlier_frames >= CU_MAX_INSTRUCTIONS || cu_is_vote(last->program_id) ||
+                 cu_is_vote(event->program_id);
     return !ended || split(tree, count, true);
 }
 
@@ -319,7 +319,7 @@ static bool change_source(Tree *tree, CuRecord *record) {
     return !judges_file || cu_forward(&tree->stage, record);
 }
 
-CU_OUT_OF_LINE static bool take_record(Tree *tree, CuRecord *record) {
+static bool take_record(Tree *tree, CuRecord *record) {
     switch (record->type) {
     case CU_RECORD_PROFILE:
         return cu_admit_profile(&tree->loose, record, tree->stage.sink);
@@ -350,16 +350,54 @@ CU_OUT_OF_LINE static bool take_record(Tree *tree, CuRecord *record) {
     }
 }
 
+/* Any of these may change what a vote's transaction says. */
+CU_OUT_OF_LINE static bool take_unusual_record(Tree *tree, CuRecord *record) {
+    bool ok = take_record(tree, record);
+    tree->votes.has_model = false;
+    return ok;
+}
+
+/* For a top-level `invoke`, once there is a model of a vote. */
+CU_OUT_OF_LINE static bool begin_top_level(Tree *tree, const CuLineEvent *event) {
+    if (!cu_is_vote(event->program_id))
+        return nest_invoke(tree, event);
+    tree->votes.held = CU_VOTE_INVOKED;
+    tree->votes.held_line = event->line;
+    return begin_instruction(tree, event);
+}
+
+static bool push(CuStage *stage, CuRecord *record);
+
+/* For the record that comes while a vote is held. */
+CU_OUT_OF_LINE static bool follow_vote(Tree *tree, CuRecord *record) {
+    CuVotes *votes = &tree->votes;
+    if (votes->held == CU_VOTE_INVOKED && record->type == CU_RECORD_SUCCESS &&
+        cu_is_vote(record->line->program_id)) {
+        votes->held = CU_VOTE_SUCCEEDED;
+        return true;
+    }
+    if (votes->held == CU_VOTE_SUCCEEDED && record->type == CU_RECORD_INVOKE &&
+        record->line->depth == 1)
+        return cu_emit_held_vote(votes, tree->stage.sink) && begin_top_level(tree, record->line);
+    cu_release_vote(votes, &tree->builder);
+    return push(&tree->stage, record);
+}
+
 static bool push(CuStage *stage, CuRecord *record) {
     Tree *tree = (Tree *)stage;
     CuRecordType type = record->type;
-    if (type >= CU_RECORD_INVOKE && type <= CU_RECORD_TEXT && nests(tree, type, record->line))
-        return nest_line(tree, type, record->line);
-    return take_record(tree, record);
+    if (tree->votes.held)
+        return follow_vote(tree, record);
+    if (type < CU_RECORD_INVOKE || type > CU_RECORD_TEXT || !nests(tree, type, record->line))
+        return take_unusual_record(tree, record);
+    if (type == CU_RECORD_INVOKE && record->line->depth == 1 && tree->votes.has_model)
+        return begin_top_level(tree, record->line);
+    return nest_line(tree, type, record->line);
 }
 
 static bool finish(CuStage *stage) {
     Tree *tree = (Tree *)stage;
+    cu_release_vote(&tree->votes, &tree->builder);
     if (!end_transaction(tree, &no_facts) ||
         !cu_release_behaviors(&tree->held, &(CuFrames){0}, stage->sink))
         return false;

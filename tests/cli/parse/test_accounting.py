@@ -2,13 +2,14 @@
 import base64
 import csv
 import json
+import random
 import struct
 
 import pytest
 from addresses import base58
 from calls import (BUDGET, ORACLE, SYSTEM, TOKEN, VAULT, VOTE, Call, builtin, codes, deposit, frames, reply, text,
                    transaction)
-from harness import FIXTURES, read, transactions, write
+from harness import FIXTURES, read, sh, transactions, write
 
 pytestmark = pytest.mark.usefixtures("both_builds")
 CHARGED = list(csv.DictReader(read(FIXTURES / "charged.tsv").splitlines(), delimiter="\t"))
@@ -168,3 +169,20 @@ def test_figures_saturate():
     most = 2**64 - 1
     found = only(reply(Call("A", most).lines(most) + deposit().lines()))
     assert found["total_cu"] == found["logged_cu"] == most
+
+
+def test_a_vote_is_read_alike_whatever_came_before_it():
+    """cu-tree writes most votes from an earlier one, but under -vvv builds each."""
+    vote, other = f"Program {VOTE}", f"Program {VAULT}"
+    whole = [[f"{vote} invoke [1]", f"{vote} success"]] * 12 + [
+        [f"{other} invoke [1]", f"{other} consumed 500 of 200000 compute units", f"{other} success"]] * 3
+    stray = [f"{vote} invoke [1]", f"{vote} invoke [2]", f"{vote} success", f"{vote} failed: no", f"{other} success",
+             f"{vote} consumed 7 of 9 compute units", "Program log: Instruction: A", "Log truncated",
+             "failed to verify account A: no", "CU_SCENARIO a", "test b ... ",
+             json.dumps({"meta": {"err": None, "logMessages": whole[0]}})]
+    chance = random.Random(3)
+    pieces = chance.choices(whole + [[line] for line in stray], [4] * len(whole) + [1] * len(stray), k=20_000)
+    write("a.log", "".join(f"{line}\n" for piece in pieces + whole[:3] for line in piece))
+    usual, built = (sh(f"cu-parse a.log | cu-tree {flag}").records("transaction") for flag in ("", "-vvv"))
+    assert usual == built
+    assert sum(sent.get("total_cu") == 2100 for sent in usual) > 5000
