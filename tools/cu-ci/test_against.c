@@ -174,9 +174,9 @@ static bool record_in_worktree(BaseRun *run, const CuMergeBase *base) {
     CuArena *arena = run->invocation->arena;
     if (!cu_open_checkout(context, arena, base->commit, &run->paths.worktree))
         return false;
-    CuText folder = cu_format(arena, "%s/%s", run->paths.worktree.data, base->prefix.data);
-    cu_take_suffix(&folder, "/");
-    folder = cu_copy(arena, folder);
+    CuText prefix = base->prefix;
+    cu_take_suffix(&prefix, "/");
+    CuText folder = cu_join(arena, run->paths.worktree, cu_text(prefix.length ? "/" : ""), prefix);
     if (!cu_file_exists(folder.data))
         return cu_fail(context, CU_EXIT_UNMEASURED,
                        "%s, has no folder %s, so there is nothing to compare with", run->name.data,

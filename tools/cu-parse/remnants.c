@@ -51,9 +51,10 @@ const char *cu_find_joined_log(CuText text) {
 
 /* How much of `text` is an invoke, consumed or success line, which hold no free text; or 0. */
 static size_t fixed_line_length(CuText text) {
-    CuText rest = text;
-    if (take_mention(&rest).data != text.data)
+    if (!cu_starts(text, PROGRAM))
         return 0;
+    CuText rest = text;
+    take_mention(&rest);
     CuText invoked = rest;
     if (take_invoke(&invoked))
         return text.length - invoked.length;
