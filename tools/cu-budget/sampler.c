@@ -148,11 +148,6 @@ static bool logs_hold(const CuFrame *frame, CuText part) {
     return false;
 }
 
-static inline bool gets_no_row(const CuFrame *frame) {
-    return cu_is(frame->program_id, CU_COMPUTE_BUDGET_PROGRAM) ||
-           cu_is(frame->program_id, CU_VOTE_PROGRAM);
-}
-
 static bool is_ignored_program(const CuSampler *sampler, const CuFrame *frame) {
     CU_EACH (const CuText, program, sampler->run->ignore)
         if (is_program(frame, *program))
@@ -168,7 +163,7 @@ static bool is_instruction(const CuFrame *frame, CuText name) {
 }
 
 static bool fits(const CuMatch *match, const CuTransaction *transaction, const CuFrame *frame) {
-    return (match->program.length ? is_program(frame, match->program) : !gets_no_row(frame)) &&
+    return (match->program.length ? is_program(frame, match->program) : cu_is_listed(frame)) &&
            (!match->instruction.length || is_instruction(frame, match->instruction)) &&
            (!match->test.length || cu_find(transaction->test, match->test)) &&
            (!match->log.length || logs_hold(frame, match->log));
@@ -313,7 +308,7 @@ static inline bool sample_frame(Visit *visit, const CuFrame *frame, bool focused
     bool matched = false;
     if (visit->sampler->rules.count && !sample_by_rules(visit, frame, &matched))
         return false;
-    if (matched || visit->whole || (!focused && gets_no_row(frame)))
+    if (matched || visit->whole || (!focused && !cu_is_listed(frame)))
         return true;
     return sample_automatically(visit, frame);
 }

@@ -90,11 +90,6 @@ static inline void add_instruction(CuSequenceTable *table, size_t name_start,
     key->length = name_end;
 }
 
-static inline bool is_listed(const CuFrame *frame) {
-    return !cu_is(frame->program_id, CU_COMPUTE_BUDGET_PROGRAM) &&
-           !cu_is(frame->program_id, CU_VOTE_PROGRAM);
-}
-
 static void put_name(CuBuffer *key, const CuFrame *frame) {
     cu_put(key, cu_program_name(frame));
     if (frame->instruction.length) {
@@ -143,7 +138,7 @@ static void count_instruction(CuSequenceTable *table, const CuTransaction *trans
 
 static bool has_listed(const CuFrames *instructions) {
     CU_EACH (const CuFrame, frame, *instructions)
-        if (is_listed(frame))
+        if (cu_is_listed(frame))
             return true;
     return false;
 }
@@ -156,7 +151,7 @@ CU_OUT_OF_LINE static void count_sequence(CuSequenceTable *table, const CuTransa
     cu_begin_survey(&survey, transaction, finder);
     CU_EACH (CuFrame, frame, transaction->instructions) {
         CuDemand demand = cu_survey_instruction(&survey, frame);
-        if (is_listed(frame))
+        if (cu_is_listed(frame))
             count_instruction(table, transaction, frame, demand);
         if (frame->annotation)
             cu_add_program_hashes(&table->arena, &table->program_hashes, &(CuFrames){frame, 1, 1});

@@ -5,11 +5,18 @@
 #include "base/buffer.h"
 #include "base/map.h"
 #include "model/demand.h"
+#include "model/solana.h"
 
 #include <cu/scenario.h>
 
 /* Past this, those that sort first are kept, so that the order of the input does not matter. */
 enum { CU_MAX_SEQUENCES = 4096 };
+
+/* Compute Budget and Vote instructions are in no sequence, and get no scenario unasked. */
+static inline bool cu_is_listed(const CuFrame *frame) {
+    return !cu_is(frame->program_id, CU_COMPUTE_BUDGET_PROGRAM) &&
+           !cu_is(frame->program_id, CU_VOTE_PROGRAM);
+}
 
 typedef struct CuSequenceRow CuSequenceRow;
 

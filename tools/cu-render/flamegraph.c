@@ -77,7 +77,7 @@ CuText cu_flame_description(CuArena *arena, const CuFlameGraph *graph, const CuF
     if (!graph->in_bytes && flame->children.count && flame->own)
         text =
             cu_format(arena, "%s; %s in no frame beneath", text.data, cu_grouped(flame->own).text);
-    return cu_join(arena, cu_join(arena, flame->name, text), describe_change(arena, graph, flame));
+    return cu_join(arena, flame->name, text, describe_change(arena, graph, flame));
 }
 
 typedef struct Canvas {
